@@ -1,0 +1,3 @@
+//! A deterministic 3D physics engine.
+
+#![no_std]
