@@ -1,0 +1,16 @@
+//! `cargo xtask soak`: the soak test, for longer than `cargo test` runs it.
+
+use anyhow::Result;
+
+use crate::shell::{Run, cargo};
+
+const SHORT_STEPS: u32 = 5_000;
+const FULL_STEPS: u32 = 100_000;
+
+pub fn run(short: bool) -> Result<()> {
+    let steps = if short { SHORT_STEPS } else { FULL_STEPS };
+    cargo()
+        .args(["test", "--package", "truestep-tests", "--test", "soak"])
+        .env("TRUESTEP_SOAK_STEPS", steps.to_string())
+        .run()
+}
