@@ -1,8 +1,17 @@
 //! Truestep's checks, cross builds and benchmarks: `cargo xtask --help`.
 
+mod bench;
+mod cross;
+mod firmware;
+mod lint;
+mod purity;
+mod setup;
 mod shell;
 mod soak;
+mod table;
+mod target;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -11,6 +20,20 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Install the emulators, cross compilers and Rust targets that the other tasks need
+    Setup,
+    /// Run rustfmt, clippy and shellcheck on every workspace
+    Lint,
+    /// Check that the engine and the game have no float operation and no allocator
+    Purity,
+    /// Check the golden replays on every target, under QEMU
+    Cross {
+        /// Check this recording instead
+        #[arg(long, value_name = "FILE")]
+        replay: Option<PathBuf>,
+    },
+    /// Measure speed beside Rapier, and instructions and memory on the chips
+    Bench(bench::Options),
     /// Simulate for a long time with overflow checks on
     Soak {
         /// Stop after a few seconds
@@ -21,6 +44,11 @@ enum Task {
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::Setup => setup::run(),
+        Task::Lint => lint::run(),
+        Task::Purity => purity::run(),
+        Task::Cross { replay } => cross::run(replay.as_deref()),
+        Task::Bench(options) => bench::run(&options),
         Task::Soak { short } => soak::run(short),
     };
     match result {

@@ -1,11 +1,18 @@
 //! Running other programs, with errors that say which one failed and why.
 
-use std::env;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+/// An emulated program that runs for longer than this has hung. An hour's replay takes minutes.
+const PATIENCE: Duration = Duration::from_secs(20 * 60);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The root of the repository.
 pub fn root() -> &'static Path {
@@ -34,6 +41,9 @@ pub trait Run {
 
     /// Returns what the command printed to stdout.
     fn read(&mut self) -> Result<String>;
+
+    /// For a `cargo build` of one program: returns where the program is.
+    fn executable(&mut self) -> Result<PathBuf>;
 }
 
 impl Run for Command {
@@ -48,6 +58,45 @@ impl Run for Command {
         ensure!(status.success(), "`{}` failed ({status})", describe(self));
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
+
+    fn executable(&mut self) -> Result<PathBuf> {
+        let messages = self
+            .arg("--message-format=json-render-diagnostics")
+            .read()?;
+        let executable = messages.lines().rev().find_map(|line| {
+            let message: Value = serde_json::from_str(line).ok()?;
+            message["executable"].as_str().map(PathBuf::from)
+        });
+        executable.with_context(|| format!("`{}` built no program", describe(self)))
+    }
+}
+
+/// Collects a command's output whatever its exit status, and stops it if it hangs.
+pub fn capture(command: &mut Command) -> Result<Output> {
+    // Files, because a pipe that nobody drains would block the child.
+    let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
+    command
+        .stdin(Stdio::null())
+        .stdout(stdout.reopen()?)
+        .stderr(stderr.reopen()?);
+    let mut child = command
+        .spawn()
+        .map_err(|error| cannot_start(command, error))?;
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if let Some(status) = child.try_wait()? {
+            let (stdout, stderr) = (fs::read(stdout)?, fs::read(stderr)?);
+            return Ok(Output {
+                status,
+                stdout,
+                stderr,
+            });
+        }
+        thread::sleep(POLL_INTERVAL);
+    }
+    child.kill()?;
+    child.wait()?;
+    bail!("`{}` was stopped after {PATIENCE:?}", describe(command))
 }
 
 /// The error for a command that never ran.

@@ -1,0 +1,115 @@
+//! Times Truestep beside Rapier. Only their ratio means much: one machine's speed varies.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::{folder, verdict};
+use crate::shell::{Run, cargo};
+use crate::table::markdown;
+use crate::target::rustc_fact;
+
+pub const ROUNDS: u32 = 9;
+
+/// Each scene, with the budget and the goal for Truestep's time divided by Rapier's.
+const SCENES: [(&str, f64, f64); 2] = [("pyramid", 2.5, 1.0), ("avalanche", 1.5, 0.6)];
+
+/// Speed counts only at equal quality: the pyramid's top cube may move this far.
+const TOP_CUBE_BUDGET_MM: f64 = 30.0;
+
+/// What one run of an engine prints.
+#[derive(Deserialize)]
+struct Timing {
+    engine: String,
+    step_ms: f64,
+    moved_mm: f64,
+}
+
+pub fn run(rounds: u32) -> Result<()> {
+    // Truestep as users get it, and Rapier at its fastest.
+    let programs = [
+        build("truestep", "release", "")?,
+        build("rapier", "peer", "-Ctarget-cpu=native")?,
+    ];
+    let mut rows = Vec::new();
+    let mut notes = String::new();
+    for (scene, budget, goal) in SCENES {
+        let [ours, peer] = fastest(&programs, scene, rounds)?;
+        let ratio = ours.step_ms / peer.step_ms;
+        rows.push([
+            format!("`{scene}`"),
+            format!("{:.3}", ours.step_ms),
+            format!("{:.3}", peer.step_ms),
+            format!("{ratio:.2}"),
+            format!("{budget:.1}, {}", verdict(ratio <= budget)),
+            format!("{goal:.1}"),
+        ]);
+        if scene == "pyramid" {
+            notes = format!(
+                "{}\n{} and {}",
+                top_cube(&ours, &peer),
+                ours.engine,
+                peer.engine
+            );
+        }
+    }
+    let header = [
+        "scene",
+        "Truestep, ms a step",
+        "Rapier, ms a step",
+        "ratio",
+        "budget",
+        "goal",
+    ];
+    println!("\n{}", markdown(header, &rows));
+    let (processor, rust) = (processor(), rustc_fact("release")?);
+    println!("{notes}, fastest of {rounds}, on {processor} with Rust {rust}.");
+    Ok(())
+}
+
+fn build(engine: &str, profile: &str, flags: &str) -> Result<PathBuf> {
+    cargo()
+        .current_dir(folder())
+        .args(["build", "--package", "bench-desktop", "--profile", profile])
+        .args(["--features", engine, "--bin", &format!("time-{engine}")])
+        // This variable outranks every other source of flags, the user's own included.
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
+        .executable()
+}
+
+/// Takes turns, so that a slow spell of the machine slows both alike.
+fn fastest(programs: &[PathBuf; 2], scene: &str, rounds: u32) -> Result<[Timing; 2]> {
+    let mut best = [time(&programs[0], scene)?, time(&programs[1], scene)?];
+    for _ in 1..rounds {
+        for (program, best) in programs.iter().zip(&mut best) {
+            best.step_ms = best.step_ms.min(time(program, scene)?.step_ms);
+        }
+    }
+    Ok(best)
+}
+
+fn time(program: &Path, scene: &str) -> Result<Timing> {
+    let output = Command::new(program).arg(scene).read()?;
+    serde_json::from_str(&output).with_context(|| format!("{} printed {output}", program.display()))
+}
+
+fn top_cube(ours: &Timing, peer: &Timing) -> String {
+    format!(
+        "The top cube of `pyramid` moves {:.1} mm (Rapier {:.1} mm; budget {TOP_CUBE_BUDGET_MM} mm, {}).",
+        ours.moved_mm,
+        peer.moved_mm,
+        verdict(ours.moved_mm <= TOP_CUBE_BUDGET_MM)
+    )
+}
+
+fn processor() -> String {
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let name = info
+        .lines()
+        .find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    name.map_or(std::env::consts::ARCH, |(_, name)| name)
+        .to_owned()
+}

@@ -1,0 +1,136 @@
+//! `cargo xtask cross`: the same replays on every target, to the same hash at every step.
+//!
+//! Each target compares its own hash with the recorded one after every step. The table shows the
+//! last hash that it computed.
+
+mod verdict;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use self::verdict::{Check, Trial, read_check, report};
+use crate::firmware;
+use crate::shell::{Run, capture, cargo};
+use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
+
+const BUILD_COMMAND_LINE: [&str; 3] = ["--release", "--package", "truestep-cli"];
+
+pub fn run(recording: Option<&Path>) -> Result<()> {
+    let absolute = |path: &Path| {
+        path.canonicalize()
+            .with_context(|| path.display().to_string())
+    };
+    let recording = recording.map(absolute).transpose()?;
+    let recording = recording.as_deref();
+
+    let host = rustc_fact("host")?;
+    let program = cargo().arg("build").args(BUILD_COMMAND_LINE).executable()?;
+    let reference = verify(Command::new(&program), "scalar", recording)?;
+    // A file that does not even open is not worth four cross builds.
+    if let Some(Check {
+        error: Some(error), ..
+    }) = reference.iter().find(|check| check.hash.is_none())
+    {
+        bail!("{error}");
+    }
+
+    let mut trials = vec![Trial::new(&host, "scalar", Ok(reference.clone()))];
+    if let Some(lanes) = host_wide_lanes() {
+        trials.push(Trial::new(
+            &host,
+            lanes,
+            verify(Command::new(&program), lanes, recording),
+        ));
+    }
+    for linux in LINUXES {
+        for lanes in ["scalar"].into_iter().chain(linux.wide_lanes) {
+            trials.push(Trial::new(
+                linux.triple,
+                lanes,
+                on_linux(linux, lanes, recording),
+            ));
+        }
+    }
+    for chip in CHIPS {
+        trials.push(Trial::new(chip.triple, "scalar", on_chip(chip, recording)));
+    }
+    let unit_tests = if recording.is_none() {
+        engine_tests_on_neon()
+    } else {
+        Ok(())
+    };
+    report(&reference, &trials).and(unit_tests)
+}
+
+fn host_wide_lanes() -> Option<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    return std::is_x86_feature_detected!("avx2").then_some("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    return cfg!(target_arch = "aarch64").then_some("neon");
+}
+
+/// Runs `truestep verify`. It picks its widest lanes itself, as it would for a user.
+fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Result<Vec<Check>> {
+    let force: &[_] = if lanes == "scalar" {
+        &["--lanes", "scalar"]
+    } else {
+        &[]
+    };
+    truestep
+        .args(["verify", "--json"])
+        .args(force)
+        .args(recording);
+    let output = capture(&mut truestep)?;
+    let checks: Vec<Check> = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    let explained = output.status.success() || checks.iter().any(|check| check.error.is_some());
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        explained && !checks.is_empty(),
+        "{} ({})",
+        stderr.trim(),
+        output.status
+    );
+    Ok(checks)
+}
+
+fn on_linux(linux: &Linux, lanes: &str, recording: Option<&Path>) -> Result<Vec<Check>> {
+    let program = linux
+        .cargo("build")?
+        .args(BUILD_COMMAND_LINE)
+        .executable()?;
+    let mut truestep = linux.emulator();
+    truestep.arg(program);
+    verify(truestep, lanes, recording)
+}
+
+fn on_chip(chip: &Chip, recording: Option<&Path>) -> Result<Vec<Check>> {
+    let log = firmware::run(chip, &firmware::build(chip, recording)?)?;
+    let mut checks: Vec<_> = log
+        .lines
+        .iter()
+        .filter_map(|line| read_check(line))
+        .collect();
+    if let Some(failure) = log.failure {
+        ensure!(
+            checks
+                .iter()
+                .any(|check| check.error.is_some() && !check.too_large),
+            failure
+        );
+    }
+    // The firmware does not know the name of the file.
+    if let (Some(path), [check]) = (recording, &mut checks[..]) {
+        check.replay = path.display().to_string();
+    }
+    Ok(checks)
+}
+
+/// The engine's unit tests hold NEON to the scalar lane on values that no replay reaches.
+fn engine_tests_on_neon() -> Result<()> {
+    AARCH64
+        .cargo("test")?
+        .args(["--quiet", "--package", "truestep", "--lib"])
+        .run()
+}

@@ -1,0 +1,82 @@
+//! Builds the firmware, and runs an image under QEMU and decodes its log.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail};
+use defmt_decoder::{DecodeError, Table};
+
+use crate::shell::{Run, capture, root};
+use crate::target::Chip;
+
+/// The firmware's workspace.
+pub fn folder() -> PathBuf {
+    root().join("frontends/firmware")
+}
+
+/// Builds the replay checker around `recording`, or else around the golden replays.
+pub fn build(chip: &Chip, recording: Option<&Path>) -> Result<PathBuf> {
+    let mut command = chip.cargo("build")?;
+    command.current_dir(folder()).arg("--release");
+    match recording {
+        Some(path) => command.env("TRUESTEP_REPLAY", path),
+        None => command.env_remove("TRUESTEP_REPLAY"),
+    };
+    command.executable()
+}
+
+/// QEMU, ready to boot `image` on `chip` with the log on stdout.
+pub fn emulator(chip: &Chip, image: &Path) -> Command {
+    let mut command = Command::new("qemu-system-arm");
+    command
+        .args(chip.machine)
+        .args(["-display", "none", "-monitor", "none", "-serial", "none"])
+        .args(["-semihosting-config", "enable=on,target=native", "-kernel"])
+        .arg(image);
+    command
+}
+
+/// What an image said before it stopped.
+pub struct Log {
+    pub lines: Vec<String>,
+    /// Why it failed, unless its exit status was 0.
+    pub failure: Option<String>,
+}
+
+/// Boots `image` with a clock that advances once an instruction, and waits for its end.
+pub fn run(chip: &Chip, image: &Path) -> Result<Log> {
+    let output = capture(emulator(chip, image).args(["-icount", "shift=0"]))?;
+    let lines = decode(&fs::read(image)?, &output.stdout)?;
+    let failure = (!output.status.success()).then(|| {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        // QEMU speaks only when the firmware could not: on a lockup, say.
+        let cause = stderr.lines().next().or(lines.last().map(String::as_str));
+        format!("{} ({})", cause.unwrap_or("no log"), output.status)
+    });
+    Ok(Log { lines, failure })
+}
+
+fn decode(elf: &[u8], frames: &[u8]) -> Result<Vec<String>> {
+    let table = Table::parse(elf)?.context("the image has no defmt table")?;
+    let mut decoder = table.new_stream_decoder();
+    decoder.received(frames);
+    let mut lines = Vec::new();
+    loop {
+        match decoder.decode() {
+            Ok(frame) => lines.push(frame.display_message().to_string()),
+            Err(DecodeError::UnexpectedEof) => return Ok(lines),
+            Err(DecodeError::Malformed) => bail!("the log is garbled after {lines:?}"),
+        }
+    }
+}
+
+/// The value of `key` in a log line made of `key=value` words.
+pub fn field<T: FromStr>(line: &str, key: &str) -> Result<T> {
+    let mut values = line
+        .split(' ')
+        .filter_map(|word| word.strip_prefix(key)?.strip_prefix('='));
+    let value = values.next().and_then(|value| value.parse().ok());
+    value.with_context(|| format!("no `{key}` in the log line `{line}`"))
+}
