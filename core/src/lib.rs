@@ -1,3 +1,54 @@
-//! A deterministic 3D physics engine.
+//! A 3D physics engine that gives the same bits on a desktop, a tablet and a microcontroller:
+//! `no_std`, no heap, no floats, a fixed time step.
+//!
+//! ```
+//! use truestep::{BodyDef, Capacity, Memory, Shape, World, WorldDef, real, vec3};
+//!
+//! const CAPACITY: Capacity = Capacity::new().bodies(16).contacts(64);
+//!
+//! let mut memory = Memory::<{ CAPACITY.bytes() }>::new();
+//! let mut world = World::new(WorldDef::default(), CAPACITY, &mut memory)?;
+//! world.add_body(BodyDef::fixed(Shape::plane()))?;
+//! let ball = world.add_body(BodyDef::dynamic(Shape::sphere(real!(0.25))).at(vec3!(0, 2, 0)))?;
+//!
+//! for _ in 0..120 {
+//!     world.step();
+//! }
+//! assert!(world.body(ball)?.position().y.dist(real!(0.25)) < real!(0.001));
+//! let same_on_every_device = world.hash();
+//! # Ok::<(), truestep::Error>(())
+//! ```
+//!
+//! Units are SI, y is up, and axes are right-handed. [`limits`] lists the ranges.
 
 #![no_std]
+
+#[cfg(target_endian = "big")]
+compile_error!("the state hash reads memory as little-endian words");
+
+#[cfg(test)]
+extern crate std;
+
+pub mod limits;
+pub mod math;
+
+mod clock;
+mod collide;
+mod dynamics;
+mod error;
+mod joint;
+mod shape;
+mod slots;
+mod tuning;
+mod vehicle;
+mod world;
+
+pub use clock::Clock;
+pub use dynamics::{BodyDef, BodyKind};
+pub use error::{Error, Pool};
+pub use math::{Lanes, Pose, Quat, Real, Rng, Vec3};
+pub use shape::{HeightField, HeightFieldDef, HeightFieldId, Shape};
+pub use vehicle::{AxleDef, Controls, Differential, TorquePoint, VehicleDef};
+pub use world::{
+    Body, BodyId, Capacity, Flags, Memory, StepReport, Vehicle, VehicleId, World, WorldDef,
+};

@@ -1,0 +1,53 @@
+//! A body's lowest points against one triangle of the ground.
+
+use super::Search;
+use super::ground::Node;
+use crate::math::{Fx, Length, Point, Unit};
+
+impl Search<'_> {
+    /// `corner` is the triangle's right angle: the north-west of its cell, or the south-east if
+    /// `flipped`. `slope` is its rise in samples along +x and +z.
+    pub(super) fn touch_face(&mut self, corner: Node, sample: i32, slope: [i32; 2], flipped: bool) {
+        let corner = self.ground.vertex(corner, sample);
+        let [width, depth] = self.ground.cell;
+        let is_over = |point: Point, slack: Length| {
+            let [x, z] = [0, 2].map(|axis| (point[axis] - corner[axis]).negated_if(flipped));
+            x >= -slack && z >= -slack && (x - slack) * depth + (z - slack) * width <= width * depth
+        };
+        let nearest = if flipped { self.high } else { self.low };
+        let [x, z] = [0, 2].map(|axis| {
+            (nearest[axis] - corner[axis])
+                .negated_if(flipped)
+                .max(Fx::ZERO)
+        });
+        if x * depth + z * width > width * depth {
+            return;
+        }
+
+        let normal = self.ground.normal(slope);
+        let (closing, limit) = (self.reach.closing(normal), self.reach.limit(normal));
+        // Triangles overlap by the slop, so that a corner in a crease rests on both.
+        let slack = self.reach.slop.scaled(normal[1]);
+        for point in self.body.facing(-normal) {
+            let gap = (point - corner).along(normal);
+            if gap > limit {
+                continue;
+            }
+            // Under a crease only the plumb line meets a face; beside a cliff only the normal does.
+            let meets = |point: Point, gap| {
+                is_over(point, slack) || is_over(point - normal.reach(gap), slack)
+            };
+            let meets_later = || {
+                let time: Unit = gap.ratio(closing).min(Unit::ONE);
+                meets(
+                    point + self.reach.travel.scaled(time),
+                    gap - closing.scaled(time),
+                )
+            };
+            let is_nearing = gap.is_positive() && closing.is_positive();
+            if (gap <= self.reach.margin && meets(point, gap)) || (is_nearing && meets_later()) {
+                self.patches.add(normal, point, gap, self.reach.slop);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A body against a vertex where the ground bends down every way.
+
+use super::Search;
+use super::ground::Node;
+use crate::collide::approach::Gap;
+use crate::math::{Unit, fx};
+
+/// The three lines of the grid through a vertex.
+const LINES: [Node; 3] = [[1, 0], [0, 1], [1, -1]];
+
+/// How far, in radians, a normal may lean past what the peak allows. A box that lies flat on a
+/// plateau's corner is exactly on that limit.
+const LEAN: Unit = fx!(0.01);
+
+impl Search<'_> {
+    pub(super) fn touch_peak(&mut self, node: Node) {
+        let (ground, reach) = (&self.ground, self.reach);
+        let Some(sample) = ground.sample(node) else {
+            return;
+        };
+        let neighbours = |[x, z]: Node| [[node[0] + x, node[1] + z], [node[0] - x, node[1] - z]];
+        let bends_down = |&line: &Node| match neighbours(line).map(|next| ground.sample(next)) {
+            [Some(ahead), Some(behind)] => ahead + behind < 2 * sample,
+            _ => true,
+        };
+        if !LINES.iter().all(bends_down) {
+            return;
+        }
+        let peak = ground.vertex(node, sample);
+        if !self.is_near(peak, peak) || (peak - self.middle).square() > self.radius * self.radius {
+            return;
+        }
+        let Some((gap, lead)) = reach.first_touch(|lead| {
+            let (outward, distance) = self.body.nearest(peak - lead);
+            Gap {
+                normal: -outward,
+                distance,
+                feature: (),
+            }
+        }) else {
+            return;
+        };
+        let is_below = |&next: &Node| {
+            ground.sample(next).is_none_or(|other| {
+                let step = ground.step(node, next, other - sample);
+                step.dot(gap.normal) <= step.largest() * LEAN
+            })
+        };
+        if gap.normal[1] >= -LEAN && LINES.map(neighbours).as_flattened().iter().all(is_below) {
+            let point = peak - lead + gap.normal.reach(gap.distance);
+            self.patches.add(
+                gap.normal,
+                point,
+                gap.distance - lead.along(gap.normal),
+                reach.slop,
+            );
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! A manifold as the world keeps it from step to step.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::BodyState;
+use crate::collide::{MAX_POINTS, Manifold};
+use crate::math::lane::lane_struct;
+use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, fx};
+use crate::slots::{Slot, index_type};
+use crate::tuning::COLOURS;
+
+/// The colour of contacts that are solved one by one, after all others.
+pub(crate) const SERIAL: u32 = COLOURS as u32;
+
+/// Impulses carry over to a new manifold if the normals agree to this cosine.
+const SAME_SIDE: Unit = fx!(0.9);
+
+index_type!(ContactIx for Contact);
+
+lane_struct! {
+    struct ContactPoint {
+        /// On each body's own surface, in its frame. Zero for a static body.
+        anchors: [Point<L>; 2],
+        /// The separation, less what the anchors add to it along the normal.
+        base: Length<L>,
+        impulse: Speed<L>,
+    }
+}
+
+lane_struct! {
+    /// All that the solver reads of a contact.
+    struct ContactData {
+        /// From the first body to the second, in world axes.
+        normal: Direction<L>,
+        tangent: Direction<L>,
+        /// The part of an impulse that goes to each body's speed.
+        shares: [Unit<L>; 2],
+        points: [ContactPoint<L>; MAX_POINTS],
+        count: Fx<0, L>,
+        /// How far the centres have moved apart along the normal since the points were found.
+        advance: Fine<L>,
+        /// Where friction acts, as an anchor.
+        centres: [Point<L>; 2],
+        /// The mean distance of the points from there.
+        twist_arm: Length<L>,
+        friction: Gain<L>,
+        restitution: Unit<L>,
+        /// Along the tangent, along normal × tangent, and about the normal at the twist arm.
+        friction_impulses: [Speed<L>; 3],
+        /// Each body's place in the solver's arrays.
+        slots: [L; 2],
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Contact {
+    pub data: ContactData,
+    pub pair: u32,
+    /// The pair's next contact.
+    pub next: ContactIx,
+    pub colour: u32,
+}
+
+impl Slot for Contact {
+    fn free_link(&mut self) -> &mut u32 {
+        &mut self.next.0
+    }
+}
+
+impl ContactData {
+    /// A contact with no points yet. At least one body is dynamic.
+    pub fn between(a: &BodyState, b: &BodyState) -> Self {
+        let share =
+            |own: &BodyState, other: &BodyState| match (own.is_dynamic(), other.is_dynamic()) {
+                (false, _) => Unit::ZERO,
+                (true, false) => Unit::ONE,
+                (true, true) => Unit::quotient(other.mass, own.mass + other.mass),
+            };
+        Self {
+            shares: [share(a, b), share(b, a)],
+            friction: (a.friction * b.friction).root(),
+            restitution: a.restitution.max(b.restitution),
+            ..Self::zeroed()
+        }
+    }
+
+    pub fn touching(&self) -> &[ContactPoint] {
+        &self.points[..self.count.0 as usize]
+    }
+
+    /// Takes the points of `manifold`, and hands the old points' impulses to the nearest of them.
+    ///
+    /// The manifold, `b_axes` and `offset`, from the first centre to the second, are in the first
+    /// body's frame.
+    pub fn renew(
+        &mut self,
+        manifold: &Manifold,
+        [a, b]: [&BodyState; 2],
+        b_axes: &Axes,
+        offset: Point,
+    ) {
+        let old = *self;
+        let normals = [manifold.normal, b_axes.to_inner(manifold.normal)];
+        self.normal = a.frame.axes.to_outer(manifold.normal);
+        self.tangent = self.normal.perpendicular();
+        self.count = Fx(manifold.touches.len() as i32);
+        self.advance = Fx::ZERO;
+        self.points = Zeroable::zeroed();
+        for (point, touch) in self.points.iter_mut().zip(&manifold.touches) {
+            let on_a = if a.is_static() {
+                V3::ZERO
+            } else {
+                manifold.point_on_a(touch, offset)
+            };
+            let on_b = if b.is_static() {
+                V3::ZERO
+            } else {
+                b_axes.to_inner(touch.point)
+            };
+            point.anchors = [on_a, on_b];
+            point.base = touch.separation - (on_b.dot(normals[1]) - on_a.dot(normals[0])).round();
+        }
+        let mover = usize::from(!b.is_static());
+        self.place_friction(manifold, a.slop.min(b.slop), mover);
+        self.friction_impulses = Zeroable::zeroed();
+        if old.normal.along(self.normal) > SAME_SIDE {
+            self.inherit(&old, mover);
+        }
+    }
+
+    /// Friction acts amid the points that bear load, so a box that stands on an edge pivots there.
+    fn place_friction(&mut self, manifold: &Manifold, slop: Length, mover: usize) {
+        if let [only] = self.touching() {
+            (self.centres, self.twist_arm) = (only.anchors, Fx::ZERO);
+            return;
+        }
+        // A point counts in full up to one slop above the deepest, and not at all from two.
+        let unloaded = manifold.least_separation() + slop.times(2);
+        let mut weights = [Length::ZERO; MAX_POINTS];
+        for (weight, touch) in weights.iter_mut().zip(&manifold.touches) {
+            *weight = (unloaded - touch.separation).clamp(Fx::ZERO, slop);
+        }
+        let total = weights.iter().fold(Fx::ZERO, |sum, &weight| sum + weight);
+        let weights: [Unit; MAX_POINTS] = weights.map(|weight| weight.ratio(total));
+        let points = &self.points;
+        self.centres = [0, 1].map(|side| {
+            let weighted = |k: usize| points[k].anchors[side] * weights[k];
+            (weighted(0) + weighted(1) + weighted(2) + weighted(3)).round()
+        });
+        let arm = |(point, weight): (&ContactPoint, Unit)| {
+            (point.anchors[mover] - self.centres[mover])
+                .length()
+                .scaled(weight)
+        };
+        self.twist_arm = self
+            .touching()
+            .iter()
+            .zip(weights)
+            .map(arm)
+            .fold(Fx::ZERO, |sum, arm| sum + arm);
+    }
+
+    /// Points are matched by place, not by feature: where the edges of two boxes line up, the features
+    /// flicker. No impulse is lost when the number of points changes.
+    fn inherit(&mut self, old: &Self, mover: usize) {
+        let count = self.touching().len();
+        for from in old.touching() {
+            let distance =
+                |to: &&mut ContactPoint| (to.anchors[mover] - from.anchors[mover]).taxicab();
+            if let Some(to) = self.points[..count].iter_mut().min_by_key(distance) {
+                to.impulse = to.impulse.saturating_add(from.impulse);
+            }
+        }
+        let [first, second, twist] = old.friction_impulses;
+        let sideways =
+            |contact: &Self| -> Direction { contact.normal.cross(contact.tangent).round() };
+        let drag: V3<20> = (old.tangent * first + sideways(old) * second).round();
+        self.friction_impulses = [drag.along(self.tangent), drag.along(sideways(self)), twist];
+    }
+}

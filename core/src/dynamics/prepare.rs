@@ -1,0 +1,278 @@
+//! Turns contacts into the solver's rows, one contact in each lane.
+
+use bytemuck::Zeroable;
+
+use super::{ContactData, ContactIx, Frame, Movement, Timing};
+use crate::collide::MAX_POINTS;
+use crate::math::lane::{Lane, lane_struct};
+use crate::math::{Direction, Fine, Fx, Gain, Guard, Point, Speed, Unit, V3, Wide, fx};
+
+/// The most that a lever can be, in radii of gyration. No point of a solid convex shape is more than
+/// √15 of them from an axis, so this only keeps sums bounded.
+const LEVER_LIMIT: Gain = fx!(6);
+/// The most that the impulse of a single point may be. Several share twice as much.
+pub(super) const IMPULSE_LIMIT: Speed = fx!(1000);
+
+lane_struct! {
+    /// One direction in which two bodies are held.
+    struct Row {
+        /// What each body's angular motion adds to the row's speed.
+        levers: [V3<24, L>; 2],
+        /// The impulse that changes that speed by 1. Zero where a lane has no such row.
+        mass: Gain<L>,
+        /// Summed over this substep.
+        impulse: Speed<L>,
+    }
+}
+
+lane_struct! {
+    struct PointRow {
+        row: Row<L>,
+        /// When the step began, and now.
+        first_separation: Fine<L>,
+        separation: Fine<L>,
+        /// Its speed when the step began, if it can bounce. Then the bias that makes it bounce.
+        rebound: Speed<L>,
+    }
+}
+
+lane_struct! {
+    struct Rows {
+        /// Where each lane's contact and bodies are. Slot 0 is a body that never moves.
+        contact: L,
+        slots: [L; 2],
+        shares: [Unit<L>; 2],
+        /// The normal, then the two tangents.
+        directions: [V3<24, L>; 3],
+        points: [PointRow<L>; MAX_POINTS],
+        /// The speed at one point per impulse at an earlier one: 1 from 0, 2 from 0, 2 from 1, and so on.
+        /// With it, the points are solved in turn and applied together.
+        coupling: [Gain<L>; 6],
+        /// Along each tangent, then about the normal.
+        friction_rows: [Row<L>; 3],
+        friction: Gain<L>,
+        restitution: Unit<L>,
+        soft_rate: Fx<20, L>,
+        soft_scale: Unit<L>,
+        impulse_limit: Speed<L>,
+        /// The most points in any lane, in every lane.
+        count: L,
+    }
+}
+
+/// Where the coupling of point `later` with point 0 is.
+#[inline(always)]
+pub(super) const fn first_coupling(later: usize) -> usize {
+    later * later.saturating_sub(1) / 2
+}
+
+/// An anchor is on a moving shape, so its moment is under 100 m and fits.
+#[inline(always)]
+fn lever<L: Lane>(moment: V3<24, L>, frame: &Frame<L>) -> V3<24, L> {
+    moment
+        .stretch(frame.inverse_gyration)
+        .round_saturating()
+        .within(Fx::splat(LEVER_LIMIT))
+}
+
+#[inline(always)]
+fn lever_at<L: Lane>(anchor: Point<L>, direction: Direction<L>, frame: &Frame<L>) -> V3<24, L> {
+    lever(anchor.cross(direction).round(), frame)
+}
+
+#[inline(always)]
+fn reciprocal<L: Lane>(mut value: Gain<L>) -> Gain<L> {
+    for lane in 0..L::WIDTH {
+        value.set_lane(lane, value.lane(lane).rough_reciprocal());
+    }
+    value
+}
+
+impl<L: Lane> Rows<L> {
+    /// `None` for a lane that only pads the batch. Those come last.
+    #[inline(always)]
+    pub fn contact(&self, lane: usize) -> Option<ContactIx> {
+        ContactIx(self.contact.values()[lane] as u32).some()
+    }
+
+    /// The most points in any lane.
+    #[inline(always)]
+    pub(super) fn count(&self) -> usize {
+        (self.count.values()[0] as usize).min(MAX_POINTS)
+    }
+
+    /// Whether this side is a moving body in any lane. If not, it adds nothing and takes nothing.
+    #[inline(always)]
+    pub(super) fn moves(&self, side: usize) -> bool {
+        self.slots[side].any_greater(L::splat(0))
+    }
+
+    /// Fills in all but `contact`. Lanes with no contact hold zeros.
+    #[inline(always)]
+    pub fn prepare(&mut self, data: &ContactData<L>, frames: [&Frame<L>; 2], timing: &Timing) {
+        self.slots = data.slots;
+        self.shares = data.shares;
+        self.friction = data.friction;
+        self.restitution = data.restitution;
+        self.count = L::splat(data.count.0.values().iter().copied().max().unwrap_or(0));
+        let both_yield = data.shares[0].at_most(data.shares[1]);
+        let (yielding, unyielding) = (timing.yielding, timing.unyielding);
+        self.soft_rate =
+            both_yield.if_positive(Fx::splat(yielding.rate), Fx::splat(unyielding.rate));
+        self.soft_scale =
+            both_yield.if_positive(Fx::splat(yielding.scale), Fx::splat(unyielding.scale));
+        let several = data.count - Fx::splat(Fx::ONE);
+        self.impulse_limit =
+            several.if_positive(Fx::splat(IMPULSE_LIMIT.half()), Fx::splat(IMPULSE_LIMIT));
+
+        let directions = [
+            data.normal,
+            data.tangent,
+            data.normal.cross(data.tangent).round(),
+        ];
+        for (narrow, direction) in self.directions.iter_mut().zip(directions) {
+            *narrow = direction.convert();
+        }
+        self.measure_levers(data, frames, &directions);
+        self.weigh_points(data);
+        self.weigh_friction(data);
+    }
+
+    #[inline(always)]
+    fn measure_levers(
+        &mut self,
+        data: &ContactData<L>,
+        frames: [&Frame<L>; 2],
+        directions: &[Direction<L>; 3],
+    ) {
+        let count = self.count();
+        let mut separations = [data.advance.widen::<26>(); MAX_POINTS];
+        for (side, frame) in frames.into_iter().enumerate() {
+            if !self.moves(side) {
+                for point in &mut self.points[..count] {
+                    point.row.levers[side] = Zeroable::zeroed();
+                }
+                for row in &mut self.friction_rows {
+                    row.levers[side] = Zeroable::zeroed();
+                }
+                continue;
+            }
+            // The first body is pushed the other way.
+            let mut own = *directions;
+            for direction in &mut own {
+                *direction = frame
+                    .axes
+                    .to_inner(if side == 0 { -*direction } else { *direction });
+            }
+            for (k, separation) in separations.iter_mut().enumerate().take(count) {
+                let anchor = data.points[k].anchors[side];
+                *separation = *separation + anchor.dot(own[0]);
+                self.points[k].row.levers[side] = lever_at(anchor, own[0], frame);
+            }
+            for (row, &tangent) in self.friction_rows.iter_mut().zip(&own[1..]) {
+                row.levers[side] = lever_at(data.centres[side], tangent, frame);
+            }
+            self.friction_rows[2].levers[side] = lever((own[0] * data.twist_arm).round(), frame);
+        }
+        for (k, point) in self.points[..count].iter_mut().enumerate() {
+            point.first_separation =
+                (separations[k] + data.points[k].base.widen::<30>()).round_saturating();
+            point.separation = point.first_separation;
+        }
+    }
+
+    /// The speed along one row per impulse along another, through the bodies' turning alone.
+    #[inline(always)]
+    fn turning(&self, first: &Row<L>, second: &Row<L>) -> Gain<L> {
+        let mut sum: Wide<24, 30, L> = Gain::zero().widen();
+        for side in 0..2 {
+            if self.moves(side) {
+                let own: Gain<L> = first.levers[side].dot(second.levers[side]).round();
+                sum = sum + own * self.shares[side];
+            }
+        }
+        sum.round()
+    }
+
+    #[inline(always)]
+    fn weigh_points(&mut self, data: &ContactData<L>) {
+        let one = Gain::splat(Fx::ONE);
+        for k in 0..self.count() {
+            let row = self.points[k].row;
+            for earlier in 0..k {
+                self.coupling[first_coupling(k) + earlier] =
+                    one + self.turning(&row, &self.points[earlier].row);
+            }
+            let exists = data.count - Fx::splat(Fx(k as i32));
+            self.points[k].row.mass =
+                exists.if_positive(reciprocal(one + self.turning(&row, &row)), Fx::zero());
+            self.points[k].row.impulse = data.points[k].impulse.at_most(self.impulse_limit);
+        }
+    }
+
+    /// Both tangents get one mass, that of the lighter direction. With two, a sliding body would be
+    /// dragged a little to one side instead of straight back.
+    #[inline(always)]
+    fn weigh_friction(&mut self, data: &ContactData<L>) {
+        let [first, second, twist] = &self.friction_rows;
+        let diagonal = self
+            .turning(first, first)
+            .at_least(self.turning(second, second));
+        let across = self
+            .turning(first, second)
+            .abs()
+            .at_most(Fx::splat(fx!(18)));
+        let sliding = data.count.if_positive(
+            reciprocal(Gain::splat(Fx::ONE) + diagonal + across),
+            Fx::zero(),
+        );
+        let twisting = data
+            .twist_arm
+            .if_positive(reciprocal(self.turning(twist, twist)), Fx::zero());
+        for (i, mass) in [sliding, sliding, twisting].into_iter().enumerate() {
+            self.friction_rows[i].mass = mass;
+            let impulse = data.friction_impulses[i].within(Fx::splat(IMPULSE_LIMIT));
+            self.friction_rows[i].impulse = mass.if_positive(impulse, Fx::zero());
+        }
+    }
+
+    /// Keeps one lane's impulses, to start the next step from.
+    #[inline(always)]
+    pub fn store(&self, lane: usize, data: &mut ContactData) {
+        let count = data.touching().len();
+        for (point, solved) in data.points[..count].iter_mut().zip(&self.points) {
+            point.impulse = solved.row.impulse.lane(lane);
+        }
+        for (impulse, row) in data.friction_impulses.iter_mut().zip(&self.friction_rows) {
+            *impulse = row.impulse.lane(lane);
+        }
+    }
+}
+
+impl Rows {
+    /// Prepares again in the middle of a step, from a contact that was found where the bodies now are.
+    /// It does not bounce.
+    pub fn restart(
+        &mut self,
+        data: &ContactData,
+        frames: [&Frame; 2],
+        movements: &[Movement],
+        timing: &Timing,
+    ) {
+        self.points = Zeroable::zeroed();
+        self.prepare(data, frames, timing);
+        self.restitution = Fx::ZERO;
+        self.follow(movements, &mut Guard::default());
+        let count = self.count();
+        for point in &mut self.points[..count] {
+            let (now, moved) = (
+                point.first_separation,
+                point.separation - point.first_separation,
+            );
+            (point.first_separation, point.separation) = (
+                (now.widen::<2>() - moved.widen::<2>()).round_saturating(),
+                now,
+            );
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The parts that joints are built from: a row, and the ways of holding it.
+//!
+//! Rows use the units of [`crate::dynamics`]. Each part keeps its impulse, for warm starting.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::dynamics::{Motion, Movement, Timing};
+use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, Wide, fx};
+use crate::tuning::{JOINT_CORRECTION, JOINT_PULL_IN};
+
+/// The most that a joint's impulse may be.
+pub(crate) const IMPULSE_LIMIT: Speed = fx!(1000);
+
+/// The two bodies of a joint while it is solved.
+pub(crate) struct Link<'a> {
+    pub bodies: [&'a mut Motion; 2],
+    pub shares: [Unit; 2],
+    pub guard: &'a mut Guard,
+}
+
+/// One direction in which a joint holds its bodies.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Row {
+    /// The direction in which the second body moves from the first. Zero for a row that only turns.
+    direction: V3<24>,
+    /// What each body's angular motion adds to the row's speed.
+    levers: [V3<24>; 2],
+    /// The speed that an impulse of 1 gives, and its reciprocal.
+    pub response: Fx<16>,
+    mass: Gain,
+    /// How far the row is from where it should be: when the step began, and now.
+    first_error: Fine,
+    pub error: Fine,
+}
+
+impl Row {
+    /// Levers are within ±64.
+    pub fn new(direction: V3<24>, levers: [V3<24>; 2], shares: [Unit; 2], error: Fine) -> Self {
+        let own =
+            |side: usize| (direction.square() + levers[side].square()).round::<16>() * shares[side];
+        let response: Fx<16> = (own(0) + own(1)).round();
+        let mass = Gain::ONE.ratio(response.max(fx!(0.02)));
+        Self {
+            direction,
+            levers,
+            response,
+            mass,
+            first_error: error,
+            error,
+        }
+    }
+
+    #[inline]
+    fn slides(&self) -> bool {
+        self.direction != V3::ZERO
+    }
+
+    pub fn speed(&self, link: &mut Link<'_>) -> Speed {
+        let [a, b] = &link.bodies;
+        let speed = self.direction.dot(b.linear - a.linear)
+            + self.levers[0].dot(a.angular)
+            + self.levers[1].dot(b.angular);
+        speed.round_guarded(link.guard)
+    }
+
+    pub fn push(&self, link: &mut Link<'_>, impulse: Speed) {
+        if impulse == Fx::ZERO {
+            return;
+        }
+        for (side, body) in link.bodies.iter_mut().enumerate() {
+            let own = impulse.scaled(link.shares[side]);
+            if self.slides() {
+                body.linear = (body.linear.widen::<24>()
+                    + self.direction * own.negated_if(side == 0))
+                .round_guarded(link.guard);
+            }
+            if self.levers[side] != V3::ZERO {
+                body.angular = (body.angular.widen::<24>() + self.levers[side] * own)
+                    .round_guarded(link.guard);
+            }
+        }
+    }
+
+    /// Brings the error up to date, to first order.
+    pub fn follow(&mut self, [a, b]: [&Movement; 2], guard: &mut Guard) {
+        let change: Wide<24, 25> = self.direction.dot(b.linear) - self.direction.dot(a.linear)
+            + self.levers[0].dot(a.angular)
+            + self.levers[1].dot(b.angular);
+        self.error = self.first_error + change.round_guarded(guard);
+    }
+
+    /// Moves `impulse` toward the value that makes the row's speed `-bias`, but keeps it within
+    /// `low..=high`. Returns the change.
+    fn solve(
+        &self,
+        link: &mut Link<'_>,
+        impulse: &mut Speed,
+        bias: Speed,
+        [low, high]: [Speed; 2],
+    ) -> Speed {
+        let wanted = *impulse - ((self.speed(link) + bias) * self.mass).round_saturating();
+        let allowed = wanted.max(low).min(high);
+        link.guard.clamped |= allowed != wanted && allowed.abs() == IMPULSE_LIMIT;
+        let change = allowed - *impulse;
+        *impulse = allowed;
+        self.push(link, change);
+        change
+    }
+
+    /// Holds the row still, and undoes its error if `correcting`.
+    pub fn lock(
+        &self,
+        link: &mut Link<'_>,
+        impulse: &mut Speed,
+        correcting: bool,
+        timing: &Timing,
+    ) -> Speed {
+        let bias = if correcting {
+            correction(self.error, timing)
+        } else {
+            Fx::ZERO
+        };
+        self.solve(link, impulse, bias, [-IMPULSE_LIMIT, IMPULSE_LIMIT])
+    }
+
+    /// Holds the row still with an impulse of at most `grip`, as a brake does.
+    pub fn brake(&self, link: &mut Link<'_>, impulse: &mut Speed, grip: Speed) {
+        self.solve(link, impulse, Fx::ZERO, [-grip, grip]);
+    }
+
+    /// Keeps the error within `ends`. The impulse is positive at the low end.
+    pub fn limit(
+        &self,
+        link: &mut Link<'_>,
+        impulse: &mut Speed,
+        ends: [Fine; 2],
+        correcting: bool,
+        timing: &Timing,
+    ) -> Speed {
+        let bias = |room: Fine| match room.is_positive() {
+            true => (room.min(timing.widest_gap) * timing.substep_rate).round(),
+            false if correcting => correction(room, timing),
+            false => Fx::ZERO,
+        };
+        // The end that matters is the one that it would reach if the stop let go.
+        let held: Speed = (*impulse * self.response).round_saturating();
+        if self.speed(link) < held {
+            self.solve(
+                link,
+                impulse,
+                bias(self.error.saturating_add(-ends[0])),
+                [Fx::ZERO, IMPULSE_LIMIT],
+            )
+        } else {
+            self.solve(
+                link,
+                impulse,
+                -bias(ends[1].saturating_add(-self.error)),
+                [-IMPULSE_LIMIT, Fx::ZERO],
+            )
+        }
+    }
+}
+
+/// The speed that undoes a share of `error` in one substep.
+fn correction(error: Fine, timing: &Timing) -> Speed {
+    (error * timing.substep_rate.scaled(JOINT_CORRECTION))
+        .round_saturating()
+        .within(JOINT_PULL_IN)
+}
+
+/// A spring and damper along a row, stepped by the implicit midpoint rule.
+///
+/// Over a substep h the impulse is λ = −h (F + k h v / 2 + c v), where F is the force at its start and
+/// v the speed at its end. As v changes by `response` × Δλ, Δλ = −(λ + h F + d v) / (1 + d × response),
+/// with d = h (c + k h / 2).
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Spring {
+    /// 1 / (1 + d × response), and d times that.
+    give: Unit,
+    drag: Gain,
+}
+
+impl Spring {
+    /// `drag` is d, in the row's units.
+    pub fn new(row: &Row, drag: Fx<20>) -> Self {
+        let one = Fx::<20>::ONE.widen::<16>();
+        let whole = one + drag * row.response;
+        Self {
+            give: one.ratio(whole),
+            drag: drag.widen::<16>().ratio(whole),
+        }
+    }
+
+    /// `load` is h F: the impulse of a substep at the force with which it now resists.
+    pub fn solve(&self, row: &Row, link: &mut Link<'_>, impulse: &mut Speed, load: Speed) {
+        let drag: Speed = (row.speed(link) * self.drag).round_guarded(link.guard);
+        let wanted = (*impulse - (*impulse + load).scaled(self.give)).saturating_add(-drag);
+        link.guard.clamped |= !wanted.is_within(IMPULSE_LIMIT);
+        let change = wanted.within(IMPULSE_LIMIT) - *impulse;
+        *impulse += change;
+        row.push(link, change);
+    }
+}

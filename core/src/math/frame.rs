@@ -1,0 +1,159 @@
+//! Narrow rotations: a quaternion to integrate, and three axes to turn vectors with.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::lane::Lane;
+use super::real::rounded;
+use super::{Direction, Fx, Quat, Real, Unit, V3, Vec3, fx, per_axis};
+
+/// A quaternion of length 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Rotation {
+    axis: V3<30>,
+    w: Unit,
+}
+
+impl Rotation {
+    /// `quat` has length 1.
+    pub fn from_quat(quat: Quat) -> Self {
+        Self {
+            axis: V3::from_vec3(Vec3::new(quat.x, quat.y, quat.z)),
+            w: Fx::from_real(quat.w),
+        }
+    }
+
+    pub fn to_quat(self) -> Quat {
+        let Vec3 { x, y, z } = self.axis.to_vec3();
+        Quat::new(x, y, z, self.w.to_real())
+    }
+
+    /// The turn about `angle` by its length in radians.
+    fn about(mut angle: V3<24>) -> Self {
+        // The series below are exact to the last bit up to half a radian. Longer turns are halved.
+        let mut halvings = 0;
+        while angle.largest() > fx!(0.28) {
+            angle = angle.half();
+            halvings += 1;
+        }
+        let half = angle.convert::<30>().half();
+        let square: Unit = half.square().round();
+        let series = |a: Unit, b: Unit, c: Unit| {
+            Unit::ONE - square.scaled(a - square.scaled(b - square.scaled(c)))
+        };
+        let mut turn = Self {
+            axis: half.scaled(series(
+                fx!(0.1666666667),
+                fx!(0.0083333333),
+                fx!(0.0001984127),
+            )),
+            w: series(fx!(0.5), fx!(0.0416666667), fx!(0.0013888889)),
+        };
+        for _ in 0..halvings {
+            turn = turn.after(turn);
+        }
+        turn
+    }
+
+    #[inline]
+    fn after(self, first: Self) -> Self {
+        Self {
+            axis: (first.axis * self.w + self.axis * first.w + self.axis.cross(first.axis)).round(),
+            w: (self.w * first.w - self.axis.dot(first.axis)).round(),
+        }
+    }
+
+    /// Turns further about `angle`, a vector in world axes whose length is in radians.
+    pub fn turned(self, angle: V3<24>) -> Self {
+        if angle == V3::ZERO {
+            return self;
+        }
+        let turned = Self::about(angle).after(self);
+        // One Newton step toward length 1 keeps rounding from adding up.
+        let square: Unit = (turned.axis.square() + turned.w * turned.w).round();
+        let scale = Unit::ONE + (Unit::ONE - square).half();
+        Self {
+            axis: turned.axis.scaled(scale),
+            w: turned.w.scaled(scale),
+        }
+    }
+
+    pub fn axes(self) -> Axes {
+        let (v, w) = (self.axis, self.w);
+        // A product with 31 fraction bits, read as one with 30, is doubled.
+        let twice = |sum: super::Wide<30, 30>| Fx::<30>(i32::narrow(sum.0, 29));
+        let half = Unit::ONE.half().widen::<30>();
+        let mut axes = [V3::ZERO; 3];
+        for i in 0..3 {
+            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+            axes[i][i] = twice(half - v[j] * v[j] - v[k] * v[k]);
+            axes[i][j] = twice(v[i] * v[j] + w * v[k]);
+            axes[i][k] = twice(v[i] * v[k] - w * v[j]);
+        }
+        Axes(axes)
+    }
+}
+
+/// The x, y and z axes of an inner frame, as directions in an outer one.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Axes<L = i32>(pub [Direction<L>; 3]);
+
+impl<L: Lane> Axes<L> {
+    #[inline(always)]
+    pub fn to_inner<const F: u32>(&self, outer: V3<F, L>) -> V3<F, L> {
+        V3(per_axis!(i => outer.along(self.0[i])))
+    }
+
+    #[inline(always)]
+    pub fn to_outer<const F: u32>(&self, inner: V3<F, L>) -> V3<F, L> {
+        (self.0[0] * inner[0] + self.0[1] * inner[1] + self.0[2] * inner[2]).round()
+    }
+}
+
+impl Axes {
+    pub const IDENTITY: Self = Self([Direction::X, Direction::Y, Direction::Z]);
+
+    /// The axes with the given y, and an x as near to `x` as can be.
+    pub fn with_y(y: Direction, x: Direction) -> Self {
+        let x = x.across(y);
+        let x = x
+            .direction()
+            .filter(|_| x.largest() > fx!(0.25))
+            .unwrap_or_else(|| y.perpendicular());
+        Self([x, y, x.cross(y).round()])
+    }
+
+    /// The outer axes, as directions in this frame.
+    pub fn transposed(&self) -> Self {
+        Self(per_axis!(i => V3(per_axis!(j => self.0[j][i]))))
+    }
+
+    /// `other`'s axes, as directions in this frame.
+    pub fn relative(&self, other: &Self) -> Self {
+        Self(per_axis!(i => self.to_inner(other.0[i])))
+    }
+
+    /// [`Self::to_inner`] for an offset of any size.
+    pub fn far_to_inner(&self, outer: Vec3) -> Vec3 {
+        if *self == Self::IDENTITY {
+            return outer;
+        }
+        let along = |axis: &Direction| {
+            let term = |part: Real, i: usize| i128::from(part.to_bits()) * i128::from(axis[i].0);
+            rounded(term(outer.x, 0) + term(outer.y, 1) + term(outer.z, 2), 30)
+        };
+        Vec3::from(self.0.each_ref().map(along))
+    }
+
+    /// How far a box with these axes and half-extents `half` reaches along each outer axis.
+    pub fn extent<const F: u32>(&self, half: V3<F>) -> V3<F> {
+        Self(per_axis!(i => self.0[i].abs())).to_outer(half)
+    }
+}
+
+/// The sine and cosine of an angle within ±64 radians.
+pub(crate) fn narrow_sin_cos(angle: Fx<24>) -> (Unit, Unit) {
+    let turn = Rotation::about(V3::on_axis(0, angle.times(2)));
+    (turn.axis[0], turn.w)
+}

@@ -1,0 +1,190 @@
+//! The integer operations that the solver is written in, for one value or several at once.
+//!
+//! `i32` is the scalar lane and defines each operation. The vector lanes must give the same bits.
+//! They wrap where `i32` would fail an overflow check, so callers bound their sums.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod scalar;
+#[cfg(test)]
+mod tests;
+
+use bytemuck::Pod;
+
+/// Eight words that are moved between memory and lanes together.
+pub(crate) type Block = [i32; 8];
+
+/// The most values that a lane type of this target holds.
+pub(crate) const MAX_WIDTH: usize = if cfg!(target_arch = "x86_64") {
+    8
+} else if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
+    4
+} else {
+    1
+};
+
+/// `narrow_within` saturates to `-WITHIN - 1..=WITHIN`, so that two results can be added.
+pub(crate) const WITHIN: i32 = (1 << 30) - 1;
+
+/// One or more `i32`s, worked on together.
+pub(crate) trait Lane: Pod {
+    const WIDTH: usize = size_of::<Self>() / size_of::<i32>();
+
+    /// As many `i64`s.
+    type Wide: Copy;
+
+    fn splat(value: i32) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn least(self, other: Self) -> Self;
+    fn most(self, other: Self) -> Self;
+
+    /// `yes` where `self` is greater than `other`, else `no`.
+    fn if_greater(self, other: Self, yes: Self, no: Self) -> Self;
+    fn any_greater(self, other: Self) -> bool;
+
+    fn times(self, other: Self) -> Self::Wide;
+    fn wide_plus(a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn wide_minus(a: Self::Wide, b: Self::Wide) -> Self::Wide;
+
+    /// Drops `bits` (1 to 32) fraction bits, to nearest. The result must fit.
+    fn narrow(wide: Self::Wide, bits: u32) -> Self;
+
+    /// The same, saturating at [`WITHIN`]. Sets `clamped` if it does so where `live` is not zero.
+    fn narrow_within(wide: Self::Wide, bits: u32, live: Self, clamped: &mut bool) -> Self;
+
+    /// Word `i` of the result holds word `i` of each lane's block.
+    fn gather<'a>(block_of_lane: impl Fn(usize) -> &'a Block) -> [Self; 8];
+
+    /// Undoes `gather`, in the order of the lanes.
+    fn scatter(words: [Self; 8], store: impl FnMut(usize, Block));
+
+    #[inline(always)]
+    fn values(&self) -> &[i32] {
+        bytemuck::must_cast_slice(core::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    fn values_mut(&mut self) -> &mut [i32] {
+        bytemuck::must_cast_slice_mut(core::slice::from_mut(self))
+    }
+}
+
+/// The rare path of a vector lane's `narrow_within`.
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon")
+))]
+#[cold]
+#[inline(never)]
+fn narrow_each<const N: usize>(
+    wide: [i64; N],
+    bits: u32,
+    live: [i32; N],
+    clamped: &mut bool,
+) -> [i32; N] {
+    core::array::from_fn(|i| i32::narrow_within(wide[i], bits, live[i], clamped))
+}
+
+/// Work that is written once, for any lane type.
+///
+/// `run`, and all that it calls with `L`, must be `#[inline(always)]`: only then is it compiled
+/// with the instructions that were detected at run time.
+pub(crate) trait Kernel {
+    fn run<L: Lane>(self);
+}
+
+/// The instructions that the solver runs on. All give the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Lanes {
+    /// One contact at a time, on any processor.
+    Scalar,
+    /// Eight at a time, on x86-64 processors that have AVX2.
+    Avx2,
+    /// Four at a time, on aarch64.
+    Neon,
+}
+
+impl Lanes {
+    /// The widest lanes that this processor has.
+    #[must_use]
+    pub fn widest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if avx2::is_present() {
+            return Self::Avx2;
+        }
+        if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
+            Self::Neon
+        } else {
+            Self::Scalar
+        }
+    }
+
+    /// `"scalar"`, `"avx2"` or `"neon"`.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Scalar => "scalar",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+        }
+    }
+
+    /// Runs `kernel` on these lanes, or on the scalar lane if the processor lacks them.
+    pub(crate) fn run(self, kernel: impl Kernel) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => avx2::run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon => kernel.run::<neon::Neon>(),
+            _ => kernel.run::<i32>(),
+        }
+    }
+}
+
+/// Declares a struct whose fields are all made of lanes of one type `L`, as plain data.
+///
+/// With `L = i32` it is what memory holds. With a vector lane it is several of those, field by field.
+macro_rules! lane_struct {
+    ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        #[repr(C)]
+        pub(crate) struct $name<L = i32> {
+            $($(#[$field_doc])* pub $field: $type,)*
+        }
+
+        #[allow(unsafe_code)]
+        // SAFETY: the bound makes every field plain data, so zeros are valid.
+        unsafe impl<L: $crate::math::lane::Lane> bytemuck::Zeroable for $name<L> where $($type: bytemuck::Pod,)* {}
+
+        #[allow(unsafe_code)]
+        // SAFETY: as above, and fields that are all made of `L` leave no padding.
+        unsafe impl<L: $crate::math::lane::Lane> bytemuck::Pod for $name<L> where $($type: bytemuck::Pod,)* {}
+    };
+}
+pub(crate) use lane_struct;
+
+/// Reads one `Stored` for each lane into `lanes`, which is the same struct made of `L`.
+#[inline(always)]
+pub(crate) fn gather<'a, L: Lane, Stored: Pod, Lanes: Pod>(
+    lanes: &mut Lanes,
+    item_of_lane: impl Fn(usize) -> &'a Stored,
+) {
+    const {
+        assert!(
+            size_of::<Stored>() % size_of::<Block>() == 0
+                && size_of::<Lanes>() == size_of::<Stored>() * L::WIDTH
+        )
+    };
+    let blocks: &mut [[L; 8]] = bytemuck::must_cast_slice_mut(core::slice::from_mut(lanes));
+    for (index, block) in blocks.iter_mut().enumerate() {
+        *block = L::gather(
+            #[inline(always)]
+            |lane| &bytemuck::must_cast_slice(core::slice::from_ref(item_of_lane(lane)))[index],
+        );
+    }
+}

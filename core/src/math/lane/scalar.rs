@@ -1,0 +1,95 @@
+//! The scalar lane. With overflow checks on, it tests the bounds that the vector lanes rely on.
+
+use super::{Block, Lane, WITHIN};
+
+impl Lane for i32 {
+    type Wide = i64;
+
+    #[inline(always)]
+    fn splat(value: i32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self - other
+    }
+
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    #[inline(always)]
+    fn most(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn if_greater(self, other: Self, yes: Self, no: Self) -> Self {
+        if self > other { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn any_greater(self, other: Self) -> bool {
+        self > other
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> i64 {
+        i64::from(self) * i64::from(other)
+    }
+
+    #[inline(always)]
+    fn wide_plus(a: i64, b: i64) -> i64 {
+        a + b
+    }
+
+    #[inline(always)]
+    fn wide_minus(a: i64, b: i64) -> i64 {
+        a - b
+    }
+
+    #[inline(always)]
+    fn narrow(wide: i64, bits: u32) -> Self {
+        let nearest = (wide + (1 << (bits - 1))) >> bits;
+        debug_assert!(i32::try_from(nearest).is_ok(), "a product left its format");
+        nearest as i32
+    }
+
+    #[inline(always)]
+    fn narrow_within(wide: i64, bits: u32, live: Self, clamped: &mut bool) -> Self {
+        let raised = wide + (1 << (bits - 1));
+        // Only the high word is compared, which a 32-bit chip does in two instructions.
+        let (high, limit) = ((raised >> 32) as i32, 1_u32 << (bits - 2));
+        if (high as u32).wrapping_add(limit) < 2 * limit {
+            (raised >> bits) as i32
+        } else {
+            note_clamp(live, clamped);
+            WITHIN ^ (high >> 31)
+        }
+    }
+
+    #[inline(always)]
+    fn gather<'a>(block_of_lane: impl Fn(usize) -> &'a Block) -> Block {
+        *block_of_lane(0)
+    }
+
+    #[inline(always)]
+    fn scatter(words: Block, mut store: impl FnMut(usize, Block)) {
+        store(0, words);
+    }
+}
+
+#[cold]
+#[inline]
+fn note_clamp(live: i32, clamped: &mut bool) {
+    if live != 0 {
+        *clamped = true;
+    }
+}

@@ -1,0 +1,95 @@
+//! Holds this processor's widest lanes to the scalar lane, one operation at a time.
+
+use super::*;
+use crate::Rng;
+
+/// Values of every size, with the ends of the ranges among them.
+fn random<L: Lane>(rng: &mut Rng) -> L {
+    let mut lane = L::zeroed();
+    for value in lane.values_mut() {
+        *value = match rng.below(8) {
+            0 => [0, 1, -1, WITHIN, -WITHIN - 1][rng.below(5) as usize],
+            _ => (rng.next_u64() as i32) >> (1 + rng.below(31)),
+        };
+    }
+    lane
+}
+
+struct Arithmetic;
+
+impl Kernel for Arithmetic {
+    fn run<L: Lane>(self) {
+        let mut rng = Rng::new(1);
+        let mut clamps = 0;
+        for _ in 0..20_000 {
+            let [a, b, c, d]: [L; 4] = core::array::from_fn(|_| random(&mut rng));
+            let bits = 2 + rng.below(31);
+            let wide = L::wide_minus(L::wide_plus(a.times(b), c.times(c)), c.times(d));
+            let (mut clamped, mut scalar_clamped, mut greater) = (false, false, false);
+            let within = L::narrow_within(wide, bits, d, &mut clamped);
+            let plain = L::narrow(a.times(b), 30);
+            let got = [
+                a.plus(b),
+                a.minus(b),
+                a.least(b),
+                a.most(b),
+                a.if_greater(b, c, d),
+                plain,
+                within,
+            ];
+            for i in 0..L::WIDTH {
+                let [a, b, c, d] = [a, b, c, d].map(|lane| lane.values()[i]);
+                let wide = a.times(b) + c.times(c) - c.times(d);
+                let nearest = (wide + (1 << (bits - 1))) >> bits;
+                let within = nearest.clamp((-WITHIN - 1).into(), WITHIN.into());
+                scalar_clamped |= within != nearest && d != 0;
+                greater |= a > b;
+                let plain = i32::narrow(a.times(b), 30);
+                let want = [
+                    a + b,
+                    a - b,
+                    a.min(b),
+                    a.max(b),
+                    if a > b { c } else { d },
+                    plain,
+                    within as i32,
+                ];
+                assert_eq!(got.map(|lane| lane.values()[i]), want);
+            }
+            assert_eq!((clamped, a.any_greater(b)), (scalar_clamped, greater));
+            clamps += u32::from(clamped);
+        }
+        assert!(
+            (1_000..19_000).contains(&clamps),
+            "both paths must be taken"
+        );
+    }
+}
+
+struct Transposition;
+
+impl Kernel for Transposition {
+    fn run<L: Lane>(self) {
+        let blocks: [Block; 8] =
+            core::array::from_fn(|lane| core::array::from_fn(|word| (10 * lane + word) as i32));
+        let words = L::gather(|lane| &blocks[lane]);
+        for (lane, block) in blocks.iter().enumerate().take(L::WIDTH) {
+            assert_eq!(&words.map(|word| word.values()[lane]), block);
+        }
+        let mut stored = std::vec::Vec::new();
+        L::scatter(words, |_, block| stored.push(block));
+        assert_eq!(stored, blocks[..L::WIDTH]);
+    }
+}
+
+#[test]
+fn every_lane_rounds_saturates_and_flags_alike() {
+    Lanes::Scalar.run(Arithmetic);
+    Lanes::widest().run(Arithmetic);
+}
+
+#[test]
+fn scatter_undoes_gather() {
+    Lanes::Scalar.run(Transposition);
+    Lanes::widest().run(Transposition);
+}

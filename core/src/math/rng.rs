@@ -1,0 +1,58 @@
+//! The seeded generator.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Real;
+
+/// A seeded generator that gives the same numbers on every target.
+///
+/// It is SplitMix64 (Steele, Lea and Flood, 2014): one word of plain state, so it rolls back with
+/// whatever holds it, and every seed is a good one. It is not for secrets.
+///
+/// ```
+/// use truestep::{Rng, real};
+/// let mut rng = Rng::new(7);
+/// let die = 1 + rng.below(6);
+/// let height = rng.between(real!(2), real!(3));
+/// assert!((1..=6).contains(&die) && (real!(2)..real!(3)).contains(&height));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Rng(u64);
+
+impl Rng {
+    /// A generator that starts from `seed`.
+    #[must_use]
+    pub const fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// The seed of a generator that goes on from here.
+    #[must_use]
+    pub const fn state(self) -> u64 {
+        self.0
+    }
+
+    /// 64 random bits.
+    pub const fn next_u64(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+
+    /// A whole number under `bound`, or 0 if `bound` is 0. The bias is under 2⁻³².
+    pub const fn below(&mut self, bound: u32) -> u32 {
+        self.share_of(bound as u64) as u32
+    }
+
+    /// A number from the smaller bound up to, but not including, the larger.
+    pub fn between(&mut self, low: Real, high: Real) -> Real {
+        let above = self.share_of(high.to_bits().abs_diff(low.to_bits()));
+        Real::from_bits(low.min(high).to_bits().saturating_add_unsigned(above))
+    }
+
+    const fn share_of(&mut self, whole: u64) -> u64 {
+        ((self.next_u64() as u128 * whole as u128) >> 64) as u64
+    }
+}

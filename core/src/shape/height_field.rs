@@ -1,0 +1,288 @@
+//! Height fields: 16-bit samples that are read where they lie.
+
+use bytemuck::{Pod, Zeroable};
+use xxhash_rust::xxh64::xxh64;
+
+use crate::limits::{self, CELL, CELL_RISE, FIELD_SIZE, HEIGHT};
+use crate::math::{Length, div, mul};
+use crate::{Error, Real, Vec3};
+
+/// Names a height field of a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HeightFieldId(pub(crate) u32);
+
+/// Where the samples of a height field are, and what they mean.
+///
+/// The field is centred on its body's origin. Columns run along +x and rows along +z. Each cell is
+/// two triangles, split from `(column + 1, row)` to `(column, row + 1)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HeightFieldDef {
+    /// The byte of the geometry at which the samples start: little-endian `u16`s, row by row, with
+    /// any alignment.
+    pub offset: usize,
+    /// Samples along x, at least 2.
+    pub columns: u32,
+    /// Samples along z, at least 2.
+    pub rows: u32,
+    /// Metres between samples along x and along z. Default: 1.
+    pub cell: [Real; 2],
+    /// The heights of sample 0 and of sample 65,535. Default: 0 and 1.
+    pub heights: [Real; 2],
+}
+
+impl HeightFieldDef {
+    /// A field of `columns` by `rows` samples that start at byte `offset`.
+    #[must_use]
+    pub const fn new(offset: usize, columns: u32, rows: u32) -> Self {
+        Self {
+            offset,
+            columns,
+            rows,
+            cell: [Real::ONE; 2],
+            heights: [Real::ZERO, Real::ONE],
+        }
+    }
+
+    /// Sets the distances between samples.
+    #[must_use]
+    pub const fn cell(mut self, x: Real, z: Real) -> Self {
+        self.cell = [x, z];
+        self
+    }
+
+    /// Sets the heights of the lowest and the highest sample value.
+    #[must_use]
+    pub const fn heights(mut self, low: Real, high: Real) -> Self {
+        self.heights = [low, high];
+        self
+    }
+}
+
+/// The measures of a height field, without its samples.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Grid {
+    /// Columns and rows.
+    pub count: [u32; 2],
+    pub cell: [Length; 2],
+    low: Real,
+    /// The height of one unit of a sample.
+    pub quantum: Real,
+}
+
+/// A height field in a world's table.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FieldEntry {
+    pub grid: Grid,
+    pub content_hash: u64,
+    offset: u64,
+}
+
+impl FieldEntry {
+    pub fn new(def: HeightFieldDef, geometry: &[u8]) -> Result<Self, Error> {
+        let field = HeightField::new(def, geometry)?;
+        let content_hash = xxh64(field.samples.as_flattened(), 0);
+        Ok(Self {
+            grid: field.grid,
+            content_hash,
+            offset: def.offset as u64,
+        })
+    }
+
+    /// `None` only if the geometry has shrunk since the field was added.
+    pub fn view<'a>(&self, geometry: &'a [u8]) -> Option<HeightField<'a>> {
+        HeightField::at(self.grid, self.offset as usize, geometry)
+    }
+}
+
+/// A height field and its samples, in its body's frame.
+///
+/// ```
+/// use truestep::{HeightField, HeightFieldDef, real};
+///
+/// let samples = [0, 0, 255, 255, 0, 0, 255, 255];
+/// let def = HeightFieldDef::new(0, 2, 2).cell(real!(10), real!(4)).heights(real!(0), real!(2));
+/// let ramp = HeightField::new(def, &samples)?;
+/// assert!(ramp.height_at(real!(0), real!(1)).unwrap().dist(real!(1)) < real!(0.0001));
+/// assert_eq!(ramp.height_at(real!(6), real!(1)), None);
+/// # Ok::<(), truestep::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct HeightField<'a> {
+    pub(crate) grid: Grid,
+    samples: &'a [[u8; 2]],
+}
+
+impl<'a> HeightField<'a> {
+    /// Checks a definition against its samples.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] (see [`limits`]) or [`Error::GeometryTooShort`].
+    pub fn new(def: HeightFieldDef, geometry: &'a [u8]) -> Result<Self, Error> {
+        for (name, count, cell) in [
+            ("columns", def.columns, def.cell[0]),
+            ("rows", def.rows, def.cell[1]),
+        ] {
+            limits::check("cell", cell, CELL)?;
+            let most = div(*FIELD_SIZE.end(), cell)
+                .unwrap_or_default()
+                .round()
+                .to_num::<u32>()
+                + 1;
+            limits::check_count(name, count as usize, 2..=most)?;
+        }
+        let [low, high] = def.heights;
+        limits::check("heights", low, HEIGHT)?;
+        limits::check("heights", high, low..=*HEIGHT.end())?;
+        let grid = Grid {
+            count: [def.columns, def.rows],
+            cell: def.cell.map(Length::from_real),
+            low,
+            quantum: div(high - low, u16::MAX.into()).unwrap_or_default(),
+        };
+        let field = Self::at(grid, def.offset, geometry).ok_or(Error::GeometryTooShort {
+            needed: (2 * u64::from(def.columns) * u64::from(def.rows))
+                .saturating_add(def.offset as u64),
+            given: geometry.len(),
+        })?;
+        if high - low > *CELL_RISE.end() {
+            limits::check("rise within a cell", field.steepest_rise(), CELL_RISE)?;
+        }
+        Ok(field)
+    }
+
+    fn at(grid: Grid, offset: usize, geometry: &'a [u8]) -> Option<Self> {
+        let count = (grid.count[0] as usize).checked_mul(grid.count[1] as usize)?;
+        let samples = geometry.get(offset..)?.as_chunks().0.get(..count)?;
+        Some(Self { grid, samples })
+    }
+
+    fn steepest_rise(&self) -> Real {
+        let mut steepest = 0;
+        for row in 1..self.rows() {
+            for column in 1..self.columns() {
+                let corners =
+                    [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(c, r)| self.sample(column - c, row - r));
+                let (low, high) = corners
+                    .iter()
+                    .fold((i32::MAX, 0), |(low, high), &s| (low.min(s), high.max(s)));
+                steepest = steepest.max(high - low);
+            }
+        }
+        self.grid.quantum * i64::from(steepest)
+    }
+
+    /// Samples along x.
+    #[must_use]
+    pub fn columns(&self) -> u32 {
+        self.grid.count[0]
+    }
+
+    /// Samples along z.
+    #[must_use]
+    pub fn rows(&self) -> u32 {
+        self.grid.count[1]
+    }
+
+    /// Metres between samples along x and along z.
+    #[must_use]
+    pub fn cell(&self) -> [Real; 2] {
+        self.grid.cell.map(Length::to_real)
+    }
+
+    /// The lowest and highest that a sample can be.
+    #[must_use]
+    pub fn heights(&self) -> [Real; 2] {
+        self.grid.heights()
+    }
+
+    /// A point of the grid. A column or row past the last means the last.
+    #[must_use]
+    #[inline]
+    pub fn vertex(&self, column: u32, row: u32) -> Vec3 {
+        let (column, row) = (column.min(self.columns() - 1), row.min(self.rows() - 1));
+        let height = self.grid.height(self.sample(column, row));
+        Vec3::new(
+            self.grid.coordinate(0, column),
+            height,
+            self.grid.coordinate(1, row),
+        )
+    }
+
+    /// The height of the surface that bodies touch, or `None` beyond the field's edge.
+    #[must_use]
+    pub fn height_at(&self, x: Real, z: Real) -> Option<Real> {
+        let (column, u) = self.grid.locate(0, x)?;
+        let (row, v) = self.grid.locate(1, z)?;
+        let height = |c, r| self.grid.height(self.sample(column + c, row + r));
+        let (east, south) = (height(1, 0), height(0, 1));
+        Some(if u + v <= 1 {
+            let corner = height(0, 0);
+            corner + mul(east - corner, u) + mul(south - corner, v)
+        } else {
+            let corner = height(1, 1);
+            corner + mul(south - corner, Real::ONE - u) + mul(east - corner, Real::ONE - v)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn sample(&self, column: u32, row: u32) -> i32 {
+        let index = row as usize * self.columns() as usize + column as usize;
+        u16::from_le_bytes(self.samples[index]).into()
+    }
+}
+
+impl core::fmt::Debug for HeightField<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("HeightField").field(&self.grid).finish()
+    }
+}
+
+/// `axis` is 0 for x and 1 for z.
+impl Grid {
+    #[inline]
+    pub fn half_size(&self, axis: usize) -> Real {
+        self.cell[axis].to_real() / 2 * i64::from(self.count[axis] - 1)
+    }
+
+    #[inline]
+    pub fn coordinate(&self, axis: usize, index: u32) -> Real {
+        self.cell[axis].to_real() * i64::from(index) - self.half_size(axis)
+    }
+
+    #[inline]
+    pub fn height(&self, sample: i32) -> Real {
+        self.low + self.quantum * i64::from(sample)
+    }
+
+    pub fn heights(&self) -> [Real; 2] {
+        [self.low, self.height(u16::MAX.into())]
+    }
+
+    /// The cell that holds a coordinate, or the nearest one.
+    pub fn cell_at(&self, axis: usize, coordinate: Real) -> u32 {
+        let from_edge = coordinate
+            .saturating_add(self.half_size(axis))
+            .to_bits()
+            .max(0) as u64;
+        let cell = from_edge / self.cell[axis].to_real().to_bits() as u64;
+        cell.min((self.count[axis] - 2).into()) as u32
+    }
+
+    /// The cell that holds a coordinate, and how far across that cell it is.
+    fn locate(&self, axis: usize, coordinate: Real) -> Option<(u32, Real)> {
+        if coordinate.saturating_abs() > self.half_size(axis) {
+            return None;
+        }
+        let cell = self.cell_at(axis, coordinate);
+        Some((
+            cell,
+            div(
+                coordinate - self.coordinate(axis, cell),
+                self.cell[axis].to_real(),
+            )?,
+        ))
+    }
+}

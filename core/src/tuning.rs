@@ -1,0 +1,58 @@
+//! The constants that set how the engine behaves. A change to one moves every hash.
+
+use crate::math::{Length, Speed, Unit, fx};
+use crate::{Real, real};
+
+/// Substeps in a step: the fewest that hold a tall stack.
+pub const SUBSTEPS: i32 = 4;
+
+/// The distance, in metres, that collision treats as no distance. Other tolerances derive from it.
+pub const SLOP: Length = fx!(0.005);
+/// A small shape's slop is its least half-extent over this.
+pub const SLOP_PER_SIZE: i32 = 20;
+/// How far ahead of a surface contacts are made, in metres, besides the step's travel. It covers
+/// what gravity and neighbours add to that travel during the step.
+pub const CONTACT_MARGIN: Length = SLOP.times(4);
+/// A manifold is reused until its pair has moved by its slop over this.
+pub const REUSE_PER_SLOP: i32 = 4;
+/// The most that a box in the tree is fattened at rest, in metres. More means fewer updates of the
+/// tree, but more pairs.
+pub const FAT_MARGIN: Length = fx!(0.1);
+
+/// The natural frequency of a contact between moving bodies, in hertz. It is doubled against a body
+/// that cannot yield, so that stacks are not pressed into the ground.
+pub const CONTACT_HERTZ: Real = real!(30);
+/// The damping ratio of such a contact, halved where the frequency is doubled. It is high so that
+/// overlap is undone without a bounce.
+pub const CONTACT_DAMPING: Real = real!(10);
+/// The fastest that overlap is undone, in metres a second.
+pub const PUSH_OUT: Speed = fx!(3);
+/// Slower impacts, in metres a second, do not bounce. Without a floor nothing would come to rest.
+pub const BOUNCE_THRESHOLD: Speed = fx!(0.2);
+/// Passes over bouncing contacts: a box that lands flat needs several to leave flat.
+pub const BOUNCE_PASSES: u32 = 6;
+
+/// Colours of contacts. A body in a dense pile touches about 12 others, and greedy colouring needs
+/// up to twice that. It must stay under 32.
+pub const COLOURS: usize = 24;
+
+/// The share of a joint's error that one substep undoes. More overshoots under warm starting.
+pub const JOINT_CORRECTION: Unit = fx!(0.25);
+/// The fastest that a joint's error is undone, in metres a second.
+pub const JOINT_PULL_IN: Speed = fx!(10);
+/// A wheel whose joint changes its speed by more than this in one pass, in metres a second, has hit
+/// something. It is solved again, because a light wheel passes a blow to a heavy chassis slowly.
+pub const WHEEL_JOLT: Speed = fx!(0.25);
+/// The most extra passes for such a wheel.
+pub const WHEEL_JOLT_PASSES: u32 = 8;
+/// A wheel that closes on a surface by more than its radius over this in a step is collided again at
+/// each substep. Otherwise a kerb's edge would act as an endless ramp.
+pub const WHEEL_STRIKE_PER_RADIUS: i32 = 4;
+
+/// The default speed, in metres a second, under which a body may sleep.
+pub const SLEEP_SPEED: Real = real!(0.05);
+/// How long an island must be that slow, in milliseconds.
+pub const SLEEP_MILLISECONDS: u32 = 500;
+
+/// The default density, in kilograms a cubic metre: water's.
+pub const DENSITY: Real = real!(1000);

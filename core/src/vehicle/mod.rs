@@ -1,0 +1,15 @@
+//! Articulated vehicles: a chassis, and wheels that are bodies of their own.
+//!
+//! A vehicle faces its own +x, with +z to its right. All its impulses are divided by one mass, that of
+//! its lightest wheel, so that a differential can pass them from wheel to wheel.
+
+mod build;
+mod def;
+mod drivetrain;
+mod state;
+mod suspension;
+mod validate;
+
+pub use def::{AxleDef, Controls, Differential, TorquePoint, VehicleDef};
+pub(crate) use state::{MAX_WHEELS, VehicleState};
+pub(crate) use suspension::{Rig, VehicleRows};

@@ -1,0 +1,221 @@
+//! How much a world can hold, and the memory for it.
+
+use super::store;
+use crate::Error;
+use crate::limits::{self, POOL};
+
+/// The sizes of a world's pools. Each is rounded up to a power of two.
+///
+/// Spare capacity never changes a result. [`StepReport`](crate::StepReport) tells how much is in use.
+///
+/// ```
+/// use truestep::Capacity;
+///
+/// const DICE: Capacity = Capacity::new().bodies(6).contacts(16);
+/// assert_eq!(DICE.max_bodies(), 8);
+/// assert!(DICE.bytes() < Capacity::new().bodies(100).bytes());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capacity {
+    bodies: u32,
+    pairs: Option<u32>,
+    contacts: Option<u32>,
+    vehicles: u32,
+    height_fields: u32,
+}
+
+/// A count that is too large stays so, for [`Capacity::validate`] to refuse.
+const fn pool_size(count: u32) -> u32 {
+    if count == 0 || count > *POOL.end() {
+        count
+    } else {
+        count.next_power_of_two()
+    }
+}
+
+/// Room for `each` per item of another pool.
+const fn in_proportion(other: u32, each: u32) -> u32 {
+    if other > *POOL.end() / each {
+        *POOL.end()
+    } else {
+        other * each
+    }
+}
+
+impl Capacity {
+    /// Room for 16 bodies, and for no vehicle or height field.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            bodies: 16,
+            pairs: None,
+            contacts: None,
+            vehicles: 0,
+            height_fields: 0,
+        }
+    }
+
+    /// Sets the room for bodies. A vehicle takes one for its chassis and one for each wheel.
+    #[must_use]
+    pub const fn bodies(mut self, count: u32) -> Self {
+        self.bodies = pool_size(count);
+        self
+    }
+
+    /// Sets the room for pairs of bodies that are near each other. Default: two for each contact.
+    #[must_use]
+    pub const fn pairs(mut self, count: u32) -> Self {
+        self.pairs = Some(pool_size(count));
+        self
+    }
+
+    /// Sets the room for contacts. A pair that touches has one, or up to four on a height field.
+    /// Default: four for each body, which holds most piles.
+    #[must_use]
+    pub const fn contacts(mut self, count: u32) -> Self {
+        self.contacts = Some(pool_size(count));
+        self
+    }
+
+    /// Sets the room for vehicles.
+    #[must_use]
+    pub const fn vehicles(mut self, count: u32) -> Self {
+        self.vehicles = pool_size(count);
+        self
+    }
+
+    /// Sets the room for height fields.
+    #[must_use]
+    pub const fn height_fields(mut self, count: u32) -> Self {
+        self.height_fields = pool_size(count);
+        self
+    }
+
+    /// The room for bodies.
+    #[must_use]
+    pub const fn max_bodies(&self) -> u32 {
+        self.bodies
+    }
+
+    /// The room for pairs.
+    #[must_use]
+    pub const fn max_pairs(&self) -> u32 {
+        match self.pairs {
+            Some(count) => count,
+            None => in_proportion(self.max_contacts(), 2),
+        }
+    }
+
+    /// The room for contacts.
+    #[must_use]
+    pub const fn max_contacts(&self) -> u32 {
+        match self.contacts {
+            Some(count) => count,
+            None => in_proportion(self.bodies, 4),
+        }
+    }
+
+    /// The room for vehicles.
+    #[must_use]
+    pub const fn max_vehicles(&self) -> u32 {
+        self.vehicles
+    }
+
+    /// The room for height fields.
+    #[must_use]
+    pub const fn max_height_fields(&self) -> u32 {
+        self.height_fields
+    }
+
+    /// The bytes of memory that a world needs on this target. Zero if [`validate`](Self::validate) fails.
+    #[must_use]
+    pub const fn bytes(&self) -> usize {
+        self.words() * size_of::<u64>()
+    }
+
+    /// The same in `u64`s, for `vec![0; capacity.words()]`.
+    #[must_use]
+    pub const fn words(&self) -> usize {
+        if self.first_too_large().is_some() {
+            0
+        } else {
+            store::words(self)
+        }
+    }
+
+    /// Checks that no pool is larger than [`limits::POOL`], or 65,536 for vehicles.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`].
+    pub fn validate(&self) -> Result<(), Error> {
+        self.first_too_large()
+            .map_or(Ok(()), |(pool, count, most)| {
+                limits::check_count(pool, count as usize, 0..=most)
+            })
+    }
+
+    /// The limits keep the largest world within a 32-bit address space.
+    const fn first_too_large(&self) -> Option<(&'static str, u32, u32)> {
+        let most = *POOL.end();
+        let pools = [
+            ("bodies", self.bodies, most),
+            ("contacts", self.max_contacts(), most),
+            ("pairs", self.max_pairs(), most),
+            ("vehicles", self.vehicles, 1 << 16),
+            ("height_fields", self.height_fields, most),
+        ];
+        let mut i = 0;
+        while i < pools.len() {
+            if pools[i].1 > pools[i].2 {
+                return Some(pools[i]);
+            }
+            i += 1;
+        }
+        None
+    }
+}
+
+impl Default for Capacity {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A block of memory for a world, to keep in a `static` or on the stack.
+///
+/// `BYTES` comes from [`Capacity::bytes`]. Any other `u64`s will do as well, such as a `Vec<u64>`.
+#[derive(Clone)]
+#[repr(C, align(8))]
+pub struct Memory<const BYTES: usize>([u8; BYTES]);
+
+impl<const BYTES: usize> Memory<BYTES> {
+    /// A block of zeros, so that a `static` one takes no flash.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self([0; BYTES])
+    }
+}
+
+impl<const BYTES: usize> Default for Memory<BYTES> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<const BYTES: usize> AsRef<[u64]> for Memory<BYTES> {
+    fn as_ref(&self) -> &[u64] {
+        bytemuck::pod_align_to(&self.0).1
+    }
+}
+
+impl<const BYTES: usize> AsMut<[u64]> for Memory<BYTES> {
+    fn as_mut(&mut self) -> &mut [u64] {
+        bytemuck::pod_align_to_mut(&mut self.0).1
+    }
+}
+
+impl<const BYTES: usize> core::fmt::Debug for Memory<BYTES> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "Memory<{BYTES}>")
+    }
+}

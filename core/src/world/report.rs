@@ -1,0 +1,91 @@
+//! What a step tells its caller.
+
+use core::fmt;
+use core::ops::{BitOr, BitOrAssign};
+
+/// What went wrong in a step. The world stays usable, and every target raises the same flags.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Flags(u32);
+
+impl Flags {
+    /// No flag.
+    pub const NONE: Self = Self(0);
+    /// Bodies that came near each other were not paired, and may pass through each other.
+    pub const PAIRS_FULL: Self = Self(1);
+    /// Bodies that touch got no contact, and may pass through each other.
+    pub const CONTACTS_FULL: Self = Self(1 << 1);
+    /// A speed, a spin or an impulse left its range and was cut back.
+    pub const CLAMPED: Self = Self(1 << 2);
+    /// A body reached the end of [`limits::POSITION`](crate::limits::POSITION) and was stopped.
+    pub const OUT_OF_WORLD: Self = Self(1 << 3);
+    /// A body covered more than 512 cells of a height field along one axis, so samples were skipped.
+    pub const TERRAIN_COARSENED: Self = Self(1 << 4);
+
+    const NAMES: [(Self, &'static str); 5] = [
+        (Self::PAIRS_FULL, "pairs_full"),
+        (Self::CONTACTS_FULL, "contacts_full"),
+        (Self::CLAMPED, "clamped"),
+        (Self::OUT_OF_WORLD, "out_of_world"),
+        (Self::TERRAIN_COARSENED, "terrain_coarsened"),
+    ];
+
+    /// Whether no flag is raised.
+    #[must_use]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether all of `other` are raised.
+    #[must_use]
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// The names of the raised flags, such as `"contacts_full"`.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        Self::NAMES
+            .into_iter()
+            .filter(move |&(flag, _)| self.contains(flag))
+            .map(|(_, name)| name)
+    }
+
+    pub(super) const fn when(self, raised: bool) -> Self {
+        if raised { self } else { Self::NONE }
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Flags {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl fmt::Debug for Flags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.names()).finish()
+    }
+}
+
+/// The result of [`World::step`](crate::World::step). The counts are the most that the step needed of
+/// each pool, so their peaks say what [`Capacity`](crate::Capacity) a scene needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// What went wrong, if anything.
+    pub flags: Flags,
+    /// Bodies.
+    pub bodies: u32,
+    /// Pairs of bodies that are near each other.
+    pub pairs: u32,
+    /// Contacts.
+    pub contacts: u32,
+    /// Vehicles.
+    pub vehicles: u32,
+}

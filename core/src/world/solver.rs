@@ -1,0 +1,332 @@
+//! The third stage of a step: substeps of the solver, over every awake body.
+//!
+//! Contacts are solved colour by colour. No two of a colour share a dynamic body, so it makes no
+//! difference how many of them are solved at once.
+
+use bytemuck::Zeroable;
+
+use super::Flags;
+use super::pairs::PairIx;
+use super::store::Store;
+use crate::dynamics::{
+    BodyIx, ContactData, ContactIx, Frame, Motion, Movement, Pass, Rows, SERIAL,
+};
+use crate::limits::POSITION;
+use crate::math::lane::{self, Kernel, Lane};
+use crate::math::{Fx, Guard, V3, fx};
+use crate::slots::{BitSet, Cursor};
+use crate::tuning::{BOUNCE_PASSES, COLOURS, SUBSTEPS};
+use crate::{Lanes, Real};
+
+/// What a lane with no contact reads.
+static NO_CONTACT: ContactData = bytemuck::zeroed();
+
+/// The solver's hold on a world, for one step.
+pub(super) struct Solver<'s, 'w> {
+    pub world: &'s mut Store<'w>,
+    /// How many bodies are awake. They are in `world.list`.
+    awake: usize,
+    /// The rows of the contacts that are solved one by one.
+    pub serial: &'w mut [Rows],
+    pub guard: Guard,
+}
+
+impl Store<'_> {
+    pub(super) fn solve(&mut self, lanes: Lanes) -> Flags {
+        let mut solver = Solver {
+            world: self,
+            awake: 0,
+            serial: &mut [],
+            guard: Guard::default(),
+        };
+        solver.start_bodies();
+        if solver.awake > 0 {
+            lanes.run(&mut solver);
+        }
+        solver.finish_bodies()
+    }
+}
+
+impl Kernel for &mut Solver<'_, '_> {
+    #[inline(always)]
+    fn run<L: Lane>(self) {
+        let batches = self.lay_out::<L>();
+        self.prepare(batches);
+        self.with_serial(Work::Prepare);
+        self.prepare_vehicles();
+        for substep in 0..SUBSTEPS {
+            if substep > 0 {
+                self.renew_strikes();
+            }
+            self.kick();
+            for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
+                if pass == Pass::Relax {
+                    self.drift();
+                }
+                self.pass(batches, pass);
+                self.with_serial(Work::Pass(pass));
+                self.solve_vehicles(pass);
+            }
+        }
+        let bounces = self.store_and_aim(batches) | self.with_serial(Work::StoreAndAim);
+        for _ in 0..if bounces { BOUNCE_PASSES } else { 0 } {
+            self.pass(batches, Pass::Bounce);
+            self.with_serial(Work::Pass(Pass::Bounce));
+        }
+    }
+}
+
+/// A job on the serial rows.
+#[derive(Clone, Copy)]
+enum Work {
+    Prepare,
+    Pass(Pass),
+    StoreAndAim,
+}
+
+impl<'w> Solver<'_, 'w> {
+    fn start_bodies(&mut self) {
+        let world = &mut *self.world;
+        (world.motions[0], world.movements[0], world.drives[0]) = Zeroable::zeroed();
+        let mut awake = Cursor::over(world.header.bodies);
+        while let Some(index) = awake.next(world.awake).map(BodyIx) {
+            let slot = index.slot();
+            (world.motions[slot], world.drives[slot]) = Motion::start(
+                &mut world.bodies[index],
+                world.header.gravity,
+                &mut self.guard,
+            );
+            world.movements[slot] = Movement::zeroed();
+            world.list[self.awake] = index.0;
+            self.awake += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn kick(&mut self) {
+        let world = &mut *self.world;
+        for slot in world.list[..self.awake]
+            .iter()
+            .map(|&index| BodyIx(index).slot())
+        {
+            world.motions[slot].kick(&world.drives[slot], &mut self.guard);
+        }
+    }
+
+    #[inline(always)]
+    fn drift(&mut self) {
+        let world = &mut *self.world;
+        for slot in world.list[..self.awake]
+            .iter()
+            .map(|&index| BodyIx(index).slot())
+        {
+            world.movements[slot].drift(&world.motions[slot], world.header.timing.substep);
+        }
+    }
+
+    fn finish_bodies(&mut self) -> Flags {
+        let world = &mut *self.world;
+        let mut flags = Flags::NONE;
+        for i in 0..self.awake {
+            let index = BodyIx(world.list[i]);
+            let may_fly = world
+                .joined_to(index)
+                .all(|part| world.bodies[part].contacts == 0);
+            let (body, slot) = (&mut world.bodies[index], index.slot());
+            let solved = (
+                &world.motions[slot],
+                &world.movements[slot],
+                &world.drives[slot],
+            );
+            let is_slow = body.finish_step(solved, may_fly, &world.header.timing, &mut self.guard);
+            body.slow_steps = if is_slow {
+                (body.slow_steps + 1).min(world.header.timing.steps_to_sleep)
+            } else {
+                0
+            };
+
+            let inside = body
+                .position
+                .map(|part: Real| part.clamp(*POSITION.start(), *POSITION.end()));
+            if inside != body.position {
+                (body.position, body.velocity) = (inside, V3::ZERO);
+                flags |= Flags::OUT_OF_WORLD;
+            }
+        }
+        flags | Flags::CLAMPED.when(self.guard.clamped)
+    }
+
+    /// Calls `visit` with each contact of an awake body, and its pair.
+    #[inline(always)]
+    fn for_each_contact(&mut self, mut visit: impl FnMut(&mut Store<'w>, PairIx, ContactIx)) {
+        let mut active = Cursor::over(self.world.header.pairs);
+        while let Some(pair) = active.next(self.world.active).map(PairIx) {
+            let mut next = self.world.pairs[pair].first_contact;
+            while let Some(contact) = next.some() {
+                next = self.world.contacts[contact].next;
+                visit(self.world, pair, contact);
+            }
+        }
+    }
+
+    /// Gives each contact a lane, and returns the coloured batches in the order of their colours.
+    #[inline(always)]
+    fn lay_out<L: Lane>(&mut self) -> &'w mut [Rows<L>] {
+        let mut counts = [0_usize; COLOURS + 1];
+        self.for_each_contact(|world, pair, contact| {
+            world.refresh(pair, contact);
+            counts[world.contacts[contact].colour as usize] += 1;
+        });
+        let mut next_lane = [0; COLOURS + 1];
+        let mut batch_count = 0;
+        for (first, count) in next_lane.iter_mut().zip(&counts[..COLOURS]) {
+            *first = batch_count * L::WIDTH;
+            batch_count += count.div_ceil(L::WIDTH);
+        }
+
+        let (serial, rest) = core::mem::take(&mut self.world.rows).split_at_mut(counts[COLOURS]);
+        let words: &mut [i32] = bytemuck::must_cast_slice_mut(rest);
+        let batches = &mut bytemuck::pod_align_to_mut::<_, Rows<L>>(words).1[..batch_count];
+        for batch in batches.iter_mut() {
+            batch.contact = L::splat(ContactIx::NONE.0 as i32);
+        }
+        self.for_each_contact(|world, _, contact| {
+            let colour = world.contacts[contact].colour;
+            let lane = next_lane[colour as usize];
+            next_lane[colour as usize] += 1;
+            match colour {
+                SERIAL => serial[lane].contact = contact.0 as i32,
+                _ => {
+                    batches[lane / L::WIDTH].contact.values_mut()[lane % L::WIDTH] =
+                        contact.0 as i32
+                }
+            }
+        });
+        self.serial = serial;
+        batches
+    }
+
+    /// The scalar lane's copy of each job, compiled once for the serial rows.
+    #[inline(never)]
+    fn with_serial(&mut self, work: Work) -> bool {
+        let serial = core::mem::take(&mut self.serial);
+        let mut bounces = false;
+        match work {
+            Work::Prepare => self.prepare(serial),
+            Work::Pass(pass) => self.pass(serial, pass),
+            Work::StoreAndAim => bounces = self.store_and_aim(serial),
+        }
+        self.serial = serial;
+        bounces
+    }
+
+    /// Solves one serial contact once more.
+    pub fn pass_one(&mut self, rows: &mut Rows, pass: Pass) {
+        self.pass(core::slice::from_mut(rows), pass);
+    }
+
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    fn prepare<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
+        let world = &*self.world;
+        let (mut data, mut frames) = (ContactData::<L>::zeroed(), [Frame::<L>::zeroed(); 2]);
+        for batch in batches {
+            lane::gather::<L, _, _>(
+                &mut data,
+                #[inline(always)]
+                |lane| {
+                    batch
+                        .contact(lane)
+                        .map_or(&NO_CONTACT, |contact| &world.contacts[contact].data)
+                },
+            );
+            for (frame, slots) in frames.iter_mut().zip(&data.slots) {
+                // What does not move has no lever to turn, so any frame will do for it.
+                lane::gather::<L, _, _>(
+                    frame,
+                    #[inline(always)]
+                    |lane| match slots.values()[lane] as usize {
+                        0 => &NO_FRAME,
+                        slot => &world.bodies[slot - 1].frame,
+                    },
+                );
+            }
+            batch.prepare(&data, [&frames[0], &frames[1]], &world.header.timing);
+            if batch.can_bounce() {
+                batch.note_approach(world.motions);
+            }
+        }
+    }
+
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    fn pass<L: Lane>(&mut self, batches: &mut [Rows<L>], pass: Pass) {
+        let world = &mut *self.world;
+        for batch in batches {
+            if pass == Pass::Relax {
+                batch.follow(world.movements, &mut self.guard);
+            }
+            if pass != Pass::Bounce || batch.can_bounce() {
+                batch.solve(pass, world.motions, &world.header.timing, &mut self.guard);
+            }
+        }
+    }
+
+    /// Stores the impulses, sets up the bounces, and returns whether there are any.
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    fn store_and_aim<L: Lane>(&mut self, batches: &mut [Rows<L>]) -> bool {
+        let mut bounces = false;
+        for batch in batches {
+            let can_bounce = batch.can_bounce();
+            for lane in 0..L::WIDTH {
+                let Some(contact) = batch.contact(lane) else {
+                    break;
+                };
+                batch.store(lane, &mut self.world.contacts[contact].data);
+                if can_bounce {
+                    bounces |= batch.aim_bounce(lane, self.world.pull(contact));
+                }
+            }
+        }
+        bounces
+    }
+}
+
+static NO_FRAME: Frame = bytemuck::zeroed();
+
+impl Store<'_> {
+    /// Tells a contact where its bodies are now.
+    #[inline]
+    fn refresh(&mut self, pair: PairIx, contact: ContactIx) {
+        let pair = &self.pairs[pair];
+        let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
+        let data = &mut self.contacts[contact].data;
+        data.advance = pair.drift(a, b).dot(data.normal).round_saturating();
+        for (slot, body) in data.slots.iter_mut().zip(pair.bodies) {
+            *slot = if self.bodies[body].is_static() {
+                0
+            } else {
+                body.slot() as i32
+            };
+            // A kinematic body at rest is not awake, so nothing else has filled its slot.
+            if *slot != 0 && !self.awake.has(body.0) {
+                (
+                    self.motions[body.slot()],
+                    self.movements[body.slot()],
+                    self.drives[body.slot()],
+                ) = Zeroable::zeroed();
+            }
+        }
+    }
+
+    /// The acceleration with which a contact's bodies were closing. A body that rests on something does
+    /// not fall, whatever gravity does.
+    fn pull(&self, contact: ContactIx) -> Fx<16> {
+        let data = &self.contacts[contact].data;
+        let [a, b] = data.slots.map(|slot| match slot as usize {
+            slot @ 1.. if self.bodies[slot - 1].is_flying != 0 => self.drives[slot].kick[0],
+            _ => V3::ZERO,
+        });
+        ((a - b).along(data.normal) * self.header.timing.substep_rate)
+            .round_saturating()
+            .within(fx!(4000))
+    }
+}
