@@ -1,0 +1,55 @@
+//! What a player does in one step.
+
+use truestep::{Controls, Real};
+
+use crate::wire::wire_struct;
+
+/// The controls for one step. Every keyboard, gamepad and test driver is reduced to this record
+/// before the simulation sees it, and a replay stores nothing else of the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Input {
+    /// From -127, full reverse, to 127, full ahead. -128 counts as -127.
+    pub throttle: i8,
+    /// From 0 to 255, which locks the wheels.
+    pub brake: u8,
+    /// From -127, full left, to 127, full right. -128 counts as -127.
+    pub steer: i8,
+}
+
+wire_struct!(Input {
+    throttle: i8,
+    brake: u8,
+    steer: i8
+});
+
+impl Input {
+    /// Hands off.
+    pub const NONE: Self = Self::new(0, 0, 0);
+
+    /// An input from its three parts.
+    pub const fn new(throttle: i8, brake: u8, steer: i8) -> Self {
+        Self {
+            throttle,
+            brake,
+            steer,
+        }
+    }
+
+    /// The nearest input to `controls`, which are clamped to their ranges.
+    pub fn from_controls(controls: Controls) -> Self {
+        let signed = |share: Real| (share.clamp(-Real::ONE, Real::ONE) * 127).round().to_num();
+        let brake = (controls.brake.clamp(Real::ZERO, Real::ONE) * 255).round();
+        Self::new(
+            signed(controls.throttle),
+            brake.to_num(),
+            signed(controls.steer),
+        )
+    }
+
+    /// The input as shares of full scale. Zero and full scale are exact, and left mirrors right.
+    pub fn controls(self) -> Controls {
+        let signed = |value: i8| Real::from(value.max(-i8::MAX)) / 127;
+        let brake = Real::from(self.brake) / 255;
+        Controls::new(signed(self.throttle), brake, signed(self.steer))
+    }
+}

@@ -1,0 +1,57 @@
+//! Levels, rules and replays for the Truestep physics engine.
+//!
+//! Like the engine, this crate needs no standard library, heap or floating point. A [`Level`] and a
+//! [`Replay`] are checked views of bytes that may stay in flash. A [`Game`] is a world plus the
+//! level's rules, and its next state depends only on its present one and an [`Input`].
+//!
+//! ```
+//! use truestep::{BodyDef, Shape};
+//! use truestep_game::{Game, Input, Level, LevelDef, Recorder, Replay, jeep::JEEP};
+//!
+//! let ground = [BodyDef::fixed(Shape::plane())];
+//! let mut def = LevelDef::default();
+//! def.bodies = &ground;
+//! def.vehicles = &[JEEP];
+//! let baked = def.write(Vec::new());
+//!
+//! let capacity = Level::parse(&baked)?.capacity();
+//! let start = || Game::new(&baked, capacity, vec![0u64; capacity.words()]);
+//!
+//! let mut game = start()?;
+//! let mut recorder = Recorder::new(&game, Vec::new());
+//! let full_throttle = Input::new(i8::MAX, 0, 0);
+//! for _ in 0..60 {
+//!     game.step(full_throttle);
+//!     recorder.record(full_throttle, &game);
+//! }
+//! let recording = recorder.finish(&game);
+//!
+//! // Passes on every device.
+//! Replay::parse(&recording)?.check(&mut start()?)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![no_std]
+
+mod container;
+mod game;
+mod input;
+pub mod jeep;
+mod level;
+mod replay;
+mod rules;
+mod wire;
+
+pub use container::{FileKind, FormatError, Tag};
+pub use game::{Game, GameError};
+pub use input::Input;
+pub use level::{Cue, Expiry, Label, Level, LevelDef, PoolLimits, TerrainDef, Waypoint};
+pub use replay::{CheckError, PosePlayer, Recorder, Replay, ReplayLevel, Step};
+pub use rules::{Goal, Outcome, Rules};
+
+/// The rate at which every game steps, in hertz.
+pub const STEPS_PER_SECOND: u32 = 60;
+
+/// Names the behaviour of the engine and the rules together. Any change that moves a golden
+/// replay's hashes raises it, so that an older replay is told apart from a fault.
+pub const SIMULATION_REVISION: u32 = 1;

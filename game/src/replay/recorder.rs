@@ -1,0 +1,117 @@
+//! Writing a replay as a game is played.
+
+use super::poses::Key;
+use super::{BUILT_IN, HEAD, Head, LEVEL, POSES, STEPS, Step};
+use crate::SIMULATION_REVISION;
+use crate::container::{FileKind, Tag, Writer, append_to};
+use crate::game::Game;
+use crate::input::Input;
+use crate::wire::{Sink, Wire, write_all};
+
+/// Steps between keys of the pose track. A straight line between two keys strays from a falling
+/// body's parabola by at most g t² / 8, which is 3.4 cm.
+const KEY_INTERVAL: usize = 10;
+
+/// Records a game from its step 0.
+///
+/// It only ever appends whole sections to its output, six times a second of play, so a caller can
+/// move them to a file or a serial port as they come.
+#[derive(Debug)]
+pub struct Recorder<W> {
+    output: W,
+    writer: Writer,
+    pending: heapless::Vec<Step, KEY_INTERVAL>,
+}
+
+impl<W: Extend<u8>> Recorder<W> {
+    /// Starts a replay that holds a copy of the level, and so needs no other file.
+    pub fn new<M, B>(game: &Game<M, B>, output: W) -> Self
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        Self::start(game, output, LEVEL, &|sink| {
+            game.level().write_simulation(sink)
+        })
+    }
+
+    /// Starts a golden replay, which only names its level.
+    pub fn golden<M, B>(game: &Game<M, B>, output: W) -> Self
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        Self::start(game, output, BUILT_IN, &|sink| {
+            sink(game.level().name().as_bytes())
+        })
+    }
+
+    fn start<M, B>(game: &Game<M, B>, mut output: W, tag: Tag, level: &dyn Fn(&mut Sink)) -> Self
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        let head = Head {
+            revision: SIMULATION_REVISION,
+            simulation_id: game.level().simulation_id(),
+            start_hash: game.hash(),
+        };
+        let writer = {
+            let sink = &mut append_to(&mut output);
+            let mut writer = Writer::new(FileKind::Replay, sink);
+            writer.section(HEAD, sink, &|sink| head.write(sink));
+            writer.section(tag, sink, level);
+            writer.section(POSES, sink, &|sink| Key::write(game, sink));
+            writer
+        };
+        Self {
+            output,
+            writer,
+            pending: heapless::Vec::new(),
+        }
+    }
+
+    /// Records the step that `game` has just taken with `input`. Call it after every step.
+    pub fn record<M, B>(&mut self, input: Input, game: &Game<M, B>)
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        let hash = game.hash();
+        self.pending.extend([Step { input, hash }]);
+        if self.pending.is_full() {
+            self.flush(game);
+        }
+    }
+
+    /// What has been written so far. The caller may drain it.
+    pub fn output_mut(&mut self) -> &mut W {
+        &mut self.output
+    }
+
+    /// Closes the replay and hands back the output. Without this it reads as truncated.
+    pub fn finish<M, B>(mut self, game: &Game<M, B>) -> W
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        if !self.pending.is_empty() {
+            self.flush(game);
+        }
+        self.writer.finish(&mut append_to(&mut self.output));
+        self.output
+    }
+
+    fn flush<M, B>(&mut self, game: &Game<M, B>)
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        let sink = &mut append_to(&mut self.output);
+        self.writer
+            .section(STEPS, sink, &|sink| write_all(&self.pending, sink));
+        self.writer
+            .section(POSES, sink, &|sink| Key::write(game, sink));
+        self.pending.clear();
+    }
+}

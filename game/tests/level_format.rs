@@ -1,0 +1,187 @@
+//! Reading baked levels, sound and damaged.
+
+mod support;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use support::{FULL_THROTTLE, Parts, jeep_on_a_plane, level_with_everything, record, start};
+use truestep::{BodyDef, Capacity, Error, Pool, Shape, real};
+use truestep_game::{FileKind, FormatError, Game, GameError, Level, LevelDef, Tag};
+
+fn sample() -> Vec<u8> {
+    level_with_everything("boule é", [1, 2, 3])
+}
+
+#[test]
+fn names_and_colours_are_found_by_slot() {
+    let baked = sample();
+    let level = Level::parse(&baked).unwrap();
+    assert_eq!(level.name(), "boule é");
+    assert_eq!(
+        [0, 1, 2, usize::MAX].map(|slot| level.body_name(slot)),
+        [None, Some("boule é"), None, None]
+    );
+    assert_eq!(
+        [0, 1].map(|slot| level.colour(slot)),
+        [None, Some([1, 2, 3])]
+    );
+}
+
+#[test]
+fn the_framing_is_as_documented() {
+    assert_eq!(Parts::of(&sample()).seal(), sample());
+}
+
+#[test]
+fn a_level_plays_alike_at_every_alignment() {
+    let mut aligned = start(&sample());
+    aligned.step(FULL_THROTTLE);
+    let capacity = aligned.level().capacity();
+    for shift in 1..8 {
+        let shifted = [vec![0; shift], sample()].concat();
+        let mut game = Game::new(&shifted[shift..], capacity, vec![0; capacity.words()]).unwrap();
+        game.step(FULL_THROTTLE);
+        assert_eq!(game.hash(), aligned.hash());
+    }
+}
+
+#[test]
+fn looks_and_capacity_are_no_part_of_the_simulation() {
+    let id = |baked: Vec<u8>| Level::parse(&baked).unwrap().simulation_id();
+    assert_eq!(id(sample()), id(level_with_everything("other", [9, 9, 9])));
+
+    let mut level = jeep_on_a_plane();
+    let plain = id(level.write(Vec::new()));
+    level.pools.contacts = Some(512);
+    assert_eq!(id(level.write(Vec::new())), plain);
+    level.rules.time_limit = Some(60);
+    assert_ne!(id(level.write(Vec::new())), plain);
+}
+
+#[test]
+fn every_flipped_bit_is_refused() {
+    let mut baked = sample();
+    for bit in 0..baked.len() * 8 {
+        baked[bit / 8] ^= 1 << (bit % 8);
+        assert!(Level::parse(&baked).is_err(), "bit {bit}");
+        baked[bit / 8] ^= 1 << (bit % 8);
+    }
+}
+
+#[test]
+fn every_truncation_is_named() {
+    let baked = sample();
+    for length in 0..baked.len() {
+        assert_eq!(
+            Level::parse(&baked[..length]).err(),
+            Some(FormatError::Truncated { length })
+        );
+    }
+    let offset = baked.len();
+    let longer = [baked, vec![0]].concat();
+    assert_eq!(
+        Level::parse(&longer).err(),
+        Some(FormatError::TrailingBytes { offset })
+    );
+}
+
+#[test]
+fn other_files_are_told_apart() {
+    let foreign = |found| {
+        Some(FormatError::Foreign {
+            expected: FileKind::Level,
+            found,
+        })
+    };
+    assert_eq!(Level::parse(b"[world]").err(), foreign(None));
+    assert_eq!(
+        Level::parse(&record(&sample(), 1)).err(),
+        foreign(Some(FileKind::Replay))
+    );
+
+    let mut newer = Parts::of(&sample());
+    newer.header[12] = 2;
+    assert_eq!(
+        Level::parse(&newer.seal()).err(),
+        Some(FormatError::Version {
+            found: 2,
+            newest: 1
+        })
+    );
+}
+
+#[test]
+fn an_unknown_section_is_skipped_unless_its_tag_is_in_capitals() {
+    let with = |tag: &[u8; 4]| {
+        let mut parts = Parts::of(&sample());
+        parts
+            .sections
+            .insert(parts.sections.len() - 1, (*tag, vec![7; 5]));
+        Level::parse(&parts.seal()).err()
+    };
+    assert_eq!(with(b"mesh"), None);
+    assert_eq!(
+        with(b"JOIN"),
+        Some(FormatError::UnknownSection(Tag(*b"JOIN")))
+    );
+    assert_eq!(with(b"BODY"), Some(FormatError::Malformed(Tag(*b"BODY"))));
+}
+
+#[test]
+fn a_level_that_does_not_fit_its_pools_is_a_typed_error() {
+    let capacity = Capacity::new().bodies(4).vehicles(1).height_fields(1);
+    let game = Game::new(sample(), capacity, vec![0; capacity.words()]);
+    assert_eq!(
+        game.err(),
+        Some(GameError::World(Error::Full(Pool::Bodies)))
+    );
+}
+
+#[test]
+fn pools_are_tight_on_a_chip_and_generous_on_a_host_unless_the_level_sets_them() {
+    let balls = [BodyDef::dynamic(Shape::sphere(real!(0.5))); 100];
+    let mut level = LevelDef::default();
+    level.bodies = &balls;
+    let contacts = |level: &LevelDef<'_>| {
+        let baked = level.write(Vec::new());
+        let level = Level::parse(&baked).unwrap();
+        [level.capacity(), level.host_capacity()].map(|capacity| capacity.max_contacts())
+    };
+    // A host has room for all 4,950 pairs to touch at once.
+    assert_eq!(contacts(&level), [512, 8192]);
+    level.pools.contacts = Some(20);
+    assert_eq!(contacts(&level), [32, 32]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        cases: 2000,
+        ..Default::default()
+    })]
+
+    /// Checksums stop accidents. This is what lies behind them.
+    #[test]
+    fn nonsense_under_right_checksums_is_refused_or_plays(
+        changes in prop::collection::vec(any::<(Index, Index, u8)>(), 1..4),
+    ) {
+        let mut parts = Parts::of(&sample());
+        let mut payloads: Vec<_> = parts.sections.iter_mut().map(|(_, payload)| payload).collect();
+        payloads.retain(|payload| !payload.is_empty());
+        for (section, byte, value) in changes {
+            let payload = section.get_mut(&mut payloads);
+            *byte.get_mut(payload) = value;
+        }
+        let baked = parts.seal();
+        let Ok(level) = Level::parse(&baked) else { return Ok(()) };
+        prop_assert!(level.host_capacity().bytes() > 0);
+        let capacity = Level::parse(&sample()).unwrap().capacity();
+        if let Ok(mut game) = Game::new(&baked, capacity, vec![0; capacity.words()]) {
+            for _ in 0..30 {
+                game.step(Default::default());
+            }
+            prop_assert_eq!(game.steps(), 30);
+        }
+    }
+}
