@@ -1,0 +1,26 @@
+//! Printing that does not panic when the reader has gone.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use crate::Result;
+
+/// Prints a line of the result. A closed pipe is no error: its reader has all that it wanted.
+pub fn print(line: impl Display) -> Result {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints an error, a warning or a note. If even that fails there is no one left to tell.
+pub fn tell(kind: &str, message: impl Display) {
+    _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// A hash as every command prints it.
+pub fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
+}

@@ -1,0 +1,65 @@
+//! The `truestep` command.
+
+mod bake;
+mod console;
+mod launch;
+mod list;
+mod play;
+mod run;
+mod trace;
+mod verify;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use truestep_host::Options;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const LEVEL_HELP: &str = "A built-in level's name, a .toml source, a baked level or a replay";
+
+/// A 3D physics engine with the same bits on every device. With no command, plays the first level.
+#[derive(Parser)]
+#[command(name = "truestep", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a level in a window
+    Play {
+        #[arg(help = LEVEL_HELP)]
+        level: PathBuf,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Simulate a level with no window
+    Run(run::Arguments),
+    /// List the built-in levels
+    Levels(list::Arguments),
+    /// Check replays against their hashes
+    Verify(verify::Arguments),
+    /// Bake a level's source into the file that devices read
+    Bake(bake::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        None => launch::first_level(),
+        Some(Command::Play { level, options }) => launch::level(&level, &options),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Levels(arguments)) => list::run(&arguments),
+        Some(Command::Verify(arguments)) => verify::run(&arguments),
+        Some(Command::Bake(arguments)) => bake::run(&arguments),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::tell("error", error);
+            ExitCode::FAILURE
+        }
+    }
+}

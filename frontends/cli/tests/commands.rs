@@ -1,0 +1,231 @@
+//! What each command prints and writes when all is well.
+
+mod support;
+
+use serde_json::json;
+use support::{BALL, Folder};
+
+fn rows(folder: &Folder, name: &str) -> Vec<csv::StringRecord> {
+    let reader = csv::Reader::from_path(folder.path(name)).unwrap();
+    reader.into_records().map(Result::unwrap).collect()
+}
+
+#[test]
+fn levels_lists_names_descriptions_and_goals() {
+    let folder = Folder::new();
+    let levels = folder.json("levels");
+    assert_eq!(
+        (&levels[0]["name"], &levels[0]["has_goal"]),
+        (&json!("minnesota"), &json!(true))
+    );
+    assert_eq!(
+        (&levels[1]["name"], &levels[1]["has_goal"]),
+        (&json!("tumble"), &json!(false))
+    );
+    assert!(
+        folder
+            .expect(0, "levels")
+            .0
+            .contains(levels[0]["description"].as_str().unwrap())
+    );
+}
+
+#[test]
+fn the_demo_wins_and_ends_on_the_hash_that_verify_finds_on_any_lanes() {
+    let folder = Folder::new();
+    let demo = folder.json("run minnesota --demo");
+    assert_eq!(
+        (&demo["outcome"], &demo["flags"]),
+        (&json!("won"), &json!([]))
+    );
+    let scalar = folder.json("verify --lanes scalar");
+    assert_eq!(scalar[0]["lanes"], "scalar");
+    for checked in [folder.json("verify"), scalar] {
+        assert_eq!(
+            checked.as_array().unwrap().len(),
+            truestep_levels::all().len()
+        );
+        assert_eq!(
+            (&checked[0]["hash"], &checked[0]["steps"]),
+            (&demo["hash"], &demo["steps"])
+        );
+    }
+    folder.expect(0, "bake minnesota --out copy");
+    assert_eq!(folder.json("run copy --demo"), demo);
+}
+
+#[test]
+fn a_trace_has_a_row_for_each_named_body_at_each_step() {
+    let unnamed = "[[body]]\nshape = { type = 'sphere', radius = 1 }\nposition = [-9, 0, 0]\n";
+    let jeep = "[[vehicle]]\nname = 'jeep'\nposition = [0, 0, 50]\n";
+    let folder = Folder::with_level(&format!("{BALL}velocity = [3, 10, -4]\n{unnamed}{jeep}"));
+    let report = folder.json("run level.toml --steps 120 --trace t.csv");
+    assert_eq!(
+        (&report["steps"], &report["peaks"]["bodies"]),
+        (&json!(120), &json!(7))
+    );
+    assert!(
+        folder
+            .read("t.csv")
+            .starts_with(b"step,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep\n")
+    );
+
+    let rows = rows(&folder, "t.csv");
+    assert_eq!(rows.len(), 2 * 121);
+    assert_eq!(
+        [&rows[0][0], &rows[1][1], &rows[0][9]],
+        ["0", "jeep", "3.0000000000"]
+    );
+    let last = &rows[240];
+    assert_eq!([&last[0], &last[1], &last[15]], ["120", "ball", "0"]);
+    let parabola = [
+        6.0,
+        20.0 - 2.0 * 9.81,
+        -8.0,
+        0.0,
+        0.0,
+        0.0,
+        1.0,
+        3.0,
+        10.0 - 2.0 * 9.81,
+        -4.0,
+    ];
+    for (cell, want) in last.iter().skip(2).zip(parabola) {
+        assert!(
+            (cell.parse::<f64>().unwrap() - want).abs() < 0.005,
+            "{last:?}"
+        );
+    }
+}
+
+#[test]
+fn a_name_stays_text_in_a_trace() {
+    let names = [
+        "a,b",
+        "say \"hi\"\nthere",
+        "é;x",
+        "=1+1",
+        "+1",
+        "-1",
+        "@a",
+        " =1",
+        "\tx",
+        "'=1+1",
+    ];
+    let body = |name: &str| BALL.replace("'ball'", &json!(name).to_string());
+    let folder = Folder::with_level(&names.map(body).concat());
+    folder.expect(0, "run level.toml --steps 0 --trace t.csv");
+    let cells: Vec<_> = rows(&folder, "t.csv")
+        .iter()
+        .map(|row| row[1].to_owned())
+        .collect();
+    assert_eq!(cells[..3], names[..3]);
+    assert_eq!(cells[3..], names.map(|name| format!("'{name}"))[3..]);
+}
+
+fn heap(count: u32, side: f64, extra: &str) -> Folder {
+    let cube = |index: u32| {
+        let [x, y, z] =
+            [index % 6, index / 36, index / 6 % 6].map(|place| (f64::from(place) + 0.5) * side);
+        format!(
+            "[[body]]\nshape = {{ type = 'box', size = [{side}, {side}, {side}] }}\nposition = [{x}, {y}, {z}]\n"
+        )
+    };
+    let cubes: String = (0..count).map(cube).collect();
+    Folder::with_level(&format!(
+        "[[body]]\nshape = {{ type = 'plane' }}\n{cubes}{extra}"
+    ))
+}
+
+#[test]
+fn a_dense_heap_fills_no_pool_on_a_host() {
+    for side in [0.01, 1.0] {
+        let report = heap(216, side, "").json("run level.toml --steps 10");
+        assert_eq!(report["flags"], json!([]));
+        assert!(report["peaks"]["contacts"].as_u64() > Some(500));
+    }
+}
+
+#[test]
+fn a_full_pool_is_a_flag_and_the_world_goes_on() {
+    let folder = heap(12, 1.0, "[capacity]\ncontacts = 4");
+    let report = folder.json("run level.toml --steps 60 --record r");
+    assert_eq!(report["flags"], json!(["contacts_full"]));
+    assert_eq!(
+        (&report["steps"], &report["peaks"]["contacts"]),
+        (&json!(60), &json!(4))
+    );
+    assert_eq!(folder.json("verify r")[0]["hash"], report["hash"]);
+}
+
+#[test]
+fn driving_off_the_world_loses() {
+    let folder = Folder::with_drive("-8");
+    assert_eq!(
+        folder.json("run level.toml --steps 60")["outcome"],
+        "playing"
+    );
+    let source = String::from_utf8(folder.read("level.toml")).unwrap();
+    folder.write("level.toml", source.replace("steer = -0.5", "steer = 0"));
+    assert_eq!(folder.json("run level.toml")["outcome"], "lost");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_demo_runs_and_leaves_a_screenshot() {
+    let folder = Folder::new();
+    let (stdout, stderr) = folder.expect(0, "");
+    assert!(stderr.contains("no window opened"), "{stderr}");
+    assert!(
+        stdout.contains(
+            folder.json("run minnesota --demo")["hash"]
+                .as_str()
+                .unwrap()
+        )
+    );
+    assert!(
+        folder
+            .read("truestep-minnesota.png")
+            .starts_with(b"\x89PNG")
+    );
+    folder.refuses("play minnesota --record r", &["no window opened"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let folder = Folder::with_level(BALL);
+    for arguments in ["levels", "run level.toml", "bake level.toml --out baked"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = folder.command(arguments).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_goes_through_a_link_and_keeps_its_permissions() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::with_level(BALL);
+    folder.write("real.csv", "old");
+    fs::set_permissions(folder.path("real.csv"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.csv", folder.path("link.csv")).unwrap();
+    folder.expect(
+        0,
+        "run level.toml --steps 1 --trace link.csv --record fresh",
+    );
+    assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with(b"step,"));
+    let mode = |name| {
+        fs::metadata(folder.path(name))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
+    assert_eq!(
+        [mode("real.csv"), mode("fresh")],
+        [0o640, mode("level.toml")]
+    );
+}

@@ -1,0 +1,28 @@
+//! What Truestep's desktop programs share: opening a level, following or recording a replay, and
+//! writing files whole or not at all.
+//!
+//! ```
+//! use truestep_game::{Input, Outcome};
+//! use truestep_host::{Options, Session};
+//!
+//! let demo = Options { demo: true, ..Options::default() };
+//! let mut session = Session::open("minnesota".as_ref(), &demo)?;
+//! while session.remaining() > Some(0) {
+//!     session.step(Input::NONE)?;
+//! }
+//! assert_eq!(session.game().outcome(), Outcome::Won);
+//! # Ok::<(), truestep_host::Error>(())
+//! ```
+
+mod error;
+mod load;
+mod options;
+mod output;
+mod playback;
+mod session;
+
+pub use error::Error;
+pub use load::{Bytes, HostGame, LoadedLevel, LoadedReplay, first_level};
+pub use options::{LaneChoice, Options, PlayArgs};
+pub use output::{Output, refuse_overwriting, write_whole};
+pub use session::Session;

@@ -1,0 +1,255 @@
+//! Finding and reading levels and replays.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use truestep::Lanes;
+use truestep_game::{FileKind, Game, Level, Replay, ReplayLevel};
+use truestep_levels::BuiltIn;
+
+use crate::error::{Error, Result};
+use crate::options::LaneChoice;
+
+/// The largest file that is read: several times a level with the largest height map.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// A file's content, or a part of the program itself.
+pub type Bytes = Cow<'static, [u8]>;
+
+/// A game that owns its memory and its level.
+pub type HostGame = Game<Vec<u64>, Bytes>;
+
+/// The name of the level that plays when none is given.
+pub fn first_level() -> &'static str {
+    truestep_levels::all()[0].name
+}
+
+/// A baked level, and where it came from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedLevel {
+    /// What the user called it.
+    pub label: PathBuf,
+    /// The baked level.
+    pub bytes: Bytes,
+    /// The files that were read for it.
+    pub files: Vec<PathBuf>,
+}
+
+/// What a `LEVEL` argument can turn out to be.
+pub(crate) enum Opened {
+    Level(LoadedLevel),
+    Replay(LoadedReplay),
+}
+
+impl Opened {
+    pub(crate) fn open(argument: &Path) -> Result<Self> {
+        if let Some(built_in) = argument.to_str().and_then(truestep_levels::find) {
+            return Ok(Self::Level(LoadedLevel::built_in(built_in)));
+        }
+        let path = match argument {
+            folder if folder.is_dir() => folder.join("level.toml"),
+            file => file.to_owned(),
+        };
+        if path.extension().is_none() && matches!(path.try_exists(), Ok(false)) {
+            return Err(unknown_level(&path));
+        }
+        let mut bytes = read(&path)?;
+        let mut files = vec![path.clone()];
+        if FileKind::of(&bytes) == Some(FileKind::Replay) {
+            return Ok(Self::Replay(LoadedReplay::from_file(path, bytes)));
+        }
+        if FileKind::of(&bytes).is_none() {
+            let baked = truestep_assets::bake_source(&path, &bytes)?;
+            bytes = baked.bytes;
+            files.extend(baked.dependencies);
+        }
+        let (label, bytes) = (path, bytes.into());
+        Ok(Self::Level(LoadedLevel {
+            label,
+            bytes,
+            files,
+        }))
+    }
+}
+
+impl LoadedLevel {
+    /// Opens a built-in level by name, a source or its folder, or a baked file.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such level, or it cannot be read, baked or parsed.
+    pub fn open(argument: &Path) -> Result<Self> {
+        match Opened::open(argument)? {
+            Opened::Level(level) => level.parse().map(drop).map(|()| level),
+            Opened::Replay(_) => Err(Error::new(argument, "this is a replay, not a level")),
+        }
+    }
+
+    fn built_in(level: &BuiltIn) -> Self {
+        Self {
+            label: level.name.into(),
+            bytes: level.baked.into(),
+            files: Vec::new(),
+        }
+    }
+
+    /// A checked view of it.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are damaged.
+    pub fn parse(&self) -> Result<Level<'_>> {
+        Level::parse(&self.bytes).map_err(|error| Error::new(&self.label, error))
+    }
+
+    /// A game of it at step 0, with generous pools.
+    ///
+    /// # Errors
+    ///
+    /// If the engine refuses the level, or there is no memory for its pools.
+    pub fn start(&self, lanes: LaneChoice) -> Result<HostGame> {
+        let capacity = self.parse()?.host_capacity();
+        let mut memory = Vec::new();
+        memory.try_reserve_exact(capacity.words()).map_err(|_| {
+            let size = capacity.bytes() >> 20;
+            Error::new(
+                &self.label,
+                format_args!("no memory for its pools of {size} MiB"),
+            )
+        })?;
+        memory.resize(capacity.words(), 0);
+        let mut game = Game::new(self.bytes.clone(), capacity, memory)
+            .map_err(|error| Error::new(&self.label, error))?;
+        if lanes == LaneChoice::Scalar {
+            game.set_lanes(Lanes::Scalar);
+        }
+        Ok(game)
+    }
+
+    /// The golden replay of the built-in level that this is a copy of.
+    pub(crate) fn demo(&self) -> Result<LoadedReplay> {
+        let twin = built_in_like(&self.parse()?).ok_or_else(|| {
+            let cause = "it has no demo: only built-in levels have one; use --replay instead";
+            Error::new(&self.label, cause)
+        })?;
+        Ok(LoadedReplay::golden(twin))
+    }
+}
+
+/// A replay's bytes, and where they came from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedReplay {
+    /// Its file, or the name of the level whose golden replay it is.
+    pub label: PathBuf,
+    /// The replay.
+    pub bytes: Bytes,
+    /// The file that was read for it.
+    pub file: Option<PathBuf>,
+}
+
+impl LoadedReplay {
+    /// Reads a file.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read. Its content is checked later.
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self::from_file(path.to_owned(), read(path)?))
+    }
+
+    fn from_file(path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self {
+            label: path.clone(),
+            bytes: bytes.into(),
+            file: Some(path),
+        }
+    }
+
+    /// The golden replay of a built-in level.
+    pub fn golden(level: &BuiltIn) -> Self {
+        Self {
+            label: level.name.into(),
+            bytes: level.golden.into(),
+            file: None,
+        }
+    }
+
+    /// A checked view of it.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are foreign, truncated or damaged.
+    pub fn parse(&self) -> Result<Replay<'_>> {
+        Replay::parse(&self.bytes).map_err(|error| Error::new(&self.label, error))
+    }
+
+    /// The level that it holds or names. A copy of a built-in level gets its looks back.
+    ///
+    /// # Errors
+    ///
+    /// If it does not parse, or names a level that this build lacks.
+    pub fn level(&self) -> Result<LoadedLevel> {
+        let bytes = match self.parse()?.level() {
+            ReplayLevel::Embedded(level) => built_in_like(&level)
+                .filter(|twin| twin.level().host_capacity() == level.host_capacity())
+                .map_or_else(|| level.bytes().to_vec().into(), |twin| twin.baked.into()),
+            ReplayLevel::BuiltIn(name) => {
+                let missing = || format!("its level, {name:?}, is not built into this program");
+                let level = truestep_levels::find(name);
+                Bytes::from(
+                    level
+                        .ok_or_else(|| Error::new(&self.label, missing()))?
+                        .baked,
+                )
+            }
+        };
+        Ok(LoadedLevel {
+            label: self.label.clone(),
+            bytes,
+            files: Vec::new(),
+        })
+    }
+}
+
+fn built_in_like(level: &Level<'_>) -> Option<&'static BuiltIn> {
+    let mut all = truestep_levels::all().iter().copied();
+    all.find(|other| other.level().simulation_id() == level.simulation_id())
+}
+
+fn unknown_level(argument: &Path) -> Error {
+    let names: Vec<_> = truestep_levels::all()
+        .iter()
+        .map(|level| level.name)
+        .collect();
+    let advice = match truestep_assets::nearest(&argument.to_string_lossy(), names.clone()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("the built-in levels are {}", names.join(", ")),
+    };
+    Error::new(
+        argument,
+        format_args!("no such file or built-in level; {advice}"),
+    )
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let limited = || {
+        let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
+        let file = File::open(path)?;
+        if file.metadata()?.len() > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        // A pipe has no length to ask for.
+        let mut bytes = Vec::new();
+        let length = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if length as u64 > MAX_FILE_BYTES {
+            Err(too_large())
+        } else {
+            Ok(bytes)
+        }
+    };
+    limited().map_err(|error| Error::new(path, format_args!("cannot read it: {error}")))
+}

@@ -1,0 +1,49 @@
+//! The command-line options that every program shares.
+
+use std::path::PathBuf;
+
+use crate::load::first_level;
+
+/// Which vector lanes the solver uses. No result depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum LaneChoice {
+    /// The widest that this processor has
+    #[default]
+    Widest,
+    /// One at a time, as on a microcontroller
+    Scalar,
+}
+
+/// How a [`Session`](crate::Session) is driven and recorded.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Options {
+    /// Drive with the level's golden replay
+    #[arg(long, conflicts_with = "replay")]
+    pub demo: bool,
+    /// Drive with a recording, checking its hash at every step
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// Write a replay of this run
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The solver's vector lanes; no result depends on them
+    #[arg(long, value_enum, default_value_t)]
+    pub lanes: LaneChoice,
+}
+
+/// The arguments of a program that does nothing but play.
+#[derive(Clone, Debug, clap::Args)]
+pub struct PlayArgs {
+    /// A built-in level's name, a .toml source, a baked level or a replay
+    #[arg(default_value = first_level())]
+    pub level: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl PlayArgs {
+    /// Everything but the level.
+    pub fn options(&self) -> Options {
+        self.options.clone()
+    }
+}

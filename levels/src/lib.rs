@@ -1,0 +1,92 @@
+//! Truestep's built-in levels, baked at build time, each with the golden replay that every target
+//! must follow hash for hash.
+//!
+//! Without its default feature, `record`, the crate needs no heap. A program that names one level's
+//! `static` links only that one.
+//!
+//! ```
+//! use truestep_game::{Game, Outcome, Replay};
+//! use truestep_levels::MINNESOTA;
+//!
+//! let capacity = MINNESOTA.level().capacity();
+//! let mut game = Game::new(MINNESOTA.baked, capacity, vec![0u64; capacity.words()])?;
+//! Replay::parse(MINNESOTA.golden)?.check(&mut game)?;
+//! assert_eq!(game.outcome(), Outcome::Won);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![no_std]
+
+mod driver;
+#[cfg(feature = "record")]
+mod record;
+
+use truestep_game::Level;
+
+pub use driver::Driver;
+#[cfg(feature = "record")]
+pub use record::{RecordError, Recording, record};
+
+/// A level that is part of the program.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct BuiltIn {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// The baked level, aligned to 8 bytes.
+    pub baked: &'static [u8],
+    /// Its golden replay, aligned to 8 bytes.
+    pub golden: &'static [u8],
+}
+
+impl BuiltIn {
+    /// A checked view of the baked level. It reads every byte, so keep it rather than ask again.
+    pub fn level(&self) -> Level<'static> {
+        Level::parse(self.baked).expect("the baker parses every level that it writes")
+    }
+}
+
+impl core::fmt::Debug for BuiltIn {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("BuiltIn").field(&self.name).finish()
+    }
+}
+
+#[repr(C, align(8))]
+struct Aligned<T: ?Sized>(T);
+
+macro_rules! embed {
+    ($($path:expr),+) => {{
+        static BYTES: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!($($path),+)));
+        &BYTES.0
+    }};
+}
+
+macro_rules! built_in {
+    ($name:literal) => {
+        BuiltIn {
+            name: $name,
+            baked: embed!(env!("OUT_DIR"), "/", $name, ".level"),
+            golden: embed!("../goldens/", $name, ".replay"),
+        }
+    };
+}
+
+/// The jeep on a lidar survey of Minnesota, with a ramp, two loose spheres and a flag.
+///
+/// The terrain is © 2018 Qiusheng Wu, under the MIT licence in `sources/minnesota`.
+pub static MINNESOTA: BuiltIn = built_in!("minnesota");
+
+/// A small scene in which every shape meets every other.
+pub static TUMBLE: BuiltIn = built_in!("tumble");
+
+/// Every built-in level. The first is the one that plays by default.
+pub fn all() -> &'static [&'static BuiltIn] {
+    static ALL: [&BuiltIn; 2] = [&MINNESOTA, &TUMBLE];
+    &ALL
+}
+
+/// The built-in level of that name.
+pub fn find(name: &str) -> Option<&'static BuiltIn> {
+    all().iter().copied().find(|level| level.name == name)
+}

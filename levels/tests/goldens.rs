@@ -1,0 +1,108 @@
+//! What holds for every built-in level and its golden replay.
+
+use truestep::{Capacity, Lanes};
+use truestep_game::{Game, Replay};
+use truestep_levels::{BuiltIn, all, find};
+
+fn start(level: &BuiltIn, capacity: Capacity, offset: [i32; 3]) -> Game<Vec<u64>, &'static [u8]> {
+    Game::moved_by(level.baked, capacity, vec![0; capacity.words()], offset).unwrap()
+}
+
+fn golden(level: &BuiltIn) -> Replay<'static> {
+    let replay = Replay::parse(level.golden).unwrap();
+    assert!(replay.len() >= 600, "{replay:?}");
+    replay
+}
+
+#[test]
+fn each_level_is_found_by_its_name_and_is_aligned() {
+    for level in all() {
+        assert_eq!(find(level.level().name()).unwrap().baked, level.baked);
+        assert!(!level.level().description().is_empty());
+        assert_eq!(
+            [level.baked, level.golden].map(|bytes| bytes.as_ptr().addr() % 8),
+            [0, 0]
+        );
+    }
+    assert_eq!(std::fs::read_dir("sources").unwrap().count(), all().len());
+}
+
+#[test]
+fn each_golden_fits_a_chips_pools_with_no_step_flagged() {
+    for level in all() {
+        let mut game = start(level, level.level().capacity(), [0; 3]);
+        for step in golden(level).steps() {
+            let flags = game.step(step.input).flags;
+            assert!(
+                flags.is_empty(),
+                "{level:?}, step {}: {flags:?}",
+                game.steps()
+            );
+            assert_eq!(game.hash(), step.hash, "{level:?}, step {}", game.steps());
+        }
+    }
+}
+
+#[test]
+fn four_times_the_capacity_gives_the_same_hashes() {
+    for level in all() {
+        let tight = level.level().capacity();
+        let roomy = Capacity::new()
+            .bodies(4 * tight.max_bodies())
+            .pairs(4 * tight.max_pairs())
+            .contacts(4 * tight.max_contacts())
+            .vehicles(4 * tight.max_vehicles().max(1))
+            .height_fields(4 * tight.max_height_fields().max(1));
+        assert_eq!(
+            golden(level).check(&mut start(level, roomy, [0; 3])),
+            Ok(()),
+            "{level:?}"
+        );
+    }
+}
+
+#[test]
+fn the_scalar_lane_gives_the_same_hashes() {
+    for level in all() {
+        let mut game = start(level, level.level().capacity(), [0; 3]);
+        game.set_lanes(Lanes::Scalar);
+        assert_eq!(game.world().lanes(), Lanes::Scalar);
+        assert_eq!(golden(level).check(&mut game), Ok(()), "{level:?}");
+    }
+}
+
+#[test]
+fn a_thousand_kilometres_away_every_velocity_and_rotation_is_the_same() {
+    const OFFSET: [i32; 3] = [1_000_001, 7, -999_983];
+    for level in all() {
+        let [mut home, mut away] =
+            [[0; 3], OFFSET].map(|at| start(level, level.level().capacity(), at));
+        for step in golden(level).steps() {
+            home.step(step.input);
+            away.step(step.input);
+            assert_eq!(home.world().bodies().count(), away.world().bodies().count());
+            for (a, b) in home.world().bodies().zip(away.world().bodies()) {
+                let [at_home, far_away] =
+                    [&a, &b].map(|body| (body.velocity(), body.spin(), body.rotation()));
+                assert_eq!(at_home, far_away, "{level:?}, step {}", home.steps());
+                assert_eq!((b.position() - a.position()).to_array(), OFFSET);
+            }
+        }
+        assert_eq!(
+            (home.outcome(), home.finished_at()),
+            (away.outcome(), away.finished_at())
+        );
+    }
+}
+
+#[cfg(feature = "record")]
+#[test]
+fn each_golden_is_what_its_driver_records_today() {
+    for level in all() {
+        let recording = truestep_levels::record(level).unwrap();
+        assert!(
+            recording.bytes == level.golden,
+            "{level:?}: run `cargo xtask goldens`"
+        );
+    }
+}
