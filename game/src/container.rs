@@ -232,7 +232,7 @@ fn padding(length: usize) -> usize {
 }
 
 /// Frames sections. It only ever appends, and keeps nothing but the last checksum.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Writer {
     checksum: u64,
 }

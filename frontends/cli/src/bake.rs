@@ -22,11 +22,9 @@ pub fn run(Arguments { level, out }: &Arguments) -> Result {
     refuse_overwriting(&level.files, &[out])?;
     write_whole(out, &level.bytes)?;
     console::print(format_args!(
-        "{}: {} bytes; on a chip its pools take {} bytes of RAM \
-         ({} bodies, {} pairs, {} contacts)",
+        "{}: {} bytes; on a chip it has pools of {} bodies, {} pairs and {} contacts",
         out.display(),
         level.bytes.len(),
-        capacity.bytes(),
         capacity.max_bodies(),
         capacity.max_pairs(),
         capacity.max_contacts(),

@@ -67,7 +67,7 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// If the recording cannot be written, or memory has run out.
+    /// If the recording cannot be written, or memory has run out. The session is then as it was.
     pub fn restart(&mut self) -> Result<Option<PathBuf>> {
         let replay = self
             .playback
@@ -75,10 +75,13 @@ impl Session {
             .map(|playback| playback.source.clone());
         let mut next = Self::start(self.level.clone(), replay, self.options.clone())?;
         next.has_recorded = self.has_recorded || self.game.steps() > 0;
-        match std::mem::replace(self, next) {
-            attempt if attempt.game.steps() > 0 => attempt.finish(),
-            _ => Ok(None),
-        }
+        let written = if self.game.steps() > 0 {
+            self.write_recording()?
+        } else {
+            None
+        };
+        *self = next;
+        Ok(written)
     }
 
     /// Takes one step. While a replay lasts, its input replaces `input`.
@@ -114,7 +117,11 @@ impl Session {
     ///
     /// If it cannot be written. Any old file is then as it was.
     pub fn finish(self) -> Result<Option<PathBuf>> {
-        let Some((recorder, first)) = self.recorder.zip(self.options.record) else {
+        self.write_recording()
+    }
+
+    fn write_recording(&self) -> Result<Option<PathBuf>> {
+        let Some((recorder, first)) = self.recorder.clone().zip(self.options.record.clone()) else {
             return Ok(None);
         };
         let path = match self.has_recorded {

@@ -16,7 +16,7 @@ const KEY_INTERVAL: usize = 10;
 ///
 /// It only ever appends whole sections to its output, six times a second of play, so a caller can
 /// move them to a file or a serial port as they come.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recorder<W> {
     output: W,
     writer: Writer,
