@@ -15,6 +15,9 @@ use crate::target::ARMV7;
 /// Functions with a smaller share, in percent, are left out.
 const SMALLEST_SHARE: f64 = 0.7;
 
+/// Operators and iterators inlined from these folders count as part of their caller.
+const UNNAMED_WHEN_INLINED: [&str; 2] = ["/library/", "/core/src/math/"];
+
 /// How many addresses go on one command line.
 const ADDRESSES_A_CALL: usize = 4096;
 
@@ -67,11 +70,17 @@ fn symbolize(image: &Path, addresses: impl Iterator<Item = u32>) -> Result<Vec<V
     Ok(places.map(functions_worth_naming).collect())
 }
 
-/// Inlined iterators and operators of the standard library would bury the engine's own functions.
 fn functions_worth_naming(place: &[&str]) -> Vec<String> {
+    let is_small = |file: &str| {
+        UNNAMED_WHEN_INLINED
+            .iter()
+            .any(|folder| file.contains(folder))
+    };
     let frames = place.chunks_exact(2).rev().enumerate();
-    let ours = frames.filter(|(depth, frame)| *depth == 0 || !frame[1].contains("/library/core/"));
-    ours.map(|(_, frame)| frame[0].to_owned()).collect()
+    let named = frames.filter(|(depth, frame)| *depth == 0 || !is_small(frame[1]));
+    named
+        .map(|(_, frame)| frame[0].replace("truestep::", ""))
+        .collect()
 }
 
 impl Function {
