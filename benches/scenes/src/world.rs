@@ -1,0 +1,78 @@
+//! Builds a scene in Truestep.
+
+use truestep::{
+    BodyDef, BodyId, Capacity, Error, HeightFieldDef, Real, Shape, Vec3, World, WorldDef, real,
+};
+
+use crate::{METRE, Part, Scene, Solid, bowl};
+
+impl Scene {
+    /// The smallest pools that the scene never fills.
+    pub const fn capacity(self) -> Capacity {
+        let pools = Capacity::new().vehicles(0).height_fields(0);
+        match self {
+            Self::Pyramid => pools.bodies(256).pairs(1024).contacts(1024),
+            Self::Avalanche => pools
+                .bodies(512)
+                .pairs(4096)
+                .contacts(2048)
+                .height_fields(1),
+            Self::MiniPyramid => pools.bodies(16).pairs(32).contacts(32),
+            Self::MiniPit => pools.bodies(32).pairs(128).contacts(64),
+        }
+    }
+
+    /// Builds the scene in `memory`, and returns it with its last body.
+    ///
+    /// `geometry` holds [`bowl::sample`]s as [`HeightFieldDef`] wants them, if the scene has the bowl.
+    pub fn build<M, G>(self, memory: M, geometry: G) -> Result<(World<M, G>, BodyId), Error>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        G: AsRef<[u8]>,
+    {
+        let mut def = WorldDef::new();
+        def.sleep = false;
+        let mut world = World::with_geometry(def, self.capacity(), memory, geometry)?;
+        let mut last = None;
+        self.parts(&mut |part| {
+            if !matches!(last, Some(Err(_))) {
+                last = Some(add(&mut world, part));
+            }
+        });
+        Ok((world, last.expect("every scene has a body")?))
+    }
+}
+
+fn add<M, G>(world: &mut World<M, G>, part: Part) -> Result<BodyId, Error>
+where
+    M: AsRef<[u64]> + AsMut<[u64]>,
+    G: AsRef<[u8]>,
+{
+    let shape = match part.solid {
+        Solid::Sphere { radius } => Shape::sphere(metres(radius)),
+        Solid::Box { size } => Shape::cuboid(vector(size)),
+        Solid::Bowl => Shape::height_field(world.add_height_field(bowl_def())?),
+    };
+    let def = if part.moves {
+        BodyDef::dynamic(shape)
+    } else {
+        BodyDef::fixed(shape)
+    };
+    world.add_body(def.at(vector(part.position)).friction(real!(0.5)))
+}
+
+fn bowl_def() -> HeightFieldDef {
+    let highest = bowl::LOWEST + i32::from(u16::MAX);
+    HeightFieldDef::new(0, bowl::SIDE as _, bowl::SIDE as _)
+        .cell(Real::ONE, Real::ONE)
+        .heights(metres(bowl::LOWEST), metres(highest))
+}
+
+fn metres(millimetres: i32) -> Real {
+    Real::from_num(millimetres) / i64::from(METRE)
+}
+
+fn vector(millimetres: [i32; 3]) -> Vec3 {
+    let [x, y, z] = millimetres.map(metres);
+    Vec3::new(x, y, z)
+}

@@ -1,0 +1,23 @@
+//! Gives the linker the memory map of the target's chip.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() {
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    let map = match target.split('-').next() {
+        Some("thumbv6m") => include_str!("memory/cortex-m0.x"),
+        Some("thumbv7em") => include_str!("memory/cortex-m4.x"),
+        _ => {
+            println!(
+                "cargo::error=no memory map for {target}: build with --target thumbv6m-none-eabi or thumbv7em-none-eabi"
+            );
+            return;
+        }
+    };
+    let layout = include_str!("memory/layout.x");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(out.join("memory.x"), [map, layout].concat()).expect("OUT_DIR is writable");
+    println!("cargo::rustc-link-search={}", out.display());
+    println!("cargo::rerun-if-changed=memory");
+}

@@ -1,0 +1,116 @@
+//! Plays replays from flash and compares the hash of every step with the recorded one.
+//!
+//! The image holds the golden replays, or the recording that `TRUESTEP_REPLAY` named at build time.
+//! It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
+//! what went wrong. The exit status is 0 if at least one replay fitted and none differed.
+
+#![no_std]
+#![no_main]
+
+use core::fmt::Display;
+
+use defmt::Display2Format;
+use truestep::Capacity;
+use truestep_board::{entry, exit, ram};
+use truestep_game::{Game, Level, Replay, ReplayLevel};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Same,
+    TooLarge,
+    Failed,
+}
+
+#[entry]
+fn main() -> ! {
+    let block = defmt::unwrap!(ram::take_block());
+    let (mut any_same, mut any_failed) = (false, false);
+    for (name, bytes) in replays() {
+        let verdict = check(name, bytes, block).unwrap_or(Verdict::Failed);
+        any_same |= verdict == Verdict::Same;
+        any_failed |= verdict == Verdict::Failed;
+    }
+    defmt::info!("stack={=usize}", ram::stack_high_water());
+    exit(any_same && !any_failed)
+}
+
+#[cfg(recording)]
+fn replays() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let bytes: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recording"));
+    [("recording", bytes)].into_iter()
+}
+
+#[cfg(not(recording))]
+fn replays() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    truestep_levels::all()
+        .iter()
+        .map(|level| (level.name, level.golden))
+}
+
+/// Returns `None`, having logged why, if the replay cannot start.
+fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict> {
+    let replay = or_log(name, Replay::parse(bytes))?;
+    let level = match replay.level() {
+        ReplayLevel::Embedded(level) => level,
+        ReplayLevel::BuiltIn(level) => {
+            let built_in = truestep_levels::find(level).ok_or("its level is not built in");
+            or_log(name, Level::parse(or_log(name, built_in)?.baked))?
+        }
+    };
+    let (needs, has) = (level.capacity().bytes(), size_of_val(block));
+    if needs > has {
+        defmt::warn!(
+            "replay={0=str} needs={1=usize}: its world takes {1=usize} bytes of RAM, and {2=usize} are free",
+            name,
+            needs,
+            has
+        );
+        return Some(Verdict::TooLarge);
+    }
+
+    let mut game = or_log(name, Game::new(level.bytes(), roomiest(&level, has), block))?;
+    let result = replay.check(&mut game);
+    let (lanes, steps, hash) = (game.world().lanes().name(), game.steps(), game.hash());
+    match result {
+        Ok(()) => {
+            defmt::info!(
+                "replay={=str} lanes={=str} steps={=u64} hash={=u64:016x}",
+                name,
+                lanes,
+                steps,
+                hash
+            );
+            Some(Verdict::Same)
+        }
+        Err(error) => {
+            let error = Display2Format(&error);
+            defmt::error!(
+                "replay={=str} steps={=u64} hash={=u64:016x}: {}",
+                name,
+                steps,
+                hash,
+                error
+            );
+            Some(Verdict::Failed)
+        }
+    }
+}
+
+/// Spends spare RAM on pairs and contacts: a player's drive may need more than the level's estimate.
+fn roomiest(level: &Level<'_>, bytes: usize) -> Capacity {
+    let (mut capacity, host) = (level.capacity(), level.host_capacity());
+    loop {
+        let doubled = capacity
+            .pairs((2 * capacity.max_pairs()).min(host.max_pairs()))
+            .contacts((2 * capacity.max_contacts()).min(host.max_contacts()));
+        if doubled.bytes() <= capacity.bytes() || doubled.bytes() > bytes {
+            return capacity;
+        }
+        capacity = doubled;
+    }
+}
+
+fn or_log<T>(name: &str, result: Result<T, impl Display>) -> Option<T> {
+    let log = |error| defmt::error!("replay={=str}: {}", name, Display2Format(&error));
+    result.map_err(log).ok()
+}
