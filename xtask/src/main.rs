@@ -3,6 +3,7 @@
 mod bench;
 mod cross;
 mod firmware;
+mod goldens;
 mod lint;
 mod purity;
 mod setup;
@@ -32,6 +33,12 @@ enum Task {
         #[arg(long, value_name = "FILE")]
         replay: Option<PathBuf>,
     },
+    /// Drive every level again, and rewrite its golden replay
+    Goldens {
+        /// Accept new hashes without a new simulation revision, if this one was never released
+        #[arg(long)]
+        keep_revision: bool,
+    },
     /// Measure speed beside Rapier, and instructions and memory on the chips
     Bench(bench::Options),
     /// Simulate for a long time with overflow checks on
@@ -48,6 +55,7 @@ fn main() -> ExitCode {
         Task::Lint => lint::run(),
         Task::Purity => purity::run(),
         Task::Cross { replay } => cross::run(replay.as_deref()),
+        Task::Goldens { keep_revision } => goldens::run(keep_revision),
         Task::Bench(options) => bench::run(&options),
         Task::Soak { short } => soak::run(short),
     };

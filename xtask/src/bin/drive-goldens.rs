@@ -1,0 +1,69 @@
+//! `cargo xtask goldens`: lets the test driver play every level again, and rewrites the goldens.
+//!
+//! A program apart, because it links the engine, and the other tasks should not wait for that.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use truestep_game::{CheckError, Game, Replay};
+use truestep_levels::{BuiltIn, Recording};
+
+fn main() -> ExitCode {
+    let keep_revision = env::args().any(|argument| argument == "--keep-revision");
+    let Err(error) = rewrite_all(keep_revision) else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn rewrite_all(keep_revision: bool) -> Result<()> {
+    // Every level is driven before any is written, so that a failure changes nothing.
+    let levels = truestep_levels::all();
+    let drives = levels
+        .iter()
+        .map(|level| drive(level, keep_revision).context(level.name));
+    let drives = drives.collect::<Result<Vec<_>>>()?;
+
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../levels/goldens");
+    for (level, drive) in levels.iter().zip(drives) {
+        let changed = drive.bytes != level.golden;
+        if changed {
+            let path = folder.join(level.name).with_extension("replay");
+            fs::write(&path, &drive.bytes).with_context(|| path.display().to_string())?;
+        }
+        let (name, outcome) = (level.name, drive.outcome.name());
+        let file = if changed { "rewritten" } else { "unchanged" };
+        println!(
+            "{name}: {outcome}, {} steps, hash {:016x}, {file}",
+            drive.steps, drive.hash
+        );
+    }
+    Ok(())
+}
+
+fn drive(level: &BuiltIn, keep_revision: bool) -> Result<Recording> {
+    ensure!(
+        keep_revision || !hashes_moved(level)?,
+        "its hashes moved, so users' recordings would fail as if their machine were at fault: \
+         raise SIMULATION_REVISION, or pass --keep-revision if this one was never released"
+    );
+    // Refuses a drive that no longer wins, or that raises a flag.
+    Ok(truestep_levels::record(level)?)
+}
+
+/// Whether the old inputs give other hashes on the same level in the same revision.
+fn hashes_moved(level: &BuiltIn) -> Result<bool> {
+    // A new level starts with an empty file.
+    let Ok(golden) = Replay::parse(level.golden) else {
+        return Ok(false);
+    };
+    let capacity = level.level().capacity();
+    let mut game = Game::new(level.baked, capacity, vec![0; capacity.words()])?;
+    Ok(matches!(
+        golden.check(&mut game),
+        Err(CheckError::Mismatch { .. })
+    ))
+}
