@@ -7,6 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use support::{FULL_THROTTLE, Parts, jeep_on_a_plane, level_with_everything, record, start};
 use truestep::real;
+use truestep_game::jeep::JEEP;
 use truestep_game::{
     CheckError, FormatError, Input, PosePlayer, Recorder, Replay, ReplayLevel, SIMULATION_REVISION,
 };
@@ -141,7 +142,12 @@ fn another_revision_cannot_be_checked_but_plays_from_its_poses() {
             .filter(|(body, _)| body.id().index() != 1);
         for (real, shown) in kept {
             let on_a_key = posed.steps() % 10 == 0 || posed.steps() == 125;
-            let tolerance = if on_a_key { real!(0.002) } else { real!(0.04) };
+            let tolerance = match real.id().index() {
+                // Wheels ride along with the chassis, without working their springs.
+                3.. => JEEP.axles[0].bump_travel,
+                _ if on_a_key => real!(0.002),
+                _ => real!(0.04),
+            };
             assert!((real.position() - shown.position()).length() < tolerance);
         }
     }

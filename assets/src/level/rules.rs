@@ -1,6 +1,6 @@
 //! The tables that fill no slot: `[[input]]`, `[goal]`, `[rules]`, `[driver]` and `[capacity]`.
 
-use truestep::{BodyDef, BodyKind, Controls, Real, Shape, Vec3, limits, real};
+use truestep::{BodyDef, BodyKind, Capacity, Controls, Real, Shape, Vec3, limits, real};
 use truestep_game::{Cue, Goal, PoolLimits, Rules, Waypoint};
 
 use super::{Scene, common, engine};
@@ -142,6 +142,11 @@ pub(super) fn pools(root: &Table<'_>, scene: &Scene<'_>) -> Result<PoolLimits> {
     pools.pairs = size("pairs", 0)?;
     pools.contacts = size("contacts", 0)?;
     pools.vehicles = size("vehicles", scene.vehicles.len())?;
+    // Of the pools, only this one has a limit below the common one.
+    let vehicles = Capacity::new().vehicles(pools.vehicles.unwrap_or(0));
+    vehicles
+        .validate()
+        .map_err(|error| engine::blame(error, &table, &[]))?;
     Ok(pools)
 }
 
