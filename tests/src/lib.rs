@@ -1,0 +1,6 @@
+//! What the engine's tests share: scenes written in floats, and a world that is abused at random.
+
+pub mod chaos;
+mod scene;
+
+pub use scene::*;

@@ -1,0 +1,128 @@
+//! Bounces, fast bodies, and contacts that must not happen.
+
+use truestep::{BodyDef, Rng, Shape, Vec3};
+use truestep_tests::*;
+
+fn apexes(restitution: f64, seconds: f64) -> Vec<f64> {
+    let track = Scene::new([ground()]).follow(ball(0.25).at(v(0, 2.25, 0)).restitution(r(restitution)), seconds);
+    let heights: Vec<f64> = track.iter().map(|state| state.p[1] - 0.25).collect();
+    heights.windows(3).filter(|y| y[0] < y[1] && y[1] >= y[2]).map(|y| y[1]).collect()
+}
+
+#[test]
+fn an_elastic_ball_comes_back_to_its_height() {
+    let heights = apexes(1.0, 14.0);
+    assert_near!(heights.len() as f64, 11.0, 1.0);
+    for height in heights {
+        assert_near!(height, 2.0, 0.02);
+    }
+}
+
+#[test]
+fn a_bounce_keeps_the_square_of_the_restitution_of_the_height() {
+    assert_near!(apexes(0.5, 2.0)[0], 0.5, 0.03);
+    assert_near!(apexes(0.8, 2.0)[0], 1.28, 0.03);
+}
+
+#[test]
+fn a_bouncing_ball_comes_to_rest() {
+    let end = last(&Scene::new([ground()]).follow(ball(0.25).at(v(0, 1, 0)).restitution(r(0.7)), 5));
+    assert_below!(end.speed(), 0.001);
+}
+
+#[test]
+fn a_cube_that_lands_flat_bounces_flat() {
+    let track = Scene::new([ground()]).follow(cube(1).at(v(0, 1.5, 0)).restitution(r(0.8)), 1.1);
+    assert_near!(most(track[40..].iter().map(|state| state.p[1])), 1.14, 0.03);
+    assert_below!(last(&track).tilt(), 1.0);
+}
+
+#[test]
+fn balls_that_meet_head_on_part_by_their_masses() {
+    for (ratio, restitution, speed) in [(1.0, 1.0, 2.0), (3.0, 1.0, 100.0), (1000.0, 0.5, 10.0), (1.0, 0.0, 500.0)] {
+        let mut scene = Scene::weightless([]);
+        let struck = scene.add(ball(0.1).mass(r(ratio)).at(v(1, 0, 0)));
+        let cue = last(&scene.follow(ball(0.1).mass(r(1)).velocity(v(speed, 0, 0)).restitution(r(restitution)), 1));
+        assert_near!(cue.v[0], speed * (1.0 - restitution * ratio) / (1.0 + ratio), 0.002 * speed);
+        assert_near!(scene.state(struck).v[0], speed * (1.0 + restitution) / (1.0 + ratio), 0.002 * speed);
+    }
+}
+
+#[test]
+fn a_fast_cut_shot_leaves_along_the_line_of_centres() {
+    let mut scene = Scene::weightless([]);
+    let struck = scene.add(ball(0.03).at(v(1, 0, 0.03)).friction(r(0)));
+    scene.follow(ball(0.03).velocity(v(8, 0, 0)).restitution(r(1)), 0.5);
+    let [x, _, z] = scene.state(struck).v;
+    assert_near!(z.atan2(x).to_degrees(), 30.0, 0.5);
+}
+
+fn projectiles() -> [BodyDef; 3] {
+    [ball(0.1), cube(0.2), BodyDef::dynamic(Shape::wheel(r(0.1), r(0.2))).rotated(turn(Vec3::X, 90))]
+}
+
+#[test]
+fn a_fast_body_stops_at_a_thin_wall() {
+    for def in projectiles() {
+        for speed in [20.0, 150.0, 500.0] {
+            let track = Scene::weightless([block(v(0.02, 10, 10), v(13.01, 0, 0))]).follow(def.velocity(v(speed, 0, 0)), 0.75);
+            assert_near!(most(track.iter().map(|state| state.p[0])), 12.9, 0.1, "{:?} at {speed} m/s", def.shape);
+        }
+    }
+}
+
+#[test]
+fn a_near_miss_is_a_miss_at_any_speed() {
+    let obstacles = [Shape::sphere(r(0.5)), Shape::cuboid(v(1, 1, 1)), Shape::wheel(r(0.5), r(1))];
+    for (def, obstacle) in projectiles().into_iter().flat_map(|def| obstacles.map(|obstacle| (def, obstacle))) {
+        for speed in [3.0, 25.0, 70.0, 400.0] {
+            let post = BodyDef::fixed(obstacle).at(v(0.37 * speed, -0.605, 0));
+            let end = last(&Scene::weightless([post]).follow(def.velocity(v(speed, 0, 0)), 1));
+            assert_eq!(end.v, [speed, 0.0, 0.0], "{:?} past {obstacle:?}", def.shape);
+        }
+    }
+}
+
+#[test]
+fn a_sliding_body_does_not_trip_on_the_seams_between_tiles() {
+    for def in projectiles() {
+        for speed in [0.5, 5.0, 30.0] {
+            let tiles = (0..70).map(|i| block(v(1, 1, 4), v(i, -0.5, 0)).friction(r(0)));
+            let track = Scene::new(tiles).follow(def.at(v(0.03, 0.1, 0)).velocity(v(speed, 0, 0)), 2);
+            assert_near!(last(&track).v[0], speed, 0.002 * speed, "{:?}", def.shape);
+            assert_below!(most(track[10..].iter().map(|state| state.v[1].abs())), 0.02, "{:?} at {speed} m/s", def.shape);
+        }
+    }
+}
+
+#[test]
+fn a_low_step_is_no_seam() {
+    let step = block(v(4, 0.02, 4), v(4, 0, 0));
+    let track = Scene::new([ground().friction(r(0)), step]).follow(cube(1).at(v(0, 0.5, 0)).velocity(v(1, 0, 0)), 3);
+    assert_below!(last(&track).p[0], 1.51);
+}
+
+#[test]
+fn a_crash_of_many_bodies_keeps_momentum_and_gains_no_energy() {
+    for seed in 0..10 {
+        let mut rng = Rng::new(seed);
+        let mut scene = Scene::weightless((0..27).map(|i| {
+            let place = v(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+            let stray = Vec3::from([0; 3].map(|_| rng.between(r(-0.1), r(0.1))));
+            let def = projectiles()[rng.below(3) as usize].mass(rng.between(r(1), r(10))).restitution(rng.between(r(0), r(0.5)));
+            def.at(place + stray).rotated(turn(stray, 50)).velocity(place * r(-3))
+        }));
+        let totals = |scene: &Scene| {
+            scene.world.bodies().fold((Vec3::ZERO, 0.0), |(momentum, energy), body| {
+                let (own_spin, inertia) = (floats(body.rotation().inverse().rotate(body.spin())), floats(body.inertia_per_mass()));
+                let twice = body.velocity().dot(body.velocity()).to_num::<f64>() + (0..3).map(|i| inertia[i] * own_spin[i].powi(2)).sum::<f64>();
+                (momentum + body.velocity() * body.mass(), energy + body.mass().to_num::<f64>() * twice / 2.0)
+            })
+        };
+        let before = totals(&scene);
+        scene.run(1);
+        let after = totals(&scene);
+        assert_below!((after.0 - before.0).length().to_num(), 0.002, "seed {seed}");
+        assert_below!(after.1, 0.7 * before.1, "seed {seed}");
+    }
+}
