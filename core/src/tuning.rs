@@ -27,10 +27,14 @@ pub const CONTACT_HERTZ: Real = real!(30);
 pub const CONTACT_DAMPING: Real = real!(10);
 /// The fastest that overlap is undone, in metres a second.
 pub const PUSH_OUT: Speed = fx!(3);
+/// A change of impulse above this, in metres a second, is a blow: the points of its contact are
+/// solved again, up to `BLOW_SWEEPS` times in all.
+pub const BLOW: Speed = fx!(0.125);
+pub const BLOW_SWEEPS: u32 = 6;
 /// Slower impacts, in metres a second, do not bounce. Without a floor nothing would come to rest.
 pub const BOUNCE_THRESHOLD: Speed = fx!(0.2);
-/// Passes over bouncing contacts: a box that lands flat needs several to leave flat.
-pub const BOUNCE_PASSES: u32 = 6;
+/// Passes over bouncing contacts: a body that hits two things at once needs several.
+pub const BOUNCE_PASSES: u32 = 4;
 
 /// Colours of contacts. A body in a dense pile touches about 12 others, and greedy colouring needs
 /// up to twice that. It must stay under 32.
@@ -45,9 +49,11 @@ pub const JOINT_PULL_IN: Speed = fx!(10);
 pub const WHEEL_JOLT: Speed = fx!(0.25);
 /// The most extra passes for such a wheel.
 pub const WHEEL_JOLT_PASSES: u32 = 8;
-/// A wheel that closes on a surface by more than its radius over this in a step is collided again at
-/// each substep. Otherwise a kerb's edge would act as an endless ramp.
-pub const WHEEL_STRIKE_PER_RADIUS: i32 = 4;
+/// A wheel that closes on an obstacle by more than its radius over this in a step rides over it on a
+/// ramp, as a soft tyre would.
+pub const WHEEL_STRIKE_PER_RADIUS: i32 = 8;
+/// It does so only up to this share of its radius. Anything higher is a wall.
+pub const WHEEL_CLIMB: Unit = fx!(0.75);
 
 /// The default speed, in metres a second, under which a body may sleep.
 pub const SLEEP_SPEED: Real = real!(0.05);

@@ -1,8 +1,9 @@
 //! Calls a world's API at random, with values from the whole of each range and beyond it.
 
 use truestep::{
-    AxleDef, BodyDef, BodyId, BodyKind, Capacity, Controls, Differential, HeightFieldId, Lanes, Pose, Quat, Real, Rng, Shape, StepReport,
-    TorquePoint, Vec3, VehicleDef, VehicleId, World, WorldDef,
+    AxleDef, BodyDef, BodyId, BodyKind, Capacity, Controls, Differential, HeightFieldId, Lanes,
+    Pose, Quat, Real, Rng, Shape, StepReport, TorquePoint, Vec3, VehicleDef, VehicleId, World,
+    WorldDef,
 };
 use truestep_game::jeep::JEEP;
 
@@ -12,7 +13,12 @@ use crate::{TestWorld, r, terrain, v};
 const CROWD: usize = 48;
 
 /// Room for the crowd, if all of it touches.
-pub const CAPACITY: Capacity = Capacity::new().bodies(64).pairs(2048).contacts(4096).vehicles(2).height_fields(1);
+pub const CAPACITY: Capacity = Capacity::new()
+    .bodies(64)
+    .pairs(2048)
+    .contacts(4096)
+    .vehicles(2)
+    .height_fields(1);
 
 /// How far the values stray from those of a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,15 +53,33 @@ impl Chaos {
             relief = [0.0, 1.0, 1.0, 500.0][rng.below(4) as usize];
         }
         // Not from `sin`, whose last bit depends on the platform.
-        let bumps = |x: f64, z: f64| ((x / cell[0] * 7.0 + z / cell[1] * 13.0).rem_euclid(11.0) / 22.0 + (x / cell[0]).abs() / 8.0) * relief;
+        let bumps = |x: f64, z: f64| {
+            ((x / cell[0] * 7.0 + z / cell[1] * 13.0).rem_euclid(11.0) / 22.0
+                + (x / cell[0]).abs() / 8.0)
+                * relief
+        };
         let (field, samples) = terrain([33, 21], cell, bumps);
         // Memory starts as rubbish that differs with the capacity, so that reading it shows.
-        let memory = vec![0xa5c3_u64.wrapping_mul(capacity.words() as u64).wrapping_mul(0x1234_5678_9abc_def1); capacity.words()];
-        let mut world = World::with_geometry(def, capacity, memory, samples).expect("the settings are valid");
+        let memory = vec![
+            0xa5c3_u64
+                .wrapping_mul(capacity.words() as u64)
+                .wrapping_mul(0x1234_5678_9abc_def1);
+            capacity.words()
+        ];
+        let mut world =
+            World::with_geometry(def, capacity, memory, samples).expect("the settings are valid");
         world.set_lanes(lanes);
         let field = world.add_height_field(field).expect("the field is valid");
-        world.add_body(BodyDef::fixed(Shape::height_field(field)).at(origin)).expect("there is room");
-        Self { world, origin, field, rng, temper }
+        world
+            .add_body(BodyDef::fixed(Shape::height_field(field)).at(origin))
+            .expect("there is room");
+        Self {
+            world,
+            origin,
+            field,
+            rng,
+            temper,
+        }
     }
 
     /// Makes a few calls, then steps.
@@ -68,7 +92,11 @@ impl Chaos {
     }
 
     fn call(&mut self) -> Result<(), truestep::Error> {
-        let (body, vehicle, crowd) = (self.any_body(), self.any_vehicle(), self.world.bodies().count());
+        let (body, vehicle, crowd) = (
+            self.any_body(),
+            self.any_vehicle(),
+            self.world.bodies().count(),
+        );
         match self.rng.below(16) {
             0..=4 if crowd < CROWD => {
                 let def = self.body_def();
@@ -83,8 +111,13 @@ impl Chaos {
             }
             9..=13 => self.push(body),
             _ => {
-                let brake = if self.one_in(4) { self.between(0.0, 2.0).min(Real::ONE) } else { Real::ZERO };
-                let controls = Controls::new(self.between(-1.0, 1.0), brake, self.between(-1.0, 1.0));
+                let brake = if self.one_in(4) {
+                    self.between(0.0, 2.0).min(Real::ONE)
+                } else {
+                    Real::ZERO
+                };
+                let controls =
+                    Controls::new(self.between(-1.0, 1.0), brake, self.between(-1.0, 1.0));
                 self.world.set_controls(vehicle, controls)
             }
         }
@@ -113,7 +146,11 @@ impl Chaos {
 
     /// A mild value, or when wild, often one of the ends of the full range or one between them.
     fn value(&mut self, mild: [f64; 2], [least, most]: [f64; 2]) -> Real {
-        match if self.temper == Temper::Wild { self.rng.below(40) } else { u32::MAX } {
+        match if self.temper == Temper::Wild {
+            self.rng.below(40)
+        } else {
+            u32::MAX
+        } {
             0 => [Real::MIN, Real::MAX, Real::ZERO][self.rng.below(3) as usize],
             1..=5 => r(least),
             6..=10 => r(most),
@@ -133,23 +170,41 @@ impl Chaos {
 
     fn pose(&mut self) -> Pose {
         let far = if self.one_in(30) { 4e6 } else { 1500.0 };
-        let (position, axis) = (self.origin + v(0, 4, 0) + self.vector(4.0, far), self.vector(1.0, 1.0));
+        let (position, axis) = (
+            self.origin + v(0, 4, 0) + self.vector(4.0, far),
+            self.vector(1.0, 1.0),
+        );
         let turn = Quat::from_axis_angle(axis, self.between(-4.0, 4.0));
-        Pose::new(position, turn.filter(|_| !self.one_in(3)).unwrap_or_default())
+        Pose::new(
+            position,
+            turn.filter(|_| !self.one_in(3)).unwrap_or_default(),
+        )
     }
 
     fn body_def(&mut self) -> BodyDef {
-        let kind = [BodyKind::Static, BodyKind::Kinematic].get(self.rng.below(12) as usize).copied().unwrap_or(BodyKind::Dynamic);
-        let sizes = if kind == BodyKind::Static { [0.001, 2000.0] } else { [0.01, 100.0] };
+        let kind = [BodyKind::Static, BodyKind::Kinematic]
+            .get(self.rng.below(12) as usize)
+            .copied()
+            .unwrap_or(BodyKind::Dynamic);
+        let sizes = if kind == BodyKind::Static {
+            [0.001, 2000.0]
+        } else {
+            [0.01, 100.0]
+        };
         let size = Vec3::from([0; 3].map(|_| self.value([0.3, 1.6], sizes)));
-        let shape = match self.rng.below(if self.temper == Temper::Wild { 8 } else { 6 }) {
+        let shape = match self
+            .rng
+            .below(if self.temper == Temper::Wild { 8 } else { 6 })
+        {
             0 | 1 => Shape::sphere(size.x / 2),
             2 => Shape::wheel(size.x / 2, size.y),
             6 => Shape::plane(),
             7 => Shape::height_field(self.field),
             _ => Shape::cuboid(size),
         };
-        let mut def = BodyDef::new(kind, shape).friction(self.value([0.0, 1.0], [0.0, 10.0])).lock_rotation(self.one_in(12));
+        let mut def = BodyDef::new(kind, shape)
+            .friction(self.value([0.0, 1.0], [0.0, 10.0]))
+            .lock_rotation(self.one_in(12));
         def.pose = self.pose();
         if kind != BodyKind::Static && self.one_in(2) {
             (def.velocity, def.spin) = (self.vector(4.0, 500.0), self.vector(6.0, 1000.0));
@@ -166,7 +221,10 @@ impl Chaos {
     fn add_vehicle(&mut self) -> Result<(), truestep::Error> {
         let mut axles = JEEP.axles.to_vec();
         let mut def: VehicleDef<'_> = JEEP;
-        let curve = [TorquePoint::new(Real::ZERO, self.value([0.0, 4000.0], [0.0, 9e5])), TorquePoint::new(self.value([5.0, 30.0], [0.001, 500.0]), r(100))];
+        let curve = [
+            TorquePoint::new(Real::ZERO, self.value([0.0, 4000.0], [0.0, 9e5])),
+            TorquePoint::new(self.value([5.0, 30.0], [0.001, 500.0]), r(100)),
+        ];
         if self.one_in(2) {
             axles.resize(1 + self.rng.below(4) as usize, AxleDef::new(Real::ZERO));
             axles.iter_mut().for_each(|axle| self.vary(axle));
@@ -187,21 +245,42 @@ impl Chaos {
             2 => axle.wheel_radius = self.value([0.3, 0.5], [0.005, 15.0]),
             3 => axle.wheel_width = self.value([0.1, 0.5], [0.01, 100.0]),
             4 => axle.wheel_mass = self.value([20.0, 60.0], [2.5, 640.0]),
-            5 => (axle.stiffness, axle.anti_roll) = (self.value([2e4, 6e4], [0.0, 2.4e6]), self.value([0.0, 2e4], [0.0, 2.4e6])),
+            5 => {
+                (axle.stiffness, axle.anti_roll) = (
+                    self.value([2e4, 6e4], [0.0, 2.4e6]),
+                    self.value([0.0, 2e4], [0.0, 2.4e6]),
+                )
+            }
             6 => axle.damping = self.value([1e3, 4e3], [0.0, 2.4e6]),
-            7 => (axle.bump_travel, axle.droop_travel) = (self.value([0.1, 0.3], [0.0, 10.0]), self.value([0.1, 0.3], [0.0, 10.0])),
-            _ => (axle.steering, axle.differential) = (self.value([-0.5, 0.5], [-1.047, 1.047]), Differential::Locked),
+            7 => {
+                (axle.bump_travel, axle.droop_travel) = (
+                    self.value([0.1, 0.3], [0.0, 10.0]),
+                    self.value([0.1, 0.3], [0.0, 10.0]),
+                )
+            }
+            _ => {
+                (axle.steering, axle.differential) = (
+                    self.value([-0.5, 0.5], [-1.047, 1.047]),
+                    Differential::Locked,
+                )
+            }
         }
     }
 
     fn any_body(&mut self) -> BodyId {
         let pick = self.rng.below(self.world.bodies().count() as u32 + 1);
-        self.world.bodies().nth(pick as usize).map_or(BodyId::from_bits(self.rng.next_u64()), |body| body.id())
+        self.world
+            .bodies()
+            .nth(pick as usize)
+            .map_or(BodyId::from_bits(self.rng.next_u64()), |body| body.id())
     }
 
     fn any_vehicle(&mut self) -> VehicleId {
         let pick = self.rng.below(2);
-        self.world.vehicles().nth(pick as usize).map_or(VehicleId::from_bits(0), |vehicle| vehicle.id())
+        self.world
+            .vehicles()
+            .nth(pick as usize)
+            .map_or(VehicleId::from_bits(0), |vehicle| vehicle.id())
     }
 }
 
@@ -210,13 +289,22 @@ impl Chaos {
 ///
 /// The scalar lane checks for overflow, where the build does, so this also tests the bounds of the sums.
 pub fn assert_twins_agree(seed: u64, temper: Temper, steps: u64) -> u32 {
-    let roomy = Capacity::new().bodies(256).pairs(8192).contacts(16384).vehicles(2).height_fields(4);
+    let roomy = Capacity::new()
+        .bodies(256)
+        .pairs(8192)
+        .contacts(16384)
+        .vehicles(2)
+        .height_fields(4);
     let mut wide = Chaos::new(seed, temper, CAPACITY, Lanes::widest(), Vec3::ZERO);
     let mut scalar = Chaos::new(seed, temper, roomy, Lanes::Scalar, Vec3::ZERO);
     let mut contacts = 0;
     for step in 0..steps {
         let report = scalar.step();
-        assert_eq!((wide.step(), wide.world.hash()), (report, scalar.world.hash()), "seed {seed}, step {step}");
+        assert_eq!(
+            (wide.step(), wide.world.hash()),
+            (report, scalar.world.hash()),
+            "seed {seed}, step {step}"
+        );
         contacts = contacts.max(report.contacts);
     }
     contacts

@@ -1,6 +1,8 @@
 //! Builds scenes from floats, runs them, and reads the results as floats.
 
-use truestep::{BodyDef, BodyId, Capacity, HeightFieldDef, Pose, Quat, Real, Shape, Vec3, World, WorldDef};
+use truestep::{
+    BodyDef, BodyId, Capacity, HeightFieldDef, Pose, Quat, Real, Shape, Vec3, World, WorldDef,
+};
 
 /// Gravity, in metres a second squared.
 pub const G: f64 = 9.81;
@@ -52,7 +54,10 @@ pub fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
 
 /// The largest of some values.
 pub fn most(values: impl IntoIterator<Item = f64>) -> f64 {
-    values.into_iter().reduce(f64::max).expect("there is a value")
+    values
+        .into_iter()
+        .reduce(f64::max)
+        .expect("there is a value")
 }
 
 /// A turn about an axis.
@@ -97,13 +102,32 @@ pub fn slope(degrees: f64) -> BodyDef {
 }
 
 /// The surface y = `height(x, z)`, as a definition and its samples.
-pub fn terrain([columns, rows]: [u32; 2], cell: [f64; 2], height: impl Fn(f64, f64) -> f64) -> (HeightFieldDef, Vec<u8>) {
-    let along = |index: u32, count: u32, cell: f64| (f64::from(index) - f64::from(count - 1) / 2.0) * cell;
-    let heights: Vec<f64> = (0..rows * columns).map(|i| height(along(i % columns, columns, cell[0]), along(i / columns, rows, cell[1]))).collect();
+pub fn terrain(
+    [columns, rows]: [u32; 2],
+    cell: [f64; 2],
+    height: impl Fn(f64, f64) -> f64,
+) -> (HeightFieldDef, Vec<u8>) {
+    let along =
+        |index: u32, count: u32, cell: f64| (f64::from(index) - f64::from(count - 1) / 2.0) * cell;
+    let heights: Vec<f64> = (0..rows * columns)
+        .map(|i| {
+            height(
+                along(i % columns, columns, cell[0]),
+                along(i / columns, rows, cell[1]),
+            )
+        })
+        .collect();
     let low = -most(heights.iter().map(|y| -y));
     let high = most(heights.iter().copied()).max(low + 1e-3);
-    let samples = heights.iter().flat_map(|y| (((y - low) / (high - low) * 65535.0).round() as u16).to_le_bytes());
-    (HeightFieldDef::new(0, columns, rows).cell(r(cell[0]), r(cell[1])).heights(r(low), r(high)), samples.collect())
+    let samples = heights
+        .iter()
+        .flat_map(|y| (((y - low) / (high - low) * 65535.0).round() as u16).to_le_bytes());
+    (
+        HeightFieldDef::new(0, columns, rows)
+            .cell(r(cell[0]), r(cell[1]))
+            .heights(r(low), r(high)),
+        samples.collect(),
+    )
 }
 
 /// One body at one step.
@@ -165,14 +189,24 @@ impl Scene {
     /// A scene on what [`terrain`] made. Sleep is off.
     pub fn on((field, samples): (HeightFieldDef, Vec<u8>), friction: f64) -> Self {
         let mut scene = Self::with_geometry(WorldDef::new().sleep(false), samples);
-        let field = scene.world.add_height_field(field).expect("the field is valid");
+        let field = scene
+            .world
+            .add_height_field(field)
+            .expect("the field is valid");
         scene.add(BodyDef::fixed(Shape::height_field(field)).friction(r(friction)));
         scene
     }
 
     fn with_geometry(def: WorldDef, geometry: Vec<u8>) -> Self {
-        let world = World::with_geometry(def, Self::CAPACITY, vec![0; Self::CAPACITY.words()], geometry);
-        Self { world: world.expect("the settings are valid") }
+        let world = World::with_geometry(
+            def,
+            Self::CAPACITY,
+            vec![0; Self::CAPACITY.words()],
+            geometry,
+        );
+        Self {
+            world: world.expect("the settings are valid"),
+        }
     }
 
     /// Adds a body.
@@ -183,7 +217,11 @@ impl Scene {
     /// One step.
     pub fn step(&mut self) {
         let flags = self.world.step().flags;
-        assert!(flags.is_empty(), "step {} raised {flags:?}", self.world.steps());
+        assert!(
+            flags.is_empty(),
+            "step {} raised {flags:?}",
+            self.world.steps()
+        );
     }
 
     /// Steps for a time at 60 Hz.
@@ -196,7 +234,13 @@ impl Scene {
     /// A body as it is now.
     pub fn state(&self, id: BodyId) -> State {
         let body = self.world.body(id).expect("the body exists");
-        State { p: floats(body.position()), v: floats(body.velocity()), w: floats(body.spin()), q: body.rotation(), asleep: body.is_asleep() }
+        State {
+            p: floats(body.position()),
+            v: floats(body.velocity()),
+            w: floats(body.spin()),
+            q: body.rotation(),
+            asleep: body.is_asleep(),
+        }
     }
 
     /// Runs, and returns a body's state now and after each step.

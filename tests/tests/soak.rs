@@ -5,10 +5,19 @@ use truestep_tests::chaos::{Temper, assert_twins_agree};
 const STEPS_PER_SCENE: u64 = 1000;
 
 fn soak(temper: Temper) {
-    let steps = std::env::var("TRUESTEP_SOAK_STEPS").map_or(8000, |steps| steps.parse().expect("TRUESTEP_SOAK_STEPS is a whole number"));
+    let steps = std::env::var("TRUESTEP_SOAK_STEPS").map_or(8000, |steps| {
+        steps
+            .parse()
+            .expect("TRUESTEP_SOAK_STEPS is a whole number")
+    });
     let scenes = 0..u64::div_ceil(steps, STEPS_PER_SCENE);
-    let contacts = scenes.map(|seed| assert_twins_agree(seed, temper, STEPS_PER_SCENE)).max();
-    assert!(contacts > Some(16), "the scenes must be busy enough to fill the lanes");
+    let contacts = scenes
+        .map(|seed| assert_twins_agree(seed, temper, STEPS_PER_SCENE))
+        .max();
+    assert!(
+        contacts > Some(16),
+        "the scenes must be busy enough to fill the lanes"
+    );
 }
 
 #[test]

@@ -38,15 +38,15 @@ pub(crate) struct Manifolds {
 }
 
 impl Manifolds {
-    pub(super) fn extend(&mut self, manifold: Option<Manifold>) {
+    pub fn extend(&mut self, manifold: Option<Manifold>) {
         if let Some(manifold) = manifold {
             let pushed = self.list.push(manifold);
             debug_assert!(pushed.is_ok());
         }
     }
 
-    pub fn clear(&mut self) {
-        self.list.clear();
+    pub fn retain(&mut self, keep: impl FnMut(&Manifold) -> bool) {
+        self.list.retain(keep);
     }
 }
 

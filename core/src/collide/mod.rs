@@ -17,7 +17,7 @@ mod wheels;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use approach::Reach;
-pub(crate) use manifold::{MAX_MANIFOLDS, MAX_POINTS, Manifold, Manifolds};
+pub(crate) use manifold::{MAX_MANIFOLDS, MAX_POINTS, Manifold, Manifolds, Touch};
 pub(crate) use tree::{Node, NodeIx, Tree, TreeState};
 
 use self::approach::Gap;

@@ -2,11 +2,8 @@
 
 use super::{Motion, Rows};
 use crate::math::lane::Lane;
-use crate::math::{Fine, Fx, Speed, fx};
+use crate::math::{Fx, Speed, fx};
 use crate::tuning::BOUNCE_THRESHOLD;
-
-/// A point that ends the step this close, in metres, has hit even if it no longer pushes.
-const HAS_HIT: Fine = fx!(0.001);
 
 impl<L: Lane> Rows<L> {
     #[inline(always)]
@@ -35,7 +32,7 @@ impl<L: Lane> Rows<L> {
         let mut bounces = false;
         for point in &mut self.points[..count] {
             let (closing, gap) = (-point.rebound.lane(lane), point.separation.lane(lane));
-            let has_hit = point.row.impulse.lane(lane).is_positive() || gap < HAS_HIT;
+            let has_hit = point.peak.lane(lane).is_positive();
             // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
             let fallen = point.first_separation.lane(lane).half() - gap.half();
             let closing = closing.max(Fx::ZERO);

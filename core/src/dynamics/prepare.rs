@@ -2,10 +2,11 @@
 
 use bytemuck::Zeroable;
 
-use super::{ContactData, ContactIx, Frame, Movement, Timing};
+use super::{ContactData, ContactIx, Frame, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{Lane, lane_struct};
-use crate::math::{Direction, Fine, Fx, Gain, Guard, Point, Speed, Unit, V3, Wide, fx};
+use crate::math::{Direction, Fine, Fx, Gain, Point, Speed, Unit, V3, Wide, fx};
+use crate::tuning::BLOW;
 
 /// The most that a lever can be, in radii of gyration. No point of a solid convex shape is more than
 /// √15 of them from an axis, so this only keeps sums bounded.
@@ -33,6 +34,8 @@ lane_struct! {
         separation: Fine<L>,
         /// Its speed when the step began, if it can bounce. Then the bias that makes it bounce.
         rebound: Speed<L>,
+        /// Its largest impulse in any substep.
+        peak: Speed<L>,
     }
 }
 
@@ -45,9 +48,9 @@ lane_struct! {
         /// The normal, then the two tangents.
         directions: [V3<24, L>; 3],
         points: [PointRow<L>; MAX_POINTS],
-        /// The speed at one point per impulse at an earlier one: 1 from 0, 2 from 0, 2 from 1, and so on.
-        /// With it, the points are solved in turn and applied together.
-        coupling: [Gain<L>; 6],
+        /// The speed at one point per impulse at another: see [`coupling_of`]. With it, the points are
+        /// solved in turn and applied together.
+        coupling: [Gain<L>; 10],
         /// Along each tangent, then about the normal.
         friction_rows: [Row<L>; 3],
         friction: Gain<L>,
@@ -55,15 +58,22 @@ lane_struct! {
         soft_rate: Fx<20, L>,
         soft_scale: Unit<L>,
         impulse_limit: Speed<L>,
+        /// A larger change of an impulse calls for another sweep. One point needs none.
+        blow: Speed<L>,
         /// The most points in any lane, in every lane.
         count: L,
     }
 }
 
-/// Where the coupling of point `later` with point 0 is.
+/// Where two points' entry is in the lower triangle of a symmetric matrix.
 #[inline(always)]
-pub(super) const fn first_coupling(later: usize) -> usize {
-    later * later.saturating_sub(1) / 2
+pub(super) const fn coupling_of(first: usize, second: usize) -> usize {
+    let (row, column) = if first > second {
+        (first, second)
+    } else {
+        (second, first)
+    };
+    row * (row + 1) / 2 + column
 }
 
 /// An anchor is on a moving shape, so its moment is under 100 m and fits.
@@ -125,6 +135,8 @@ impl<L: Lane> Rows<L> {
         self.impulse_limit =
             several.if_positive(Fx::splat(IMPULSE_LIMIT.half()), Fx::splat(IMPULSE_LIMIT));
 
+        self.blow = several.if_positive(Fx::splat(BLOW), Fx::splat(IMPULSE_LIMIT));
+
         let directions = [
             data.normal,
             data.tangent,
@@ -177,7 +189,7 @@ impl<L: Lane> Rows<L> {
         for (k, point) in self.points[..count].iter_mut().enumerate() {
             point.first_separation =
                 (separations[k] + data.points[k].base.widen::<30>()).round_saturating();
-            point.separation = point.first_separation;
+            (point.separation, point.peak) = (point.first_separation, Fx::zero());
         }
     }
 
@@ -199,13 +211,13 @@ impl<L: Lane> Rows<L> {
         let one = Gain::splat(Fx::ONE);
         for k in 0..self.count() {
             let row = self.points[k].row;
-            for earlier in 0..k {
-                self.coupling[first_coupling(k) + earlier] =
-                    one + self.turning(&row, &self.points[earlier].row);
+            for other in 0..=k {
+                self.coupling[coupling_of(k, other)] =
+                    one + self.turning(&row, &self.points[other].row);
             }
             let exists = data.count - Fx::splat(Fx(k as i32));
             self.points[k].row.mass =
-                exists.if_positive(reciprocal(one + self.turning(&row, &row)), Fx::zero());
+                exists.if_positive(reciprocal(self.coupling[coupling_of(k, k)]), Fx::zero());
             self.points[k].row.impulse = data.points[k].impulse.at_most(self.impulse_limit);
         }
     }
@@ -245,34 +257,6 @@ impl<L: Lane> Rows<L> {
         }
         for (impulse, row) in data.friction_impulses.iter_mut().zip(&self.friction_rows) {
             *impulse = row.impulse.lane(lane);
-        }
-    }
-}
-
-impl Rows {
-    /// Prepares again in the middle of a step, from a contact that was found where the bodies now are.
-    /// It does not bounce.
-    pub fn restart(
-        &mut self,
-        data: &ContactData,
-        frames: [&Frame; 2],
-        movements: &[Movement],
-        timing: &Timing,
-    ) {
-        self.points = Zeroable::zeroed();
-        self.prepare(data, frames, timing);
-        self.restitution = Fx::ZERO;
-        self.follow(movements, &mut Guard::default());
-        let count = self.count();
-        for point in &mut self.points[..count] {
-            let (now, moved) = (
-                point.first_separation,
-                point.separation - point.first_separation,
-            );
-            (point.first_separation, point.separation) = (
-                (now.widen::<2>() - moved.widen::<2>()).round_saturating(),
-                now,
-            );
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use bytemuck::{Zeroable, must_cast_mut, must_cast_ref};
 
-use super::prepare::{IMPULSE_LIMIT, Row, first_coupling};
+use super::prepare::{IMPULSE_LIMIT, PointRow, Row, coupling_of};
 use super::{Motion, Movement, Rows, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{self, Lane};
 use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, WideV3, fx};
-use crate::tuning::PUSH_OUT;
+use crate::tuning::{BLOW_SWEEPS, PUSH_OUT};
 
 /// What a pass over the contacts does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,6 +147,9 @@ impl<L: Lane> Rows<L> {
     }
 
     /// Solves the points in turn, and returns how much each one's impulse changed.
+    ///
+    /// One sweep does for a contact that is only borne on. After a blow, it would leave a box that
+    /// landed flat spinning, so lanes whose impulses still move are swept again.
     #[inline(always)]
     fn solve_points(
         &mut self,
@@ -155,48 +158,83 @@ impl<L: Lane> Rows<L> {
         timing: &Timing,
         guard: &mut Guard,
     ) -> [Speed<L>; MAX_POINTS] {
+        let count = self.count();
         let parting = self.parting(0, bodies);
         let mut changes = [Speed::zero(); MAX_POINTS];
-        let mut largest = Speed::zero();
-        for k in 0..self.count() {
-            let point = &self.points[k];
-            let mut speed = self.with_turning(parting, &point.row, bodies);
-            for (earlier, &change) in changes[..k].iter().enumerate() {
-                speed = speed + self.coupling[first_coupling(k) + earlier] * change;
+        let mut unsettled = Speed::splat(Fx::ONE);
+        for sweep in 0..BLOW_SWEEPS {
+            let (mut largest, mut largest_change) = (Speed::zero(), Speed::zero());
+            for k in 0..count {
+                let point = &self.points[k];
+                let mut speed = self.with_turning(parting, &point.row, bodies);
+                for (other, &change) in changes[..if sweep == 0 { k } else { count }]
+                    .iter()
+                    .enumerate()
+                {
+                    speed = speed + self.coupling[coupling_of(k, other)] * change;
+                }
+                let mass = unsettled.if_positive(point.row.mass, Fx::zero());
+                let speed: Speed<L> = speed.round_guarded_where(mass, guard);
+                let mut wanted =
+                    point.row.impulse - (speed + self.bias(point, pass, timing)).scaled(mass);
+                if pass == Pass::Push {
+                    let softened = point
+                        .separation
+                        .if_positive(wanted, wanted.scaled(self.soft_scale));
+                    wanted = unsettled.if_positive(softened, wanted);
+                }
+                let impulse = wanted.at_least(Fx::zero()).at_most(self.impulse_limit);
+                let change = impulse - point.row.impulse;
+                (largest, largest_change) = (
+                    largest.at_least(wanted),
+                    largest_change.at_least(change.abs()),
+                );
+                changes[k] += change;
+                self.points[k].row.impulse = impulse;
             }
-            let speed: Speed<L> = speed.round_guarded_where(point.row.mass, guard);
-
-            // An open point may close by its gap in this substep, and no more.
-            let gap = point.separation.within(Fx::splat(timing.widest_gap));
-            let overlap_rate = if pass == Pass::Push {
-                self.soft_rate
-            } else {
-                Fx::zero()
-            };
-            let bias = match pass {
-                Pass::Bounce => point.rebound,
-                _ => (gap * gap.if_positive(Fx::splat(timing.substep_rate), overlap_rate))
-                    .round()
-                    .at_least(Fx::splat(-PUSH_OUT)),
-            };
-            let mut impulse = point.row.impulse - (speed + bias).scaled(point.row.mass);
-            if pass == Pass::Push {
-                impulse = gap.if_positive(impulse, impulse.scaled(self.soft_scale));
+            guard.clamped |= largest.any_above(self.impulse_limit);
+            unsettled = largest_change - self.blow;
+            if !unsettled.any_above(Fx::zero()) {
+                break;
             }
-            largest = largest.at_least(impulse);
-            impulse = impulse.at_least(Fx::zero()).at_most(self.impulse_limit);
-            changes[k] = impulse - point.row.impulse;
-            self.points[k].row.impulse = impulse;
         }
-        guard.clamped |= largest.any_above(self.impulse_limit);
         changes
+    }
+
+    /// How fast a point may close. Where it is negative, the point must part.
+    #[inline(always)]
+    fn bias(&self, point: &PointRow<L>, pass: Pass, timing: &Timing) -> Speed<L> {
+        if pass == Pass::Bounce {
+            return point.rebound;
+        }
+        // An open point may close by its gap in a substep, and no more.
+        let (widest, open_rate) = (
+            Fine::splat(timing.widest_gap),
+            Fx::splat(timing.substep_rate),
+        );
+        if pass == Pass::Push {
+            let gap = point.separation.within(widest);
+            return (gap * gap.if_positive(open_rate, self.soft_rate))
+                .round()
+                .at_least(Fx::splat(-PUSH_OUT));
+        }
+        // One that has not pushed yet is left alone. After the last substep, braking it would be
+        // braking for the next step, in which the pair may not meet at all.
+        let unreached = point
+            .row
+            .impulse
+            .if_positive(point.separation.at_most(widest), widest);
+        let gap = point.separation.if_positive(unreached, Fx::zero());
+        (gap * open_rate).round()
     }
 
     #[inline(always)]
     fn solve_friction(&mut self, bodies: &Bodies<L>, guard: &mut Guard) -> [Speed<L>; 3] {
         let mut load = Speed::zero();
-        for point in &self.points[..self.count()] {
+        let count = self.count();
+        for point in &mut self.points[..count] {
             load += point.row.impulse;
+            point.peak = point.peak.at_least(point.row.impulse);
         }
         let limit = (load * self.friction)
             .round_saturating()

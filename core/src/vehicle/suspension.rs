@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::VehicleState;
 use super::state::{MAX_WHEELS, Wheel};
-use crate::dynamics::{BodyIx, BodyState, Motion, Movement, Timing};
+use crate::dynamics::{BodyState, Motion, Movement, Timing};
 use crate::joint::{Link, Row, Spring};
 use crate::math::{Direction, Fx, Guard, Length, Point, Speed, Unit, V3, fx, narrow_sin_cos};
 
@@ -41,7 +41,7 @@ pub(crate) struct Rig<'a> {
     pub state: &'a mut VehicleState,
     pub rows: &'a mut VehicleRows,
     pub bodies: &'a [BodyState],
-    /// By [`BodyIx::slot`].
+    /// By [`crate::dynamics::BodyIx::slot`].
     pub motions: &'a mut [Motion],
     pub movements: &'a [Movement],
     pub timing: &'a Timing,
@@ -107,15 +107,6 @@ impl WheelRows {
 }
 
 impl VehicleState {
-    /// Forgets what held a wheel through a blow, so that the next substep does not repeat it.
-    pub fn forget_blow(&mut self, body: BodyIx) {
-        if let Some(Wheel { impulses, .. }) =
-            self.wheels.iter_mut().find(|wheel| wheel.body == body)
-        {
-            (impulses.hub, impulses.axle, impulses.stop) = Zeroable::zeroed();
-        }
-    }
-
     /// Turns the steering toward where the driver wants it.
     fn turn_steering(&mut self) {
         if self.steered == self.steer {

@@ -2,76 +2,15 @@
 
 use heapless::Vec;
 
+use super::meeting::Meeting;
 use super::pairs::{Pair, PairIx, are_near};
 use super::store::Store;
 use super::{Flags, StepReport};
-use crate::Vec3;
-use crate::collide::{self, MAX_MANIFOLDS, Manifold, Manifolds, Reach, Surface, Visitor};
+use crate::collide::{MAX_MANIFOLDS, Reach};
 use crate::dynamics::{BodyState, Contact, ContactData, ContactIx, SERIAL};
-use crate::math::{Axes, Fx, Length, Point, V3, per_axis};
-use crate::shape::{Convex, FieldEntry};
+use crate::math::{Fx, Length, V3, per_axis};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
-
-/// What collision found for a pair, in its first body's frame.
-pub(super) struct Meeting {
-    pub manifolds: Manifolds,
-    b_axes: Axes,
-    offset: Point,
-}
-
-impl Meeting {
-    /// Collides two bodies whose centres are `offset` apart and close by `travel`, in world axes.
-    pub fn new(
-        [a, b]: [&BodyState; 2],
-        offset: Vec3,
-        reach: Reach,
-        fields: &[FieldEntry],
-        geometry: &[u8],
-    ) -> Self {
-        let axes = &a.frame.axes;
-        let (centre, is_turned) = (axes.far_to_inner(offset), *axes != Axes::IDENTITY);
-        let b_axes = match b.collider.convex() {
-            _ if !is_turned => b.frame.axes,
-            Some(Convex::Sphere(_)) => axes.transposed(),
-            _ => axes.relative(&b.frame.axes),
-        };
-        let mut meeting = Self {
-            manifolds: Manifolds::default(),
-            b_axes,
-            offset: V3::from_vec3(centre),
-        };
-        let surface = match (a.collider.convex(), a.collider.height_field()) {
-            (Some(shape), _) => Some(Surface::Convex(shape)),
-            (_, Some(id)) => fields[id.0 as usize]
-                .view(geometry)
-                .map(Surface::HeightField),
-            _ => Some(Surface::Plane),
-        };
-        if let (Some(surface), Some(shape)) = (surface, b.collider.convex()) {
-            let reach = Reach {
-                travel: if is_turned {
-                    axes.to_inner(reach.travel)
-                } else {
-                    reach.travel
-                },
-                ..reach
-            };
-            let visitor = Visitor {
-                shape,
-                radius: b.frame.radius,
-                centre,
-                axes: b_axes,
-            };
-            collide::collide(&surface, &visitor, &reach, &mut meeting.manifolds);
-        }
-        meeting
-    }
-
-    pub fn renew(&self, data: &mut ContactData, manifold: &Manifold, bodies: [&BodyState; 2]) {
-        data.renew(manifold, bodies, &self.b_axes, self.offset);
-    }
-}
 
 impl Pair {
     fn low_offset(a: &BodyState, b: &BodyState) -> V3<24> {
@@ -152,16 +91,11 @@ impl Store<'_> {
     fn collide(&mut self, index: PairIx, reach: Reach) -> Flags {
         let both = self.pairs[index].bodies;
         let [a, b] = both.map(|body| &self.bodies[body]);
-        let mut meeting = Meeting::new(
-            [a, b],
-            b.position - a.position,
-            reach,
-            self.height_fields,
-            self.geometry,
-        );
+        let mut meeting = self.meet([a, b], b.position - a.position, reach);
+        self.soften_strikes([a, b], reach, &mut meeting);
         let is_hidden = self.is_hidden_seam(both, &meeting.manifolds);
         if is_hidden {
-            meeting.manifolds.clear();
+            meeting.manifolds.retain(|_| false);
         }
         let (offset, turned) = (Pair::low_offset(a, b), a.turned.wrapping_add(b.turned));
         let has_room = self.keep_contacts(index, &meeting);

@@ -7,12 +7,14 @@ mod forces;
 mod handles;
 mod hash;
 mod islands;
+mod meeting;
 mod pairs;
 mod report;
+mod rigs;
 mod seams;
 mod solver;
 mod store;
-mod strikes;
+mod tyres;
 mod vehicles;
 
 use bytemuck::Zeroable;

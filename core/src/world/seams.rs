@@ -6,44 +6,61 @@
 use super::pairs::PairsOf;
 use super::store::Store;
 use crate::collide::Manifolds;
-use crate::dynamics::{BodyIx, BodyState, ContactData};
-use crate::math::{Direction, Fx, Length, Unit, fx};
+use crate::dynamics::{BodyIx, BodyState};
+use crate::math::{Direction, Fx, Length, Unit, V3, fx};
+use crate::shape::Placed;
 use crate::{Real, Vec3};
 
-/// A normal is that of a face if it agrees to this cosine: about a tenth of a degree.
-const ON_FACE: Unit = fx!(0.999998);
+/// Two normals are the same if they agree to this cosine: about a tenth of a degree.
+const SAME_NORMAL: Unit = fx!(0.999998);
 
-/// How far a static box or plane reaches from `origin` along `up`, a face's normal.
-fn top(body: &BodyState, origin: Vec3, up: Direction) -> Real {
-    let half = body.collider.convex().map_or(Fx::ZERO, |shape| -> Length {
-        shape
-            .half_extents()
-            .along(body.frame.axes.to_inner(up).abs())
+/// How far a body reaches along `direction`, from `origin`. A plane reaches its own origin.
+fn reach_along(body: &BodyState, direction: Direction, origin: Vec3) -> Real {
+    let own = body.collider.convex().map_or(Fx::ZERO, |shape| -> Length {
+        Placed {
+            shape,
+            centre: V3::ZERO,
+            axes: body.frame.axes,
+        }
+        .support(direction)
+        .along(direction)
     });
-    (body.position - origin).dot(up.to_vec3()) + half.to_real()
+    (body.position - origin).dot(direction.to_vec3()) + own.to_real()
 }
 
-/// The outward normal of the face of `floor` that bears this contact's load, if one does.
-fn loaded_face(floor: &BodyState, contact: &ContactData) -> Option<Direction> {
-    let inner = floor.frame.axes.to_inner(contact.normal);
-    let axis = inner.major_axis();
-    let is_loaded = contact
-        .touching()
-        .iter()
-        .any(|point| point.impulse.is_positive());
-    (is_loaded && inner[axis].abs() >= ON_FACE)
-        .then(|| floor.frame.axes.0[axis].negated_if(inner[axis].is_negative()))
+/// The normal of the face of a static box or plane that `rider`'s centre is over, if it rests there.
+fn face_under(rider: &BodyState, floor: &BodyState) -> Option<Direction> {
+    let up = match floor.collider.convex() {
+        Some(shape) if floor.collider.is_box() => {
+            let centre = floor
+                .frame
+                .axes
+                .far_to_inner(rider.position - floor.position)
+                .to_array();
+            let is_beyond =
+                |&i: &usize| centre[i].abs() > (shape.half_extents()[i] + rider.slop).to_real();
+            let mut beyond = (0..3).filter(is_beyond);
+            let axis = beyond.next().filter(|_| beyond.next().is_none())?;
+            floor.frame.axes.0[axis].negated_if(centre[axis] < 0)
+        }
+        _ => floor.collider.is_plane().then_some(floor.frame.axes.0[1])?,
+    };
+    let gap = -reach_along(rider, -up, rider.position) - reach_along(floor, up, rider.position);
+    (gap.abs() <= rider.slop.to_real()).then_some(up)
 }
 
 impl Store<'_> {
     /// Whether the pair is a body and a static box that lies wholly under the plane of a face that the
-    /// body already rests on, and its manifold is not that plane's.
+    /// body rests on, and its manifold is not that plane's.
     pub(super) fn is_hidden_seam(&self, both: [BodyIx; 2], manifolds: &Manifolds) -> bool {
         let [manifold] = &manifolds[..] else {
             return false;
         };
         let tile_side = usize::from(!self.bodies[both[0]].is_static());
-        let (tile, rider) = (&self.bodies[both[tile_side]], both[1 - tile_side]);
+        let (tile, rider) = (
+            &self.bodies[both[tile_side]],
+            &self.bodies[both[1 - tile_side]],
+        );
         if !tile.is_static() || !tile.collider.is_box() {
             return false;
         }
@@ -52,24 +69,16 @@ impl Store<'_> {
             .axes
             .to_outer(manifold.normal)
             .negated_if(tile_side == 1);
-        let mut pairs = PairsOf::new(rider, self.bodies);
+        let mut pairs = PairsOf::new(both[1 - tile_side], self.bodies);
         while let Some(pair) = pairs.next(self.pairs) {
-            let pair = &self.pairs[pair];
-            let other = pair.other_than(rider);
+            let other = self.pairs[pair].other_than(both[1 - tile_side]);
             let floor = &self.bodies[other];
-            if other == both[tile_side]
-                || !pair.touches()
-                || !floor.is_static()
-                || !(floor.collider.is_box() || floor.collider.is_plane())
-            {
-                continue;
-            }
-            let Some(face) = loaded_face(floor, &self.contacts[pair.first_contact].data) else {
-                continue;
-            };
-            let up = face.negated_if(pair.bodies[0] == rider);
-            let step_up = top(tile, floor.position, up) - top(floor, floor.position, up);
-            if from_tile.along(up) < ON_FACE && step_up <= self.bodies[rider].slop.over(8).to_real()
+            if other != both[tile_side]
+                && floor.is_static()
+                && let Some(up) = face_under(rider, floor)
+                && from_tile.along(up) < SAME_NORMAL
+                && reach_along(tile, up, rider.position) - reach_along(floor, up, rider.position)
+                    <= rider.slop.over(8).to_real()
             {
                 return true;
             }

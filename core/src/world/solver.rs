@@ -54,10 +54,7 @@ impl Kernel for &mut Solver<'_, '_> {
         self.prepare(batches);
         self.with_serial(Work::Prepare);
         self.prepare_vehicles();
-        for substep in 0..SUBSTEPS {
-            if substep > 0 {
-                self.renew_strikes();
-            }
+        for _ in 0..SUBSTEPS {
             self.kick();
             for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
                 if pass == Pass::Relax {

@@ -10,13 +10,23 @@ fn chaos(seed: u64, origin: Vec3) -> Chaos {
 
 #[test]
 fn a_scene_moved_by_whole_metres_moves_exactly_alike() {
-    for (seed, offset) in [(1, v(1_000_001, 7, -999_983)), (2, v(-2_000_000, 2_000_000, 1))] {
+    for (seed, offset) in [
+        (1, v(1_000_001, 7, -999_983)),
+        (2, v(-2_000_000, 2_000_000, 1)),
+    ] {
         let (mut home, mut away) = (chaos(seed, Vec3::ZERO), chaos(seed, offset));
         for step in 0..1500 {
             assert_eq!(home.step(), away.step());
             for (a, b) in home.world.bodies().zip(away.world.bodies()) {
-                let (here, there) = ((a.position() + offset, a.rotation()), (b.position(), b.rotation()));
-                assert_eq!((here, a.velocity(), a.spin()), (there, b.velocity(), b.spin()), "step {step}");
+                let (here, there) = (
+                    (a.position() + offset, a.rotation()),
+                    (b.position(), b.rotation()),
+                );
+                assert_eq!(
+                    (here, a.velocity(), a.spin()),
+                    (there, b.velocity(), b.spin()),
+                    "step {step}"
+                );
             }
         }
     }
@@ -29,7 +39,10 @@ fn a_copy_of_a_world_goes_on_to_the_same_bits_on_other_lanes() {
         let mut copy = original.clone();
         copy.world.set_lanes(Lanes::Scalar);
         for _ in 0..100 {
-            assert_eq!((original.step(), original.world.hash()), (copy.step(), copy.world.hash()));
+            assert_eq!(
+                (original.step(), original.world.hash()),
+                (copy.step(), copy.world.hash())
+            );
         }
     }
 }
@@ -47,8 +60,12 @@ fn the_hash_notices_the_least_change() {
         hash(def.mass(r(1000) + Real::DELTA)),
         hash(def.sleep_speed(r(0.05) + speck)),
         Scene::weightless([ground(), def]).world.hash(),
-        Scene::on(terrain([3, 3], [1.0, 1.0], |x, _| x), 0.5).world.hash(),
-        Scene::on(terrain([3, 3], [1.0, 1.0], |_, z| z), 0.5).world.hash(),
+        Scene::on(terrain([3, 3], [1.0, 1.0], |x, _| x), 0.5)
+            .world
+            .hash(),
+        Scene::on(terrain([3, 3], [1.0, 1.0], |_, z| z), 0.5)
+            .world
+            .hash(),
     ];
     let count = hashes.len();
     hashes.sort_unstable();
@@ -59,5 +76,8 @@ fn the_hash_notices_the_least_change() {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn avx2_is_chosen_where_the_processor_has_it() {
-    assert_eq!(Scene::new([]).world.lanes() == Lanes::Avx2, is_x86_feature_detected!("avx2"));
+    assert_eq!(
+        Scene::new([]).world.lanes() == Lanes::Avx2,
+        is_x86_feature_detected!("avx2")
+    );
 }

@@ -4,9 +4,16 @@ use truestep::{BodyDef, Rng, Shape, Vec3};
 use truestep_tests::*;
 
 fn apexes(restitution: f64, seconds: f64) -> Vec<f64> {
-    let track = Scene::new([ground()]).follow(ball(0.25).at(v(0, 2.25, 0)).restitution(r(restitution)), seconds);
+    let track = Scene::new([ground()]).follow(
+        ball(0.25).at(v(0, 2.25, 0)).restitution(r(restitution)),
+        seconds,
+    );
     let heights: Vec<f64> = track.iter().map(|state| state.p[1] - 0.25).collect();
-    heights.windows(3).filter(|y| y[0] < y[1] && y[1] >= y[2]).map(|y| y[1]).collect()
+    heights
+        .windows(3)
+        .filter(|y| y[0] < y[1] && y[1] >= y[2])
+        .map(|y| y[1])
+        .collect()
 }
 
 #[test]
@@ -26,7 +33,8 @@ fn a_bounce_keeps_the_square_of_the_restitution_of_the_height() {
 
 #[test]
 fn a_bouncing_ball_comes_to_rest() {
-    let end = last(&Scene::new([ground()]).follow(ball(0.25).at(v(0, 1, 0)).restitution(r(0.7)), 5));
+    let end =
+        last(&Scene::new([ground()]).follow(ball(0.25).at(v(0, 1, 0)).restitution(r(0.7)), 5));
     assert_below!(end.speed(), 0.001);
 }
 
@@ -39,12 +47,33 @@ fn a_cube_that_lands_flat_bounces_flat() {
 
 #[test]
 fn balls_that_meet_head_on_part_by_their_masses() {
-    for (ratio, restitution, speed) in [(1.0, 1.0, 2.0), (3.0, 1.0, 100.0), (1000.0, 0.5, 10.0), (1.0, 0.0, 500.0)] {
+    for (ratio, restitution, speed) in [
+        (1.0, 1.0, 2.0),
+        (3.0, 1.0, 100.0),
+        (1000.0, 0.5, 10.0),
+        (1.0, 0.0, 500.0),
+    ] {
         let mut scene = Scene::weightless([]);
         let struck = scene.add(ball(0.1).mass(r(ratio)).at(v(1, 0, 0)));
-        let cue = last(&scene.follow(ball(0.1).mass(r(1)).velocity(v(speed, 0, 0)).restitution(r(restitution)), 1));
-        assert_near!(cue.v[0], speed * (1.0 - restitution * ratio) / (1.0 + ratio), 0.002 * speed);
-        assert_near!(scene.state(struck).v[0], speed * (1.0 + restitution) / (1.0 + ratio), 0.002 * speed);
+        let cue = last(
+            &scene.follow(
+                ball(0.1)
+                    .mass(r(1))
+                    .velocity(v(speed, 0, 0))
+                    .restitution(r(restitution)),
+                1,
+            ),
+        );
+        assert_near!(
+            cue.v[0],
+            speed * (1.0 - restitution * ratio) / (1.0 + ratio),
+            0.002 * speed
+        );
+        assert_near!(
+            scene.state(struck).v[0],
+            speed * (1.0 + restitution) / (1.0 + ratio),
+            0.002 * speed
+        );
     }
 }
 
@@ -58,27 +87,50 @@ fn a_fast_cut_shot_leaves_along_the_line_of_centres() {
 }
 
 fn projectiles() -> [BodyDef; 3] {
-    [ball(0.1), cube(0.2), BodyDef::dynamic(Shape::wheel(r(0.1), r(0.2))).rotated(turn(Vec3::X, 90))]
+    [
+        ball(0.1),
+        cube(0.2),
+        BodyDef::dynamic(Shape::wheel(r(0.1), r(0.2))).rotated(turn(Vec3::X, 90)),
+    ]
 }
 
 #[test]
 fn a_fast_body_stops_at_a_thin_wall() {
     for def in projectiles() {
         for speed in [20.0, 150.0, 500.0] {
-            let track = Scene::weightless([block(v(0.02, 10, 10), v(13.01, 0, 0))]).follow(def.velocity(v(speed, 0, 0)), 0.75);
-            assert_near!(most(track.iter().map(|state| state.p[0])), 12.9, 0.1, "{:?} at {speed} m/s", def.shape);
+            let track = Scene::weightless([block(v(0.02, 10, 10), v(13.01, 0, 0))])
+                .follow(def.velocity(v(speed, 0, 0)), 0.75);
+            assert_near!(
+                most(track.iter().map(|state| state.p[0])),
+                12.9,
+                0.1,
+                "{:?} at {speed} m/s",
+                def.shape
+            );
         }
     }
 }
 
 #[test]
 fn a_near_miss_is_a_miss_at_any_speed() {
-    let obstacles = [Shape::sphere(r(0.5)), Shape::cuboid(v(1, 1, 1)), Shape::wheel(r(0.5), r(1))];
-    for (def, obstacle) in projectiles().into_iter().flat_map(|def| obstacles.map(|obstacle| (def, obstacle))) {
+    let obstacles = [
+        Shape::sphere(r(0.5)),
+        Shape::cuboid(v(1, 1, 1)),
+        Shape::wheel(r(0.5), r(1)),
+    ];
+    for (def, obstacle) in projectiles()
+        .into_iter()
+        .flat_map(|def| obstacles.map(|obstacle| (def, obstacle)))
+    {
         for speed in [3.0, 25.0, 70.0, 400.0] {
             let post = BodyDef::fixed(obstacle).at(v(0.37 * speed, -0.605, 0));
             let end = last(&Scene::weightless([post]).follow(def.velocity(v(speed, 0, 0)), 1));
-            assert_eq!(end.v, [speed, 0.0, 0.0], "{:?} past {obstacle:?}", def.shape);
+            assert_eq!(
+                end.v,
+                [speed, 0.0, 0.0],
+                "{:?} past {obstacle:?}",
+                def.shape
+            );
         }
     }
 }
@@ -88,9 +140,15 @@ fn a_sliding_body_does_not_trip_on_the_seams_between_tiles() {
     for def in projectiles() {
         for speed in [0.5, 5.0, 30.0] {
             let tiles = (0..70).map(|i| block(v(1, 1, 4), v(i, -0.5, 0)).friction(r(0)));
-            let track = Scene::new(tiles).follow(def.at(v(0.03, 0.1, 0)).velocity(v(speed, 0, 0)), 2);
+            let track =
+                Scene::new(tiles).follow(def.at(v(0.03, 0.1, 0)).velocity(v(speed, 0, 0)), 2);
             assert_near!(last(&track).v[0], speed, 0.002 * speed, "{:?}", def.shape);
-            assert_below!(most(track[10..].iter().map(|state| state.v[1].abs())), 0.02, "{:?} at {speed} m/s", def.shape);
+            assert_below!(
+                most(track[10..].iter().map(|state| state.v[1].abs())),
+                0.02,
+                "{:?} at {speed} m/s",
+                def.shape
+            );
         }
     }
 }
@@ -98,7 +156,8 @@ fn a_sliding_body_does_not_trip_on_the_seams_between_tiles() {
 #[test]
 fn a_low_step_is_no_seam() {
     let step = block(v(4, 0.02, 4), v(4, 0, 0));
-    let track = Scene::new([ground().friction(r(0)), step]).follow(cube(1).at(v(0, 0.5, 0)).velocity(v(1, 0, 0)), 3);
+    let track = Scene::new([ground().friction(r(0)), step])
+        .follow(cube(1).at(v(0, 0.5, 0)).velocity(v(1, 0, 0)), 3);
     assert_below!(last(&track).p[0], 1.51);
 }
 
@@ -109,15 +168,31 @@ fn a_crash_of_many_bodies_keeps_momentum_and_gains_no_energy() {
         let mut scene = Scene::weightless((0..27).map(|i| {
             let place = v(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
             let stray = Vec3::from([0; 3].map(|_| rng.between(r(-0.1), r(0.1))));
-            let def = projectiles()[rng.below(3) as usize].mass(rng.between(r(1), r(10))).restitution(rng.between(r(0), r(0.5)));
-            def.at(place + stray).rotated(turn(stray, 50)).velocity(place * r(-3))
+            let def = projectiles()[rng.below(3) as usize]
+                .mass(rng.between(r(1), r(10)))
+                .restitution(rng.between(r(0), r(0.5)));
+            def.at(place + stray)
+                .rotated(turn(stray, 50))
+                .velocity(place * r(-3))
         }));
         let totals = |scene: &Scene| {
-            scene.world.bodies().fold((Vec3::ZERO, 0.0), |(momentum, energy), body| {
-                let (own_spin, inertia) = (floats(body.rotation().inverse().rotate(body.spin())), floats(body.inertia_per_mass()));
-                let twice = body.velocity().dot(body.velocity()).to_num::<f64>() + (0..3).map(|i| inertia[i] * own_spin[i].powi(2)).sum::<f64>();
-                (momentum + body.velocity() * body.mass(), energy + body.mass().to_num::<f64>() * twice / 2.0)
-            })
+            scene
+                .world
+                .bodies()
+                .fold((Vec3::ZERO, 0.0), |(momentum, energy), body| {
+                    let (own_spin, inertia) = (
+                        floats(body.rotation().inverse().rotate(body.spin())),
+                        floats(body.inertia_per_mass()),
+                    );
+                    let twice = body.velocity().dot(body.velocity()).to_num::<f64>()
+                        + (0..3)
+                            .map(|i| inertia[i] * own_spin[i].powi(2))
+                            .sum::<f64>();
+                    (
+                        momentum + body.velocity() * body.mass(),
+                        energy + body.mass().to_num::<f64>() * twice / 2.0,
+                    )
+                })
         };
         let before = totals(&scene);
         scene.run(1);

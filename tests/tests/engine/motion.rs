@@ -9,23 +9,40 @@ fn a_throw_follows_its_parabola_at_any_step_rate() {
         let mut scene = Scene::with(WorldDef::new().rate(rate), []);
         let stone = scene.add(ball(0.1).velocity(v(3, 10, -4)));
         (0..2 * rate).for_each(|_| scene.step());
-        assert_below!(distance(scene.state(stone).p, [6.0, 20.0 - 2.0 * G, -8.0]), 0.002, "{rate} Hz");
+        assert_below!(
+            distance(scene.state(stone).p, [6.0, 20.0 - 2.0 * G, -8.0]),
+            0.002,
+            "{rate} Hz"
+        );
     }
 }
 
 #[test]
 fn a_tenth_of_a_millimetre_a_second_still_moves_a_body() {
-    let track = Scene::weightless([]).follow(cube(1).velocity(v(1e-4, 0, 0)).spin(v(0, 0, 1e-4)), 100);
+    let track =
+        Scene::weightless([]).follow(cube(1).velocity(v(1e-4, 0, 0)).spin(v(0, 0, 1e-4)), 100);
     assert_near!(last(&track).p[0], 0.01, 0.0003);
     assert_near!(last(&track).tilt().to_radians(), 0.01, 0.0003);
 }
 
 #[test]
 fn a_free_spin_keeps_its_rate_up_to_the_limit() {
-    for (def, rate) in [(ball(0.005), 1000.0), (ball(50), 1000.0), (cube(100), 100.0), (cube(1), 3.0)] {
+    for (def, rate) in [
+        (ball(0.005), 1000.0),
+        (ball(50), 1000.0),
+        (cube(100), 100.0),
+        (cube(1), 3.0),
+    ] {
         let end = last(&Scene::weightless([]).follow(def.spin(v(0, 0, rate)), 1));
         assert_eq!(end.w, [0.0, 0.0, rate]);
-        assert_below!(distance(floats(end.q.rotate(Vec3::X)), [f64::cos(rate), f64::sin(rate), 0.0]), 0.001, "{rate} rad/s");
+        assert_below!(
+            distance(
+                floats(end.q.rotate(Vec3::X)),
+                [f64::cos(rate), f64::sin(rate), 0.0]
+            ),
+            0.001,
+            "{rate} rad/s"
+        );
     }
 }
 
@@ -45,7 +62,10 @@ fn a_cube_slides_on_a_slope_over_its_angle_of_friction() {
 
 #[test]
 fn a_plank_slides_straight_and_stops_by_the_geometric_mean_of_friction() {
-    let plank = BodyDef::dynamic(Shape::cuboid(v(3, 0.4, 0.5))).at(v(0, 0.2, 0)).velocity(v(4, 0, 3)).friction(r(0.1));
+    let plank = BodyDef::dynamic(Shape::cuboid(v(3, 0.4, 0.5)))
+        .at(v(0, 0.2, 0))
+        .velocity(v(4, 0, 3))
+        .friction(r(0.1));
     let end = last(&Scene::new([ground().friction(r(0.9))]).follow(plank, 3));
     let stop = 25.0 / (2.0 * 0.3 * G);
     assert_below!(distance(end.p, [0.8 * stop, 0.2, 0.6 * stop]), 0.01 * stop);
@@ -55,8 +75,13 @@ fn a_plank_slides_straight_and_stops_by_the_geometric_mean_of_friction() {
 fn a_ball_and_a_wheel_roll_downhill_by_their_inertia() {
     let wheel = BodyDef::dynamic(Shape::wheel(r(0.25), r(0.2)));
     for (def, share) in [(ball(0.25), 5.0 / 7.0), (wheel, 2.0 / 3.0)] {
-        let def = def.at(on_slope(10.0, 0.25).position).rotated(turn(Vec3::X, 90));
-        for floor in [slope(10.0), posed(BodyDef::fixed(Shape::plane()), on_slope(10.0, 0.0))] {
+        let def = def
+            .at(on_slope(10.0, 0.25).position)
+            .rotated(turn(Vec3::X, 90));
+        for floor in [
+            slope(10.0),
+            posed(BodyDef::fixed(Shape::plane()), on_slope(10.0, 0.0)),
+        ] {
             let track = Scene::new([floor]).follow(def, 3);
             let want = share * G * 10_f64.to_radians().sin() * 4.5;
             assert_near!(moved(&track), want, 0.01 * want);
@@ -68,15 +93,21 @@ fn a_ball_and_a_wheel_roll_downhill_by_their_inertia() {
 #[test]
 fn a_skidding_pool_ball_rolls_on_at_five_sevenths_of_its_speed() {
     let radius = 0.0286;
-    let end = last(&Scene::new([ground()]).follow(ball(radius).at(v(0, radius, 0)).velocity(v(7, 0, 0)), 4));
+    let end = last(
+        &Scene::new([ground()]).follow(ball(radius).at(v(0, radius, 0)).velocity(v(7, 0, 0)), 4),
+    );
     assert_near!(end.v[0], 5.0, 0.01);
     assert_near!(-end.w[2] * radius, 5.0, 0.01);
 }
 
 #[test]
 fn a_slow_wheel_neither_gains_nor_loses_speed() {
-    let wheel = BodyDef::dynamic(Shape::wheel(r(0.4), r(0.3))).at(v(0, 0.4, 0)).rotated(turn(Vec3::X, 90));
-    let end = last(&Scene::new([ground()]).follow(wheel.velocity(v(0.02, 0, 0)).spin(v(0, 0, -0.05)), 20));
+    let wheel = BodyDef::dynamic(Shape::wheel(r(0.4), r(0.3)))
+        .at(v(0, 0.4, 0))
+        .rotated(turn(Vec3::X, 90));
+    let end = last(
+        &Scene::new([ground()]).follow(wheel.velocity(v(0.02, 0, 0)).spin(v(0, 0, -0.05)), 20),
+    );
     assert_near!(end.v[0], 0.02, 0.001);
 }
 
@@ -92,7 +123,11 @@ fn friction_stops_a_spinning_cube() {
 #[test]
 fn forces_and_torques_follow_newton_and_last_one_step() {
     let mut scene = Scene::weightless([]);
-    let slab = scene.add(BodyDef::dynamic(Shape::cuboid(v(2, 1, 0.5))).mass(r(12)).rotated(turn(Vec3::Z, 90)));
+    let slab = scene.add(
+        BodyDef::dynamic(Shape::cuboid(v(2, 1, 0.5)))
+            .mass(r(12))
+            .rotated(turn(Vec3::Z, 90)),
+    );
     for _ in 0..60 {
         scene.world.apply_force(slab, v(12, 0, 0)).unwrap();
         scene.world.apply_force(slab, v(12, 0, 0)).unwrap();
@@ -110,7 +145,10 @@ fn forces_and_torques_follow_newton_and_last_one_step() {
 fn a_rod_struck_at_its_centre_of_percussion_pivots_about_its_end() {
     let mut scene = Scene::weightless([]);
     let rod = scene.add(BodyDef::dynamic(Shape::cuboid(v(0.01, 3, 0.01))).mass(r(2)));
-    scene.world.apply_impulse_at(rod, v(4, 0, 0), v(0, 0.5, 0)).unwrap();
+    scene
+        .world
+        .apply_impulse_at(rod, v(4, 0, 0), v(0, 0.5, 0))
+        .unwrap();
     let state = scene.state(rod);
     assert_near!(state.v[0], 2.0, 1e-5);
     assert_near!(state.v[0] + 1.5 * state.w[2], 0.0, 0.001);
@@ -122,7 +160,11 @@ fn mass_follows_from_the_shape_at_the_density_of_water() {
     let mut scene = Scene::new([]);
     for (shape, volume, inertia) in [
         (Shape::sphere(r(0.5)), pi / 6.0, [0.1; 3]),
-        (Shape::cuboid(v(1, 2, 3)), 6.0, [13.0 / 12.0, 10.0 / 12.0, 5.0 / 12.0]),
+        (
+            Shape::cuboid(v(1, 2, 3)),
+            6.0,
+            [13.0 / 12.0, 10.0 / 12.0, 5.0 / 12.0],
+        ),
         (Shape::wheel(r(2), r(3)), 12.0 * pi, [1.75, 2.0, 1.75]),
     ] {
         let id = scene.add(BodyDef::dynamic(shape));
@@ -135,7 +177,11 @@ fn mass_follows_from_the_shape_at_the_density_of_water() {
 #[test]
 fn a_kinematic_platform_carries_its_load_and_is_not_slowed() {
     let mut scene = Scene::new([]);
-    let platform = scene.add(BodyDef::kinematic(Shape::cuboid(v(6, 0.5, 6))).at(v(0, -0.25, 0)).velocity(v(1, 0.5, 0)));
+    let platform = scene.add(
+        BodyDef::kinematic(Shape::cuboid(v(6, 0.5, 6)))
+            .at(v(0, -0.25, 0))
+            .velocity(v(1, 0.5, 0)),
+    );
     let load = last(&scene.follow(cube(1).at(v(0, 0.5, 0)).velocity(v(0, 0.5, 0)), 4));
     assert_below!(distance(scene.state(platform).p, [4.0, 1.75, 0.0]), 1e-4);
     // It slips by v² / 2μg while it gets up to speed.
@@ -151,8 +197,17 @@ fn a_kinematic_body_at_rest_bears_a_load() {
 
 #[test]
 fn a_body_with_locked_rotation_does_not_topple() {
-    let pole = BodyDef::dynamic(Shape::cuboid(v(0.2, 2, 0.2))).at(v(0, 1.2, 0)).rotated(turn(Vec3::Z, 20));
-    let end = last(&Scene::new([ground()]).follow(pole.velocity(v(3, 0, 0)).spin(v(1, 1, 1)).lock_rotation(true), 3));
+    let pole = BodyDef::dynamic(Shape::cuboid(v(0.2, 2, 0.2)))
+        .at(v(0, 1.2, 0))
+        .rotated(turn(Vec3::Z, 20));
+    let end = last(
+        &Scene::new([ground()]).follow(
+            pole.velocity(v(3, 0, 0))
+                .spin(v(1, 1, 1))
+                .lock_rotation(true),
+            3,
+        ),
+    );
     assert_near!(end.tilt(), 20.0, 1e-5);
     assert_below!(end.speed(), 0.001);
 }

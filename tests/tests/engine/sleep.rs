@@ -29,7 +29,12 @@ fn a_sleeping_column_falls_when_its_support_is_removed_or_moved() {
     let away = Pose::new(v(9, 1.5, 0), Quat::IDENTITY);
     for remove in [true, false] {
         let (mut scene, pedestal, cubes) = sleeping_column(BodyDef::fixed(pillar()));
-        if remove { scene.world.remove_body(pedestal) } else { scene.world.set_pose(pedestal, away) }.unwrap();
+        if remove {
+            scene.world.remove_body(pedestal)
+        } else {
+            scene.world.set_pose(pedestal, away)
+        }
+        .unwrap();
         assert_near!(5.5 - scene.after(cubes[2], 0.5).p[1], G / 8.0, 0.02);
     }
 }
@@ -68,12 +73,21 @@ fn an_impulse_or_a_new_wall_wakes_a_body() {
 
 #[test]
 fn one_restless_body_keeps_its_island_awake() {
-    let mut scene = Scene::with(WorldDef::new(), [ground(), cube(1).at(v(0, 1.5, 0)).sleep_speed(r(0))]);
-    assert!(scene.follow(cube(1).at(v(0, 0.5, 0)), 3).iter().all(|state| !state.asleep));
+    let mut scene = Scene::with(
+        WorldDef::new(),
+        [ground(), cube(1).at(v(0, 1.5, 0)).sleep_speed(r(0))],
+    );
+    assert!(
+        scene
+            .follow(cube(1).at(v(0, 0.5, 0)), 3)
+            .iter()
+            .all(|state| !state.asleep)
+    );
 }
 
 #[test]
 fn a_ball_that_only_spins_stays_awake() {
-    let track = Scene::with(WorldDef::new(), [ground()]).follow(ball(0.5).at(v(0, 0.5, 0)).spin(v(0, 1, 0)), 2);
+    let track = Scene::with(WorldDef::new(), [ground()])
+        .follow(ball(0.5).at(v(0, 0.5, 0)).spin(v(0, 1, 0)), 2);
     assert!(!last(&track).asleep);
 }

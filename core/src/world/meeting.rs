@@ -1,0 +1,59 @@
+//! Takes two bodies into the frame that collision works in.
+
+use super::store::Store;
+use crate::Vec3;
+use crate::collide::{self, Manifold, Manifolds, Reach, Surface, Visitor};
+use crate::dynamics::{BodyState, ContactData};
+use crate::math::{Axes, Point, V3};
+use crate::shape::Convex;
+
+/// What collision found for a pair, in its first body's frame.
+pub(super) struct Meeting {
+    pub manifolds: Manifolds,
+    pub b_axes: Axes,
+    /// From the first centre to the second. It saturates beside a large static shape.
+    pub offset: Point,
+}
+
+impl Meeting {
+    pub fn renew(&self, data: &mut ContactData, manifold: &Manifold, bodies: [&BodyState; 2]) {
+        data.renew(manifold, bodies, &self.b_axes, self.offset);
+    }
+}
+
+impl Store<'_> {
+    /// Collides two bodies as if their centres were `offset` apart. That and `reach` are in world axes.
+    pub(super) fn meet(&self, [a, b]: [&BodyState; 2], offset: Vec3, mut reach: Reach) -> Meeting {
+        let axes = &a.frame.axes;
+        let (mut centre, mut b_axes) = (offset, b.frame.axes);
+        if *axes != Axes::IDENTITY {
+            (centre, reach.travel) = (axes.far_to_inner(offset), axes.to_inner(reach.travel));
+            b_axes = match b.collider.convex() {
+                Some(Convex::Sphere(_)) => axes.transposed(),
+                _ => axes.relative(&b_axes),
+            };
+        }
+        let mut meeting = Meeting {
+            manifolds: Manifolds::default(),
+            b_axes,
+            offset: V3::from_vec3(centre),
+        };
+        let surface = match (a.collider.convex(), a.collider.height_field()) {
+            (Some(shape), _) => Some(Surface::Convex(shape)),
+            (_, Some(id)) => self.height_fields[id.0 as usize]
+                .view(self.geometry)
+                .map(Surface::HeightField),
+            _ => Some(Surface::Plane),
+        };
+        if let (Some(surface), Some(shape)) = (surface, b.collider.convex()) {
+            let visitor = Visitor {
+                shape,
+                radius: b.frame.radius,
+                centre,
+                axes: b_axes,
+            };
+            collide::collide(&surface, &visitor, &reach, &mut meeting.manifolds);
+        }
+        meeting
+    }
+}
