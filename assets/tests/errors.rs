@@ -89,6 +89,7 @@ fn a_number_out_of_range_gets_the_range() {
         "[[vehicle]]\n",
         &[
             ("wheel_radius = -1", "allowed range"),
+            ("[capacity]\nvehicles = 100000", "0 to 65536"),
             ("axle = []", "1 to 4 axles"),
             ("torque_curve = []", "1 to 8 points"),
             ("torque_curve = [[1, -5]]", "N m"),
@@ -116,6 +117,8 @@ fn a_value_of_the_wrong_kind_says_what_was_expected() {
         BALL,
         &[
             ("mass = nan", "NaN"),
+            ("mass = NaN", "must be finite"),
+            ("spin = [0,.5,0]", "as in 0.5"),
             ("spin = [\n0,\n-inf, 0]", "finite"),
             ("mass = '5'", "without quotes"),
             ("position = [1, 2]", "a list of 3 numbers"),

@@ -51,6 +51,7 @@ pub struct Game<M, B> {
     world: World<M, B>,
     layout: Layout,
     rules: Rules,
+    first_body: Option<BodyId>,
     player: Option<VehicleId>,
     progress: Progress,
 }
@@ -86,10 +87,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             world: World::with_geometry(level.world(), capacity, memory, baked)?,
             layout,
             rules,
+            first_body: None,
             player: None,
             progress: Progress::START,
         };
         game.spawn(offset)?;
+        game.first_body = game.world.bodies().next().map(|body| body.id());
         Ok(game)
     }
 
@@ -160,8 +163,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     pub(crate) fn body_in(&self, slot: u32) -> Option<BodyId> {
-        let mut ids = self.world.bodies().map(|body| body.id());
-        ids.find(|id| id.index() == slot)
+        // No slot is ever used twice, so handles differ only in the index: their low bits.
+        let id = BodyId::from_bits(self.first_body?.to_bits() + u64::from(slot));
+        self.world.body(id).is_ok().then_some(id)
     }
 
     /// A hash of everything that can affect a later step: the world and the rules' state.

@@ -14,6 +14,7 @@ fn key_and_unit(quantity: &'static str) -> (&'static str, &'static str) {
         "columns" | "rows" => ("cell", "samples at that spacing"),
         "steering" => ("steering_degrees", "degrees"),
         "axles" => ("axle", "axles"),
+        "distance of a wheel from the chassis" => (quantity, "m"),
         "wheels" => ("axle", "wheels"),
         "torque_curve" => (quantity, "points"),
         "torque_curve speed" => ("torque_curve", "m/s"),
@@ -53,15 +54,14 @@ pub(super) fn blame(error: Error, table: &Table<'_>, inside: &[Table<'_>]) -> Ba
         if unit == "degrees" {
             degrees(number)
         } else {
-            number
+            to_millionths(number)
         }
     };
     let allowed = Allowed(as_written(min)..=as_written(max), unit);
 
     // Several axles may have the key. The one at fault has the value too.
-    let is_at_fault = |given: &&Value<'_>| {
-        given.to().ok().map(to_millionths) == Some(to_millionths(as_written(value)))
-    };
+    let is_at_fault =
+        |given: &&Value<'_>| given.to().ok().map(to_millionths) == Some(as_written(value));
     let given: Vec<_> = inside
         .iter()
         .chain([table])
@@ -72,7 +72,7 @@ pub(super) fn blame(error: Error, table: &Table<'_>, inside: &[Table<'_>]) -> Ba
         None => {
             let value = as_written(value);
             table.error(format_args!(
-                "with these values `{key}` cannot stay {value}: {allowed}"
+                "with these keys, `{key}` is {value}: {allowed}"
             ))
         }
     }
@@ -82,7 +82,7 @@ fn degrees(radians: Real) -> Real {
     to_millionths(math::div(radians.saturating_mul_int(180), PI).unwrap_or(Real::MAX))
 }
 
-/// Hides the rounding of a change of unit.
+/// Hides the rounding of a product or a change of unit.
 fn to_millionths(number: Real) -> Real {
     let millionths = (number.frac() * 1_000_000).round();
     number

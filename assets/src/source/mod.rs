@@ -86,7 +86,9 @@ impl<'a> Source<'a> {
         let before = self.text.get(..span.start).unwrap_or_default();
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let line = self.text[start..].lines().next().unwrap_or_default();
-        self.error(span.start, cause + syntax_hint(line))
+        let hint = number_hint(before, &self.text[before.len()..]).or(typing_hint(line));
+        let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+        self.error(span.start, cause + &hint)
     }
 
     pub(crate) fn root<'s>(&'s self, root: &'s DeTable<'s>) -> Table<'s> {
@@ -98,18 +100,34 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Names the slips that a word processor or another locale brings to a line.
-fn syntax_hint(line: &str) -> &'static str {
-    let digits_around_comma = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
-    if line.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
-        "; use straight quotes"
-    } else if line.contains(['\u{2212}', '\u{2013}']) {
-        "; use a plain hyphen as the minus sign"
-    } else if line.contains('\u{a0}') {
-        "; this line has a no-break space"
-    } else if line.as_bytes().windows(3).any(digits_around_comma) {
-        "; if that is a decimal comma, write a point"
+/// Names the spellings of a number that other programs and locales use, from the text on either
+/// side of an error.
+fn number_hint(before: &str, after: &str) -> Option<&'static str> {
+    let in_number = |letter: char| letter.is_ascii_alphanumeric() || ".,".contains(letter);
+    let start = &before[before.trim_end_matches(in_number).len()..];
+    let end = &after[..after.len() - after.trim_start_matches(in_number).len()];
+    let word = format!("{start}{end}").to_lowercase();
+    let parts = || word.split(',');
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|c| c.is_ascii_digit());
+    if parts().any(|part| ["nan", "inf", "infinity"].contains(&part)) {
+        Some("a number must be finite, not NaN or infinity")
+    } else if parts()
+        .any(|part| part != part.trim_matches('.') && is_digits(part.trim_matches('.')))
+    {
+        Some("a point needs a digit on each side, as in 0.5")
+    } else if parts().filter(|part| is_digits(part)).count() > 1 {
+        Some("if that is a decimal comma, write a point")
     } else {
-        ""
+        None
     }
+}
+
+/// Names the characters that a word processor slips into a line.
+fn typing_hint(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|letter| match letter {
+        '\u{2018}'..='\u{201e}' => Some("use straight quotes"),
+        '\u{2212}' | '\u{2013}' => Some("use a plain hyphen as the minus sign"),
+        '\u{a0}' => Some("this line has a no-break space"),
+        _ => None,
+    })
 }

@@ -229,3 +229,26 @@ fn an_output_goes_through_a_link_and_keeps_its_permissions() {
         [0o640, mode("level.toml")]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_trace_to_redirected_standard_output_is_added_to_that_file() {
+    let folder = Folder::with_level(BALL);
+    folder.write("log", "earlier\n");
+    let log = std::fs::File::options()
+        .append(true)
+        .open(folder.path("log"));
+    let mut command = folder.command("run level.toml --steps 1 --trace /dev/stdout");
+    assert!(command.stdout(log.unwrap()).status().unwrap().success());
+    let log = String::from_utf8(folder.read("log")).unwrap();
+    assert!(
+        log.starts_with("earlier\nstep,body") && log.contains("hash"),
+        "{log}"
+    );
+}
+
+#[test]
+fn an_empty_level_runs_with_a_note() {
+    let (_, stderr) = Folder::with_level("").expect(0, "run level.toml");
+    assert_eq!(stderr, "note: level.toml: the level is empty\n");
+}

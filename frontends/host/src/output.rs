@@ -30,7 +30,9 @@ impl Output {
 
     fn open(path: &Path) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
-        let (file, rename) = if existing.as_ref().is_some_and(|entry| !entry.is_file()) {
+        let (file, rename) = if let Some(stream) = standard_stream(path) {
+            (stream?, None)
+        } else if existing.as_ref().is_some_and(|entry| !entry.is_file()) {
             (File::options().write(true).open(path)?, None)
         } else {
             let target = resolve(path)?;
@@ -129,6 +131,24 @@ pub fn refuse_overwriting(inputs: &[PathBuf], outputs: &[&Path]) -> Result<()> {
         taken.push(target);
     }
     Ok(())
+}
+
+/// The process's own stream, if the path names one. The shell may have sent it to a file, which
+/// must be added to and not replaced.
+#[cfg(unix)]
+fn standard_stream(path: &Path) -> Option<io::Result<File>> {
+    use std::os::fd::AsFd;
+    let copy = match path.to_str()? {
+        "/dev/stdout" | "/dev/fd/1" => io::stdout().as_fd().try_clone_to_owned(),
+        "/dev/stderr" | "/dev/fd/2" => io::stderr().as_fd().try_clone_to_owned(),
+        _ => return None,
+    };
+    Some(copy.map(File::from))
+}
+
+#[cfg(not(unix))]
+fn standard_stream(_: &Path) -> Option<io::Result<File>> {
+    None
 }
 
 /// The first of `name-2.ext`, `name-3.ext` and so on that does not exist.

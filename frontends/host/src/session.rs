@@ -153,6 +153,13 @@ impl Session {
 
     /// Something that the user should be told before play begins.
     pub fn note(&self) -> Option<String> {
+        // An empty source is a valid level, and more often an export that failed.
+        if self.game.world().bodies().next().is_none() {
+            return Some(format!(
+                "{}: the level is empty",
+                self.level.label.display()
+            ));
+        }
         let playback = self.playback.as_ref().filter(|_| self.is_posed())?;
         Some(format!(
             "{}: recorded by simulation revision {}, and this build is revision \
