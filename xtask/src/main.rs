@@ -11,6 +11,7 @@ mod shell;
 mod soak;
 mod table;
 mod target;
+mod windows;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ enum Task {
         #[arg(long)]
         keep_revision: bool,
     },
+    /// Drive the game in each window, under Xvfb
+    Windows,
     /// Measure speed beside Rapier, and instructions and memory on the chips
     Bench(bench::Options),
     /// Simulate for a long time with overflow checks on
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
         Task::Purity => purity::run(),
         Task::Cross { replay } => cross::run(replay.as_deref()),
         Task::Goldens { keep_revision } => goldens::run(keep_revision),
+        Task::Windows => windows::run(),
         Task::Bench(options) => bench::run(&options),
         Task::Soak { short } => soak::run(short),
     };

@@ -1,17 +1,23 @@
 //! The window and screenshots.
 
 use truestep_host::{HostGame, Session};
+use truestep_minifb::MinifbWindow;
 
-#[expect(dead_code)]
+/// Why play ended other than by the player's choice.
 pub enum PlayError {
+    /// No window opened, for this reason. The session has not been touched.
     NoWindow(String),
     Failed(Box<dyn std::error::Error>),
 }
 
-pub fn window(_: &mut Session) -> Result<(), PlayError> {
-    Err(PlayError::NoWindow("this build has no renderer".into()))
+/// Plays in a window until the player quits.
+pub fn window(session: &mut Session) -> Result<(), PlayError> {
+    let mut window = MinifbWindow::open(&truestep_play::title(session))
+        .map_err(|why| PlayError::NoWindow(why.to_string()))?;
+    truestep_play::run(&mut window, session).map_err(PlayError::Failed)
 }
 
-pub fn screenshot(_: &HostGame) -> Vec<u8> {
-    Vec::new()
+/// The game as it stands, as the bytes of a PNG file.
+pub fn screenshot(game: &HostGame) -> Vec<u8> {
+    truestep_play::screenshot(game).to_png()
 }

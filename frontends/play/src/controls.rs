@@ -1,0 +1,269 @@
+//! From keys and a gamepad to the game's [`Input`].
+//!
+//! The mapping advances once a simulation step, so the jeep handles alike at any frame rate.
+
+use truestep_game::{Input, STEPS_PER_SECOND};
+
+use crate::Command;
+
+/// Seconds that a key takes to steer to its limit, and to come back. A tap is a small correction.
+const STEER_SECONDS: f32 = 0.3;
+const CENTRE_SECONDS: f32 = 0.12;
+
+/// The m/s at which the steering's limit is about half. Full lock at speed would only skid.
+const HALF_LOCK_SPEED: f32 = 9.0;
+/// The share of full lock that is left at any speed, to catch a slide with.
+const LEAST_LOCK: f32 = 0.06;
+
+/// Above this many m/s forward, "back" brakes; below it, it reverses.
+const REVERSE_BELOW: f32 = 0.7;
+/// The share of full brake that "back" asks for. The wheels keep turning, so they still steer.
+const FOOT_BRAKE: f32 = 0.45;
+
+/// The shares of their travel within which a worn stick or trigger counts as at rest.
+const STICK_DEAD_ZONE: f32 = 0.15;
+const TRIGGER_DEAD_ZONE: f32 = 0.05;
+
+/// The keys that the game uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is the key of that name")]
+pub enum Key {
+    Up,
+    Down,
+    Left,
+    Right,
+    W,
+    A,
+    S,
+    D,
+    Space,
+    C,
+    H,
+    P,
+    R,
+    Escape,
+}
+
+impl Key {
+    fn command(self) -> Option<Command> {
+        match self {
+            Self::C => Some(Command::Camera),
+            Self::H => Some(Command::Help),
+            Self::P => Some(Command::Pause),
+            Self::R => Some(Command::Restart),
+            Self::Escape => Some(Command::Quit),
+            _ => None,
+        }
+    }
+
+    fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+/// A gamepad's driving controls as the hardware reports them, with no dead zone.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gamepad {
+    /// From -1, left, to 1.
+    pub steer: f32,
+    /// From 0 to 1.
+    pub forward: f32,
+    /// From 0 to 1: brakes, then reverses.
+    pub back: f32,
+    /// Locks the wheels.
+    pub brake: bool,
+}
+
+/// The state of the player's hands.
+#[derive(Debug, Default)]
+pub(crate) struct Controls {
+    held: u32,
+    /// Keys pressed since the last step. A tap counts even if it ended before that step ran.
+    tapped: u32,
+    /// Where the keys have turned the wheel to, from -1 to 1.
+    wheel: f32,
+    pub gamepad: Option<Gamepad>,
+}
+
+impl Controls {
+    /// Returns the key's command, unless it was down already.
+    pub fn press(&mut self, key: Key) -> Option<Command> {
+        let is_repeat = self.held & key.bit() != 0;
+        self.held |= key.bit();
+        self.tapped |= key.bit();
+        key.command().filter(|_| !is_repeat)
+    }
+
+    pub fn release(&mut self, key: Key) {
+        self.held &= !key.bit();
+    }
+
+    pub fn release_all(&mut self) {
+        (self.held, self.tapped) = (0, 0);
+    }
+
+    /// Drops taps and centres the wheel, so that nothing done during a pause or an earlier attempt
+    /// reaches the next step. Held keys stay held.
+    pub fn settle(&mut self) {
+        (self.tapped, self.wheel) = (0, 0.0);
+    }
+
+    /// The input for the next step of a vehicle that moves forward at `speed` m/s.
+    pub fn step(&mut self, speed: f32) -> Input {
+        let down = self.held | std::mem::take(&mut self.tapped);
+        let either = |a: Key, b: Key| f32::from(down & (a.bit() | b.bit()) != 0);
+        let pad = self.gamepad.unwrap_or_default();
+
+        self.turn_wheel(either(Key::Right, Key::D) - either(Key::Left, Key::A));
+        let lock = (LEAST_LOCK + 1.0 / (1.0 + (speed / HALF_LOCK_SPEED).powi(2))).min(1.0);
+        let steer = (self.wheel + past(STICK_DEAD_ZONE, pad.steer)).clamp(-1.0, 1.0) * lock;
+
+        let forward = either(Key::Up, Key::W).max(past(TRIGGER_DEAD_ZONE, pad.forward));
+        let back = either(Key::Down, Key::S).max(past(TRIGGER_DEAD_ZONE, pad.back));
+        let (throttle, brake) = if down & Key::Space.bit() != 0 || pad.brake {
+            (0.0, 1.0)
+        } else if back > 0.0 && (speed > REVERSE_BELOW || forward > 0.0) {
+            (0.0, FOOT_BRAKE * back)
+        } else {
+            (forward - back, 0.0)
+        };
+        let signed = |share: f32| (share * f32::from(i8::MAX)).round() as i8;
+        Input::new(
+            signed(throttle),
+            (brake * f32::from(u8::MAX)).round() as u8,
+            signed(steer),
+        )
+    }
+
+    fn turn_wheel(&mut self, wanted: f32) {
+        let is_returning = (wanted - self.wheel) * self.wheel < 0.0;
+        let seconds = if is_returning {
+            CENTRE_SECONDS
+        } else {
+            STEER_SECONDS
+        };
+        let most = 1.0 / (seconds * STEPS_PER_SECOND as f32);
+        self.wheel += (wanted - self.wheel).clamp(-most, most);
+    }
+}
+
+/// The share of the travel beyond a dead zone, so that there is no jump at its edge.
+fn past(dead_zone: f32, value: f32) -> f32 {
+    ((value.abs() - dead_zone) / (1.0 - dead_zone))
+        .clamp(0.0, 1.0)
+        .copysign(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn holding(keys: &[Key]) -> Controls {
+        let mut controls = Controls::default();
+        for &key in keys {
+            controls.press(key);
+        }
+        controls
+    }
+
+    fn after(steps: usize, controls: &mut Controls, speed: f32) -> Input {
+        (0..steps).fold(Input::NONE, |_, _| controls.step(speed))
+    }
+
+    fn with_pad(steer: f32, forward: f32, back: f32) -> Input {
+        let mut controls = holding(&[]);
+        controls.gamepad = Some(Gamepad {
+            steer,
+            forward,
+            back,
+            brake: false,
+        });
+        controls.step(0.0)
+    }
+
+    #[test]
+    fn arrows_and_wasd_both_reach_full_scale() {
+        for keys in [[Key::Up, Key::Right], [Key::W, Key::D]] {
+            assert_eq!(after(30, &mut holding(&keys), 0.0), Input::new(127, 0, 127));
+        }
+        for keys in [[Key::Down, Key::Left], [Key::S, Key::A]] {
+            assert_eq!(
+                after(30, &mut holding(&keys), 0.0),
+                Input::new(-127, 0, -127)
+            );
+        }
+    }
+
+    #[test]
+    fn back_brakes_without_locking_and_then_reverses() {
+        let mut controls = holding(&[Key::Down]);
+        let rolling = controls.step(10.0);
+        assert_eq!(rolling.throttle, 0);
+        assert!((1..u8::MAX).contains(&rolling.brake));
+        assert_eq!(controls.step(0.1), Input::new(-127, 0, 0));
+        assert_eq!(controls.step(-5.0), Input::new(-127, 0, 0));
+    }
+
+    #[test]
+    fn space_locks_the_wheels_and_cuts_the_throttle() {
+        assert_eq!(
+            holding(&[Key::Up, Key::Space]).step(5.0),
+            Input::new(0, 255, 0)
+        );
+    }
+
+    #[test]
+    fn steering_eases_with_speed_in_either_direction() {
+        let lock = |speed| after(30, &mut holding(&[Key::Right]), speed).steer;
+        let locks = [0.0, 5.0, 10.0, 20.0, 40.0].map(lock);
+        assert!(
+            locks.is_sorted_by(|slower, faster| slower > faster),
+            "{locks:?}"
+        );
+        assert!(locks[3] < 40 && locks[4] > 0, "{locks:?}");
+        assert_eq!(lock(-10.0), lock(10.0));
+    }
+
+    #[test]
+    fn steering_builds_gradually_and_returns_exactly_to_the_centre() {
+        let mut controls = holding(&[Key::Left]);
+        assert!((-30..0).contains(&after(3, &mut controls, 0.0).steer));
+        after(30, &mut controls, 0.0);
+        controls.release(Key::Left);
+        assert_eq!(after(8, &mut controls, 0.0), Input::NONE);
+    }
+
+    #[test]
+    fn a_tap_between_two_steps_lasts_one_step() {
+        let mut controls = holding(&[Key::Up]);
+        controls.release(Key::Up);
+        assert_eq!(
+            [controls.step(0.0).throttle, controls.step(0.0).throttle],
+            [127, 0]
+        );
+    }
+
+    #[test]
+    fn releasing_one_of_two_throttle_keys_keeps_the_throttle() {
+        let mut controls = holding(&[Key::Up, Key::W]);
+        controls.release(Key::W);
+        assert_eq!(after(2, &mut controls, 0.0).throttle, 127);
+    }
+
+    #[test]
+    fn a_held_key_gives_its_command_once() {
+        let mut controls = Controls::default();
+        assert_eq!(controls.press(Key::P), Some(Command::Pause));
+        assert_eq!(controls.press(Key::P), None);
+        controls.release(Key::P);
+        assert_eq!(controls.press(Key::P), Some(Command::Pause));
+    }
+
+    #[test]
+    fn a_gamepad_rests_in_its_dead_zone_and_leaves_it_without_a_jump() {
+        assert_eq!(with_pad(-0.14, 0.04, 0.04), Input::NONE);
+        assert_eq!(with_pad(0.16, 0.06, 0.0), Input::new(1, 0, 1));
+        assert_eq!(with_pad(-1.0, 1.0, 0.0), Input::new(127, 0, -127));
+    }
+}

@@ -1,0 +1,293 @@
+//! The loop: events in, steps at the game's own rate, a frame out.
+
+use std::error::Error;
+use std::f32::consts::FRAC_PI_2;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use signal_hook::consts::TERM_SIGNALS;
+use truestep::Clock;
+use truestep_game::{Outcome, STEPS_PER_SECOND};
+use truestep_host::Session;
+use truestep_render::{Camera, Hud, Moment, PastPose, Scene};
+
+use crate::controls::Controls;
+use crate::meter::Meter;
+use crate::{Command, Event, Frame, Painter, Window};
+
+/// The least time between frames: 60 a second.
+const FRAME_TIME: Duration = Duration::from_micros(16_667);
+
+/// A larger window shows a smaller frame, enlarged by a whole number, so that it stays smooth.
+const MAX_FRAME_PIXELS: u64 = 1366 * 768;
+
+/// The keys show until this step, unless the player asks otherwise.
+const HELP_STEPS: u64 = 10 * STEPS_PER_SECOND as u64;
+
+/// The camera's places, in radians: behind, at the rear quarter, beside, and ahead.
+pub(crate) const ORBITS: [f32; 4] = [0.0, 0.55, FRAC_PI_2, 2.6];
+
+type KeyHelp = [(&'static str, &'static str)];
+
+/// In each list the controls that drive come first.
+const DRIVING_KEYS: usize = 4;
+const KEYBOARD_HELP: &KeyHelp = &[
+    ("Up W", "accelerate"),
+    ("Down S", "brake, reverse"),
+    ("Left Right A D", "steer"),
+    ("Space", "lock the wheels"),
+    ("C", "camera"),
+    ("R", "restart"),
+    ("P", "pause"),
+    ("H", "hide this"),
+    ("Esc", "quit"),
+];
+const GAMEPAD_HELP: &KeyHelp = &[
+    ("Right trigger", "accelerate"),
+    ("Left trigger", "brake, reverse"),
+    ("Left stick", "steer"),
+    ("B", "lock the wheels"),
+    ("Right bumper", "camera"),
+    ("Back", "restart"),
+    ("Start", "pause"),
+    ("Y", "hide this"),
+    ("Esc", "quit"),
+];
+const HIDDEN_HELP: &KeyHelp = &[("H", "keys")];
+
+/// The title for a session's window.
+pub fn title(session: &Session) -> String {
+    // A level's name is its author's text, and a window system takes no NUL.
+    let name = session.game().level().name().replace(char::is_control, " ");
+    format!("Truestep: {name}")
+}
+
+/// Plays until the player quits. The caller then finishes the session, whatever the result.
+///
+/// Ctrl-C and other requests to terminate count as quitting, so they lose no recording. A second
+/// one ends the process at once.
+///
+/// # Errors
+/// If the window fails, or the game parts from its replay.
+pub fn run(window: &mut dyn Window, session: &mut Session) -> Result<(), Box<dyn Error>> {
+    let interrupted = watch_for_signals()?;
+    let mut play = Play::new(session);
+    let mut last = Instant::now();
+    let mut due = last;
+    while !interrupted.load(Ordering::Relaxed) {
+        window
+            .events()
+            .into_iter()
+            .for_each(|event| play.handle(event));
+        if play.has_quit() {
+            break;
+        }
+        let now = Instant::now();
+        play.advance(now - last)?;
+        last = now;
+        window.show(play.draw(window.size()))?;
+
+        // Kept to a schedule, so that oversleeping once does not slow every later frame.
+        due = (due + FRAME_TIME).max(now);
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+    }
+    Ok(())
+}
+
+fn watch_for_signals() -> io::Result<Arc<AtomicBool>> {
+    let interrupted = Arc::default();
+    for &signal in TERM_SIGNALS {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))?;
+        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+    }
+    // A closing terminal may send this more than once.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&interrupted))?;
+    Ok(interrupted)
+}
+
+/// The state of the loop, for a frontend that cannot give up its thread to [`run`].
+pub struct Play<'a> {
+    session: &'a mut Session,
+    controls: Controls,
+    clock: Clock,
+    meter: Meter,
+    past: Vec<PastPose>,
+    camera: Camera,
+    /// The time that the camera has yet to follow.
+    undrawn: Duration,
+    painter: Painter,
+    /// The banner of the pause, if there is one.
+    pause: Option<&'static str>,
+    /// Whether the player has asked for the keys, or to hide them.
+    help: Option<bool>,
+    has_quit: bool,
+}
+
+impl<'a> Play<'a> {
+    /// Starts from wherever the session is.
+    pub fn new(session: &'a mut Session) -> Self {
+        let slots = session.game().level().host_capacity().max_bodies() as usize;
+        Self {
+            session,
+            controls: Controls::default(),
+            clock: Clock::new(STEPS_PER_SECOND),
+            meter: Meter::default(),
+            past: vec![PastPose::default(); slots],
+            camera: Camera::new(),
+            undrawn: Duration::ZERO,
+            painter: Painter::default(),
+            pause: None,
+            help: None,
+            has_quit: false,
+        }
+    }
+
+    /// The session being played.
+    pub fn session(&self) -> &Session {
+        self.session
+    }
+
+    /// Whether the player has asked to leave.
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    /// Takes note of what the player did.
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            Event::Pressed(key) => {
+                if let Some(command) = self.controls.press(key) {
+                    self.obey(command);
+                }
+            }
+            Event::Released(key) => self.controls.release(key),
+            Event::FocusLost => self.controls.release_all(),
+            Event::Gamepad(state) => self.controls.gamepad = state,
+            Event::Command(command) => self.obey(command),
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Pause => {
+                self.pause = self.pause.xor(Some("Paused"));
+                self.controls.settle();
+            }
+            Command::Restart => self.restart(),
+            Command::Camera => {
+                let next = ORBITS.into_iter().find(|&orbit| orbit > self.camera.orbit);
+                self.camera.orbit = next.unwrap_or(ORBITS[0]);
+            }
+            Command::Help => self.help = Some(!self.shows_help()),
+            Command::Quit => self.has_quit = true,
+        }
+    }
+
+    fn restart(&mut self) {
+        match self.session.restart() {
+            Ok(recording) => {
+                if let Some(path) = recording {
+                    let _ = writeln!(io::stderr(), "note: recorded {}", path.display());
+                }
+                self.past.fill(PastPose::default());
+                self.controls.settle();
+                self.camera.cut();
+                self.pause = None;
+            }
+            // The attempt is still in memory, and the player can make room and try again.
+            Err(error) => {
+                let _ = writeln!(io::stderr(), "error: {error}");
+                self.pause = Some("Not saved");
+            }
+        }
+    }
+
+    /// Runs the steps that fall due in the time since the last call.
+    ///
+    /// # Errors
+    /// If the game parts from its replay.
+    pub fn advance(&mut self, elapsed: Duration) -> Result<(), truestep_host::Error> {
+        let mut steps = 0;
+        if self.pause.is_none() {
+            self.undrawn += elapsed;
+            let due = self.clock.advance(elapsed);
+            while steps < due && self.pause.is_none() {
+                self.step()?;
+                steps += 1;
+            }
+        }
+        self.meter.count(elapsed, steps);
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<(), truestep_host::Error> {
+        let game = self.session.game();
+        let player = game.player().and_then(|id| game.world().vehicle(id).ok());
+        let input = self
+            .controls
+            .step(player.map_or(0.0, |player| player.speed().to_num()));
+        PastPose::remember(&mut self.past, game);
+        if self.session.remaining() == Some(1) {
+            self.pause = Some("End of the replay");
+        }
+        self.session.step(input).map(drop)
+    }
+
+    /// Draws the present instant for a window of this size.
+    pub fn draw(&mut self, window_size: [u32; 2]) -> &Frame {
+        let game = self.session.game();
+        let moment = Moment::between(&self.past, game, self.clock.alpha());
+        let view = self
+            .camera
+            .follow(&moment, std::mem::take(&mut self.undrawn).as_secs_f32());
+
+        let mut hud = Hud::new(&moment, &view);
+        hud.rates = self.meter.rates;
+        hud.keys = self.keys();
+        hud.banner = hud.banner.or(self.pause);
+        if self.pause.is_some() {
+            hud.hint = Some("P goes on, R restarts");
+        } else if game.outcome() != Outcome::Playing {
+            hud.hint = Some("R plays again");
+        }
+        self.painter.paint(
+            &Scene::new(&moment, view),
+            Some(&hud),
+            frame_size(window_size),
+        )
+    }
+
+    fn shows_help(&self) -> bool {
+        self.help
+            .unwrap_or(self.pause.is_some() || self.session.game().steps() < HELP_STEPS)
+    }
+
+    fn keys(&self) -> &'static KeyHelp {
+        let all = if self.controls.gamepad.is_some() {
+            GAMEPAD_HELP
+        } else {
+            KEYBOARD_HELP
+        };
+        let is_replaying = self.session.remaining() > Some(0);
+        if !self.shows_help() {
+            HIDDEN_HELP
+        } else if is_replaying || self.session.game().player().is_none() {
+            &all[DRIVING_KEYS..]
+        } else {
+            all
+        }
+    }
+}
+
+fn frame_size(window: [u32; 2]) -> [u32; 2] {
+    let pixels = u64::from(window[0]) * u64::from(window[1]);
+    let divisor = (pixels as f64 / MAX_FRAME_PIXELS as f64)
+        .sqrt()
+        .ceil()
+        .max(1.0) as u32;
+    window.map(|side| side.div_ceil(divisor))
+}

@@ -1,0 +1,240 @@
+//! A camera that chases the player's vehicle, or frames the bodies when there is none.
+//!
+//! It works in metres from a fixed-point anchor in the scene, so it moves alike wherever the scene
+//! is.
+
+use core::f32::consts::{PI, TAU};
+
+use glam::{Quat, Vec3, vec3};
+use truestep::{Body, BodyKind, Shape};
+
+use crate::scene::bounding_radius;
+use crate::view::{float, rotation, to_fixed, to_float, to_local};
+use crate::{Block, Moment, View};
+
+/// The chase, in radii of the chassis: how far behind and above it the eye is, and how far above
+/// it the eye aims.
+const BEHIND: f32 = 3.2;
+const ABOVE: f32 = 1.3;
+const AIM: f32 = 0.72;
+
+/// The view widens by this many radians for each m/s, which makes speed felt.
+const WIDENING: f32 = 0.005;
+const MAX_WIDENING: f32 = 0.2;
+
+/// Seconds in which the camera covers 63% of the way to where it should be.
+const TURN_LAG: f32 = 0.3;
+const SLOPE_LAG: f32 = 0.7;
+const BOUNCE_LAG: f32 = 0.12;
+const FRAMING_LAG: f32 = 0.5;
+
+/// The eye's least height above the ground, as a share of its distance from the subject.
+const CLEARANCE: f32 = 0.12;
+/// Points of the line of sight that are kept above the ground.
+const SIGHT_POINTS: usize = 8;
+/// The camera climbs over a static box by at most this many metres. Anything taller is a wall.
+const MAX_CLIMB: f32 = 5.0;
+
+/// The framing camera looks along this, with the sun over its shoulder.
+const FRAMING_DIRECTION: Vec3 = vec3(-0.33, -0.36, -0.873);
+/// It frames a static body only if its radius is under this many metres: the rest is scenery.
+const MAX_PROP_RADIUS: f32 = 8.0;
+
+/// Chooses each frame's [`View`]. Call [`cut`](Self::cut) when the game restarts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Camera {
+    /// Radians by which the eye is carried round its subject, towards the subject's right.
+    pub orbit: f32,
+    shot: Option<Shot>,
+}
+
+/// What is smoothed from frame to frame.
+#[derive(Clone, Copy, Debug)]
+struct Shot {
+    subject: truestep::Vec3,
+    /// The subject's radius, in metres.
+    radius: f32,
+    /// Radians from +x towards +z.
+    heading: f32,
+    /// The sine of the vehicle's pitch.
+    slope: f32,
+    /// Metres a second.
+    speed: f32,
+}
+
+impl Camera {
+    /// A camera that will start already settled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets where it was, so that the next frame is settled.
+    pub fn cut(&mut self) {
+        self.shot = None;
+    }
+
+    /// Moves on by the `seconds` since the last frame.
+    pub fn follow<M: Block, B: AsRef<[u8]>>(
+        &mut self,
+        moment: &Moment<'_, M, B>,
+        seconds: f32,
+    ) -> View {
+        let ease = |lag: f32| 1.0 - libm::expf(-seconds.max(0.0) / lag);
+        let (shot, eye, aim) = if let Some(vehicle) = moment.player() {
+            let shot = chase(moment, &vehicle.chassis(), self.shot, ease);
+            let back = -vec3(
+                libm::cosf(shot.heading),
+                0.6 * shot.slope,
+                libm::sinf(shot.heading),
+            );
+            let eye = (back * BEHIND + Vec3::Y * ABOVE) * shot.radius;
+            (shot, eye, Vec3::Y * (AIM * shot.radius))
+        } else {
+            let shot = frame(moment, self.shot, ease(FRAMING_LAG));
+            let distance = 1.15 * shot.radius / libm::sinf(View::FIELD_OF_VIEW / 2.0);
+            (shot, -FRAMING_DIRECTION * distance, Vec3::ZERO)
+        };
+        self.shot = Some(shot);
+        let eye = Quat::from_rotation_y(self.orbit) * eye;
+        let eye = clear_of_ground(moment, shot.subject, aim, eye);
+        let mut view = View::new(shot.subject + to_fixed(eye), aim - eye);
+        view.field_of_view += (WIDENING * shot.speed).min(MAX_WIDENING);
+        view
+    }
+}
+
+fn chase<M: Block, B: AsRef<[u8]>>(
+    moment: &Moment<'_, M, B>,
+    chassis: &Body<'_>,
+    last: Option<Shot>,
+    ease: impl Fn(f32) -> f32,
+) -> Shot {
+    let pose = moment.pose(chassis);
+    let nose = rotation(pose) * Vec3::X;
+    let wanted = Shot {
+        subject: pose.position,
+        radius: bounding_radius(chassis.shape()).unwrap_or(1.0),
+        heading: libm::atan2f(nose.z, nose.x),
+        slope: nose.y,
+        speed: to_float(chassis.velocity()).length(),
+    };
+    let Some(last) = last else { return wanted };
+
+    // A vehicle on its end or its roof has no heading worth following.
+    let upright = (rotation(pose) * Vec3::Y).y.clamp(0.05, 1.0);
+    let turn = wrap(wanted.heading - last.heading);
+    // The height lags a little, so that the vehicle is seen to bounce and not the world.
+    let lag = to_float(last.subject - pose.position).y * (1.0 - ease(BOUNCE_LAG));
+    Shot {
+        subject: pose.position
+            + to_fixed(Vec3::Y * lag.clamp(-0.5 * wanted.radius, 0.5 * wanted.radius)),
+        heading: wrap(last.heading + turn * ease(TURN_LAG / upright)),
+        slope: last.slope + (wanted.slope - last.slope) * ease(SLOPE_LAG),
+        speed: last.speed + (wanted.speed - last.speed) * ease(SLOPE_LAG),
+        ..wanted
+    }
+}
+
+/// The same angle, from -π to π.
+fn wrap(radians: f32) -> f32 {
+    radians - TAU * libm::floorf((radians + PI) / TAU)
+}
+
+/// A sphere around the bodies. It grows at once, so that none is lost, and shrinks at leisure.
+fn frame<M: Block, B: AsRef<[u8]>>(
+    moment: &Moment<'_, M, B>,
+    last: Option<Shot>,
+    ease: f32,
+) -> Shot {
+    let world = moment.game.world();
+    let anchor = world
+        .bodies()
+        .next()
+        .map_or(truestep::Vec3::ZERO, |body| body.position());
+    let spheres = || {
+        world.bodies().filter_map(|body| {
+            let radius = bounding_radius(body.shape())?;
+            let is_framed = body.kind() != BodyKind::Static || radius < MAX_PROP_RADIUS;
+            is_framed.then(|| (to_float(moment.pose(&body).position - anchor), radius))
+        })
+    };
+    let bounds = spheres()
+        .map(|(centre, radius)| (centre - radius, centre + radius))
+        .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
+    let mut centre = bounds.map_or(Vec3::ZERO, |(low, high)| low.midpoint(high));
+    if let Some(last) = last {
+        centre = to_float(last.subject - anchor).lerp(centre, ease);
+    }
+    // A lone body is given room, so that it is seen to move against its surroundings.
+    let reach =
+        |(at, radius): (Vec3, f32)| (at.distance(centre) + radius).max(4.0 * radius.min(1.0));
+    let radius = spheres()
+        .map(reach)
+        .reduce(f32::max)
+        .unwrap_or(2.0 * MAX_PROP_RADIUS);
+    Shot {
+        subject: anchor + to_fixed(centre),
+        radius: last.map_or(radius, |last| {
+            radius.max(last.radius + (radius - last.radius) * ease / 4.0)
+        }),
+        heading: 0.0,
+        slope: 0.0,
+        speed: 0.0,
+    }
+}
+
+/// Raises the eye until it, and its line of sight to `aim`, clear the ground.
+fn clear_of_ground<M: Block, B: AsRef<[u8]>>(
+    moment: &Moment<'_, M, B>,
+    anchor: truestep::Vec3,
+    aim: Vec3,
+    eye: Vec3,
+) -> Vec3 {
+    let clearance = CLEARANCE * eye.distance(aim);
+    let mut lift = 0.0f32;
+    for body in moment
+        .game
+        .world()
+        .bodies()
+        .filter(|body| body.kind() == BodyKind::Static)
+    {
+        // The half nearest the subject is left out: clearing it would fling the eye far up.
+        for point in SIGHT_POINTS / 2..=SIGHT_POINTS {
+            let share = point as f32 / SIGHT_POINTS as f32;
+            let at = anchor + to_fixed(aim.lerp(eye, share));
+            if let Some(depth) = depth_below_surface(moment, &body, at) {
+                lift = lift.max(depth / share + clearance);
+            }
+        }
+    }
+    eye + Vec3::Y * lift
+}
+
+/// How far a point must rise to reach the top of a body: negative if it is above, and `None` if
+/// the body is not ground there.
+fn depth_below_surface<M: Block, B: AsRef<[u8]>>(
+    moment: &Moment<'_, M, B>,
+    body: &Body<'_>,
+    point: truestep::Vec3,
+) -> Option<f32> {
+    /// A plane or field whose normal rises less than this is a wall or a ceiling.
+    const MIN_RISE: f32 = 0.3;
+
+    let local = to_local(body.pose(), point);
+    let up = rotation(body.pose()).inverse() * Vec3::Y;
+    match body.shape() {
+        Shape::Plane if up.y > MIN_RISE => Some(-float(local.y) / up.y),
+        Shape::HeightField(id) if up.y > MIN_RISE => {
+            let field = moment.game.world().height_field(id).ok()?;
+            Some(float(field.height_at(local.x, local.z)?.saturating_sub(local.y)) / up.y)
+        }
+        Shape::Box { size } => {
+            // Where a vertical line enters and leaves each pair of faces.
+            let (half, local) = (to_float(size) / 2.0, to_float(local));
+            let (one, other) = ((-half - local) / up, (half - local) / up);
+            let (bottom, top) = (one.min(other).max_element(), one.max(other).min_element());
+            (bottom < top && bottom < 0.0 && top < MAX_CLIMB).then_some(top)
+        }
+        _ => None,
+    }
+}

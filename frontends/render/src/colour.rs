@@ -1,0 +1,56 @@
+//! Colours, and the daylight in which everything is seen.
+
+use embedded_graphics::pixelcolor::Rgb888;
+use glam::{Vec3, Vec3A};
+
+use crate::raster::round_low_bits;
+
+/// Red, green and blue from 0 to 1, as a display shows them.
+pub type Colour = Vec3;
+
+/// Light that reaches a surface in shadow. It comes from the sky, so it is blue.
+pub(crate) const AMBIENT: Colour = Vec3::new(0.55, 0.59, 0.68);
+/// Further light on a surface that faces the sun.
+pub(crate) const SUNLIGHT: Colour = Vec3::new(0.72, 0.65, 0.48);
+
+pub(crate) const HAZE: Colour = hex(0xcfdfea);
+pub(crate) const ZENITH: Colour = hex(0x2f6fcc);
+pub(crate) const CLOUD: Colour = hex(0xfdfcf8);
+pub(crate) const CLOUD_SHADE: Colour = hex(0xd3dae6);
+
+/// A colour from `0xRRGGBB`.
+pub(crate) const fn hex(rgb: u32) -> Colour {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Vec3::new(
+        red as f32 / 255.0,
+        green as f32 / 255.0,
+        blue as f32 / 255.0,
+    )
+}
+
+/// To `0xRRGGBB`.
+#[inline]
+pub(crate) fn pack(colour: Vec3A) -> u32 {
+    let levels = colour.clamp(Vec3A::ZERO, Vec3A::ONE) * 255.0;
+    round_low_bits(levels.x) << 16 | round_low_bits(levels.y) << 8 | round_low_bits(levels.z)
+}
+
+#[inline]
+pub(crate) fn unpack(rgb: u32) -> Rgb888 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Rgb888::new(red, green, blue)
+}
+
+/// Mixes two `0xRRGGBB` colours, with `share` 256ths of the second.
+#[inline]
+pub(crate) fn blend(first: u32, second: u32, share: u32) -> u32 {
+    let mix = |mask: u32| (((first & mask) * (256 - share) + (second & mask) * share) >> 8) & mask;
+    mix(0x00ff_00ff) | mix(0x0000_ff00)
+}
+
+/// Rises smoothly from 0 at `from` to 1 at `to`.
+#[inline]
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) * (1.0 / (to - from))).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

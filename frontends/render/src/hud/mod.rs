@@ -1,0 +1,87 @@
+//! What is written over the picture.
+
+mod layout;
+mod paint;
+
+use truestep_game::{Outcome, STEPS_PER_SECOND};
+
+use crate::view::{float, to_float};
+use crate::{Block, Moment, View};
+
+/// The head-up display of one frame. What is `None` or empty is not shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hud<'a> {
+    /// The player's speed in m/s; negative in reverse.
+    pub speed: Option<f32>,
+    /// Steps on the clock, which stops when the game is won or lost.
+    pub steps: u64,
+    /// The step at which time runs out.
+    pub time_limit: Option<u64>,
+    /// The way to the flag.
+    pub flag: Option<Bearing>,
+    /// How fast the game is really running.
+    pub rates: Option<Rates>,
+    /// Large words in the middle of the screen.
+    pub banner: Option<&'a str>,
+    /// A line under the banner, or in its place.
+    pub hint: Option<&'a str>,
+    /// Keys, each with what it does.
+    pub keys: &'a [(&'a str, &'a str)],
+}
+
+/// The way to a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bearing {
+    /// Radians from straight into the screen; positive to the right.
+    pub angle: f32,
+    /// Metres from the player, on the level.
+    pub distance: f32,
+}
+
+/// Measured against a real clock. The two are independent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rates {
+    /// Simulation steps a second.
+    pub steps: f32,
+    /// Frames drawn a second.
+    pub frames: f32,
+}
+
+impl Hud<'_> {
+    /// All that the game itself can tell. The caller may add rates, keys and a hint.
+    pub fn new<M: Block, B: AsRef<[u8]>>(moment: &Moment<'_, M, B>, view: &View) -> Self {
+        let (game, player) = (moment.game, moment.player());
+        let goal = game.goal().filter(|_| game.outcome() == Outcome::Playing);
+        let flag = goal.zip(player.as_ref()).map(|(goal, player)| {
+            let way = to_float(goal.position - moment.pose(&player.chassis()).position);
+            Bearing {
+                angle: view.bearing(way),
+                distance: way.with_y(0.0).length(),
+            }
+        });
+        Self {
+            speed: player.map(|player| float(player.speed())),
+            steps: game.finished_at().unwrap_or(game.steps()),
+            time_limit: game.level().time_limit().map(u64::from),
+            flag,
+            banner: match game.outcome() {
+                Outcome::Won => Some("You won!"),
+                Outcome::Lost => Some("You lost"),
+                _ => None,
+            },
+            ..Self::default()
+        }
+    }
+}
+
+/// Shows a number of steps as minutes, seconds and tenths.
+struct Time(u64);
+
+impl core::fmt::Display for Time {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let rate = u64::from(STEPS_PER_SECOND);
+        let (seconds, tenths) = (self.0 / rate, self.0 % rate * 10 / rate);
+        write!(f, "{}:{:02}.{tenths}", seconds / 60, seconds % 60)
+    }
+}

@@ -1,0 +1,183 @@
+//! Smooth-edged, translucent shapes and text, blended over a band.
+
+use core::convert::Infallible;
+
+use embedded_graphics::mono_font::{MonoFont, MonoTextStyle};
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, Point, Size};
+use embedded_graphics::text::{Baseline, Text};
+use glam::{Vec2, vec2};
+
+use crate::colour::blend;
+use crate::raster::Band;
+
+/// `0xRRGGBB`, and an opacity from 0 to 1.
+#[derive(Clone, Copy)]
+pub(super) struct Ink(pub u32, pub f32);
+
+/// A bitmap font, and the pixels that each of its dots covers.
+#[derive(Clone, Copy)]
+pub(super) struct Lettering {
+    pub font: &'static MonoFont<'static>,
+    pub scale: f32,
+}
+
+impl Lettering {
+    pub fn size(&self, text: &str) -> Vec2 {
+        let Size { width, height } = self.font.character_size;
+        vec2(
+            (width as usize * text.chars().count()) as f32,
+            height as f32,
+        ) * self.scale
+    }
+}
+
+impl Band<'_> {
+    /// Inks each pixel of a rectangle by the `coverage` of its centre.
+    fn cover(&mut self, low: Vec2, high: Vec2, ink: Ink, coverage: impl Fn(Vec2) -> f32) {
+        let columns = (low.x as i32).max(0)..(high.x as i32 + 1).min(self.screen.width as i32);
+        if columns.is_empty() {
+            return;
+        }
+        for row in (low.y as i32).max(self.rows.start)..(high.y as i32 + 1).min(self.rows.end) {
+            for (pixel, column) in self
+                .span(row, columns.clone())
+                .0
+                .iter_mut()
+                .zip(columns.clone())
+            {
+                let covered = coverage(vec2(column as f32 + 0.5, row as f32 + 0.5));
+                if covered > 0.0 {
+                    *pixel = blend(*pixel, ink.0, (covered.min(1.0) * ink.1 * 256.0) as u32);
+                }
+            }
+        }
+    }
+
+    /// A rectangle with round corners.
+    pub(super) fn panel(&mut self, centre: Vec2, size: Vec2, corner: f32, ink: Ink) {
+        let straight = size / 2.0 - corner;
+        self.cover(centre - size / 2.0, centre + size / 2.0, ink, |at| {
+            let beyond = ((at - centre).abs() - straight).max(Vec2::ZERO);
+            corner + 0.5 - beyond.length()
+        });
+    }
+
+    /// The part of a ring that runs clockwise between two angles from the top, within ±π.
+    pub(super) fn arc(
+        &mut self,
+        centre: Vec2,
+        radius: f32,
+        width: f32,
+        angles: [f32; 2],
+        ink: Ink,
+    ) {
+        let clock = |angle: f32| vec2(libm::sinf(angle), -libm::cosf(angle));
+        let middle = clock(angles[0].midpoint(angles[1]));
+        let ends = angles.map(|angle| clock(angle) * radius);
+        let least_cosine = libm::cosf((angles[1] - angles[0]) / 2.0);
+        self.cover(
+            centre - (radius + width),
+            centre + (radius + width),
+            ink,
+            |at| {
+                let at = at - centre;
+                let from_centre = at.length();
+                let mut away = (from_centre - radius).abs();
+                if away < width && at.dot(middle) < least_cosine * from_centre {
+                    away = at.distance(ends[0]).min(at.distance(ends[1]));
+                }
+                width / 2.0 + 0.5 - away
+            },
+        );
+    }
+
+    /// An arrowhead that points `angle` clockwise from the top.
+    pub(super) fn arrow(&mut self, centre: Vec2, radius: f32, angle: f32, ink: Ink) {
+        let turn = Vec2::from_angle(-angle);
+        let (tip, barb, notch) = (vec2(0.0, -1.0), vec2(0.66, 0.75), vec2(0.0, 0.35));
+        let edges =
+            [(tip, barb), (barb, notch)].map(|(from, to)| (from, (to - from).perp().normalize()));
+        self.cover(centre - radius, centre + radius, ink, |at| {
+            let at = turn.rotate(at - centre) / radius;
+            let [side, back] =
+                edges.map(|(from, inward)| (at.with_x(at.x.abs()) - from).dot(inward));
+            side.min(back) * radius + 0.5
+        });
+    }
+
+    /// Text from its top left corner. Enlarged dots are joined into smooth strokes.
+    pub(super) fn text(&mut self, text: &str, corner: Vec2, lettering: Lettering, ink: Ink) {
+        let (corner, cell) = (corner.round(), lettering.size(" "));
+        if corner.y >= self.rows.end as f32 || corner.y + cell.y < self.rows.start as f32 {
+            return;
+        }
+        for (index, character) in text.chars().enumerate().filter(|(_, c)| *c != ' ') {
+            let glyph = Glyph::new(character, lettering.font);
+            let low = corner + Vec2::X * (cell.x * index as f32);
+            self.cover(low, low + cell, ink, |at| {
+                let density = glyph.density((at - low) / lettering.scale);
+                (density - 0.4) * lettering.scale.max(1.25) + 0.5 * density.min(0.4) / 0.4
+            });
+        }
+    }
+
+    pub(super) fn centred_text(
+        &mut self,
+        text: &str,
+        centre: Vec2,
+        lettering: Lettering,
+        ink: Ink,
+    ) {
+        self.text(text, centre - lettering.size(text) / 2.0, lettering, ink);
+    }
+}
+
+/// One character's dots, a word to a row, inside a blank border.
+struct Glyph([u32; 32]);
+
+impl Glyph {
+    fn new(character: char, font: &MonoFont<'_>) -> Self {
+        let (mut glyph, mut bytes) = (Self([0; 32]), [0; 4]);
+        let style = MonoTextStyle::new(font, BinaryColor::On);
+        let text = character.encode_utf8(&mut bytes);
+        let Ok(_) =
+            Text::with_baseline(text, Point::new(2, 2), style, Baseline::Top).draw(&mut glyph);
+        glyph
+    }
+
+    /// The dots around a point, interpolated.
+    fn density(&self, at: Vec2) -> f32 {
+        let at = at + 1.5;
+        let (column, row) = (at.x as u32 % 32, at.y as usize % 31);
+        let across = |row: usize| {
+            let dots = self.0[row] >> column;
+            let (left, right) = ((dots & 1) as f32, (dots >> 1 & 1) as f32);
+            left + (right - left) * (at.x - column as f32)
+        };
+        across(row) + (across(row + 1) - across(row)) * (at.y - row as f32)
+    }
+}
+
+impl OriginDimensions for Glyph {
+    fn size(&self) -> Size {
+        Size::new(32, 32)
+    }
+}
+
+impl DrawTarget for Glyph {
+    type Color = BinaryColor;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
+        &mut self,
+        dots: I,
+    ) -> Result<(), Infallible> {
+        for Pixel(Point { x, y }, colour) in dots {
+            if (0..32).contains(&x) && (0..32).contains(&y) {
+                self.0[y as usize] |= u32::from(colour.is_on()) << x;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! Draws a Truestep game, with no standard library and no heap.
+//!
+//! A [`Moment`] is the game between two steps. A [`Camera`] picks a [`View`] of it, a [`Scene`]
+//! turns both into a [`DrawList`], and the [`Rasterizer`] draws that, with a [`Hud`], to any
+//! embedded-graphics `DrawTarget`. The draw list knows nothing of the rasterizer, so another
+//! renderer can consume it.
+//!
+//! ```
+//! use embedded_graphics::framebuffer::{Framebuffer, buffer_size};
+//! use embedded_graphics::pixelcolor::{Rgb565, raw::BigEndian};
+//! use truestep::{BodyDef, Shape};
+//! use truestep_game::{Game, Level, LevelDef, jeep::JEEP};
+//! use truestep_render::{Camera, Hud, Moment, Rasterizer, Scene};
+//!
+//! # let ground = [BodyDef::fixed(Shape::plane())];
+//! # let mut def = LevelDef::default();
+//! # def.bodies = &ground;
+//! # def.vehicles = &[JEEP];
+//! # let baked = def.write(Vec::new());
+//! # let capacity = Level::parse(&baked)?.capacity();
+//! # let game = Game::new(&baked, capacity, vec![0u64; capacity.words()])?;
+//! # let mut display =
+//! #     Framebuffer::<Rgb565, _, BigEndian, 160, 128, { buffer_size::<Rgb565>(160, 128) }>::new();
+//! // Room for 8 rows of a 160 x 128 display: 10 KiB.
+//! let (mut colours, mut depths) = ([0; 160 * 8], [0.0; 160 * 8]);
+//! let mut rasterizer = Rasterizer::new(&mut colours, &mut depths);
+//! let mut camera = Camera::new();
+//!
+//! let moment = Moment::latest(&game);
+//! let view = camera.follow(&moment, 1.0 / 30.0);
+//! let hud = Hud::new(&moment, &view);
+//! rasterizer.draw(&Scene::new(&moment, view), Some(&hud), &mut display)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![no_std]
+
+#[cfg(test)]
+extern crate std;
+
+mod camera;
+mod colour;
+mod hud;
+mod list;
+mod model;
+mod moment;
+mod raster;
+mod scene;
+mod terrain;
+mod vehicle;
+mod view;
+
+pub use camera::Camera;
+pub use colour::Colour;
+/// The floating-point vectors and matrices of the draw list.
+pub use glam;
+pub use hud::{Bearing, Hud, Rates};
+pub use list::{DrawList, Item, PATTERN_PERIOD, Part, Pattern, Setting, Solid};
+pub use model::{Face, Model, Paint};
+pub use moment::{Block, Moment, PastPose};
+pub use raster::{DrawError, MAX_SIDE, Rasterizer};
+pub use scene::Scene;
+pub use terrain::{PATCH_POINTS, Patch, Point, Terrain};
+pub use view::View;

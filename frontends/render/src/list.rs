@@ -1,0 +1,131 @@
+//! The draw list: all that a renderer needs, and nothing of how it draws.
+//!
+//! Positions are metres from the eye, in the world's axes.
+
+use glam::{Affine3A, Mat3A, Vec2, Vec3};
+
+use crate::{Colour, Model, Terrain, View};
+
+/// Metres after which the ground's [`Pattern`] repeats.
+pub const PATTERN_PERIOD: u32 = 8;
+
+/// What to draw in one frame. It is walked rather than stored, so it has no capacity to run out of.
+pub trait DrawList {
+    /// Where the picture is taken from.
+    fn view(&self) -> View;
+
+    /// The light and the air.
+    fn setting(&self) -> Setting {
+        Setting::default()
+    }
+
+    /// Visits every item. A renderer may call this many times a frame, and must see the same items.
+    fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>));
+}
+
+/// One thing to draw.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Item<'a> {
+    /// A body, a vehicle or the flag.
+    Solid(Solid<'a>),
+    /// A height field.
+    Terrain(Terrain<'a>),
+}
+
+/// Parts that are culled together and cast one shadow.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Solid<'a> {
+    /// What it is made of.
+    pub parts: &'a [Part],
+    /// The centre of a sphere that holds every part.
+    pub centre: Vec3,
+    /// That sphere's radius.
+    pub radius: f32,
+    /// Whether its upward faces carry the ground's [`Pattern`].
+    pub is_ground: bool,
+}
+
+impl<'a> Solid<'a> {
+    /// A solid that is not ground.
+    pub fn new(parts: &'a [Part], centre: Vec3, radius: f32) -> Self {
+        Self {
+            parts,
+            centre,
+            radius,
+            is_ground: false,
+        }
+    }
+}
+
+/// A model, placed and painted.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its shape.
+    pub model: Model,
+    /// From the model's frame. It may stretch, but not mirror.
+    pub transform: Affine3A,
+    /// The colour of the faces that have none of their own.
+    pub colour: Colour,
+}
+
+impl Part {
+    /// Stretches a model along its own axes, then places it.
+    pub fn new(model: Model, place: Affine3A, scale: Vec3, colour: Colour) -> Self {
+        Self {
+            model,
+            transform: place * Affine3A::from_scale(scale),
+            colour,
+        }
+    }
+
+    /// The metres that a unit of the model's frame spans across its y axis, about which models are
+    /// round. It sets how finely they are divided.
+    pub fn size(&self) -> f32 {
+        self.transform.matrix3.x_axis.length()
+    }
+}
+
+/// What a matrix does to normals: its inverse transpose, up to a positive scale.
+pub(crate) fn normal_matrix(matrix: Mat3A) -> Mat3A {
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+    Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y))
+}
+
+/// The light and the air.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// The unit vector towards the sun.
+    pub sun: Vec3,
+    /// Metres of depth at which haze hides everything.
+    pub visibility: f32,
+    /// What the ground is marked with.
+    pub pattern: Pattern,
+    /// The eye's x and z within the pattern, from 0 to [`PATTERN_PERIOD`].
+    pub eye_in_pattern: Vec2,
+}
+
+impl Default for Setting {
+    fn default() -> Self {
+        Self {
+            // Low enough to model the slopes, and to the side of a vehicle that faces +x.
+            sun: Vec3::new(-0.36, 0.64, 0.68).normalize(),
+            visibility: 900.0,
+            pattern: Pattern::Tiles,
+            eye_in_pattern: Vec2::ZERO,
+        }
+    }
+}
+
+/// Marks on the ground, by which the eye judges speed and scale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pattern {
+    /// A fine, irregular grain.
+    Grass,
+    /// A faint chequer of 2 m squares.
+    Tiles,
+}

@@ -1,0 +1,89 @@
+//! Balls, wheels and springs.
+
+use glam::{Vec2, Vec3};
+
+use super::Paint;
+use super::build::{Builder, CIRCLE, Rim, direction};
+use crate::colour::hex;
+
+const WHITE: Paint = Paint::Own(hex(0xf0ece0));
+const RUBBER: Paint = Paint::Own(hex(0x333336));
+const LUG: Paint = Paint::Own(hex(0x454342));
+const GROOVE: Paint = Paint::Own(hex(0x1b1b1d));
+const RIM: Paint = Paint::Own(hex(0xd8d6cc));
+const STEEL: Paint = Paint::Own(hex(0x6a6c70));
+
+/// Four segments and two caps, so that it is seen to turn about any axis.
+pub(super) fn ball(builder: &mut Builder) {
+    sphere(builder, |latitude, longitude| {
+        let is_cap = !(CIRCLE / 8..CIRCLE * 3 / 8).contains(&latitude);
+        let is_odd = longitude / (CIRCLE / 4) % 2 == 1;
+        if is_cap == is_odd {
+            Paint::Part(1.0)
+        } else {
+            WHITE
+        }
+    });
+}
+
+/// `paint` is told the 64ths of a turn up from the lower pole, and around.
+pub(super) fn sphere(builder: &mut Builder, paint: impl Fn(usize, usize) -> Paint) {
+    let stride = builder.stride();
+    let rim = |latitude: usize| {
+        let at = -direction(latitude).perp();
+        Rim { at, normal: at }
+    };
+    for latitude in (0..CIRCLE / 2).step_by(stride) {
+        let (from, to) = (rim(latitude), rim(latitude + stride));
+        builder.lathe(from, to, stride, |longitude| paint(latitude, longitude));
+    }
+}
+
+pub(super) fn wheel(builder: &mut Builder) {
+    // From the axle to the middle of the tread: each ring's outer edge, and its two paints, which
+    // alternate after so many 64ths of a turn.
+    const RINGS: [(Vec2, [Paint; 2], usize); 7] = [
+        (Vec2::new(0.17, 0.42), [STEEL; 2], 1),
+        (Vec2::new(0.26, 0.28), [RIM; 2], 1),
+        (Vec2::new(0.43, 0.3), [RIM, GROOVE], 8),
+        (Vec2::new(0.56, 0.46), [RIM; 2], 1),
+        (Vec2::new(0.82, 0.5), [RUBBER; 2], 1),
+        (Vec2::new(0.98, 0.36), [LUG, GROOVE], 2),
+        (Vec2::new(1.0, 0.0), [LUG, GROOVE], 2),
+    ];
+    let stride = if builder.shows(0.08) {
+        2
+    } else {
+        builder.stride()
+    };
+    let mut inner = Vec2::new(0.0, 0.42);
+    for (outer, paints, run) in RINGS {
+        // The lugs of the two halves are staggered.
+        let paint = |step: usize| paints[step / run.max(stride) % 2];
+        let below = |at: Vec2| at.with_y(-at.y);
+        builder.cone(outer, inner, stride, paint);
+        builder.cone(below(inner), below(outer), stride, |step| paint(step + run));
+        inner = outer;
+    }
+}
+
+/// The coil is a ribbon, with a face each way.
+pub(super) fn spring(builder: &mut Builder) {
+    const TURNS: usize = 5;
+    const STRIDE: usize = CIRCLE / 8;
+    const WIRE: Vec3 = Vec3::new(0.0, 0.08, 0.0);
+
+    builder.tube(Vec3::Y * -0.5, Vec3::Y * 0.5, 0.45, STEEL);
+    if !builder.shows(0.5) {
+        return;
+    }
+    let point = |step: usize| {
+        let (level, along) = (direction(step), step as f32 / (TURNS * CIRCLE) as f32);
+        Vec3::new(level.x, along * (1.0 - WIRE.y) - 0.5, level.y)
+    };
+    for step in (0..TURNS * CIRCLE).step_by(STRIDE) {
+        let (from, to) = (point(step), point(step + STRIDE));
+        builder.flat([from, from + WIRE, to + WIRE, to], Paint::Part(1.0));
+        builder.flat([to, to + WIRE, from + WIRE, from], Paint::Part(0.6));
+    }
+}

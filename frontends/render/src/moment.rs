@@ -1,0 +1,68 @@
+//! The instant that a frame shows, which usually lies between two steps.
+
+use truestep::{Body, BodyId, Pose, Real, Vehicle};
+use truestep_game::{Game, STEPS_PER_SECOND};
+
+use crate::view::float;
+
+/// What a [`Game`] needs of its memory block.
+pub trait Block: AsRef<[u64]> + AsMut<[u64]> {}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]>> Block for M {}
+
+/// Where the body in one slot was before the last step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PastPose(Option<(BodyId, Pose)>);
+
+impl PastPose {
+    /// Notes every pose; call it before each step. A body beyond the end of `slots` is drawn
+    /// without interpolation.
+    pub fn remember<M: Block, B: AsRef<[u8]>>(slots: &mut [Self], game: &Game<M, B>) {
+        for body in game.world().bodies() {
+            if let Some(slot) = slots.get_mut(body.id().index() as usize) {
+                *slot = Self(Some((body.id(), body.pose())));
+            }
+        }
+    }
+}
+
+/// A game at the instant to be drawn. It holds the game by shared reference, so nothing that draws
+/// can change the simulation.
+pub struct Moment<'a, M, B> {
+    pub(crate) game: &'a Game<M, B>,
+    past: &'a [PastPose],
+    alpha: Real,
+}
+
+impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
+    /// The game as its last step left it.
+    pub fn latest(game: &'a Game<M, B>) -> Self {
+        Self::between(&[], game, Real::ONE)
+    }
+
+    /// The instant `alpha` of the way through the last step, as [`truestep::Clock::alpha`] gives it.
+    pub fn between(past: &'a [PastPose], game: &'a Game<M, B>, alpha: Real) -> Self {
+        Self { game, past, alpha }
+    }
+
+    /// Where a body is to be drawn.
+    pub fn pose(&self, body: &Body<'_>) -> Pose {
+        let now = body.pose();
+        match self.past.get(body.id().index() as usize) {
+            Some(&PastPose(Some((id, then)))) if id == body.id() && then != now => {
+                then.interpolate(now, self.alpha)
+            }
+            _ => now,
+        }
+    }
+
+    /// How far this instant is through the current second of the game, from 0 to 1.
+    pub(crate) fn phase(&self) -> f32 {
+        let steps = self.game.steps() % u64::from(STEPS_PER_SECOND);
+        (steps as f32 + float(self.alpha)) / STEPS_PER_SECOND as f32
+    }
+
+    pub(crate) fn player(&self) -> Option<Vehicle<'a>> {
+        self.game.world().vehicle(self.game.player()?).ok()
+    }
+}

@@ -1,0 +1,58 @@
+//! The sky: a gradient from the haze up, a layer of clouds and the sun's glow.
+
+use glam::Vec3A;
+
+use super::texture::Texture;
+use crate::Setting;
+use crate::colour::{self, CLOUD, CLOUD_SHADE, HAZE, ZENITH, smoothstep};
+
+/// Columns between exact colours. The sky is smooth, so those between are interpolated.
+const STRIDE: usize = 8;
+
+/// Tiles of cloud that a ray at 45 degrees passes under.
+const CLOUD_HEIGHT: f32 = 0.24;
+
+/// Paints the pixels of a run that show no surface. `towards` gives the ray of each.
+pub(super) fn paint(
+    pixels: &mut [u32],
+    nearness: &[f32],
+    towards: impl Fn(i32) -> Vec3A,
+    setting: &Setting,
+    clouds: Option<&Texture>,
+) {
+    let exact =
+        |knot: usize| colour_towards(towards((knot * STRIDE) as i32).normalize(), setting, clouds);
+    let mut left = exact(0);
+    for (knot, (pixels, nearness)) in pixels
+        .chunks_mut(STRIDE)
+        .zip(nearness.chunks(STRIDE))
+        .enumerate()
+    {
+        let right = exact(knot + 1);
+        for (offset, (pixel, &nearness)) in pixels.iter_mut().zip(nearness).enumerate() {
+            let sky = colour::blend(left, right, (offset * (256 / STRIDE)) as u32);
+            *pixel = if nearness == 0.0 { sky } else { *pixel };
+        }
+        left = right;
+    }
+}
+
+fn colour_towards(direction: Vec3A, setting: &Setting, clouds: Option<&Texture>) -> u32 {
+    let rise = direction.y;
+    if rise <= 0.0 {
+        return colour::pack(HAZE.into());
+    }
+    let mut sky = Vec3A::from(HAZE).lerp(ZENITH.into(), 1.3 * rise / (rise + 0.3));
+    if let Some(clouds) = clouds {
+        // The layer curves down with distance, so that it meets the horizon before it turns to noise.
+        let at = direction * (CLOUD_HEIGHT / (rise + 0.22));
+        let density = clouds.sample(at.x, at.z);
+        let cloud = Vec3A::from(CLOUD).lerp(CLOUD_SHADE.into(), smoothstep(0.3, 0.75, density));
+        sky = sky.lerp(
+            cloud,
+            smoothstep(0.04, 0.42, density) * smoothstep(0.0, 0.14, rise),
+        );
+    }
+    let glow = smoothstep(0.88, 1.0, direction.dot(setting.sun.into()));
+    colour::pack(sky.lerp(Vec3A::ONE, glow * glow * glow))
+}

@@ -1,0 +1,150 @@
+//! The first pass: finds the nearest surface at each pixel.
+//!
+//! It leaves the surface's own colour and its share of sunlight in the colour buffer. The costly
+//! work of texture and haze then happens once a pixel, however many triangles covered it.
+
+use core::ops::Range;
+
+use glam::{Vec3, Vec3A, Vec4};
+
+use super::Band;
+use super::lens::{Lens, Vertex};
+use super::ramp::{self, Ramp, Slope};
+use super::scan::Triangle;
+use crate::list::normal_matrix;
+use crate::terrain::{PATCH_POINTS, Patch};
+use crate::{Colour, Setting, Solid, Terrain};
+
+/// A pixel between the passes: 8 bits each of blue, green and red, 7 of sunlight, and a flag for
+/// the ground's pattern.
+pub(super) mod packed {
+    pub const SUN_SHIFT: u32 = 24;
+    pub const FULL_SUN: u32 = 0x7f;
+    pub const PATTERNED: u32 = 1 << 31;
+}
+
+/// Pixels between exact, perspective-correct shades. Those between are interpolated.
+const SEGMENT: usize = 32;
+
+/// Shading is taken as linear on the screen while a triangle's depths differ by less than this.
+const MAX_AFFINE_DEPTH_RATIO: f32 = 1.25;
+
+/// Ground whose normal rises less than this is a wall, on which the pattern would smear.
+const PATTERN_MIN_RISE: f32 = 0.5;
+
+/// These two give form to what is in shade. A wall is this much darker than what faces the sky,
+/// and what faces away from the sun gets this much light back from the ground.
+const SKY_LIGHT: f32 = 0.08;
+const BOUNCE: f32 = 0.3;
+
+/// The shade of a point: blue, green, red and sunlight, each on the scale of its packed field.
+#[inline]
+fn shade(colour: Colour, normal: Vec3A, sun: Vec3) -> Vec4 {
+    let facing = normal.dot(sun.into());
+    let ambient = 1.0 - SKY_LIGHT * (1.0 - normal.y) + BOUNCE * (-facing).max(0.0);
+    let colour = Vec3A::from(colour) * (255.0 * ambient);
+    let sunlight = facing * packed::FULL_SUN as f32;
+    ramp::limit(Vec4::new(colour.z, colour.y, colour.x, sunlight))
+}
+
+pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid: &Solid) {
+    if !lens.may_see(solid.centre, solid.centre, solid.radius) {
+        return;
+    }
+    for part in solid.parts {
+        let turn_normal = normal_matrix(part.transform.matrix3);
+        let pixels = lens.apparent_radius(part.transform.translation.into(), part.size());
+        part.model.faces(pixels, &mut |face| {
+            let positions = face
+                .corners
+                .map(|at| part.transform.transform_point3a(at.into()));
+            if is_clearly_turned_away(positions) {
+                return;
+            }
+            let colour = face.paint.over(part.colour);
+            let normals = face
+                .normals
+                .map(|n| (turn_normal * Vec3A::from(n)).normalize());
+            let [a, b, c, d] = core::array::from_fn(|index| {
+                lens.vertex(positions[index], shade(colour, normals[index], setting.sun))
+            });
+            let patterned = solid.is_ground && normals[0].y > PATTERN_MIN_RISE;
+            let flags = if patterned { packed::PATTERNED } else { 0 };
+            for corners in [[&a, &b, &c], [&a, &c, &d]] {
+                draw_triangle(band, lens, corners, flags);
+            }
+        });
+    }
+}
+
+/// Spares shading half the faces. Those nearly edge on are left to the exact test on the screen.
+#[inline]
+fn is_clearly_turned_away([a, b, c, d]: [Vec3A; 4]) -> bool {
+    const MIN_COSINE: f32 = 0.05;
+    let normal = (c - a).cross(d - b);
+    let away = normal.dot(a);
+    away * away.abs() > MIN_COSINE * MIN_COSINE * normal.length_squared() * a.length_squared()
+}
+
+pub(super) fn draw_terrain(band: &mut Band, lens: &Lens, setting: &Setting, terrain: &Terrain) {
+    let wanted = |from: Vec3, to: Vec3, radius: f32| lens.may_see(from, to, radius);
+    terrain.patches(lens.focal_length, &wanted, &mut |patch| {
+        let vertices: [Vertex; PATCH_POINTS] = core::array::from_fn(|index| {
+            let point = &patch.points[index];
+            let shade = shade(point.colour, point.normal.into(), setting.sun);
+            lens.vertex(point.position.into(), shade)
+        });
+        for indices in Patch::triangles() {
+            let corners = indices.map(|index| &vertices[index]);
+            draw_triangle(band, lens, corners, packed::PATTERNED);
+        }
+    });
+}
+
+fn draw_triangle(band: &mut Band, lens: &Lens, corners: [&Vertex; 3], flags: u32) {
+    lens.triangle(corners, &mut |triangle, corners| {
+        fill(band, triangle, corners, flags);
+    });
+}
+
+fn fill(band: &mut Band, triangle: &Triangle, corners: [&Vertex; 3], flags: u32) {
+    let depths = corners.map(|corner| corner.nearness);
+    let shades = corners.map(|corner| corner.shade);
+    let nearness = triangle.gradient(depths);
+    let mut write = |row: i32, columns: Range<i32>, mut ramp: Ramp| {
+        let mut near = nearness.at(columns.start, row);
+        let (colours, depths) = band.span(row, columns);
+        for (colour, depth) in colours.iter_mut().zip(depths) {
+            if near > *depth {
+                (*depth, *colour) = (near, ramp.packed() | flags);
+            }
+            near += nearness.per_column;
+            ramp.advance();
+        }
+    };
+
+    // Most triangles are of one shade, or too small for perspective to bend their shading.
+    let is_even = shades[0] == shades[1] && shades[0] == shades[2];
+    let depths = Vec3::from(depths);
+    let is_small = triangle.extent() <= Slope::MAX_EXTENT
+        && depths.max_element() < MAX_AFFINE_DEPTH_RATIO * depths.min_element();
+    if (is_even || is_small)
+        && let Some(slope) = Slope::new(&triangle.gradient(shades))
+    {
+        return triangle
+            .spans(|row, columns| write(row, columns.clone(), slope.at(columns.start, row)));
+    }
+
+    let shade = triangle.gradient(corners.map(|corner| corner.shade * corner.nearness));
+    triangle.spans(|row, columns| {
+        let exact = |column: i32| shade.at(column, row) / nearness.at(column, row);
+        for start in columns.clone().step_by(SEGMENT) {
+            let last = columns.end.min(start + SEGMENT as i32) - 1;
+            write(
+                row,
+                start..last + 1,
+                Ramp::new(exact(start), exact(last), last - start),
+            );
+        }
+    });
+}

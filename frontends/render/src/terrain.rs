@@ -1,0 +1,245 @@
+//! A height field as patches of triangles: fine near the eye, coarser far away, with no cracks.
+//!
+//! The patches lie in nested square rings about the eye, each with cells twice as wide as the one
+//! inside it (after Losasso and Hoppe's geometry clipmaps). On a ring's outer edge every second
+//! point moves onto its neighbour, so both sides of a seam share exactly the same edges.
+
+use glam::{Affine3A, Vec3, Vec3A};
+use truestep::{HeightField, Pose};
+
+use crate::colour::{hex, smoothstep};
+use crate::view::{float, to_float, to_local};
+use crate::{Colour, View};
+
+/// Cells along an edge of a patch.
+const PATCH: usize = 8;
+/// Points in a [`Patch`].
+pub const PATCH_POINTS: usize = (PATCH + 1) * (PATCH + 1);
+
+/// Pixels that a cell may span where its ring begins.
+const CELL_PIXELS: f32 = 24.0;
+
+/// Slopes are lit as if they were this many times as steep, or gentle ones would look flat.
+const RELIEF: f32 = 1.7;
+
+/// Bare earth shows between these slopes, as 1 - cos: 17 and 30 degrees. Rock shows from 35 to 45.
+const EARTH_SLOPES: [f32; 2] = [0.044, 0.134];
+const ROCK_SLOPES: [f32; 2] = [0.18, 0.29];
+const EARTH: Colour = hex(0x947e56);
+const ROCK: Colour = hex(0x85807a);
+/// Multiply the terrain's colour in hollows and on heights.
+const LUSH: Vec3 = Vec3::new(0.82, 0.93, 0.85);
+const DRY: Vec3 = Vec3::new(1.42, 1.16, 1.2);
+
+/// A height field, placed about the eye.
+#[derive(Clone, Copy)]
+pub struct Terrain<'a> {
+    field: HeightField<'a>,
+    /// In the field's frame.
+    eye: truestep::Vec3,
+    to_world: Affine3A,
+    colour: Colour,
+}
+
+/// A square of 8 x 8 cells.
+pub struct Patch {
+    /// Row by row. Some coincide, at seams and at the field's edge.
+    pub points: [Point; PATCH_POINTS],
+}
+
+/// A corner of a cell.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Point {
+    /// Metres from the eye.
+    pub position: Vec3,
+    /// A unit normal for lighting. It leans further than the ground, as on a shaded relief map.
+    pub normal: Vec3,
+    /// Greener in hollows, drier on heights, and bare where it is steep.
+    pub colour: Colour,
+}
+
+impl Patch {
+    /// Indices into `points`, anticlockwise from above. Cells are split as the engine splits them.
+    pub fn triangles() -> impl Iterator<Item = [usize; 3]> {
+        (0..2 * PATCH * PATCH).map(|triangle| {
+            let cell = triangle / 2;
+            let first = cell + cell / PATCH;
+            let (beside, below) = (first + 1, first + PATCH + 1);
+            match triangle % 2 {
+                0 => [first, below, beside],
+                _ => [beside, below, below + 1],
+            }
+        })
+    }
+}
+
+/// Sample indices from `low` up to `high`, as (column, row).
+#[derive(Clone, Copy, Default)]
+struct Square {
+    low: [i64; 2],
+    high: [i64; 2],
+}
+
+impl Square {
+    fn holds(&self, at: [i64; 2]) -> bool {
+        (0..2).all(|axis| (self.low[axis]..self.high[axis]).contains(&at[axis]))
+    }
+}
+
+impl<'a> Terrain<'a> {
+    /// The colour of grass, for a terrain that has no other.
+    pub const GRASS: Colour = hex(0x698a42);
+
+    /// The field of a body at `pose`, as seen from `view`. `colour` is that of its gentle ground.
+    pub fn new(field: HeightField<'a>, pose: Pose, view: &View, colour: Colour) -> Self {
+        Self {
+            field,
+            eye: to_local(pose, view.eye),
+            to_world: Affine3A::from_quat(crate::view::rotation(pose)),
+            colour,
+        }
+    }
+
+    /// Visits the patches, nearest ring first.
+    ///
+    /// `focal_length` is the pixels that a metre covers from a metre away. A patch is built only if
+    /// `wanted(from, to, radius)` accepts a capsule that holds it.
+    pub fn patches(
+        &self,
+        focal_length: f32,
+        wanted: &dyn Fn(Vec3, Vec3, f32) -> bool,
+        visit: &mut dyn FnMut(&Patch),
+    ) {
+        // In patches from the centre to the edge. Even, so that a ring ends on the next one's grid,
+        // and at least 4, so that it ends inside the next one.
+        let reach = ((focal_length / CELL_PIXELS / PATCH as f32) as i64 + 1).clamp(2, 8) * 2;
+        let (last, first) = (self.last(), self.field.vertex(0, 0));
+        let cell = self.field.cell();
+        let eye = [
+            (self.eye.x.saturating_sub(first.x), 0),
+            (self.eye.z.saturating_sub(first.z), 1),
+        ]
+        .map(|(metres, axis)| metres.to_bits() / cell[axis].to_bits());
+
+        let (mut stride, mut inner) = (1, Square::default());
+        while !(inner.holds([0, 0]) && inner.holds(last.map(|last| last - 1))) {
+            let span = stride * PATCH as i64;
+            let centre = eye.map(|eye| (eye + span).div_euclid(2 * span) * 2 * span);
+            let ring = Square {
+                low: centre.map(|centre| centre - reach * span),
+                high: centre.map(|centre| centre + reach * span),
+            };
+            let starts = |axis: usize| {
+                (ring.low[axis].max(0)..ring.high[axis].min(last[axis])).step_by(span as usize)
+            };
+            for corner in starts(1).flat_map(|row| starts(0).map(move |column| [column, row])) {
+                if !inner.holds(corner) && self.is_wanted(corner, span, wanted) {
+                    visit(&self.patch(corner, stride, &ring));
+                }
+            }
+            (stride, inner) = (stride * 2, ring);
+        }
+    }
+
+    fn last(&self) -> [i64; 2] {
+        [self.field.columns(), self.field.rows()].map(|count| count as i64 - 1)
+    }
+
+    /// A sample about the eye, in the field's axes. Past the field's edge it is the nearest one.
+    #[inline]
+    fn sample(&self, column: i64, row: i64) -> Vec3A {
+        let last = self.last();
+        let vertex = self
+            .field
+            .vertex(column.clamp(0, last[0]) as _, row.clamp(0, last[1]) as _);
+        to_float(vertex - self.eye).into()
+    }
+
+    /// The field's lowest and highest possible heights above the eye.
+    fn heights(&self) -> [f32; 2] {
+        self.field
+            .heights()
+            .map(|height| float(height.saturating_sub(self.eye.y)))
+    }
+
+    fn is_wanted(
+        &self,
+        corner: [i64; 2],
+        span: i64,
+        wanted: &dyn Fn(Vec3, Vec3, f32) -> bool,
+    ) -> bool {
+        let near = self.sample(corner[0], corner[1]);
+        let far = self.sample(corner[0] + span, corner[1] + span);
+        let [from, to] = self.heights().map(|height| {
+            self.to_world
+                .transform_vector3a(near.midpoint(far).with_y(height))
+                .into()
+        });
+        wanted(from, to, (far - near).with_y(0.0).length() / 2.0)
+    }
+
+    fn patch(&self, corner: [i64; 2], stride: i64, ring: &Square) -> Patch {
+        let points = core::array::from_fn(|index| {
+            let steps = [index % (PATCH + 1), index / (PATCH + 1)];
+            let mut at = [0, 1].map(|axis| corner[axis] + steps[axis] as i64 * stride);
+            for (across, along) in [(0, 1), (1, 0)] {
+                if at[across] == ring.low[across] || at[across] == ring.high[across] {
+                    at[along] &= !stride;
+                }
+            }
+            let last = self.last();
+            self.point(at[0].min(last[0]), at[1].min(last[1]))
+        });
+        Patch { points }
+    }
+
+    fn point(&self, column: i64, row: i64) -> Point {
+        let position = self.sample(column, row);
+        let east = self.sample(column + 1, row) - self.sample(column - 1, row);
+        let south = self.sample(column, row + 1) - self.sample(column, row - 1);
+        let normal = south.cross(east).normalize();
+
+        let [low, high] = self.heights();
+        let altitude = (position.y - low) / (high - low).max(1.0);
+        let (speckle, patches) = (noise(column, row), smooth_noise(column, row));
+        let dryness = smoothstep(-0.5, 1.4, altitude + 0.3 * patches + 0.08 * speckle);
+        let steepness = (1.0 - normal.y) * (1.0 + 0.25 * patches + 0.15 * speckle);
+        let colour = (self.colour * LUSH.lerp(DRY, dryness))
+            .lerp(
+                EARTH,
+                0.85 * smoothstep(EARTH_SLOPES[0], EARTH_SLOPES[1], steepness),
+            )
+            .lerp(ROCK, smoothstep(ROCK_SLOPES[0], ROCK_SLOPES[1], steepness));
+        Point {
+            position: self.to_world.transform_vector3a(position).into(),
+            normal: self
+                .to_world
+                .transform_vector3a(normal.with_y(normal.y / RELIEF).normalize())
+                .into(),
+            colour: colour * (1.0 + 0.03 * speckle),
+        }
+    }
+}
+
+/// From -1 to 1, and unrelated between samples.
+#[inline]
+fn noise(column: i64, row: i64) -> f32 {
+    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+    let key = (column as u32 ^ (row as u32).rotate_left(16)).wrapping_mul(GOLDEN_RATIO);
+    (key ^ (key >> 15)).wrapping_mul(GOLDEN_RATIO) as i32 as f32 / i32::MAX as f32
+}
+
+/// From -1 to 1, in blotches about 8 samples wide.
+#[inline]
+fn smooth_noise(column: i64, row: i64) -> f32 {
+    let blend = |a: f32, b: f32, index: i64| a + (b - a) * (index & 7) as f32 / 8.0;
+    let along = |row: i64| {
+        blend(
+            noise(column >> 3, row),
+            noise((column >> 3) + 1, row),
+            column,
+        )
+    };
+    blend(along(row >> 3), along((row >> 3) + 1), row)
+}

@@ -1,0 +1,9 @@
+//! Checks pictures by what they show.
+
+mod camera;
+mod hud;
+mod models;
+mod raster;
+mod scene;
+mod studio;
+mod terrain;

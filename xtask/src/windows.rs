@@ -1,0 +1,161 @@
+//! Plays the game for real in each window: under its own Xvfb, with keys from xdotool.
+//!
+//! Every wait is for something seen on the screen, so a slow machine only takes longer.
+
+mod screen;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{Run, cargo, target_dir};
+use screen::{Picture, Process, Screen, wait_for};
+
+const LEVEL: &str = "minnesota";
+
+/// Each window's name, its program, and the arguments that come before the level.
+const WINDOWS: [(&str, &str, &[&str]); 2] = [
+    ("minifb", "truestep", &["play"]),
+    ("sdl2", "truestep-sdl2", &[]),
+];
+
+/// The lit part of the speed dial covers this many pixels at about 30 km/h.
+const DIAL_AT_SPEED: usize = 380;
+
+/// Metres by which the drive must end ahead of the same steps with no input.
+const LEAST_DISTANCE: f64 = 5.0;
+
+/// Tests both windows, and keeps their screenshots and recordings in `target/windows`.
+pub fn run() -> Result<()> {
+    for package in ["truestep-cli", "truestep-sdl2"] {
+        cargo()
+            .args(["build", "--release", "--package", package])
+            .run()?;
+    }
+    for (name, program, arguments) in WINDOWS {
+        let folder = target_dir().join("windows").join(name);
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::create_dir_all(&folder)?;
+        let mut game = built(program);
+        game.args(arguments)
+            .arg(LEVEL)
+            .arg("--record")
+            .arg(folder.join("drive.replay"));
+        let metres = play(&mut game, &folder)
+            .and_then(|()| check_recording(&folder))
+            .with_context(|| format!("the {name} window (see {})", folder.display()))?;
+        println!(
+            "{name}: drove {metres:.1} m; the recording verifies; see {}",
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
+fn built(program: &str) -> Command {
+    Command::new(target_dir().join("release").join(program))
+}
+
+/// Waits for the scene, holds the throttle until the dial shows speed, and quits with Escape.
+fn play(game: &mut Command, folder: &Path) -> Result<()> {
+    let screen = Screen::start(folder)?;
+    let mut game = Process::start(screen.attach(game))?;
+    let mut watch = |what: &str, file: &str, is_seen: &dyn Fn(&Picture) -> bool| {
+        let mut picture = Picture::default();
+        let seen = wait_for(what, || {
+            game.ensure_running()?;
+            picture = screen.capture()?;
+            Ok(is_seen(&picture).then_some(()))
+        });
+        // A picture of a failure is the most useful of all.
+        let saved = picture.save(&folder.join(file));
+        seen.and(saved).map(|()| picture)
+    };
+
+    let start = watch(
+        "the sky, the ground and the jeep",
+        "start.png",
+        &shows_scene,
+    )?;
+    ensure!(
+        dial(&start) < DIAL_AT_SPEED / 2,
+        "the dial shows speed before any key is down"
+    );
+    screen.xdotool(&["search", "--name", "^Truestep", "windowfocus", "--sync"])?;
+    screen.xdotool(&["keydown", "Up"])?;
+    let is_fast = |picture: &Picture| shows_scene(picture) && dial(picture) >= DIAL_AT_SPEED;
+    let moving = watch(
+        "the dial to rise with the throttle held",
+        "moving.png",
+        &is_fast,
+    )?;
+    ensure!(
+        moving.share_unlike(&start) > 0.3,
+        "the dial rose but the scene stood still"
+    );
+
+    screen.xdotool(&["keyup", "Up", "key", "Escape"])?;
+    let status = wait_for("the game to quit on Escape", || game.exit_status())?;
+    ensure!(status.success(), "the game ended with {status}");
+    Ok(())
+}
+
+fn shows_scene(picture: &Picture) -> bool {
+    let sky = picture.count(0..960, 0..100, |[red, green, blue]| {
+        blue > 180 && blue >= green && green >= red
+    });
+    let grass = picture.count(0..960, 340..540, |[red, green, blue]| {
+        green > red && green > blue + 20
+    });
+    let paint = picture.count(380..580, 220..440, |[red, green, _]| {
+        red > 100 && red > 2 * green
+    });
+    sky > 10_000 && grass > 50_000 && paint > 1_000
+}
+
+/// The amber pixels of the speed dial.
+fn dial(picture: &Picture) -> usize {
+    picture.count(820..960, 400..540, |colour| colour == [0xff, 0xc0, 0x3a])
+}
+
+/// Verifies the recording, and returns the metres that its inputs moved the jeep.
+fn check_recording(folder: &Path) -> Result<f64> {
+    let recording = folder.join("drive.replay");
+    built("truestep").arg("verify").arg(&recording).run()?;
+    let (steps, driven) = jeep_at_end(
+        built("truestep")
+            .args(["run", LEVEL, "--replay"])
+            .arg(&recording),
+        folder,
+    )?;
+    let (_, idle) = jeep_at_end(
+        built("truestep").args(["run", LEVEL, "--steps", &steps]),
+        folder,
+    )?;
+    let metres = (driven[0] - idle[0]).hypot(driven[1] - idle[1]);
+    ensure!(
+        metres >= LEAST_DISTANCE,
+        "the jeep moved only {metres:.2} m in {steps} steps"
+    );
+    Ok(metres)
+}
+
+/// The last step of a run, and the jeep's x and z then.
+fn jeep_at_end(run: &mut Command, folder: &Path) -> Result<(String, [f64; 2])> {
+    let trace = folder.join("trace.csv");
+    run.arg("--trace").arg(&trace).read()?;
+    let text = fs::read_to_string(&trace)?;
+    fs::remove_file(&trace)?;
+    let mut rows = text
+        .lines()
+        .rev()
+        .map(|line| line.split(',').collect::<Vec<_>>());
+    let row = rows
+        .find(|row| row.len() > 4 && row[1] == "jeep")
+        .context("the trace has no jeep")?;
+    Ok((row[0].to_owned(), [row[2].parse()?, row[4].parse()?]))
+}
