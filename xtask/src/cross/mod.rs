@@ -5,7 +5,7 @@
 
 mod verdict;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -18,50 +18,41 @@ use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
 const BUILD_COMMAND_LINE: [&str; 3] = ["--release", "--package", "truestep-cli"];
 
 pub fn run(recording: Option<&Path>) -> Result<()> {
-    let absolute = |path: &Path| {
-        path.canonicalize()
-            .with_context(|| path.display().to_string())
-    };
     let recording = recording.map(absolute).transpose()?;
     let recording = recording.as_deref();
 
     let host = rustc_fact("host")?;
     let program = cargo().arg("build").args(BUILD_COMMAND_LINE).executable()?;
-    let reference = verify(Command::new(&program), "scalar", recording)?;
+    let on_host = |lanes| verify(Command::new(&program), lanes, recording);
+    let reference = on_host("scalar")?;
     // A file that does not even open is not worth four cross builds.
-    if let Some(Check {
-        error: Some(error), ..
-    }) = reference.iter().find(|check| check.hash.is_none())
-    {
-        bail!("{error}");
+    if let Some(unopened) = reference.iter().find(|check| check.hash.is_none()) {
+        bail!("{}", unopened.error.as_deref().unwrap_or(&unopened.replay));
     }
 
     let mut trials = vec![Trial::new(&host, "scalar", Ok(reference.clone()))];
-    if let Some(lanes) = host_wide_lanes() {
-        trials.push(Trial::new(
-            &host,
-            lanes,
-            verify(Command::new(&program), lanes, recording),
-        ));
-    }
+    trials.extend(host_wide_lanes().map(|lanes| Trial::new(&host, lanes, on_host(lanes))));
     for linux in LINUXES {
         for lanes in ["scalar"].into_iter().chain(linux.wide_lanes) {
-            trials.push(Trial::new(
-                linux.triple,
-                lanes,
-                on_linux(linux, lanes, recording),
-            ));
+            let checks = on_linux(linux, lanes, recording);
+            trials.push(Trial::new(linux.triple, lanes, checks));
         }
     }
     for chip in CHIPS {
         trials.push(Trial::new(chip.triple, "scalar", on_chip(chip, recording)));
     }
-    let unit_tests = if recording.is_none() {
-        engine_tests_on_neon()
-    } else {
-        Ok(())
+    // Before the report, so that the table is the last thing on the screen.
+    let unit_tests = match recording {
+        None => engine_tests_on_neon(),
+        Some(_) => Ok(()),
     };
     report(&reference, &trials).and(unit_tests)
+}
+
+/// The firmware's build script runs in another folder.
+fn absolute(path: &Path) -> Result<PathBuf> {
+    let absolute = path.canonicalize();
+    absolute.with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn host_wide_lanes() -> Option<&'static str> {
@@ -73,15 +64,10 @@ fn host_wide_lanes() -> Option<&'static str> {
 
 /// Runs `truestep verify`. It picks its widest lanes itself, as it would for a user.
 fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Result<Vec<Check>> {
-    let force: &[_] = if lanes == "scalar" {
-        &["--lanes", "scalar"]
-    } else {
-        &[]
-    };
-    truestep
-        .args(["verify", "--json"])
-        .args(force)
-        .args(recording);
+    truestep.args(["verify", "--json"]).args(recording);
+    if lanes == "scalar" {
+        truestep.args(["--lanes", "scalar"]);
+    }
     let output = capture(&mut truestep)?;
     let checks: Vec<Check> = serde_json::from_slice(&output.stdout).unwrap_or_default();
     let explained = output.status.success() || checks.iter().any(|check| check.error.is_some());

@@ -67,31 +67,29 @@ pub fn read_check(line: &str) -> Option<Check> {
 
 /// Prints the table, and fails unless every trial agrees with `reference`.
 pub fn report(reference: &[Check], trials: &[Trial]) -> Result<()> {
-    let (mut rows, mut failures) = (Vec::new(), 0);
+    let (mut rows, mut faults) = (Vec::new(), Vec::new());
     for expected in reference {
+        let name = Path::new(&expected.replay).file_name().unwrap_or_default();
+        let name = name.display().to_string();
         for trial in trials {
-            let verdict = judge(expected, trial);
-            failures += usize::from(verdict.is_err());
-            let check = trial.check_of(&expected.replay).ok();
-            let name = Path::new(&expected.replay).file_name().unwrap_or_default();
-            rows.push([
-                trial.target.clone(),
-                trial.lanes.to_owned(),
-                name.display().to_string(),
-                check
-                    .and_then(|check| check.steps)
-                    .map(|steps| steps.to_string())
-                    .unwrap_or_default(),
-                check
-                    .and_then(|check| check.hash.clone())
-                    .unwrap_or_default(),
-                verdict.unwrap_or_else(|fault| format!("FAILED: {}", fault.replace('\n', " "))),
-            ]);
+            let (target, lanes) = (trial.target.clone(), trial.lanes.to_owned());
+            let result = judge(expected, trial).unwrap_or_else(|fault| {
+                faults.push(format!("{target}, {lanes}, {name}: {fault}"));
+                "FAILED".to_owned()
+            });
+            let check = trial
+                .check_of(&expected.replay)
+                .cloned()
+                .unwrap_or_default();
+            let steps = check.steps.map_or(String::new(), |steps| steps.to_string());
+            let hash = check.hash.unwrap_or_default();
+            rows.push([target, lanes, name.clone(), steps, hash, result]);
         }
     }
     let header = ["target", "lanes", "replay", "steps", "hash", "result"];
     println!("\n{}", markdown(header, &rows));
-    ensure!(failures == 0, "{failures} of {} checks failed", rows.len());
+    let (failed, all, faults) = (faults.len(), rows.len(), faults.join("\n  "));
+    ensure!(failed == 0, "{failed} of {all} checks failed:\n  {faults}");
     Ok(())
 }
 
@@ -104,7 +102,7 @@ fn judge(expected: &Check, trial: &Trial) -> Result<String, String> {
     match &check.error {
         Some(error) if check.too_large && optional => Ok(format!("left out: {error}")),
         Some(error) => Err(error.clone()),
-        None if !lanes.eq_ignore_ascii_case(trial.lanes) => Err(format!("ran on {lanes} lanes")),
+        None if lanes != trial.lanes => Err(format!("ran on {lanes} lanes")),
         // A host that failed stopped early, and the recorded hashes are then the only reference.
         None if expected.error.is_none()
             && (check.steps, &check.hash) != (expected.steps, &expected.hash) =>
