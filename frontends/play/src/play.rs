@@ -30,6 +30,9 @@ const HELP_STEPS: u64 = 10 * STEPS_PER_SECOND as u64;
 /// The camera's places, in radians: behind, at the rear quarter, beside, and ahead.
 pub(crate) const ORBITS: [f32; 4] = [0.0, 0.55, FRAC_PI_2, 2.6];
 
+/// The one pause whose banner matters more than the outcome's.
+const NOT_SAVED: &str = "Recording not saved";
+
 type KeyHelp = [(&'static str, &'static str)];
 
 /// In each list the controls that drive come first.
@@ -191,7 +194,7 @@ impl<'a> Play<'a> {
         match self.session.restart() {
             Ok(recording) => {
                 if let Some(path) = recording {
-                    let _ = writeln!(io::stderr(), "note: recorded {}", path.display());
+                    let _ = writeln!(io::stderr(), "recorded {}", path.display());
                 }
                 self.past.fill(PastPose::default());
                 self.controls.settle();
@@ -201,7 +204,7 @@ impl<'a> Play<'a> {
             // The attempt is still in memory, and the player can make room and try again.
             Err(error) => {
                 let _ = writeln!(io::stderr(), "error: {error}");
-                self.pause = Some("Not saved");
+                self.pause = Some(NOT_SAVED);
             }
         }
     }
@@ -248,17 +251,27 @@ impl<'a> Play<'a> {
         let mut hud = Hud::new(&moment, &view);
         hud.rates = self.meter.rates;
         hud.keys = self.keys();
-        hud.banner = hud.banner.or(self.pause);
-        if self.pause.is_some() {
-            hud.hint = Some("P goes on, R restarts");
-        } else if game.outcome() != Outcome::Playing {
-            hud.hint = Some("R plays again");
-        }
+        hud.banner = self
+            .pause
+            .filter(|&why| why == NOT_SAVED)
+            .or(hud.banner)
+            .or(self.pause);
+        hud.hint = self.hint();
         self.painter.paint(
             &Scene::new(&moment, view),
             Some(&hud),
             frame_size(window_size),
         )
+    }
+
+    fn hint(&self) -> Option<&'static str> {
+        let is_over = self.session.game().outcome() != Outcome::Playing;
+        match (self.pause, self.controls.gamepad) {
+            (Some(_), None) => Some("P goes on, R restarts"),
+            (Some(_), Some(_)) => Some("Start goes on, Back restarts"),
+            (None, None) => is_over.then_some("R plays again"),
+            (None, Some(_)) => is_over.then_some("Back plays again"),
+        }
     }
 
     fn shows_help(&self) -> bool {

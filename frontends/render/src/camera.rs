@@ -36,7 +36,7 @@ const SIGHT_POINTS: usize = 8;
 const MAX_CLIMB: f32 = 5.0;
 
 /// The framing camera looks along this, with the sun over its shoulder.
-const FRAMING_DIRECTION: Vec3 = vec3(-0.33, -0.36, -0.873);
+const FRAMING_DIRECTION: Vec3 = vec3(0.33, -0.36, -0.873);
 /// It frames a static body only if its radius is under this many metres: the rest is scenery.
 const MAX_PROP_RADIUS: f32 = 8.0;
 
@@ -91,7 +91,7 @@ impl Camera {
             (shot, eye, Vec3::Y * (AIM * shot.radius))
         } else {
             let shot = frame(moment, self.shot, ease(FRAMING_LAG));
-            let distance = 1.15 * shot.radius / libm::sinf(View::FIELD_OF_VIEW / 2.0);
+            let distance = shot.radius / libm::sinf(View::FIELD_OF_VIEW / 2.0);
             (shot, -FRAMING_DIRECTION * distance, Vec3::ZERO)
         };
         self.shot = Some(shot);

@@ -111,8 +111,8 @@ pub struct Setting {
 impl Default for Setting {
     fn default() -> Self {
         Self {
-            // Low enough to model the slopes, and to the side of a vehicle that faces +x.
-            sun: Vec3::new(-0.36, 0.64, 0.68).normalize(),
+            // Low enough to model the slopes, and over the shoulder of a driver who faces +x.
+            sun: Vec3::new(-0.7, 0.64, 0.3).normalize(),
             visibility: 900.0,
             pattern: Pattern::Tiles,
             eye_in_pattern: Vec2::ZERO,

@@ -8,7 +8,7 @@ use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Solid, Terrain, View};
 use crate::{PATTERN_PERIOD, Pattern, Setting, vehicle};
 
-/// For bodies that the level gives no colour: moving ones by slot, then vehicles.
+/// For bodies that the level gives no colour: moving ones take turns, by slot.
 const PALETTE: [Colour; 6] = [
     hex(0xe2a032),
     hex(0x387cd0),
@@ -28,7 +28,7 @@ const FLAG_HEIGHT: f32 = 7.0;
 const CRATE_BORDER: f32 = 0.06;
 
 /// A static box whose top is at least this many metres each way is marked like the ground.
-const FLOOR_SIZE: f32 = 8.0;
+const FLOOR_SIZE: f32 = 4.0;
 
 /// Haze closes in at this many times the width of a terrain, or the distance to a moving body.
 const VISIBILITY_SCALE: f32 = 3.0;

@@ -6,7 +6,7 @@ use truestep::{Body, Vehicle};
 use truestep_game::jeep::JEEP;
 
 use crate::colour::hex;
-use crate::model::along;
+use crate::model::{RIM, along};
 use crate::scene::look;
 use crate::view::{float, to_float};
 use crate::{Colour, Item, Model, Part, Solid};
@@ -41,7 +41,7 @@ pub(crate) fn draw(
         let Some((model, size)) = look(wheel.shape()) else {
             continue;
         };
-        let wheel = Part::new(model, place(&wheel), size, colour);
+        let wheel = Part::new(model, place(&wheel), size, RIM);
         let hub = chassis
             .inverse()
             .transform_point3(wheel.transform.translation.into());

@@ -36,7 +36,7 @@ fn play(arguments: &PlayArgs) -> Result<(), Box<dyn Error>> {
     let played = window::open(&title, |window| truestep_play::run(window, &mut session))?;
     // The drive is worth keeping even if it ended badly.
     if let Some(path) = session.finish()? {
-        eprintln!("note: recorded {}", path.display());
+        eprintln!("recorded {}", path.display());
     }
     played
 }

@@ -6,7 +6,10 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 use super::build::{Builder, box_corners};
 use super::{Paint, round};
-use crate::colour::hex;
+use crate::colour::{Colour, hex};
+
+/// Shared by the spare and the wheels on the road.
+pub(crate) const RIM: Colour = hex(0xd8d6cc);
 
 const PAINT: Paint = Paint::Part(1.0);
 const DARK_PAINT: Paint = Paint::Part(0.72);
@@ -15,7 +18,7 @@ const TRIM: Paint = Paint::Own(hex(0x3c3d41));
 const SEAT: Paint = Paint::Own(hex(0xb08655));
 const CAN: Paint = Paint::Own(hex(0x5d6e3a));
 const WHITE: Paint = Paint::Own(hex(0xfffbe8));
-const TAIL_LAMP: Paint = Paint::Own(hex(0xff3024));
+const TAIL_LAMP: Paint = Paint::Own(hex(0xb80c14));
 const AMBER: Paint = Paint::Own(hex(0xffb028));
 const JACKET: Paint = Paint::Own(hex(0x2f558c));
 
@@ -87,7 +90,7 @@ pub(super) fn body(builder: &mut Builder) {
     driver(builder);
     let (size, on_end) = (vec3(0.36, 0.22, 0.36), Quat::from_rotation_z(FRAC_PI_2));
     let spare = Affine3A::from_scale_rotation_translation(size, on_end, vec3(-1.87, 0.4, 0.16));
-    builder.piece(spare, round::wheel);
+    builder.piece(spare, |spare| round::wheel(spare, Paint::Own(RIM)));
 }
 
 /// It narrows to the front, which leaves the wheels room to steer.

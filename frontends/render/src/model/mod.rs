@@ -10,6 +10,7 @@ use glam::Vec3;
 use crate::Colour;
 use build::Builder;
 pub(crate) use build::along;
+pub(crate) use jeep::RIM;
 
 /// A shape in a frame of its own. Round ones turn about y.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +29,7 @@ pub enum Model {
     Ball,
     /// A cylinder of radius 1 and height 1, centred on the origin.
     Rod,
-    /// A treaded tyre on a rim, the size of a `Rod`.
+    /// A treaded tyre on a painted rim, the size of a `Rod`.
     Wheel,
     /// A coil spring around a damper, the size of a `Rod`.
     Spring,
@@ -88,7 +89,7 @@ impl Model {
             }
             Self::Ball => round::ball(builder),
             Self::Rod => builder.tube(Vec3::Y * -0.5, Vec3::Y * 0.5, 1.0, plain),
-            Self::Wheel => round::wheel(builder),
+            Self::Wheel => round::wheel(builder, plain),
             Self::Spring => round::spring(builder),
             Self::JeepBody => jeep::body(builder),
             Self::Mudguard => jeep::mudguard(builder),

@@ -10,7 +10,6 @@ const WHITE: Paint = Paint::Own(hex(0xf0ece0));
 const RUBBER: Paint = Paint::Own(hex(0x333336));
 const LUG: Paint = Paint::Own(hex(0x454342));
 const GROOVE: Paint = Paint::Own(hex(0x1b1b1d));
-const RIM: Paint = Paint::Own(hex(0xd8d6cc));
 const STEEL: Paint = Paint::Own(hex(0x6a6c70));
 
 /// Four segments and two caps, so that it is seen to turn about any axis.
@@ -39,14 +38,14 @@ pub(super) fn sphere(builder: &mut Builder, paint: impl Fn(usize, usize) -> Pain
     }
 }
 
-pub(super) fn wheel(builder: &mut Builder) {
+pub(super) fn wheel(builder: &mut Builder, rim: Paint) {
     // From the axle to the middle of the tread: each ring's outer edge, and its two paints, which
     // alternate after so many 64ths of a turn.
-    const RINGS: [(Vec2, [Paint; 2], usize); 7] = [
+    let rings: [(Vec2, [Paint; 2], usize); 7] = [
         (Vec2::new(0.17, 0.42), [STEEL; 2], 1),
-        (Vec2::new(0.26, 0.28), [RIM; 2], 1),
-        (Vec2::new(0.43, 0.3), [RIM, GROOVE], 8),
-        (Vec2::new(0.56, 0.46), [RIM; 2], 1),
+        (Vec2::new(0.26, 0.28), [rim; 2], 1),
+        (Vec2::new(0.43, 0.3), [rim, GROOVE], 8),
+        (Vec2::new(0.56, 0.46), [rim; 2], 1),
         (Vec2::new(0.82, 0.5), [RUBBER; 2], 1),
         (Vec2::new(0.98, 0.36), [LUG, GROOVE], 2),
         (Vec2::new(1.0, 0.0), [LUG, GROOVE], 2),
@@ -57,7 +56,7 @@ pub(super) fn wheel(builder: &mut Builder) {
         builder.stride()
     };
     let mut inner = Vec2::new(0.0, 0.42);
-    for (outer, paints, run) in RINGS {
+    for (outer, paints, run) in rings {
         // The lugs of the two halves are staggered.
         let paint = |step: usize| paints[step / run.max(stride) % 2];
         let below = |at: Vec2| at.with_y(-at.y);
