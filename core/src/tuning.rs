@@ -33,8 +33,8 @@ pub const BLOW: Speed = fx!(0.125);
 pub const BLOW_SWEEPS: u32 = 6;
 /// Slower impacts, in metres a second, do not bounce. Without a floor nothing would come to rest.
 pub const BOUNCE_THRESHOLD: Speed = fx!(0.2);
-/// Passes over bouncing contacts: a body that hits two things at once needs several.
-pub const BOUNCE_PASSES: u32 = 4;
+/// Passes over the contacts in a step with a bounce: a blow needs several to reach the ground through a stack.
+pub const BOUNCE_PASSES: u32 = 8;
 
 /// Colours of contacts. A body in a dense pile touches about 12 others, and greedy colouring needs
 /// up to twice that. It must stay under 32.

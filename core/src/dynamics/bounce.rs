@@ -1,6 +1,7 @@
 //! Restitution, from the speed at the moment of impact.
 
 use super::{Motion, Rows};
+use crate::collide::MAX_POINTS;
 use crate::math::lane::Lane;
 use crate::math::{Fx, Speed, fx};
 use crate::tuning::BOUNCE_THRESHOLD;
@@ -11,44 +12,65 @@ impl<L: Lane> Rows<L> {
         self.restitution.any_above(Fx::zero())
     }
 
+    #[inline(always)]
+    fn speeds(&self, motions: &[Motion]) -> [Speed<L>; MAX_POINTS] {
+        let bodies = self.gather(motions);
+        let parting = self.parting(0, &bodies);
+        let mut speeds = [Speed::zero(); MAX_POINTS];
+        for (speed, point) in speeds.iter_mut().zip(&self.points[..self.count()]) {
+            *speed = self
+                .with_turning(parting, &point.row, &bodies)
+                .round_saturating();
+        }
+        speeds
+    }
+
     /// Notes each point's speed, before the first substep.
     #[inline(always)]
     pub fn note_approach(&mut self, motions: &[Motion]) {
-        let bodies = self.gather(motions);
-        let parting = self.parting(0, &bodies);
-        for k in 0..self.count() {
-            self.points[k].rebound = self
-                .with_turning(parting, &self.points[k].row, &bodies)
-                .round_saturating();
+        let speeds = self.speeds(motions);
+        for (point, speed) in self.points.iter_mut().zip(speeds) {
+            point.rebound = speed;
         }
     }
 
-    /// Sets one lane up for [`Pass::Bounce`](super::Pass::Bounce), and returns whether it bounces. This
-    /// drops its impulses, so they must have been stored.
+    /// Turns one lane's speeds of approach into its rebounds, and returns whether it has any.
     ///
     /// `pull` is the acceleration with which the pair was closing before it met, within ±4,000 m/s².
     pub fn aim_bounce(&mut self, lane: usize, pull: Fx<16>) -> bool {
         let (restitution, count) = (self.restitution.lane(lane), self.count());
         let mut bounces = false;
         for point in &mut self.points[..count] {
-            let (closing, gap) = (-point.rebound.lane(lane), point.separation.lane(lane));
-            let has_hit = point.peak.lane(lane).is_positive();
-            // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
-            let fallen = point.first_separation.lane(lane).half() - gap.half();
-            let closing = closing.max(Fx::ZERO);
-            let impact: Speed = (closing * closing + fallen * pull.times(4)).root();
-            let rebound = if has_hit && impact > BOUNCE_THRESHOLD {
-                impact.min(fx!(1000)).scaled(restitution)
-            } else {
-                Fx::ZERO
-            };
-            point.rebound.set_lane(lane, -rebound);
-            point.row.impulse.set_lane(lane, Fx::ZERO);
-            if rebound == Fx::ZERO {
-                point.row.mass.set_lane(lane, Fx::ZERO);
+            let mut rebound = Speed::ZERO;
+            if point.peak.lane(lane).is_positive() {
+                // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
+                let closing = (-point.rebound.lane(lane)).max(Fx::ZERO);
+                let half_closed =
+                    point.first_separation.lane(lane).half() - point.separation.lane(lane).half();
+                let impact: Speed = (closing * closing + half_closed * pull.times(4)).root();
+                if impact > BOUNCE_THRESHOLD {
+                    rebound = impact.min(fx!(1000)).scaled(restitution);
+                }
             }
-            bounces |= point.row.mass.lane(lane) != Fx::ZERO;
+            point.rebound.set_lane(lane, rebound);
+            bounces |= rebound.is_positive();
         }
         bounces
+    }
+
+    /// Sets up [`Pass::Bounce`](super::Pass::Bounce). This drops the impulses, so they must be stored.
+    ///
+    /// A point that bore load but does not bounce may close no faster than it does now. It then passes a
+    /// bounce on to the ground, and does nothing at all if no bounce reaches it.
+    #[inline(always)]
+    pub fn brace(&mut self, motions: &[Motion]) {
+        let (speeds, count) = (self.speeds(motions), self.count());
+        for (point, speed) in self.points[..count].iter_mut().zip(speeds) {
+            let rebound = self.restitution.if_positive(point.rebound, Fx::zero());
+            let closing = (-speed).at_least(Fx::zero()).at_most(Fx::splat(fx!(1000)));
+            point.rebound = rebound.if_positive(-rebound, closing);
+            point.row.mass = point.peak.if_positive(point.row.mass, Fx::zero());
+            point.row.impulse = Fx::zero();
+        }
     }
 }

@@ -32,7 +32,7 @@ lane_struct! {
         /// When the step began, and now.
         first_separation: Fine<L>,
         separation: Fine<L>,
-        /// Its speed when the step began, if it can bounce. Then the bias that makes it bounce.
+        /// Its speed when the step began, if it can bounce. Then its rebound, and then its bias.
         rebound: Speed<L>,
         /// Its largest impulse in any substep.
         peak: Speed<L>,

@@ -66,7 +66,12 @@ impl Kernel for &mut Solver<'_, '_> {
             }
         }
         let bounces = self.store_and_aim(batches) | self.with_serial(Work::StoreAndAim);
-        for _ in 0..if bounces { BOUNCE_PASSES } else { 0 } {
+        if !bounces {
+            return;
+        }
+        self.brace(batches);
+        self.with_serial(Work::Brace);
+        for _ in 0..BOUNCE_PASSES {
             self.pass(batches, Pass::Bounce);
             self.with_serial(Work::Pass(Pass::Bounce));
         }
@@ -79,6 +84,7 @@ enum Work {
     Prepare,
     Pass(Pass),
     StoreAndAim,
+    Brace,
 }
 
 impl<'w> Solver<'_, 'w> {
@@ -212,6 +218,7 @@ impl<'w> Solver<'_, 'w> {
             Work::Prepare => self.prepare(serial),
             Work::Pass(pass) => self.pass(serial, pass),
             Work::StoreAndAim => bounces = self.store_and_aim(serial),
+            Work::Brace => self.brace(serial),
         }
         self.serial = serial;
         bounces
@@ -261,9 +268,14 @@ impl<'w> Solver<'_, 'w> {
             if pass == Pass::Relax {
                 batch.follow(world.movements, &mut self.guard);
             }
-            if pass != Pass::Bounce || batch.can_bounce() {
-                batch.solve(pass, world.motions, &world.header.timing, &mut self.guard);
-            }
+            batch.solve(pass, world.motions, &world.header.timing, &mut self.guard);
+        }
+    }
+
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    fn brace<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
+        for batch in batches {
+            batch.brace(self.world.motions);
         }
     }
 

@@ -32,6 +32,20 @@ fn a_bounce_keeps_the_square_of_the_restitution_of_the_height() {
 }
 
 #[test]
+fn a_ball_bounces_off_a_resting_body_as_off_the_ground_under_it() {
+    let mut scene = Scene::new([ground(), cube(1).mass(r(10)).at(v(0, 0.5, 0))]);
+    let track = scene.follow(
+        ball(0.25).mass(r(10)).at(v(0, 3.25, 0)).restitution(r(0.7)),
+        1.4,
+    );
+    assert_near!(
+        most(track[45..].iter().map(|state| state.p[1])) - 1.25,
+        2.0 * 0.49,
+        0.04
+    );
+}
+
+#[test]
 fn a_bouncing_ball_comes_to_rest() {
     let end =
         last(&Scene::new([ground()]).follow(ball(0.25).at(v(0, 1, 0)).restitution(r(0.7)), 5));

@@ -114,6 +114,26 @@ fn a_plank_lies_across_two_ridges_and_on_four_peaks() {
 }
 
 #[test]
+fn the_far_side_of_a_thin_crest_does_not_reach_a_body_on_the_near_side() {
+    let crest = terrain(
+        [41, 5],
+        [0.1, 1.0],
+        |x, _| if x.abs() < 0.01 { 1.0 } else { 0.0 },
+    );
+    for def in [ball(0.25), cube(0.5), upright_wheel()] {
+        let track =
+            Scene::on(crest.clone(), 0.5).follow(def.at(v(0.6, 0.25, 0)).velocity(v(-3, 0, 0)), 1);
+        assert_near!(
+            -most(track.iter().map(|state| -state.p[0])),
+            0.33,
+            0.05,
+            "{:?}",
+            def.shape
+        );
+    }
+}
+
+#[test]
 fn a_round_body_stops_on_a_ridge_and_on_a_peak() {
     for def in [
         ball(0.25),

@@ -46,7 +46,7 @@ impl Search<'_> {
             };
             let is_nearing = gap.is_positive() && closing.is_positive();
             if (gap <= self.reach.margin && meets(point, gap)) || (is_nearing && meets_later()) {
-                self.patches.add(normal, point, gap, self.reach.slop);
+                self.add_if_real(normal, point, gap);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The part of a height field that is near a body, in coordinates from that body's centre.
 
-use crate::math::{Direction, Fx, Length, Point, V3, Wide, WideV3, fx};
+use crate::math::{Direction, Fx, Length, Point, Unit, V3, Wide, WideV3, fx};
 use crate::{HeightField, Real, Vec3};
 
 /// The most cells that are tested along each axis. Beyond it samples are skipped, which bounds the
@@ -100,6 +100,35 @@ impl<'a> Ground<'a> {
     pub fn vertex(&self, node: Node, sample: i32) -> Point {
         let along = |axis: usize| self.origin[axis] + self.cell[axis].times(node[axis]);
         V3([along(0), self.height(sample), along(1)])
+    }
+
+    /// How far a point is under the surface, straight down. `None` beyond the field's border.
+    pub fn depth(&self, point: Point) -> Option<Length> {
+        let from_origin = [0, 1].map(|axis| point[2 * axis] - self.origin[axis]);
+        let [column, row] = [0, 1].map(|axis| from_origin[axis].0.div_euclid(self.cell[axis].0));
+        let part = |axis: usize, whole| -> Unit {
+            (from_origin[axis] - self.cell[axis].times(whole)).ratio(self.cell[axis])
+        };
+        let (u, v) = (part(0, column), part(1, row));
+        let (east, south) = (
+            self.sample([column + 1, row])?,
+            self.sample([column, row + 1])?,
+        );
+        let (corner, to_east, to_south) = if u <= Unit::ONE - v {
+            (self.sample([column, row])?, u, v)
+        } else {
+            (
+                self.sample([column + 1, row + 1])?,
+                Unit::ONE - v,
+                Unit::ONE - u,
+            )
+        };
+        let above_corner =
+            self.rise(east - corner) * to_east + self.rise(south - corner) * to_south;
+        Some(
+            (above_corner + self.height(corner).widen::<30>() - point[1].widen::<30>())
+                .round_saturating(),
+        )
     }
 
     /// The vector from one node to a neighbour that is `samples` higher.

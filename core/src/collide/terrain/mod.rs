@@ -14,12 +14,16 @@ use self::ground::{Ground, Node};
 use self::patches::Patches;
 use super::{Manifolds, Reach, Visitor};
 use crate::HeightField;
-use crate::math::{Fx, Length, Point, V3, fx, per_axis};
+use crate::math::{Direction, Fx, Length, Point, V3, fx, per_axis};
 use crate::shape::Placed;
 
 /// A body that is wholly this far under the surface, in metres, is no longer lifted out. One that
 /// fell off the edge must not be pulled up from below.
 const THICKNESS: Length = fx!(1);
+
+/// An overlap along a normal can be this many times the depth under the surface: enough for a normal
+/// that is 75° from upright.
+const OVERLAP_PER_DEPTH: i32 = 4;
 
 /// One body over the ground, and what has been found so far.
 struct Search<'a> {
@@ -113,6 +117,16 @@ impl Search<'_> {
             self.touch_peak(south_east);
         }
         true
+    }
+
+    /// Adds a point unless its overlap is only with the far side of a hill: a point that is deep behind
+    /// a face or a ridge must be under the ground too.
+    fn add_if_real(&mut self, normal: Direction, point: Point, separation: Length) {
+        let slop = self.reach.slop;
+        let is_under = |depth: Length| depth + slop >= -separation.over(OVERLAP_PER_DEPTH);
+        if separation >= -slop || self.ground.depth(point).is_some_and(is_under) {
+            self.patches.add(normal, point, separation, slop);
+        }
     }
 
     /// Whether the box around two points meets the body's.

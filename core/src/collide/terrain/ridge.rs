@@ -91,7 +91,7 @@ impl Search<'_> {
             let place = (point + lead).along(ridge.along);
             if separation <= limit && (ends[0] - reach.slop..=ends[1] + reach.slop).contains(&place)
             {
-                self.patches.add(normal, point, separation, reach.slop);
+                self.add_if_real(normal, point, separation);
             }
         }
     }
