@@ -5,7 +5,7 @@ mod support;
 use std::collections::VecDeque;
 
 use support::{TestGame, body, start};
-use truestep::{Body, Real, Shape, Vec3, real};
+use truestep::{Body, Real, Rng, Shape, Vec3, real};
 use truestep_game::{Input, Outcome};
 use truestep_levels::{Driver, MINNESOTA};
 
@@ -137,4 +137,25 @@ fn it_can_be_won_with_on_off_keys_a_fifth_of_a_second_late() {
         reflex.pop_front().unwrap()
     };
     drive(hands, |_| {});
+}
+
+/// A player's recording is made with a host's pools, and must replay in a chip's.
+#[test]
+fn reckless_driving_fits_a_chips_pools() {
+    for seed in 0..20 {
+        let (mut game, mut rng) = (start(&MINNESOTA), Rng::new(seed));
+        let mut input = Input::new(127, 0, 0);
+        while game.steps() < MINUTE / 2 && game.outcome() == Outcome::Playing {
+            if game.steps() >= 100 && game.steps() % 25 == 0 {
+                let [steer, pedal, ..] = rng.next_u64().to_le_bytes();
+                input = Input::new(if pedal < 30 { -127 } else { 127 }, 0, steer as i8);
+            }
+            let flags = game.step(input).flags;
+            assert!(
+                flags.is_empty(),
+                "seed {seed}, step {}: {flags:?}",
+                game.steps()
+            );
+        }
+    }
 }
