@@ -5,47 +5,39 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, root};
+use crate::shell::{Run, all_of, cargo, root};
 use crate::target::{AARCH64, CORTEX_M0};
 use crate::{bench, firmware};
 
 pub fn run() -> Result<()> {
-    let (firmware, benches) = (firmware::folder(), bench::folder());
-    Command::new("shellcheck")
-        .arg(root().join(".ci/run"))
-        .run()?;
-    for workspace in [root(), &firmware, &benches] {
-        cargo()
-            .current_dir(workspace)
-            .args(["fmt", "--all", "--check"])
-            .run()?;
-    }
+    let (firmware, benches) = (&firmware::folder(), &bench::folder());
+    let chip = || CORTEX_M0.cargo("clippy");
+    all_of([
+        Command::new("shellcheck").arg(root().join(".ci/run")).run(),
+        rustfmt(root()),
+        rustfmt(firmware),
+        rustfmt(benches),
+        clippy(host(), root(), "--workspace"),
+        clippy(host(), benches, "-p bench-scenes -p bench-desktop"),
+        // The host never compiles the NEON lanes.
+        clippy(AARCH64.cargo("clippy")?, root(), "-p truestep"),
+        // The smallest target shows that the renderer, like the firmware, needs no std.
+        clippy(chip()?, root(), "-p truestep-render"),
+        clippy(chip()?, firmware, "--workspace"),
+        clippy(chip()?, benches, "-p bench-chips"),
+    ])
+}
 
-    let host = || {
-        let mut command = cargo();
-        command.args(["clippy", "--all-targets"]);
-        command
-    };
-    clippy(host(), root(), "--workspace")?;
-    clippy(
-        host(),
-        &benches,
-        "--package bench-scenes --package bench-desktop",
-    )?;
-    // The host never compiles the NEON lanes.
-    clippy(AARCH64.cargo("clippy")?, root(), "--package truestep")?;
-    // The smallest target shows that the renderer, like the firmware, needs no std.
-    clippy(
-        CORTEX_M0.cargo("clippy")?,
-        root(),
-        "--package truestep-render",
-    )?;
-    clippy(CORTEX_M0.cargo("clippy")?, &firmware, "--workspace")?;
-    clippy(
-        CORTEX_M0.cargo("clippy")?,
-        &benches,
-        "--package bench-chips",
-    )
+fn host() -> Command {
+    let mut command = cargo();
+    command.args(["clippy", "--all-targets"]);
+    command
+}
+
+fn rustfmt(workspace: &Path) -> Result<()> {
+    let mut command = cargo();
+    command.current_dir(workspace);
+    command.args(["fmt", "--all", "--check"]).run()
 }
 
 fn clippy(mut command: Command, workspace: &Path, packages: &str) -> Result<()> {

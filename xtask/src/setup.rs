@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, all_of, cargo};
 use crate::target::{self, has_rust_source, is_prebuilt, rustc_fact, rustlib};
 
 const DEBIAN_PACKAGES: &[&str] = &[
@@ -27,11 +27,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
 ];
 
 pub fn run() -> Result<()> {
-    // Each half is of use without the other, so try both before reporting.
-    let results = [toolchain(), system_packages()];
-    let failures: Vec<_> = results.into_iter().filter_map(Result::err).collect();
-    let failures: Vec<_> = failures.iter().map(|error| format!("{error:#}")).collect();
-    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    all_of([toolchain(), system_packages()])?;
     println!("Everything that the checks need is installed.");
     Ok(())
 }

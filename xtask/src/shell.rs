@@ -99,6 +99,14 @@ pub fn capture(command: &mut Command) -> Result<Output> {
     bail!("`{}` was stopped after {PATIENCE:?}", describe(command))
 }
 
+/// Fails with every error of jobs that have all run, so that one does not hide the next.
+pub fn all_of(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let errors = results.into_iter().filter_map(Result::err);
+    let errors: Vec<_> = errors.map(|error| format!("{error:#}")).collect();
+    ensure!(errors.is_empty(), "{}", errors.join("\nerror: "));
+    Ok(())
+}
+
 /// The error for a command that never ran.
 pub fn cannot_start(command: &Command, error: io::Error) -> Error {
     let program = command.get_program().display();

@@ -9,8 +9,9 @@ const FULL_STEPS: u32 = 100_000;
 
 pub fn run(short: bool) -> Result<()> {
     let steps = if short { SHORT_STEPS } else { FULL_STEPS };
+    // No package is named, so that this reuses what a plain `cargo test` built.
     cargo()
-        .args(["test", "--package", "truestep-tests", "--test", "soak"])
+        .args(["test", "--test", "soak"])
         .env("TRUESTEP_SOAK_STEPS", steps.to_string())
         .run()
 }

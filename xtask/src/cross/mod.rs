@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::verdict::{Check, Trial, read_check, report};
 use crate::firmware;
-use crate::shell::{Run, capture, cargo};
+use crate::shell::{Run, all_of, capture, cargo};
 use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
 
 const BUILD_COMMAND_LINE: [&str; 3] = ["--release", "--package", "truestep-cli"];
@@ -46,7 +46,7 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
         None => engine_tests_on_neon(),
         Some(_) => Ok(()),
     };
-    report(&reference, &trials).and(unit_tests)
+    all_of([report(&reference, &trials), unit_tests])
 }
 
 /// The firmware's build script runs in another folder.
