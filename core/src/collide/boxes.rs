@@ -33,7 +33,7 @@ pub(super) fn gap(a: &Placed, b: &Placed, slop: Length) -> Gap<Feature> {
         feature: Feature::FaceOfA(i),
     };
 
-    let offset_in_b = b.axes.to_inner(offset);
+    let offset_in_b = b.axes.inner_of(offset);
     let gaps = offset_in_b.abs() - half_b - V3(b.axes.0.map(|axis| half_a.along(axis.abs())));
     let j = widest(gaps);
     if gaps[j] > best.distance + slop.over(8) {
@@ -65,7 +65,7 @@ pub(super) fn gap(a: &Placed, b: &Placed, slop: Length) -> Gap<Feature> {
                 .direction()
                 .unwrap_or(Direction::Y)
                 .negated_if(centres.is_negative());
-            let radii = half_a.dot(normal.abs()) + half_b.dot(b.axes.to_inner(normal).abs());
+            let radii = half_a.dot(normal.abs()) + half_b.dot(b.axes.inner_of(normal).abs());
             let distance = (offset.dot(normal) - radii).round();
             if distance > to_beat {
                 to_beat = distance;
@@ -109,24 +109,24 @@ pub(super) fn manifold(
             let mut polygon: Polygon = a
                 .facing(normal)
                 .iter()
-                .map(|&point| b.to_inner(point))
+                .map(|&point| b.inner_of(point))
                 .collect();
             clip::to_face(&mut polygon, half, axis);
             for mut point in polygon {
                 let height = (point[axis] - face).negated_if(face.is_negative());
                 point[axis] = face;
-                candidates.add(b.to_outer(point), height, reach);
+                candidates.add(b.outer_of(point), height, reach);
             }
         }
         Feature::Edges(i, j) => {
             // B's edge meets the plane that holds A's edge and the normal.
             let across: Direction = Direction::on_axis(i, Fx::ONE).cross(normal).round();
-            let mut corner = b.shape.core_support(b.axes.to_inner(-normal));
+            let mut corner = b.shape.core_support(b.axes.inner_of(-normal));
             corner[j] = Fx::ZERO;
-            let to_plane = (a.support(normal) - b.to_outer(corner)).dot(across);
+            let to_plane = (a.support(normal) - b.outer_of(corner)).dot(across);
             let along: Length = to_plane.ratio(b.axes.0[j].dot(across));
             corner[j] = along.within(b.shape.half_extents()[j]);
-            candidates.add(b.to_outer(corner), gap.distance, reach);
+            candidates.add(b.outer_of(corner), gap.distance, reach);
         }
     }
     candidates.finish()

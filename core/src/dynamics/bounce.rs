@@ -2,7 +2,7 @@
 
 use super::{Motion, Rows};
 use crate::collide::MAX_POINTS;
-use crate::math::lane::Lane;
+use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Speed, fx};
 use crate::tuning::BOUNCE_THRESHOLD;
 
@@ -14,12 +14,18 @@ impl<L: Lane> Rows<L> {
 
     #[inline(always)]
     fn speeds(&self, motions: &[Motion]) -> [Speed<L>; MAX_POINTS] {
-        let bodies = self.gather(motions);
-        let parting = self.parting(0, &bodies);
+        let mut copies = [None, None];
+        let bodies = lane::view_both(
+            motions,
+            &self.slots,
+            [self.moves(0), self.moves(1)],
+            &mut copies,
+        );
+        let parting = self.parting(0, bodies);
         let mut speeds = [Speed::zero(); MAX_POINTS];
         for (speed, point) in speeds.iter_mut().zip(&self.points[..self.count()]) {
             *speed = self
-                .with_turning(parting, &point.row, &bodies)
+                .with_turning(parting, &point.row, bodies)
                 .round_saturating();
         }
         speeds
@@ -68,7 +74,7 @@ impl<L: Lane> Rows<L> {
         for (point, speed) in self.points[..count].iter_mut().zip(speeds) {
             let rebound = self.restitution.if_positive(point.rebound, Fx::zero());
             let closing = (-speed).at_least(Fx::zero()).at_most(Fx::splat(fx!(1000)));
-            point.rebound = rebound.if_positive(-rebound, closing);
+            point.bias = rebound.if_positive(-rebound, closing);
             point.row.mass = point.peak.if_positive(point.row.mass, Fx::zero());
             point.row.impulse = Fx::zero();
         }

@@ -101,8 +101,8 @@ impl ContactData {
         offset: Point,
     ) {
         let old = *self;
-        let normals = [manifold.normal, b_axes.to_inner(manifold.normal)];
-        self.normal = a.frame.axes.to_outer(manifold.normal);
+        let normals = [manifold.normal, b_axes.inner_of(manifold.normal)];
+        self.normal = a.frame.axes.outer_of(manifold.normal);
         self.tangent = self.normal.perpendicular();
         self.count = Fx(manifold.touches.len() as i32);
         self.advance = Fx::ZERO;
@@ -116,7 +116,7 @@ impl ContactData {
             let on_b = if b.is_static() {
                 V3::ZERO
             } else {
-                b_axes.to_inner(touch.point)
+                b_axes.inner_of(touch.point)
             };
             point.anchors = [on_a, on_b];
             point.base = touch.separation - (on_b.dot(normals[1]) - on_a.dot(normals[0])).round();

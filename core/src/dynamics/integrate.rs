@@ -59,7 +59,7 @@ impl Motion {
         let spin = body
             .frame
             .axes
-            .to_inner(body.spin)
+            .inner_of(body.spin)
             .stretch(body.frame.gyration);
         // A large body can spin faster than the solver can hold. That only matters if it touches
         // something or is twisted, since otherwise its spin is kept as it is.
@@ -157,8 +157,8 @@ impl BodyState {
             .angular
             .stretch(frame.inverse_gyration)
             .round_guarded(guard);
-        self.spin = limited(frame.axes.to_outer(spin), SPIN_LIMIT, guard);
-        frame.axes.to_outer(
+        self.spin = limited(frame.axes.outer_of(spin), SPIN_LIMIT, guard);
+        frame.axes.outer_of(
             movement
                 .angular
                 .stretch(frame.inverse_gyration)

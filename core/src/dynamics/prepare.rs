@@ -1,7 +1,5 @@
 //! Turns contacts into the solver's rows, one contact in each lane.
 
-use bytemuck::Zeroable;
-
 use super::{ContactData, ContactIx, Frame, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{Lane, lane_struct};
@@ -32,7 +30,9 @@ lane_struct! {
         /// When the step began, and now.
         first_separation: Fine<L>,
         separation: Fine<L>,
-        /// Its speed when the step began, if it can bounce. Then its rebound, and then its bias.
+        /// How fast it may close. Negative where it must part.
+        bias: Speed<L>,
+        /// Its speed when the step began, if it can bounce, and after the last substep its rebound.
         rebound: Speed<L>,
         /// Its largest impulse in any substep.
         peak: Speed<L>,
@@ -111,6 +111,13 @@ impl<L: Lane> Rows<L> {
         (self.count.values()[0] as usize).min(MAX_POINTS)
     }
 
+    /// Whether a body is on either side of a lane's contact.
+    pub fn holds(&self, lane: usize, slot: usize) -> bool {
+        self.slots
+            .iter()
+            .any(|slots| slots.values()[lane] as usize == slot)
+    }
+
     /// Whether this side is a moving body in any lane. If not, it adds nothing and takes nothing.
     #[inline(always)]
     pub(super) fn moves(&self, side: usize) -> bool {
@@ -145,7 +152,7 @@ impl<L: Lane> Rows<L> {
         for (narrow, direction) in self.directions.iter_mut().zip(directions) {
             *narrow = direction.convert();
         }
-        self.measure_levers(data, frames, &directions);
+        self.measure_levers(data, frames, &directions, timing);
         self.weigh_points(data);
         self.weigh_friction(data);
     }
@@ -156,17 +163,13 @@ impl<L: Lane> Rows<L> {
         data: &ContactData<L>,
         frames: [&Frame<L>; 2],
         directions: &[Direction<L>; 3],
+        timing: &Timing,
     ) {
         let count = self.count();
         let mut separations = [data.advance.widen::<26>(); MAX_POINTS];
         for (side, frame) in frames.into_iter().enumerate() {
+            // No lever is read of a side that does not move.
             if !self.moves(side) {
-                for point in &mut self.points[..count] {
-                    point.row.levers[side] = Zeroable::zeroed();
-                }
-                for row in &mut self.friction_rows {
-                    row.levers[side] = Zeroable::zeroed();
-                }
                 continue;
             }
             // The first body is pushed the other way.
@@ -174,7 +177,7 @@ impl<L: Lane> Rows<L> {
             for direction in &mut own {
                 *direction = frame
                     .axes
-                    .to_inner(if side == 0 { -*direction } else { *direction });
+                    .inner_of(if side == 0 { -*direction } else { *direction });
             }
             for (k, separation) in separations.iter_mut().enumerate().take(count) {
                 let anchor = data.points[k].anchors[side];
@@ -186,10 +189,10 @@ impl<L: Lane> Rows<L> {
             }
             self.friction_rows[2].levers[side] = lever((own[0] * data.twist_arm).round(), frame);
         }
-        for (k, point) in self.points[..count].iter_mut().enumerate() {
-            point.first_separation =
-                (separations[k] + data.points[k].base.widen::<30>()).round_saturating();
-            (point.separation, point.peak) = (point.first_separation, Fx::zero());
+        for (k, &separation) in separations.iter().enumerate().take(count) {
+            let separation = (separation + data.points[k].base.widen::<30>()).round_saturating();
+            (self.points[k].first_separation, self.points[k].peak) = (separation, Fx::zero());
+            self.set_separation(k, separation, timing);
         }
     }
 

@@ -1,12 +1,13 @@
 //! The contact solver. It is written once, for any lane type.
-
-use bytemuck::{Zeroable, must_cast_mut, must_cast_ref};
+//!
+//! Work is skipped only where it would change nothing, so that a lane gets the same bits whatever
+//! its neighbours need.
 
 use super::prepare::{IMPULSE_LIMIT, PointRow, Row, coupling_of};
 use super::{Motion, Movement, Rows, Timing};
 use crate::collide::MAX_POINTS;
-use crate::math::lane::{self, Lane};
-use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, WideV3, fx};
+use crate::math::lane::{self, Lane, unroll};
+use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, fx};
 use crate::tuning::{BLOW_SWEEPS, PUSH_OUT};
 
 /// What a pass over the contacts does.
@@ -23,81 +24,58 @@ pub(crate) enum Pass {
     Bounce,
 }
 
-/// The two bodies of each lane.
-pub(super) type Bodies<L> = [Motion<L>; 2];
+/// Impulses at each point, or along each friction row.
+type AtPoints<L> = [Speed<L>; MAX_POINTS];
+type OfFriction<L> = [Speed<L>; 3];
 
-/// A body's motion while impulses are summed into it.
-struct Pushed<L: Lane> {
-    linear: WideV3<20, 24, L>,
-    angular: WideV3<20, 24, L>,
+#[inline(always)]
+fn any_nonzero<L: Lane>(impulses: &[Speed<L>]) -> bool {
+    let mut bits = L::splat(0);
+    for impulse in impulses {
+        bits = bits.or(impulse.0);
+    }
+    bits.any_nonzero()
 }
 
 impl<L: Lane> Rows<L> {
     /// Runs one pass. No two lanes may share a dynamic body.
     #[inline(always)]
-    pub fn solve(
-        &mut self,
-        pass: Pass,
-        motions: &mut [Motion],
-        timing: &Timing,
-        guard: &mut Guard,
-    ) {
-        let mut bodies = self.gather(motions);
-        if pass == Pass::WarmStart {
-            let mut normal = [Speed::zero(); MAX_POINTS];
-            for (impulse, point) in normal.iter_mut().zip(&self.points[..self.count()]) {
-                *impulse = point.row.impulse;
-            }
-            let [first, second, twist] = &self.friction_rows;
-            self.apply(
-                &mut bodies,
-                Some(&normal),
-                Some(&[first.impulse, second.impulse, twist.impulse]),
-                guard,
-            );
-        } else {
-            let changes = self.solve_points(pass, &bodies, timing, guard);
-            self.apply(&mut bodies, Some(&changes), None, guard);
-        }
-        if pass == Pass::Relax {
-            let changes = self.solve_friction(&bodies, guard);
-            self.apply(&mut bodies, None, Some(&changes), guard);
-        }
-        for (side, &body) in bodies.iter().enumerate() {
-            if self.moves(side) {
-                L::scatter(
-                    *must_cast_ref(&body),
-                    #[inline(always)]
-                    |lane, block| *must_cast_mut(&mut motions[self.slot(side, lane)]) = block,
-                );
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn slot(&self, side: usize, lane: usize) -> usize {
-        self.slots[side].values()[lane] as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn gather(&self, motions: &[Motion]) -> Bodies<L> {
-        let mut bodies = Bodies::zeroed();
-        for (side, body) in bodies.iter_mut().enumerate() {
-            if self.moves(side) {
-                lane::gather::<L, _, _>(
-                    body,
-                    #[inline(always)]
-                    |lane| &motions[self.slot(side, lane)],
-                );
-            }
-        }
-        bodies
+    pub fn solve(&mut self, pass: Pass, motions: &mut [Motion], guard: &mut Guard) {
+        let (slots, moves) = (self.slots, [self.moves(0), self.moves(1)]);
+        lane::with_both(
+            motions,
+            &slots,
+            moves,
+            #[inline(always)]
+            |mut bodies: [&mut Motion<L>; 2]| {
+                let mut at_points = [Speed::zero(); MAX_POINTS];
+                let mut of_friction = [Speed::zero(); 3];
+                if pass == Pass::WarmStart {
+                    unroll!(k in [0, 1, 2, 3] if k < self.count() => at_points[k] = self.points[k].row.impulse);
+                    unroll!(i in [0, 1, 2] => of_friction[i] = self.friction_rows[i].impulse);
+                    if any_nonzero(&at_points) || any_nonzero(&of_friction) {
+                        self.apply(&mut bodies, Some(&at_points), Some(&of_friction), guard);
+                    }
+                    return;
+                }
+                self.solve_points(pass, [bodies[0], bodies[1]], &mut at_points, guard);
+                if any_nonzero(&at_points) {
+                    self.apply(&mut bodies, Some(&at_points), None, guard);
+                }
+                if pass == Pass::Relax {
+                    of_friction = self.solve_friction([bodies[0], bodies[1]], guard);
+                    if any_nonzero(&of_friction) {
+                        self.apply(&mut bodies, None, Some(&of_friction), guard);
+                    }
+                }
+            },
+        );
     }
 
     /// How fast the centres part along one of the directions.
     #[inline(always)]
-    pub(super) fn parting(&self, direction: usize, bodies: &Bodies<L>) -> Wide<24, 20, L> {
-        self.directions[direction].dot(bodies[1].linear - bodies[0].linear)
+    pub(super) fn parting(&self, direction: usize, [a, b]: [&Motion<L>; 2]) -> Wide<24, 20, L> {
+        self.directions[direction].dot(b.linear - a.linear)
     }
 
     /// Adds what the bodies' turning gives to a row's speed.
@@ -106,47 +84,41 @@ impl<L: Lane> Rows<L> {
         &self,
         mut speed: Wide<24, 20, L>,
         row: &Row<L>,
-        bodies: &Bodies<L>,
+        bodies: [&Motion<L>; 2],
     ) -> Wide<24, 20, L> {
-        for (side, body) in bodies.iter().enumerate() {
-            if self.moves(side) {
-                speed = speed + row.levers[side].dot(body.angular);
-            }
-        }
+        unroll!(side in [0, 1] if self.moves(side) => speed = speed + row.levers[side].dot(bodies[side].angular));
         speed
     }
 
     /// Brings the separations up to date. To first order, they change by the rows' own levers.
     #[inline(always)]
-    pub fn follow(&mut self, movements: &[Movement], guard: &mut Guard) {
-        let count = self.count();
-        let mut changes = [Fine::<L>::zero().widen::<25>(); MAX_POINTS];
-        for side in 0..2 {
-            if self.moves(side) {
-                let mut moved = Movement::<L>::zeroed();
-                lane::gather::<L, _, _>(
-                    &mut moved,
-                    #[inline(always)]
-                    |lane| &movements[self.slot(side, lane)],
-                );
-                let shift = if side == 0 {
-                    -self.directions[0]
-                } else {
-                    self.directions[0]
-                }
-                .dot(moved.linear);
-                for (change, point) in changes.iter_mut().zip(&self.points[..count]) {
-                    *change = *change + shift + point.row.levers[side].dot(moved.angular);
-                }
-            }
-        }
-        for (change, point) in changes.iter().zip(&mut self.points[..count]) {
-            point.separation =
-                point.first_separation + change.round_guarded_where(point.row.mass, guard);
+    pub fn follow(&mut self, movements: &[Movement], timing: &Timing, guard: &mut Guard) {
+        let mut copies = [None, None];
+        let [a, b]: [&Movement<L>; 2] = lane::view_both(
+            movements,
+            &self.slots,
+            [self.moves(0), self.moves(1)],
+            &mut copies,
+        );
+        let shift = self.directions[0].dot(b.linear) - self.directions[0].dot(a.linear);
+        for k in 0..self.count() {
+            let (row, mut change) = (&self.points[k].row, shift);
+            unroll!(side in [0, 1] if self.moves(side) => change = change + row.levers[side].dot([a, b][side].angular));
+            let change = change.round_guarded_where(row.mass, guard);
+            self.set_separation(k, self.points[k].first_separation + change, timing);
         }
     }
 
-    /// Solves the points in turn, and returns how much each one's impulse changed.
+    /// An open point may close by its gap in a substep. An overlap asks to be undone, softly.
+    #[inline(always)]
+    pub(super) fn set_separation(&mut self, k: usize, separation: Fine<L>, timing: &Timing) {
+        let gap = separation.within(Fx::splat(timing.widest_gap));
+        let rate = gap.if_positive(Fx::splat(timing.substep_rate), self.soft_rate);
+        self.points[k].separation = separation;
+        self.points[k].bias = (gap * rate).round().at_least(Fx::splat(-PUSH_OUT));
+    }
+
+    /// Solves the points in turn, and sums how much each one's impulse changed.
     ///
     /// One sweep does for a contact that is only borne on. After a blow, it would leave a box that
     /// landed flat spinning, so lanes whose impulses still move are swept again.
@@ -154,84 +126,73 @@ impl<L: Lane> Rows<L> {
     fn solve_points(
         &mut self,
         pass: Pass,
-        bodies: &Bodies<L>,
-        timing: &Timing,
+        bodies: [&Motion<L>; 2],
+        changes: &mut AtPoints<L>,
         guard: &mut Guard,
-    ) -> [Speed<L>; MAX_POINTS] {
-        let count = self.count();
-        let parting = self.parting(0, bodies);
-        let mut changes = [Speed::zero(); MAX_POINTS];
-        let mut unsettled = Speed::splat(Fx::ONE);
-        for sweep in 0..BLOW_SWEEPS {
-            let (mut largest, mut largest_change) = (Speed::zero(), Speed::zero());
-            for k in 0..count {
-                let point = &self.points[k];
-                let mut speed = self.with_turning(parting, &point.row, bodies);
-                for (other, &change) in changes[..if sweep == 0 { k } else { count }]
-                    .iter()
-                    .enumerate()
-                {
-                    speed = speed + self.coupling[coupling_of(k, other)] * change;
-                }
-                let mass = unsettled.if_positive(point.row.mass, Fx::zero());
-                let speed: Speed<L> = speed.round_guarded_where(mass, guard);
-                let mut wanted =
-                    point.row.impulse - (speed + self.bias(point, pass, timing)).scaled(mass);
-                if pass == Pass::Push {
-                    let softened = point
-                        .separation
-                        .if_positive(wanted, wanted.scaled(self.soft_scale));
-                    wanted = unsettled.if_positive(softened, wanted);
-                }
-                let impulse = wanted.at_least(Fx::zero()).at_most(self.impulse_limit);
-                let change = impulse - point.row.impulse;
-                (largest, largest_change) = (
-                    largest.at_least(wanted),
-                    largest_change.at_least(change.abs()),
-                );
-                changes[k] += change;
-                self.points[k].row.impulse = impulse;
-            }
-            guard.clamped |= largest.any_above(self.impulse_limit);
-            unsettled = largest_change - self.blow;
-            if !unsettled.any_above(Fx::zero()) {
+    ) {
+        let (count, parting) = (self.count(), self.parting(0, bodies));
+        let mut sweep = Sweep::new(Speed::splat(Fx::ONE));
+        unroll!(k in [0, 1, 2, 3] if k < count => {
+            let mut speed = self.with_turning(parting, &self.points[k].row, bodies);
+            unroll!(other in [0, 1, 2] if other < k => speed = speed + self.coupling[coupling_of(k, other)] * changes[other]);
+            changes[k] = self.solve_point(k, speed, pass, &mut sweep, guard);
+        });
+        for done in 1.. {
+            guard.clamped |= sweep.largest.any_above(self.impulse_limit);
+            if done == BLOW_SWEEPS || !sweep.largest_change.any_above(self.blow) {
                 break;
             }
+            sweep = Sweep::new(sweep.largest_change - self.blow);
+            for k in 0..count {
+                let mut speed = self.with_turning(parting, &self.points[k].row, bodies);
+                for (other, &change) in changes[..count].iter().enumerate() {
+                    speed = speed + self.coupling[coupling_of(k, other)] * change;
+                }
+                changes[k] += self.solve_point(k, speed, pass, &mut sweep, guard);
+            }
         }
-        changes
     }
 
-    /// How fast a point may close. Where it is negative, the point must part.
+    /// Returns how much the point's impulse changed.
     #[inline(always)]
-    fn bias(&self, point: &PointRow<L>, pass: Pass, timing: &Timing) -> Speed<L> {
-        if pass == Pass::Bounce {
-            return point.rebound;
-        }
-        // An open point may close by its gap in a substep, and no more.
-        let (widest, open_rate) = (
-            Fine::splat(timing.widest_gap),
-            Fx::splat(timing.substep_rate),
-        );
+    fn solve_point(
+        &mut self,
+        k: usize,
+        speed: Wide<24, 20, L>,
+        pass: Pass,
+        sweep: &mut Sweep<L>,
+        guard: &mut Guard,
+    ) -> Speed<L> {
+        let PointRow { row, bias, .. } = &mut self.points[k];
+        let mass = sweep.lanes.if_positive(row.mass, Fx::zero());
+        let speed: Speed<L> = speed.round_guarded_where(mass, guard);
+        let may_close = match pass {
+            // An open point that has not pushed yet is left alone. After the last substep, braking it
+            // would be braking for the next step, in which the pair may not meet at all.
+            Pass::Relax => bias.if_positive(
+                row.impulse.if_positive(*bias, Fx::splat(IMPULSE_LIMIT)),
+                Fx::zero(),
+            ),
+            _ => *bias,
+        };
+        let mut wanted = row.impulse - (speed + may_close).scaled(mass);
         if pass == Pass::Push {
-            let gap = point.separation.within(widest);
-            return (gap * gap.if_positive(open_rate, self.soft_rate))
-                .round()
-                .at_least(Fx::splat(-PUSH_OUT));
+            wanted = sweep.lanes.if_positive(
+                bias.if_positive(wanted, wanted.scaled(self.soft_scale)),
+                wanted,
+            );
         }
-        // One that has not pushed yet is left alone. After the last substep, braking it would be
-        // braking for the next step, in which the pair may not meet at all.
-        let unreached = point
-            .row
-            .impulse
-            .if_positive(point.separation.at_most(widest), widest);
-        let gap = point.separation.if_positive(unreached, Fx::zero());
-        (gap * open_rate).round()
+        let impulse = wanted.at_least(Fx::zero()).at_most(self.impulse_limit);
+        let change = impulse - core::mem::replace(&mut row.impulse, impulse);
+        sweep.largest = sweep.largest.at_least(wanted);
+        sweep.largest_change = sweep.largest_change.at_least(change.abs());
+        change
     }
 
+    /// Returns how much each row's impulse changed.
     #[inline(always)]
-    fn solve_friction(&mut self, bodies: &Bodies<L>, guard: &mut Guard) -> [Speed<L>; 3] {
-        let mut load = Speed::zero();
-        let count = self.count();
+    fn solve_friction(&mut self, bodies: [&Motion<L>; 2], guard: &mut Guard) -> OfFriction<L> {
+        let (mut load, count) = (Speed::zero(), self.count());
         for point in &mut self.points[..count] {
             load += point.row.impulse;
             point.peak = point.peak.at_least(point.row.impulse);
@@ -241,17 +202,15 @@ impl<L: Lane> Rows<L> {
             .at_most(Fx::splat(IMPULSE_LIMIT));
 
         let mut impulses = [Speed::zero(); 3];
-        for (i, row) in self.friction_rows.iter().enumerate() {
-            let sliding = if i < 2 {
-                self.parting(i + 1, bodies)
-            } else {
-                Fx::<24, L>::zero().widen()
-            };
-            let speed: Speed<L> = self
-                .with_turning(sliding, row, bodies)
-                .round_guarded_where(row.mass, guard);
-            impulses[i] = row.impulse - (speed * row.mass).round_saturating();
-        }
+        unroll!(i in [0, 1, 2] => {
+            let row = &self.friction_rows[i];
+            let mass = limit.if_positive(row.mass, Fx::zero());
+            if mass.any_above(Fx::zero()) {
+                let sliding = if i < 2 { self.parting(i + 1, bodies) } else { Fx::<24, L>::zero().widen() };
+                let speed: Speed<L> = self.with_turning(sliding, row, bodies).round_guarded_where(mass, guard);
+                impulses[i] = mass.if_positive(row.impulse - (speed * mass).round_saturating(), Fx::zero());
+            }
+        });
         [impulses[0], impulses[1]] = within_circle(impulses[0], impulses[1], limit);
         impulses[2] = impulses[2].within(limit);
 
@@ -265,63 +224,68 @@ impl<L: Lane> Rows<L> {
     #[inline(always)]
     fn apply(
         &self,
-        bodies: &mut Bodies<L>,
-        at_points: Option<&[Speed<L>; MAX_POINTS]>,
-        friction: Option<&[Speed<L>; 3]>,
+        bodies: &mut [&mut Motion<L>; 2],
+        at_points: Option<&AtPoints<L>>,
+        of_friction: Option<&OfFriction<L>>,
         guard: &mut Guard,
     ) {
         for (side, body) in bodies.iter_mut().enumerate() {
             if !self.moves(side) {
                 continue;
             }
-            let share = self.shares[side];
-            let mut pushed = Pushed {
-                linear: body.linear.widen(),
-                angular: body.angular.widen(),
-            };
+            // Each body's share of the impulse along each direction. Levers carry their own sign.
+            let mut along = [Speed::zero(); 3];
+            let mut angular = body.angular.widen::<24>();
             if let Some(impulses) = at_points {
-                let mut total = Speed::zero();
-                for (impulse, point) in impulses.iter().zip(&self.points[..self.count()]) {
-                    total += pushed.turn(point.row.levers[side], *impulse, share);
-                }
-                pushed.shift(self.directions[0], total, side);
+                unroll!(k in [0, 1, 2, 3] if k < self.count() => {
+                    let own = impulses[k].scaled(self.shares[side]);
+                    angular = angular + self.points[k].row.levers[side] * own;
+                    along[0] += own;
+                });
             }
-            if let Some(impulses) = friction {
-                for (i, row) in self.friction_rows.iter().enumerate() {
-                    let own = pushed.turn(row.levers[side], impulses[i], share);
+            if let Some(impulses) = of_friction {
+                unroll!(i in [0, 1, 2] if i < 2 || any_nonzero(&impulses[2..]) => {
+                    let own = impulses[i].scaled(self.shares[side]);
+                    angular = angular + self.friction_rows[i].levers[side] * own;
                     if i < 2 {
-                        pushed.shift(self.directions[i + 1], own, side);
+                        along[i + 1] = own;
                     }
-                }
+                });
             }
-            body.linear = pushed.linear.round_guarded(guard);
-            body.angular = pushed.angular.round_guarded(guard);
+            body.angular = angular.round_guarded(guard);
+
+            let mut linear = body.linear.widen::<24>();
+            unroll!(i in [0, 1, 2] if if i == 0 { at_points.is_some() } else { of_friction.is_some() } => {
+                linear = linear + self.directions[i] * if side == 0 { -along[i] } else { along[i] };
+            });
+            body.linear = linear.round_guarded(guard);
         }
     }
 }
 
-impl<L: Lane> Pushed<L> {
-    /// Returns the body's share of the impulse.
-    #[inline(always)]
-    fn turn(&mut self, lever: V3<24, L>, impulse: Speed<L>, share: Unit<L>) -> Speed<L> {
-        let own = impulse.scaled(share);
-        self.angular = self.angular + lever * own;
-        own
-    }
+/// One turn over a contact's points.
+struct Sweep<L> {
+    /// Positive in the lanes that take part.
+    lanes: Speed<L>,
+    /// The largest impulse that was asked for, and the largest change that was made.
+    largest: Speed<L>,
+    largest_change: Speed<L>,
+}
 
+impl<L: Lane> Sweep<L> {
     #[inline(always)]
-    fn shift(&mut self, direction: V3<24, L>, own: Speed<L>, side: usize) {
-        self.linear = self.linear + direction * if side == 0 { -own } else { own };
+    fn new(lanes: Speed<L>) -> Self {
+        Self {
+            lanes,
+            largest: Fx::zero(),
+            largest_change: Fx::zero(),
+        }
     }
 }
 
 /// Shortens `(x, y)` to at most `radius`.
 #[inline(always)]
-fn within_circle<L: Lane>(x: Speed<L>, y: Speed<L>, radius: Speed<L>) -> [Speed<L>; 2] {
-    let (mut x, mut y) = (
-        radius.if_positive(x, Fx::zero()),
-        radius.if_positive(y, Fx::zero()),
-    );
+fn within_circle<L: Lane>(mut x: Speed<L>, mut y: Speed<L>, radius: Speed<L>) -> [Speed<L>; 2] {
     // Most contacts grip, and are inside the square that fits in the circle.
     let square = radius.scaled(Unit::splat(fx!(0.7)));
     let larger = x.abs().at_least(y.abs());
@@ -339,8 +303,8 @@ fn within_circle<L: Lane>(x: Speed<L>, y: Speed<L>, radius: Speed<L>) -> [Speed<
 
 #[inline(never)]
 fn shorten(x: Speed, y: Speed, radius: Speed) -> [Speed; 2] {
-    let wanted = V3([x.half(), y.half(), Fx::ZERO]);
-    if wanted.square() <= radius.half() * radius.half() {
+    // Each is under 2,024, so the sum of their squares fits.
+    if x * x + y * y <= radius * radius {
         return [x, y];
     }
     let allowed = V3([x, y, Fx::ZERO])

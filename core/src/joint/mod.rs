@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::dynamics::{Motion, Movement, Timing};
-use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, Wide, fx};
+use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, fx};
 use crate::tuning::{JOINT_CORRECTION, JOINT_PULL_IN};
 
 /// The most that a joint's impulse may be.
@@ -18,13 +18,53 @@ pub(crate) struct Link<'a> {
     pub guard: &'a mut Guard,
 }
 
-/// One direction in which a joint holds its bodies.
+impl Link<'_> {
+    /// Applies impulses along several rows, with one rounding.
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, impulses: [(&Row, Speed); N]) {
+        let [a, b] = &mut self.bodies;
+        let mut linear = [a.linear.widen::<24>(), b.linear.widen()];
+        let mut angular = [a.angular.widen::<24>(), b.angular.widen()];
+        let (mut any_slides, mut any_turns) = (false, false);
+        for (row, impulse) in impulses {
+            let own = [
+                impulse.scaled(self.shares[0]),
+                impulse.scaled(self.shares[1]),
+            ];
+            angular[0] = angular[0] + row.levers[0] * own[0];
+            if row.slides != 0 {
+                linear = [
+                    linear[0] + row.direction * -own[0],
+                    linear[1] + row.direction * own[1],
+                ];
+                any_slides = true;
+            } else {
+                angular[1] = angular[1] + row.levers[1] * own[1];
+                any_turns = true;
+            }
+        }
+        a.angular = angular[0].round_guarded(self.guard);
+        if any_slides {
+            (a.linear, b.linear) = (
+                linear[0].round_guarded(self.guard),
+                linear[1].round_guarded(self.guard),
+            );
+        }
+        if any_turns {
+            b.angular = angular[1].round_guarded(self.guard);
+        }
+    }
+}
+
+/// One direction in which a joint holds its bodies. It either turns the second body, or moves it by its
+/// centre.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Row {
-    /// The direction in which the second body moves from the first. Zero for a row that only turns.
+    slides: u32,
+    /// The direction in which the second centre moves from the first. Zero for a row that turns.
     direction: V3<24>,
-    /// What each body's angular motion adds to the row's speed.
+    /// What each body's angular motion adds to the row's speed. The second is zero for one that slides.
     levers: [V3<24>; 2],
     /// The speed that an impulse of 1 gives, and its reciprocal.
     pub response: Fx<16>,
@@ -42,6 +82,7 @@ impl Row {
         let response: Fx<16> = (own(0) + own(1)).round();
         let mass = Gain::ONE.ratio(response.max(fx!(0.02)));
         Self {
+            slides: (direction != V3::ZERO).into(),
             direction,
             levers,
             response,
@@ -52,54 +93,44 @@ impl Row {
     }
 
     #[inline]
-    fn slides(&self) -> bool {
-        self.direction != V3::ZERO
-    }
-
     pub fn speed(&self, link: &mut Link<'_>) -> Speed {
         let [a, b] = &link.bodies;
-        let speed = self.direction.dot(b.linear - a.linear)
-            + self.levers[0].dot(a.angular)
-            + self.levers[1].dot(b.angular);
-        speed.round_guarded(link.guard)
+        let other = if self.slides != 0 {
+            self.direction.dot(b.linear - a.linear)
+        } else {
+            self.levers[1].dot(b.angular)
+        };
+        (self.levers[0].dot(a.angular) + other).round_guarded(link.guard)
     }
 
     pub fn push(&self, link: &mut Link<'_>, impulse: Speed) {
-        if impulse == Fx::ZERO {
-            return;
-        }
-        for (side, body) in link.bodies.iter_mut().enumerate() {
-            let own = impulse.scaled(link.shares[side]);
-            if self.slides() {
-                body.linear = (body.linear.widen::<24>()
-                    + self.direction * own.negated_if(side == 0))
-                .round_guarded(link.guard);
-            }
-            if self.levers[side] != V3::ZERO {
-                body.angular = (body.angular.widen::<24>() + self.levers[side] * own)
-                    .round_guarded(link.guard);
-            }
+        if impulse != Fx::ZERO {
+            link.push([(self, impulse)]);
         }
     }
 
     /// Brings the error up to date, to first order.
     pub fn follow(&mut self, [a, b]: [&Movement; 2], guard: &mut Guard) {
-        let change: Wide<24, 25> = self.direction.dot(b.linear) - self.direction.dot(a.linear)
-            + self.levers[0].dot(a.angular)
-            + self.levers[1].dot(b.angular);
+        let other = if self.slides != 0 {
+            self.direction.dot(b.linear) - self.direction.dot(a.linear)
+        } else {
+            self.levers[1].dot(b.angular)
+        };
+        let change = self.levers[0].dot(a.angular) + other;
         self.error = self.first_error + change.round_guarded(guard);
     }
 
-    /// Moves `impulse` toward the value that makes the row's speed `-bias`, but keeps it within
+    /// Moves `impulse` toward the value that takes `excess` off the row's speed, but keeps it within
     /// `low..=high`. Returns the change.
+    #[inline]
     fn solve(
         &self,
         link: &mut Link<'_>,
         impulse: &mut Speed,
-        bias: Speed,
+        excess: Speed,
         [low, high]: [Speed; 2],
     ) -> Speed {
-        let wanted = *impulse - ((self.speed(link) + bias) * self.mass).round_saturating();
+        let wanted = *impulse - (excess * self.mass).round_saturating();
         let allowed = wanted.max(low).min(high);
         link.guard.clamped |= allowed != wanted && allowed.abs() == IMPULSE_LIMIT;
         let change = allowed - *impulse;
@@ -121,12 +152,16 @@ impl Row {
         } else {
             Fx::ZERO
         };
-        self.solve(link, impulse, bias, [-IMPULSE_LIMIT, IMPULSE_LIMIT])
+        let excess = self.speed(link) + bias;
+        self.solve(link, impulse, excess, [-IMPULSE_LIMIT, IMPULSE_LIMIT])
     }
 
     /// Holds the row still with an impulse of at most `grip`, as a brake does.
     pub fn brake(&self, link: &mut Link<'_>, impulse: &mut Speed, grip: Speed) {
-        self.solve(link, impulse, Fx::ZERO, [-grip, grip]);
+        if (grip, *impulse) != (Fx::ZERO, Fx::ZERO) {
+            let speed = self.speed(link);
+            self.solve(link, impulse, speed, [-grip, grip]);
+        }
     }
 
     /// Keeps the error within `ends`. The impulse is positive at the low end.
@@ -145,21 +180,19 @@ impl Row {
         };
         // The end that matters is the one that it would reach if the stop let go.
         let held: Speed = (*impulse * self.response).round_saturating();
-        if self.speed(link) < held {
-            self.solve(
-                link,
-                impulse,
-                bias(self.error.saturating_add(-ends[0])),
+        let speed = self.speed(link);
+        let (excess, range) = if speed < held {
+            (
+                speed + bias(self.error.saturating_add(-ends[0])),
                 [Fx::ZERO, IMPULSE_LIMIT],
             )
         } else {
-            self.solve(
-                link,
-                impulse,
-                -bias(ends[1].saturating_add(-self.error)),
+            (
+                speed - bias(ends[1].saturating_add(-self.error)),
                 [-IMPULSE_LIMIT, Fx::ZERO],
             )
-        }
+        };
+        self.solve(link, impulse, excess, range)
     }
 }
 

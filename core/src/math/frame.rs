@@ -101,12 +101,12 @@ pub(crate) struct Axes<L = i32>(pub [Direction<L>; 3]);
 
 impl<L: Lane> Axes<L> {
     #[inline(always)]
-    pub fn to_inner<const F: u32>(&self, outer: V3<F, L>) -> V3<F, L> {
+    pub fn inner_of<const F: u32>(&self, outer: V3<F, L>) -> V3<F, L> {
         V3(per_axis!(i => outer.along(self.0[i])))
     }
 
     #[inline(always)]
-    pub fn to_outer<const F: u32>(&self, inner: V3<F, L>) -> V3<F, L> {
+    pub fn outer_of<const F: u32>(&self, inner: V3<F, L>) -> V3<F, L> {
         (self.0[0] * inner[0] + self.0[1] * inner[1] + self.0[2] * inner[2]).round()
     }
 }
@@ -131,11 +131,11 @@ impl Axes {
 
     /// `other`'s axes, as directions in this frame.
     pub fn relative(&self, other: &Self) -> Self {
-        Self(per_axis!(i => self.to_inner(other.0[i])))
+        Self(per_axis!(i => self.inner_of(other.0[i])))
     }
 
-    /// [`Self::to_inner`] for an offset of any size.
-    pub fn far_to_inner(&self, outer: Vec3) -> Vec3 {
+    /// [`Self::inner_of`] for an offset of any size.
+    pub fn inner_of_far(&self, outer: Vec3) -> Vec3 {
         if *self == Self::IDENTITY {
             return outer;
         }
@@ -148,7 +148,7 @@ impl Axes {
 
     /// How far a box with these axes and half-extents `half` reaches along each outer axis.
     pub fn extent<const F: u32>(&self, half: V3<F>) -> V3<F> {
-        Self(per_axis!(i => self.0[i].abs())).to_outer(half)
+        Self(per_axis!(i => self.0[i].abs())).outer_of(half)
     }
 }
 

@@ -123,6 +123,14 @@ impl<const F: u32> Fx<F> {
         })
     }
 
+    /// The value if it is within `±whole`, else one that is less than 1 from that end. Only the high
+    /// word is compared.
+    #[inline]
+    pub fn from_real_roughly_within(value: Real, whole: i32) -> Self {
+        let bits = value.to_bits() + (1 << (31 - F));
+        Self(((bits >> 32) as i32).clamp(-whole, whole) << F | (bits as u32 >> (32 - F)) as i32)
+    }
+
     /// The low 32 bits. The wrapping difference of two such values is right if it is small.
     #[inline]
     pub const fn from_real_wrapping(value: Real) -> Self {

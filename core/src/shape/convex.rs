@@ -192,19 +192,19 @@ pub(crate) struct Placed {
 
 impl Placed {
     #[inline]
-    pub fn to_inner(self, point: Point) -> Point {
-        self.axes.to_inner(point - self.centre)
+    pub fn inner_of(self, point: Point) -> Point {
+        self.axes.inner_of(point - self.centre)
     }
 
     #[inline]
-    pub fn to_outer(self, point: Point) -> Point {
-        self.centre + self.axes.to_outer(point)
+    pub fn outer_of(self, point: Point) -> Point {
+        self.centre + self.axes.outer_of(point)
     }
 
     pub fn core_support(&self, direction: Direction) -> Point {
         match self.shape {
             Convex::Sphere(_) => self.centre,
-            shape => self.to_outer(shape.core_support(self.axes.to_inner(direction))),
+            shape => self.outer_of(shape.core_support(self.axes.inner_of(direction))),
         }
     }
 
@@ -219,17 +219,17 @@ impl Placed {
         if let Convex::Sphere(radius) = self.shape {
             return Outline::from_array([self.centre + direction.reach(radius)]);
         }
-        let mut outline = self.shape.facing(self.axes.to_inner(direction));
+        let mut outline = self.shape.facing(self.axes.inner_of(direction));
         for point in &mut outline {
-            *point = self.to_outer(*point);
+            *point = self.outer_of(*point);
         }
         outline
     }
 
     /// See [`Convex::nearest`].
     pub fn nearest(&self, point: Point) -> (Direction, Length) {
-        let (normal, distance) = self.shape.nearest(self.to_inner(point));
-        (self.axes.to_outer(normal), distance)
+        let (normal, distance) = self.shape.nearest(self.inner_of(point));
+        (self.axes.outer_of(normal), distance)
     }
 
     /// See [`Convex::roll_to`].
@@ -238,7 +238,7 @@ impl Placed {
             Convex::Box(_) => point,
             Convex::Sphere(radius) => self.centre + direction.reach(radius),
             shape => {
-                self.to_outer(shape.roll_to(self.to_inner(point), self.axes.to_inner(direction)))
+                self.outer_of(shape.roll_to(self.inner_of(point), self.axes.inner_of(direction)))
             }
         }
     }

@@ -58,7 +58,7 @@ impl WheelRows {
         let frame = &chassis.frame;
         let arm = frame
             .axes
-            .to_inner(Point::from_vec3(body.position - chassis.position).within(FARTHEST));
+            .inner_of(Point::from_vec3(body.position - chassis.position).within(FARTHEST));
         let astray: V3<24> = (arm - wheel.mount).widen::<16>().round_guarded(guard);
         let mut lever = |moment: Point, body: &BodyState| {
             moment
@@ -179,15 +179,17 @@ impl Rig<'_> {
             .take(self.state.wheel_count.into())
         {
             self.with_wheel(index, |Wheel { impulses, .. }, rows, link| {
-                for i in 0..2 {
-                    rows.hub[i].push(link, impulses.hub[i]);
-                    rows.axle[i].push(link, impulses.axle[i]);
-                }
-                rows.strut.push(link, impulses.spring + impulses.stop);
-                rows.spin.push(
-                    link,
-                    (rows.drive + impulses.brake).saturating_add(from_clutches),
-                );
+                link.push([
+                    (&rows.hub[0], impulses.hub[0]),
+                    (&rows.hub[1], impulses.hub[1]),
+                    (&rows.strut, impulses.spring + impulses.stop),
+                    (&rows.axle[0], impulses.axle[0]),
+                    (&rows.axle[1], impulses.axle[1]),
+                    (
+                        &rows.spin,
+                        (rows.drive + impulses.brake).saturating_add(from_clutches),
+                    ),
+                ]);
             });
         }
     }

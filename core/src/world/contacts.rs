@@ -118,7 +118,7 @@ impl Store<'_> {
             let unmatched = (0..meeting.manifolds.len()).filter(|&m| kept[m] == ContactIx::NONE);
             let choices = unmatched.flat_map(|m| (0..spare.len()).map(move |s| (m, s)));
             let likeness = |&(m, s): &(usize, usize)| {
-                axes.to_outer(meeting.manifolds[m].normal)
+                axes.outer_of(meeting.manifolds[m].normal)
                     .along(self.contacts[spare[s]].data.normal)
             };
             let best =

@@ -137,7 +137,7 @@ impl Store<'_> {
     fn push(&mut self, id: BodyId, force: Vec3, torque: Vec3) -> Result<(), Error> {
         let index = self.find_of_kind(id, BodyState::is_dynamic)?;
         let (body, timing) = (&self.bodies[index], &self.header.timing);
-        let twist = body.per_gyration(body.frame.axes.far_to_inner(body.per_mass(torque)));
+        let twist = body.per_gyration(body.frame.axes.inner_of_far(body.per_mass(torque)));
         let mut pushed = body.pushed;
         let names = ["speed from a step of force", "speed from a step of torque"];
         for ((sum, acceleration), name) in pushed
@@ -167,7 +167,7 @@ impl Store<'_> {
             let moment = body
                 .frame
                 .axes
-                .far_to_inner((point - body.position).cross(change));
+                .inner_of_far((point - body.position).cross(change));
             let inner = body.per_gyration(body.per_gyration(moment)).to_array();
             spin = (0..3).fold(spin, |spin, i| {
                 spin + body.frame.axes.0[i].to_vec3() * inner[i]

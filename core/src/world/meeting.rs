@@ -27,7 +27,7 @@ impl Store<'_> {
         let axes = &a.frame.axes;
         let (mut centre, mut b_axes) = (offset, b.frame.axes);
         if *axes != Axes::IDENTITY {
-            (centre, reach.travel) = (axes.far_to_inner(offset), axes.to_inner(reach.travel));
+            (centre, reach.travel) = (axes.inner_of_far(offset), axes.inner_of(reach.travel));
             b_axes = match b.collider.convex() {
                 Some(Convex::Sphere(_)) => axes.transposed(),
                 _ => axes.relative(&b_axes),

@@ -91,7 +91,7 @@ pub(super) fn are_near(a: &BodyState, b: &BodyState) -> bool {
     }
     let up = a.frame.axes.0[1];
     let lowest = b.fat.corner(up.0.map(Fx::is_negative));
-    a.frame.axes.far_to_inner(lowest - a.position).y <= CONTACT_MARGIN.to_real()
+    a.frame.axes.inner_of_far(lowest - a.position).y <= CONTACT_MARGIN.to_real()
 }
 
 /// Sorts in place with no recursion (Shell, with gaps of 3h + 1).

@@ -65,10 +65,7 @@ impl Solver<'_, '_> {
         while solve_joint(self) > WHEEL_JOLT && passes < WHEEL_JOLT_PASSES {
             passes += 1;
             let serial = core::mem::take(&mut self.serial);
-            for rows in serial
-                .iter_mut()
-                .filter(|rows| rows.slot(0, 0) == slot || rows.slot(1, 0) == slot)
-            {
+            for rows in serial.iter_mut().filter(|rows| rows.holds(0, slot)) {
                 self.pass_one(rows, pass);
             }
             self.serial = serial;

@@ -35,7 +35,7 @@ fn face_under(rider: &BodyState, floor: &BodyState) -> Option<Direction> {
             let centre = floor
                 .frame
                 .axes
-                .far_to_inner(rider.position - floor.position)
+                .inner_of_far(rider.position - floor.position)
                 .to_array();
             let is_beyond =
                 |&i: &usize| centre[i].abs() > (shape.half_extents()[i] + rider.slop).to_real();
@@ -67,7 +67,7 @@ impl Store<'_> {
         let from_tile = self.bodies[both[0]]
             .frame
             .axes
-            .to_outer(manifold.normal)
+            .outer_of(manifold.normal)
             .negated_if(tile_side == 1);
         let mut pairs = PairsOf::new(both[1 - tile_side], self.bodies);
         while let Some(pair) = pairs.next(self.pairs) {

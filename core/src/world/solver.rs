@@ -20,6 +20,7 @@ use crate::{Lanes, Real};
 
 /// What a lane with no contact reads.
 static NO_CONTACT: ContactData = bytemuck::zeroed();
+static NO_FRAME: Frame = bytemuck::zeroed();
 
 /// The solver's hold on a world, for one step.
 pub(super) struct Solver<'s, 'w> {
@@ -232,10 +233,10 @@ impl<'w> Solver<'_, 'w> {
     #[cfg_attr(target_arch = "x86_64", inline(always))]
     fn prepare<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
         let world = &*self.world;
-        let (mut data, mut frames) = (ContactData::<L>::zeroed(), [Frame::<L>::zeroed(); 2]);
+        let (mut data_copy, mut frame_copies) = (None, [None, None]);
         for batch in batches {
-            lane::gather::<L, _, _>(
-                &mut data,
+            let data: &ContactData<L> = lane::view::<L, _, _>(
+                &mut data_copy,
                 #[inline(always)]
                 |lane| {
                     batch
@@ -243,18 +244,12 @@ impl<'w> Solver<'_, 'w> {
                         .map_or(&NO_CONTACT, |contact| &world.contacts[contact].data)
                 },
             );
-            for (frame, slots) in frames.iter_mut().zip(&data.slots) {
-                // What does not move has no lever to turn, so any frame will do for it.
-                lane::gather::<L, _, _>(
-                    frame,
-                    #[inline(always)]
-                    |lane| match slots.values()[lane] as usize {
-                        0 => &NO_FRAME,
-                        slot => &world.bodies[slot - 1].frame,
-                    },
-                );
-            }
-            batch.prepare(&data, [&frames[0], &frames[1]], &world.header.timing);
+            let [first, second] = &mut frame_copies;
+            let frames = [
+                world.frames(&data.slots[0], first),
+                world.frames(&data.slots[1], second),
+            ];
+            batch.prepare(data, frames, &world.header.timing);
             if batch.can_bounce() {
                 batch.note_approach(world.motions);
             }
@@ -263,12 +258,25 @@ impl<'w> Solver<'_, 'w> {
 
     #[cfg_attr(target_arch = "x86_64", inline(always))]
     fn pass<L: Lane>(&mut self, batches: &mut [Rows<L>], pass: Pass) {
-        let world = &mut *self.world;
-        for batch in batches {
-            if pass == Pass::Relax {
-                batch.follow(world.movements, &mut self.guard);
+        let (world, guard) = (&mut *self.world, &mut self.guard);
+        // Each arm is compiled for its own pass.
+        match pass {
+            Pass::WarmStart => {
+                for batch in batches {
+                    batch.solve(Pass::WarmStart, world.motions, guard);
+                }
             }
-            batch.solve(pass, world.motions, &world.header.timing, &mut self.guard);
+            Pass::Relax => {
+                for batch in batches {
+                    batch.follow(world.movements, &world.header.timing, guard);
+                    batch.solve(Pass::Relax, world.motions, guard);
+                }
+            }
+            Pass::Push | Pass::Bounce => {
+                for batch in batches {
+                    batch.solve(pass, world.motions, guard);
+                }
+            }
         }
     }
 
@@ -299,9 +307,20 @@ impl<'w> Solver<'_, 'w> {
     }
 }
 
-static NO_FRAME: Frame = bytemuck::zeroed();
-
 impl Store<'_> {
+    /// The frame of each lane's body. A static body has no lever, so its frame is zeros.
+    #[inline(always)]
+    fn frames<'a, L: Lane>(&'a self, slots: &L, copy: &'a mut Option<Frame<L>>) -> &'a Frame<L> {
+        lane::view::<L, _, _>(
+            copy,
+            #[inline(always)]
+            |lane| match slots.values()[lane] as usize {
+                0 => &NO_FRAME,
+                slot => &self.bodies[slot - 1].frame,
+            },
+        )
+    }
+
     /// Tells a contact where its bodies are now.
     #[inline]
     fn refresh(&mut self, pair: PairIx, contact: ContactIx) {

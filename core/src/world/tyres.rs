@@ -43,7 +43,7 @@ impl Store<'_> {
         let chassis = &self.bodies[self.vehicles[wheel.vehicle()? as usize].chassis];
         let world_up = chassis.frame.axes.0[1].negated_if(side == 0);
         let ahead = reach.travel.across(world_up);
-        let (up, own_ahead) = (axes.to_inner(world_up), axes.to_inner(ahead));
+        let (up, own_ahead) = (axes.inner_of(world_up), axes.inner_of(ahead));
 
         let is_strike = |manifold: &Manifold| {
             -own_ahead.along(manifold.normal) > radius.over(WHEEL_STRIKE_PER_RADIUS)
@@ -129,7 +129,7 @@ impl Store<'_> {
                 ..reach
             },
         );
-        let up = bodies[0].frame.axes.to_inner(up);
+        let up = bodies[0].frame.axes.inner_of(up);
         let mut drop = highest - lowest;
         for manifold in lowered.manifolds.iter() {
             let (gap, facing_up) = (manifold.least_separation(), manifold.normal.along(up));

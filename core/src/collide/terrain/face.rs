@@ -1,14 +1,14 @@
 //! A body's lowest points against one triangle of the ground.
 
 use super::Search;
-use super::ground::Node;
-use crate::math::{Fx, Length, Point, Unit};
+use super::ground::Vertex;
+use crate::math::{Direction, Fx, Length, Point, Unit, WideV3};
 
 impl Search<'_> {
     /// `corner` is the triangle's right angle: the north-west of its cell, or the south-east if
-    /// `flipped`. `slope` is its rise in samples along +x and +z.
-    pub(super) fn touch_face(&mut self, corner: Node, sample: i32, slope: [i32; 2], flipped: bool) {
-        let corner = self.ground.vertex(corner, sample);
+    /// `flipped`. The other two are its neighbours along x and along z.
+    pub(super) fn touch_face(&mut self, [corner, along_x, along_z]: [&Vertex; 3], flipped: bool) {
+        let corner = corner.point;
         let [width, depth] = self.ground.cell;
         let is_over = |point: Point, slack: Length| {
             let [x, z] = [0, 2].map(|axis| (point[axis] - corner[axis]).negated_if(flipped));
@@ -24,7 +24,10 @@ impl Search<'_> {
             return;
         }
 
-        let normal = self.ground.normal(slope);
+        let fall = |to: &Vertex| (corner[1] - to.point[1]).negated_if(flipped);
+        let normal = WideV3([fall(along_x) * depth, width * depth, fall(along_z) * width])
+            .direction()
+            .unwrap_or(Direction::Y);
         let (closing, limit) = (self.reach.closing(normal), self.reach.limit(normal));
         // Triangles overlap by the slop, so that a corner in a crease rests on both.
         let slack = self.reach.slop.scaled(normal[1]);

@@ -1,6 +1,6 @@
 //! The part of a height field that is near a body, in coordinates from that body's centre.
 
-use crate::math::{Direction, Fx, Length, Point, Unit, V3, Wide, WideV3, fx};
+use crate::math::{Fx, Length, Point, Unit, V3};
 use crate::{HeightField, Real, Vec3};
 
 /// The most cells that are tested along each axis. Beyond it samples are skipped, which bounds the
@@ -8,11 +8,20 @@ use crate::{HeightField, Real, Vec3};
 const MAX_CELLS: u32 = 512;
 
 /// Heights saturate this far from the body, in metres. That is more than a cell may rise plus what a
-/// body may reach, so it only affects vertices that are not used.
-const FAR: Length = fx!(1250);
+/// body may reach, so it only affects vertices that are not used. Neighbours still differ by no more
+/// than they did, plus a metre.
+const FAR: i32 = 1250;
+/// The same where samples are skipped, and neighbours can differ by any amount.
+const FAR_COARSE: i32 = 500;
 
 /// A column and a row, counted from the first cell that the body can reach.
 pub(super) type Node = [i32; 2];
+
+pub(super) struct Vertex {
+    pub node: Node,
+    pub sample: i32,
+    pub point: Point,
+}
 
 pub(super) struct Ground<'a> {
     field: &'a HeightField<'a>,
@@ -23,6 +32,7 @@ pub(super) struct Ground<'a> {
     origin: [Length; 2],
     /// The height of sample 0.
     floor: Real,
+    far: i32,
     /// The distances between nodes.
     pub cell: [Length; 2],
     /// How many cells the body can reach along each axis.
@@ -45,6 +55,7 @@ impl<'a> Ground<'a> {
             stride,
             origin,
             floor: grid.height(0) - centre.y,
+            far: FAR,
             cell,
             cells,
         };
@@ -58,6 +69,7 @@ impl<'a> Ground<'a> {
             }
             let (from, to) = (grid.cell_at(axis, from), grid.cell_at(axis, to));
             let stride = ((to - from) / MAX_CELLS + 1).next_power_of_two();
+            ground.far = if stride > 1 { FAR_COARSE } else { ground.far };
             let last_whole = (grid.count[axis] - 1) / stride - 1;
             let (from, to) = (
                 (from / stride).min(last_whole),
@@ -76,30 +88,42 @@ impl<'a> Ground<'a> {
         self.stride != [1, 1]
     }
 
+    /// A column or row of the field. One before the first wraps to far beyond the last.
+    #[inline]
+    fn index(&self, axis: usize, node: i32) -> u32 {
+        (self.first[axis] + node * self.stride[axis]) as u32
+    }
+
     /// `None` beyond the field's border.
     #[inline]
     pub fn sample(&self, node: Node) -> Option<i32> {
-        let [column, row] =
-            [0, 1].map(|axis| (self.first[axis] + node[axis] * self.stride[axis]) as u32);
+        let (column, row) = (self.index(0, node[0]), self.index(1, node[1]));
         (column < self.field.columns() && row < self.field.rows())
             .then(|| self.field.sample(column, row))
     }
 
-    /// The difference in height for a difference in samples.
+    /// Whether a node is in the last column, and in the last row.
     #[inline]
-    pub fn rise(&self, samples: i32) -> Length {
-        Length::from_real(self.field.grid.quantum * i64::from(samples)).within(FAR)
+    pub fn is_last(&self, node: Node) -> [bool; 2] {
+        [0, 1].map(|axis| self.index(axis, node[axis] + 1) >= self.field.grid.count[axis])
     }
 
+    /// The node is on the field.
     #[inline]
-    pub fn height(&self, sample: i32) -> Length {
-        Length::from_real(self.floor + self.field.grid.quantum * i64::from(sample)).within(FAR)
-    }
-
-    #[inline]
-    pub fn vertex(&self, node: Node, sample: i32) -> Point {
+    pub fn vertex(&self, node: Node) -> Vertex {
+        let sample = self
+            .field
+            .sample(self.index(0, node[0]), self.index(1, node[1]));
+        let height = Length::from_real_roughly_within(
+            self.floor + self.field.grid.quantum * i64::from(sample),
+            self.far,
+        );
         let along = |axis: usize| self.origin[axis] + self.cell[axis].times(node[axis]);
-        V3([along(0), self.height(sample), along(1)])
+        Vertex {
+            node,
+            sample,
+            point: V3([along(0), height, along(1)]),
+        }
     }
 
     /// How far a point is under the surface, straight down. `None` beyond the field's border.
@@ -110,43 +134,14 @@ impl<'a> Ground<'a> {
             (from_origin[axis] - self.cell[axis].times(whole)).ratio(self.cell[axis])
         };
         let (u, v) = (part(0, column), part(1, row));
-        let (east, south) = (
-            self.sample([column + 1, row])?,
-            self.sample([column, row + 1])?,
-        );
+        let height = |node| self.sample(node).map(|_| self.vertex(node).point[1]);
+        let (east, south) = (height([column + 1, row])?, height([column, row + 1])?);
         let (corner, to_east, to_south) = if u <= Unit::ONE - v {
-            (self.sample([column, row])?, u, v)
+            (height([column, row])?, u, v)
         } else {
-            (
-                self.sample([column + 1, row + 1])?,
-                Unit::ONE - v,
-                Unit::ONE - u,
-            )
+            (height([column + 1, row + 1])?, Unit::ONE - v, Unit::ONE - u)
         };
-        let above_corner =
-            self.rise(east - corner) * to_east + self.rise(south - corner) * to_south;
-        Some(
-            (above_corner + self.height(corner).widen::<30>() - point[1].widen::<30>())
-                .round_saturating(),
-        )
-    }
-
-    /// The vector from one node to a neighbour that is `samples` higher.
-    #[inline]
-    pub fn step(&self, from: Node, to: Node, samples: i32) -> Point {
-        let along = |axis: usize| self.cell[axis].times(to[axis] - from[axis]);
-        V3([along(0), self.rise(samples), along(1)])
-    }
-
-    /// The upward normal of a face that rises by `samples` over one cell along x and along z.
-    #[inline]
-    pub fn normal(&self, samples: [i32; 2]) -> Direction {
-        let [x, z] = self.cell;
-        let parts: [Wide<20, 20>; 3] = [
-            -self.rise(samples[0]) * z,
-            x * z,
-            -self.rise(samples[1]) * x,
-        ];
-        WideV3(parts).direction().unwrap_or(Direction::Y)
+        let above_corner = (east - corner) * to_east + (south - corner) * to_south;
+        Some((above_corner + corner.widen::<30>() - point[1].widen::<30>()).round_saturating())
     }
 }

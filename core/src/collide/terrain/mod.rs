@@ -10,12 +10,12 @@ mod patches;
 mod peak;
 mod ridge;
 
-use self::ground::{Ground, Node};
+use self::ground::{Ground, Vertex};
 use self::patches::Patches;
 use super::{Manifolds, Reach, Visitor};
 use crate::HeightField;
 use crate::math::{Direction, Fx, Length, Point, V3, fx, per_axis};
-use crate::shape::Placed;
+use crate::shape::{Convex, Placed};
 
 /// A body that is wholly this far under the surface, in metres, is no longer lifted out. One that
 /// fell off the edge must not be pulled up from below.
@@ -36,6 +36,9 @@ struct Search<'a> {
     /// The same as a sphere, which fits a round body better.
     middle: Point,
     radius: Length,
+    /// The normal of a box's lowest face, and how far the box can reach along it. On a slope this rules
+    /// out the many cells that are under a chassis and yet inside the box around it.
+    underside: Option<(Direction, Length)>,
     patches: Patches,
 }
 
@@ -62,55 +65,70 @@ pub(super) fn collide(
         high,
         middle,
         radius,
+        underside: underside(body, reach),
         patches: Patches::default(),
     };
     let mut any_near = false;
     for row in 0..rows {
-        for column in 0..columns {
-            any_near |= search.visit([column, row]);
+        let side = |ground: &Ground<'_>, column| {
+            [
+                ground.vertex([column, row]),
+                ground.vertex([column, row + 1]),
+            ]
+        };
+        let mut west = side(&search.ground, 0);
+        for column in 1..=columns {
+            let east = side(&search.ground, column);
+            any_near |= search.visit([&west[0], &east[0], &west[1], &east[1]]);
+            west = east;
         }
     }
     found.coarsened = any_near && search.ground.is_coarsened();
     search.patches.finish(body, reach.slop, found);
 }
 
+fn underside(body: &Placed, reach: &Reach) -> Option<(Direction, Length)> {
+    let Convex::Box(half) = body.shape else {
+        return None;
+    };
+    let up = body.axes.inner_of(Direction::Y);
+    let axis = up.major_axis();
+    let down = body.axes.0[axis].negated_if(up[axis].is_positive());
+    Some((down, half[axis] + reach.limit(-down)))
+}
+
 impl Search<'_> {
     /// Tests a cell, with its north and west sides, and any other side that is the field's border.
     /// Returns whether the body is at the cell's height.
-    fn visit(&mut self, [column, row]: Node) -> bool {
-        let nodes = [
-            [column, row],
-            [column + 1, row],
-            [column, row + 1],
-            [column + 1, row + 1],
-        ];
-        let samples = nodes.map(|node| self.ground.sample(node).unwrap_or(0));
-        let (lowest, highest) = samples
-            .iter()
-            .fold((i32::MAX, 0), |(low, high), &s| (low.min(s), high.max(s)));
-        if self.ground.height(highest) < self.low[1]
-            || self.ground.height(lowest) > self.high[1] + THICKNESS
+    fn visit(&mut self, cell: [&Vertex; 4]) -> bool {
+        let [north_west, north_east, south_west, south_east] = cell;
+        let all = |test: &dyn Fn(&Vertex) -> bool| cell.iter().all(|vertex| test(vertex));
+        if all(&|vertex| vertex.point[1] < self.low[1])
+            || all(&|vertex| vertex.point[1] > self.high[1] + THICKNESS)
         {
             return false;
         }
-        let [north_west, north_east, south_west, south_east] = nodes;
-        let [here, east, south, across] = samples;
-        self.touch_face(north_west, here, [east - here, south - here], false);
-        self.touch_face(south_east, across, [across - south, across - east], true);
+        if let Some((down, depth)) = self.underside
+            && all(&|vertex| vertex.point.dot(down) > depth.widen())
+        {
+            return false;
+        }
+        self.touch_face([north_west, north_east, south_west], false);
+        self.touch_face([south_east, south_west, north_east], true);
 
-        self.touch_ridge(north_east, south_west, [north_west, south_east]);
-        self.touch_ridge(north_west, north_east, [south_west, [column + 1, row - 1]]);
-        self.touch_ridge(north_west, south_west, [north_east, [column - 1, row + 1]]);
+        let [column, row] = north_west.node;
+        self.touch_ridge([north_east, south_west, north_west], south_east.node);
+        self.touch_ridge([north_west, north_east, south_west], [column + 1, row - 1]);
+        self.touch_ridge([north_west, south_west, north_east], [column - 1, row + 1]);
         self.touch_peak(north_west);
 
-        let beyond = [[column + 2, row], [column, row + 2]];
-        let [east_border, south_border] = beyond.map(|node| self.ground.sample(node).is_none());
+        let [east_border, south_border] = self.ground.is_last(south_east.node);
         if east_border {
-            self.touch_ridge(north_east, south_east, [south_west, beyond[0]]);
+            self.touch_ridge([north_east, south_east, south_west], [column + 2, row]);
             self.touch_peak(north_east);
         }
         if south_border {
-            self.touch_ridge(south_west, south_east, [north_east, beyond[1]]);
+            self.touch_ridge([south_west, south_east, north_east], [column, row + 2]);
             self.touch_peak(south_west);
         }
         if east_border && south_border {

@@ -1,7 +1,7 @@
 //! A body against a vertex where the ground bends down every way.
 
 use super::Search;
-use super::ground::Node;
+use super::ground::{Node, Vertex};
 use crate::collide::approach::Gap;
 use crate::math::{Unit, fx};
 
@@ -13,21 +13,30 @@ const LINES: [Node; 3] = [[1, 0], [0, 1], [1, -1]];
 const LEAN: Unit = fx!(0.01);
 
 impl Search<'_> {
-    pub(super) fn touch_peak(&mut self, node: Node) {
+    #[inline]
+    pub(super) fn touch_peak(&mut self, peak: &Vertex) {
+        if self.is_near(peak.point, peak.point)
+            && (peak.point - self.middle).square() <= self.radius * self.radius
+        {
+            self.touch_near_peak(peak);
+        }
+    }
+
+    fn touch_near_peak(
+        &mut self,
+        &Vertex {
+            node,
+            sample,
+            point: peak,
+        }: &Vertex,
+    ) {
         let (ground, reach) = (&self.ground, self.reach);
-        let Some(sample) = ground.sample(node) else {
-            return;
-        };
         let neighbours = |[x, z]: Node| [[node[0] + x, node[1] + z], [node[0] - x, node[1] - z]];
         let bends_down = |&line: &Node| match neighbours(line).map(|next| ground.sample(next)) {
             [Some(ahead), Some(behind)] => ahead + behind < 2 * sample,
             _ => true,
         };
         if !LINES.iter().all(bends_down) {
-            return;
-        }
-        let peak = ground.vertex(node, sample);
-        if !self.is_near(peak, peak) || (peak - self.middle).square() > self.radius * self.radius {
             return;
         }
         let Some((gap, lead)) = reach.first_touch(|lead| {
@@ -41,8 +50,8 @@ impl Search<'_> {
             return;
         };
         let is_below = |&next: &Node| {
-            ground.sample(next).is_none_or(|other| {
-                let step = ground.step(node, next, other - sample);
+            ground.sample(next).is_none_or(|_| {
+                let step = ground.vertex(next).point - peak;
                 step.dot(gap.normal) <= step.largest() * LEAN
             })
         };

@@ -4,7 +4,7 @@
 //! angle to find, by bisection, with nothing but the body's support function.
 
 use super::Search;
-use super::ground::Node;
+use super::ground::{Node, Vertex};
 use crate::collide::approach::Gap;
 use crate::collide::clip;
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
@@ -22,25 +22,19 @@ struct Ridge {
 }
 
 impl Search<'_> {
-    /// `sides` are the far corners of the edge's two triangles. The second may be off the field.
-    pub(super) fn touch_ridge(&mut self, from: Node, to: Node, sides: [Node; 2]) {
-        let ground = &self.ground;
-        let (Some(start), Some(end), Some(inner)) = (
-            ground.sample(from),
-            ground.sample(to),
-            ground.sample(sides[0]),
-        ) else {
-            return;
-        };
-        let outer = ground.sample(sides[1]);
-        if outer.is_some_and(|outer| start + end <= inner + outer) {
-            return;
+    /// The edge is from `start` to `end`. `inner` and `outer` are the far corners of its two triangles,
+    /// and `outer` may be off the field.
+    #[inline]
+    pub(super) fn touch_ridge(&mut self, [start, end, inner]: [&Vertex; 3], outer: Node) {
+        let bends_down = |outer| start.sample + end.sample > inner.sample + outer;
+        if self.is_near(start.point, end.point) && self.ground.sample(outer).is_none_or(bends_down)
+        {
+            self.touch_near_ridge([start.point, end.point, inner.point], outer);
         }
-        let (first, last) = (ground.vertex(from, start), ground.vertex(to, end));
-        if !self.is_near(first, last) {
-            return;
-        }
-        let edge = ground.step(from, to, end - start);
+    }
+
+    fn touch_near_ridge(&mut self, [first, last, inner]: [Point; 3], outer: Node) {
+        let edge = last - first;
         let Some(along) = edge.direction() else {
             return;
         };
@@ -49,11 +43,12 @@ impl Search<'_> {
             return;
         }
 
-        let to_inner = ground.step(from, sides[0], inner - start);
-        // Past the border, the ground drops as a wall.
-        let to_outer = outer.map_or(V3::on_axis(1, -Length::ONE), |outer| {
-            ground.step(from, sides[1], outer - start)
-        });
+        let to_inner = inner - first;
+        let to_outer = match self.ground.sample(outer) {
+            Some(_) => self.ground.vertex(outer).point - first,
+            // Past the border, the ground drops as a wall.
+            None => V3::on_axis(1, -Length::ONE),
+        };
         let (Some(one), Some(other)) = (
             edge.cross(to_inner).direction(),
             to_outer.cross(edge).direction(),

@@ -108,6 +108,11 @@ impl Lane for Avx2 {
     }
 
     #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn least(self, other: Self) -> Self {
         Self(unsafe { _mm256_min_epi32(self.0, other.0) })
     }
@@ -125,6 +130,11 @@ impl Lane for Avx2 {
     #[inline(always)]
     fn any_greater(self, other: Self) -> bool {
         unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi32(self.0, other.0)) != 0 }
+    }
+
+    #[inline(always)]
+    fn any_nonzero(self) -> bool {
+        unsafe { _mm256_testz_si256(self.0, self.0) == 0 }
     }
 
     #[inline(always)]

@@ -10,8 +10,11 @@ mod neon;
 mod scalar;
 #[cfg(test)]
 mod tests;
+mod transfer;
 
 use bytemuck::Pod;
+
+pub(crate) use transfer::{lane_struct, view, view_both, with_both};
 
 /// Eight words that are moved between memory and lanes together.
 pub(crate) type Block = [i32; 8];
@@ -38,12 +41,14 @@ pub(crate) trait Lane: Pod {
     fn splat(value: i32) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
     fn least(self, other: Self) -> Self;
     fn most(self, other: Self) -> Self;
 
     /// `yes` where `self` is greater than `other`, else `no`.
     fn if_greater(self, other: Self, yes: Self, no: Self) -> Self;
     fn any_greater(self, other: Self) -> bool;
+    fn any_nonzero(self) -> bool;
 
     fn times(self, other: Self) -> Self::Wide;
     fn wide_plus(a: Self::Wide, b: Self::Wide) -> Self::Wide;
@@ -145,46 +150,18 @@ impl Lanes {
     }
 }
 
-/// Declares a struct whose fields are all made of lanes of one type `L`, as plain data.
-///
-/// With `L = i32` it is what memory holds. With a vector lane it is several of those, field by field.
-macro_rules! lane_struct {
-    ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy)]
-        #[repr(C)]
-        pub(crate) struct $name<L = i32> {
-            $($(#[$field_doc])* pub $field: $type,)*
-        }
-
-        #[allow(unsafe_code)]
-        // SAFETY: the bound makes every field plain data, so zeros are valid.
-        unsafe impl<L: $crate::math::lane::Lane> bytemuck::Zeroable for $name<L> where $($type: bytemuck::Pod,)* {}
-
-        #[allow(unsafe_code)]
-        // SAFETY: as above, and fields that are all made of `L` leave no padding.
-        unsafe impl<L: $crate::math::lane::Lane> bytemuck::Pod for $name<L> where $($type: bytemuck::Pod,)* {}
+/// Repeats `$body` for each listed index, so that indices are constants and arrays stay in registers.
+macro_rules! unroll {
+    ($i:ident in [$($index:literal),+] if $when:expr => $body:expr) => {
+        $({
+            let $i: usize = $index;
+            if $when {
+                $body;
+            }
+        })+
+    };
+    ($i:ident in [$($index:literal),+] => $body:expr) => {
+        unroll!($i in [$($index),+] if true => $body)
     };
 }
-pub(crate) use lane_struct;
-
-/// Reads one `Stored` for each lane into `lanes`, which is the same struct made of `L`.
-#[inline(always)]
-pub(crate) fn gather<'a, L: Lane, Stored: Pod, Lanes: Pod>(
-    lanes: &mut Lanes,
-    item_of_lane: impl Fn(usize) -> &'a Stored,
-) {
-    const {
-        assert!(
-            size_of::<Stored>() % size_of::<Block>() == 0
-                && size_of::<Lanes>() == size_of::<Stored>() * L::WIDTH
-        )
-    };
-    let blocks: &mut [[L; 8]] = bytemuck::must_cast_slice_mut(core::slice::from_mut(lanes));
-    for (index, block) in blocks.iter_mut().enumerate() {
-        *block = L::gather(
-            #[inline(always)]
-            |lane| &bytemuck::must_cast_slice(core::slice::from_ref(item_of_lane(lane)))[index],
-        );
-    }
-}
+pub(crate) use unroll;

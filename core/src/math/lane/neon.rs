@@ -58,6 +58,11 @@ impl Lane for Neon {
     }
 
     #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(unsafe { vorrq_s32(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn least(self, other: Self) -> Self {
         Self(unsafe { vminq_s32(self.0, other.0) })
     }
@@ -75,6 +80,11 @@ impl Lane for Neon {
     #[inline(always)]
     fn any_greater(self, other: Self) -> bool {
         unsafe { vmaxvq_u32(vcgtq_s32(self.0, other.0)) != 0 }
+    }
+
+    #[inline(always)]
+    fn any_nonzero(self) -> bool {
+        unsafe { vmaxvq_u32(vreinterpretq_u32_s32(self.0)) != 0 }
     }
 
     #[inline(always)]

@@ -21,6 +21,11 @@ impl Lane for i32 {
     }
 
     #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+
+    #[inline(always)]
     fn least(self, other: Self) -> Self {
         self.min(other)
     }
@@ -38,6 +43,11 @@ impl Lane for i32 {
     #[inline(always)]
     fn any_greater(self, other: Self) -> bool {
         self > other
+    }
+
+    #[inline(always)]
+    fn any_nonzero(self) -> bool {
+        self != 0
     }
 
     #[inline(always)]

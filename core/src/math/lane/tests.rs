@@ -57,6 +57,11 @@ impl Kernel for Arithmetic {
                 assert_eq!(got.map(|lane| lane.values()[i]), want);
             }
             assert_eq!((clamped, a.any_greater(b)), (scalar_clamped, greater));
+            assert!((0..L::WIDTH).all(|i| a.or(b).values()[i] == a.values()[i] | b.values()[i]));
+            assert!(
+                !a.minus(a).any_nonzero()
+                    && a.any_nonzero() == a.values().iter().any(|&value| value != 0)
+            );
             clamps += u32::from(clamped);
         }
         assert!(
