@@ -8,6 +8,7 @@ use xxhash_rust::xxh64::Xxh64;
 use crate::container::FormatError;
 use crate::input::Input;
 use crate::level::{Layout, Level};
+use crate::recovery;
 use crate::rules::{Goal, Outcome, Progress, Rules};
 use crate::wire::Wire;
 
@@ -143,6 +144,21 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let controls = scripted.unwrap_or_else(|| input.controls());
         let accepted = self.world.set_controls(player, controls);
         debug_assert!(accepted.is_ok(), "parsing checks the script's ranges");
+        self.recover(player, controls.throttle != 0 && self.is_stranded());
+    }
+
+    fn recover(&mut self, player: VehicleId, is_trying: bool) -> Option<()> {
+        let stranded = &mut self.progress.stranded_steps;
+        *stranded = if is_trying { *stranded + 1 } else { 0 };
+        if *stranded >= recovery::STEPS_TO_RECOVER {
+            *stranded = 0;
+            let chassis = self.world.vehicle(player).ok()?.chassis();
+            let (id, pose) = (chassis.id(), recovery::righted(&chassis));
+            self.world.set_pose(id, pose).ok()?;
+            self.world.set_velocity(id, Vec3::ZERO).ok()?;
+            self.world.set_spin(id, Vec3::ZERO).ok()?;
+        }
+        Some(())
     }
 
     fn player_position(&self) -> Option<Vec3> {
@@ -202,6 +218,16 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// The flag, where it stands in this world.
     pub fn goal(&self) -> Option<Goal> {
         self.rules.goal
+    }
+
+    /// Whether the player lies turned over. Holding the throttle for a second then rights it. Only a
+    /// level with a goal does that.
+    pub fn is_stranded(&self) -> bool {
+        let vehicle = self
+            .player
+            .and_then(|player| self.world.vehicle(player).ok());
+        self.rules.goal.is_some()
+            && vehicle.is_some_and(|vehicle| recovery::is_stranded(&vehicle.chassis()))
     }
 
     /// Whether the game has been won or lost.

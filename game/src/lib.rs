@@ -38,6 +38,7 @@ mod game;
 mod input;
 pub mod jeep;
 mod level;
+mod recovery;
 mod replay;
 mod rules;
 mod wire;

@@ -111,15 +111,18 @@ pub(crate) struct Progress {
     pub outcome: Outcome,
     /// The step that won or lost the game.
     pub finished_at: Option<u64>,
+    /// How long the player has lain turned over with the throttle open.
+    pub stranded_steps: u32,
 }
 
-wire_struct!(Progress { steps: u64, outcome: Outcome, finished_at: Option<u64> });
+wire_struct!(Progress { steps: u64, outcome: Outcome, finished_at: Option<u64>, stranded_steps: u32 });
 
 impl Progress {
     pub(crate) const START: Self = Self {
         steps: 0,
         outcome: Outcome::Playing,
         finished_at: None,
+        stranded_steps: 0,
     };
 
     /// Counts a step, and takes `verdict` unless the game was over already.

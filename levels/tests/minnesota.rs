@@ -159,3 +159,27 @@ fn reckless_driving_fits_a_chips_pools() {
         }
     }
 }
+
+#[test]
+fn a_jeep_that_has_turned_over_is_righted_by_a_second_of_throttle() {
+    let roof = |game: &TestGame| body(game, "jeep").rotation().rotate(Vec3::Y).y;
+    let crash = |seed| {
+        let (mut game, mut rng, mut steer) = (start(&MINNESOTA), Rng::new(seed), 0);
+        while game.steps() < MINUTE && !game.is_stranded() {
+            if game.steps() % 25 == 0 {
+                steer = rng.next_u64() as i8;
+            }
+            game.step(Input::new(127, 0, steer));
+        }
+        (0..240).for_each(|_| _ = game.step(Input::NONE));
+        game.is_stranded().then_some(game)
+    };
+    let mut game = (0..20)
+        .find_map(crash)
+        .expect("one wild drive ends on the roof");
+    (0..59).for_each(|_| _ = game.step(Input::new(127, 0, 0)));
+    assert!(roof(&game) < real!(0.34));
+    game.step(Input::new(127, 0, 0));
+    (0..120).for_each(|_| _ = game.step(Input::new(0, 255, 0)));
+    assert!(roof(&game) > real!(0.7) && !game.is_stranded());
+}

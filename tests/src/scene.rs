@@ -243,6 +243,30 @@ impl Scene {
         }
     }
 
+    /// The kinetic energy of all bodies, in joules.
+    pub fn kinetic_energy(&self) -> f64 {
+        let energy = |body: truestep::Body<'_>| {
+            let (own_spin, inertia) = (
+                floats(body.rotation().inverse().rotate(body.spin())),
+                floats(body.inertia_per_mass()),
+            );
+            let twice: f64 = (0..3)
+                .map(|i| floats(body.velocity())[i].powi(2) + inertia[i] * own_spin[i].powi(2))
+                .sum();
+            body.mass().to_num::<f64>() * twice / 2.0
+        };
+        self.world.bodies().map(energy).sum()
+    }
+
+    /// The same, plus their potential energy under the default gravity.
+    pub fn energy(&self) -> f64 {
+        let moments = self
+            .world
+            .bodies()
+            .map(|body| (body.position() * body.mass()).y.to_num::<f64>());
+        self.kinetic_energy() + G * moments.sum::<f64>()
+    }
+
     /// Runs, and returns a body's state now and after each step.
     pub fn track(&mut self, id: BodyId, seconds: impl Into<f64>) -> Vec<State> {
         let mut track = vec![self.state(id)];

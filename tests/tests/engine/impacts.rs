@@ -190,23 +190,11 @@ fn a_crash_of_many_bodies_keeps_momentum_and_gains_no_energy() {
                 .velocity(place * r(-3))
         }));
         let totals = |scene: &Scene| {
-            scene
+            let momentum = scene
                 .world
                 .bodies()
-                .fold((Vec3::ZERO, 0.0), |(momentum, energy), body| {
-                    let (own_spin, inertia) = (
-                        floats(body.rotation().inverse().rotate(body.spin())),
-                        floats(body.inertia_per_mass()),
-                    );
-                    let twice = body.velocity().dot(body.velocity()).to_num::<f64>()
-                        + (0..3)
-                            .map(|i| inertia[i] * own_spin[i].powi(2))
-                            .sum::<f64>();
-                    (
-                        momentum + body.velocity() * body.mass(),
-                        energy + body.mass().to_num::<f64>() * twice / 2.0,
-                    )
-                })
+                .fold(Vec3::ZERO, |sum, body| sum + body.velocity() * body.mass());
+            (momentum, scene.kinetic_energy())
         };
         let before = totals(&scene);
         scene.run(1);

@@ -304,6 +304,29 @@ fn it_takes_a_15_cm_kerb_at_25_metres_a_second() {
 }
 
 #[test]
+fn coasting_over_rough_ground_never_gains_energy() {
+    let rough = terrain([257, 257], [1.0, 1.0], |x, z| {
+        0.5 * (0.3 * x).sin() * (0.23 * z).cos() + 0.12 * (1.9 * x + 2.3 * z).sin()
+    });
+    for heading in (0..12).map(|i| turn(Vec3::Y, 30 * i)) {
+        let def = jeep(|def| {
+            (def.pose, def.velocity) = (
+                Pose::new(v(0, 0.5, 0), heading),
+                heading.rotate(v(22, 0, 0)),
+            )
+        });
+        let mut drive = Drive::new(Scene::on(rough.clone(), 0.8), def);
+        let mut least = drive.scene.energy();
+        for _ in 0..300 {
+            drive.hold([0.0, 0.0, 0.1], 1.0 / RATE);
+            // The springs can give back what they hold at full bump: about 7 kJ.
+            assert_below!(drive.scene.energy() - least, 7000.0);
+            least = least.min(drive.scene.energy());
+        }
+    }
+}
+
+#[test]
 fn a_differential_that_holds_gets_it_off_a_patch_of_ice() {
     let speed_with = |differential| {
         let sides = [(-50, 0.0), (50, 0.8)]
