@@ -18,7 +18,7 @@ const LEAST_LOCK: f32 = 0.06;
 /// Above this many m/s forward, "back" brakes; below it, it reverses.
 const REVERSE_BELOW: f32 = 0.7;
 /// The share of full brake that "back" asks for. The wheels keep turning, so they still steer.
-const FOOT_BRAKE: f32 = 0.45;
+const FOOT_BRAKE: f32 = 0.3;
 
 /// The shares of their travel within which a worn stick or trigger counts as at rest.
 const STICK_DEAD_ZONE: f32 = 0.15;

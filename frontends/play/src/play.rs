@@ -194,7 +194,7 @@ impl<'a> Play<'a> {
         match self.session.restart() {
             Ok(recording) => {
                 if let Some(path) = recording {
-                    let _ = writeln!(io::stderr(), "recorded {}", path.display());
+                    let _ = writeln!(io::stdout(), "recorded {}", path.display());
                 }
                 self.past.fill(PastPose::default());
                 self.controls.settle();

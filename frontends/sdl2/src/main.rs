@@ -4,6 +4,7 @@ mod gamepads;
 mod window;
 
 use std::error::Error;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -36,7 +37,7 @@ fn play(arguments: &PlayArgs) -> Result<(), Box<dyn Error>> {
     let played = window::open(&title, |window| truestep_play::run(window, &mut session))?;
     // The drive is worth keeping even if it ended badly.
     if let Some(path) = session.finish()? {
-        eprintln!("recorded {}", path.display());
+        let _ = writeln!(io::stdout(), "recorded {}", path.display());
     }
     played
 }

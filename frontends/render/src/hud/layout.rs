@@ -1,4 +1,4 @@
-//! Where each reading of the HUD goes. Lengths are pixels of a 960 x 540 screen, and scale with it.
+//! Where each reading of the HUD goes. Lengths are pixels at full size, and scale with the screen.
 
 use core::fmt::{self, Write};
 
@@ -18,7 +18,10 @@ const ACCENT: Ink = Ink(0xffc03a, 1.0);
 const MARGIN: f32 = 16.0;
 const CORNER: f32 = 10.0;
 
-/// Below this share of 960 x 540 the panels would hide the game, and plain lines replace them.
+/// The smallest screen on which the HUD has its full size.
+const FULL_SIZE: Vec2 = vec2(800.0, 540.0);
+
+/// Below this share of it the panels would hide the game, and plain lines replace them.
 const COMPACT_BELOW: f32 = 0.6;
 
 /// The speed at which the dial is full, and the radians that it sweeps either side of the top.
@@ -47,7 +50,7 @@ struct Layout<'a, 'b> {
 impl Hud<'_> {
     pub(crate) fn paint(&self, band: &mut Band<'_>) {
         let screen = vec2(band.screen.width as f32, band.screen.height as f32);
-        let unit = (screen / vec2(960.0, 540.0)).min_element();
+        let unit = (screen / FULL_SIZE).min_element();
         let mut layout = Layout { band, screen, unit };
         if unit < COMPACT_BELOW {
             return layout.compact(self);
