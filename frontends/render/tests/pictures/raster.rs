@@ -67,8 +67,10 @@ fn a_ball_half_sunk_in_a_wall_shows_only_its_cap() {
 
 #[test]
 fn a_shadow_falls_where_the_sun_throws_it() {
-    let floor =
-        |list: StillLife| list.with(Model::Square, Vec3::Y * -10.0, Vec3::splat(500.0), GREEN);
+    let floor = |mut list: StillLife| {
+        list.setting.sun = vec3(0.48, 0.64, 0.6);
+        list.with(Model::Square, Vec3::Y * -10.0, Vec3::splat(500.0), GREEN)
+    };
     let ball = vec3(2.0, -7.0, 2.0);
     let bare = floor(StillLife::looking(Vec3::NEG_Y));
     let list = floor(StillLife::looking(Vec3::NEG_Y)).with(Model::Ball, ball, Vec3::ONE, RED);
