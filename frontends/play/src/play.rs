@@ -9,9 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::TERM_SIGNALS;
-use truestep::Clock;
+use truestep::{Clock, Vec3, Vehicle, real};
 use truestep_game::{Outcome, STEPS_PER_SECOND};
-use truestep_host::Session;
+use truestep_host::{HostGame, Session};
 use truestep_render::{Camera, Hud, Moment, PastPose, Scene};
 
 use crate::controls::Controls;
@@ -229,10 +229,9 @@ impl<'a> Play<'a> {
 
     fn step(&mut self) -> Result<(), truestep_host::Error> {
         let game = self.session.game();
-        let player = game.player().and_then(|id| game.world().vehicle(id).ok());
         let input = self
             .controls
-            .step(player.map_or(0.0, |player| player.speed().to_num()));
+            .step(player(game).map_or(0.0, |player| player.speed().to_num()));
         PastPose::remember(&mut self.past, game);
         if self.session.remaining() == Some(1) {
             self.pause = Some("End of the replay");
@@ -265,7 +264,8 @@ impl<'a> Play<'a> {
     }
 
     fn hint(&self) -> Option<&'static str> {
-        let is_over = self.session.game().outcome() != Outcome::Playing;
+        let game = self.session.game();
+        let is_over = game.outcome() != Outcome::Playing || player(game).is_some_and(is_overturned);
         match (self.pause, self.controls.gamepad) {
             (Some(_), None) => Some("P goes on, R restarts"),
             (Some(_), Some(_)) => Some("Start goes on, Back restarts"),
@@ -294,6 +294,16 @@ impl<'a> Play<'a> {
             all
         }
     }
+}
+
+fn player(game: &HostGame) -> Option<Vehicle<'_>> {
+    game.world().vehicle(game.player()?).ok()
+}
+
+/// Whether it has come to rest on its side or its roof, which only a restart mends.
+fn is_overturned(vehicle: Vehicle<'_>) -> bool {
+    let chassis = vehicle.chassis();
+    chassis.rotation().rotate(Vec3::Y).y < real!(0.3) && chassis.velocity().length() < 1
 }
 
 fn frame_size(window: [u32; 2]) -> [u32; 2] {

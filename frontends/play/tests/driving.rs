@@ -124,3 +124,11 @@ fn down_brakes_with_the_wheels_turning_and_space_locks_them() {
     let (_, spins) = after_braking(Key::Space);
     assert!(spins.iter().all(|spin| *spin < 0.5), "{spins:?}");
 }
+
+#[test]
+fn holding_down_stops_the_jeep_and_then_backs_it_up() {
+    let mut session = on_a_plain_at(10);
+    let mut play = Play::new(&mut session);
+    (0..240).for_each(|_| step(&mut play, &[Key::Down]));
+    assert!(jeep(&play).speed() < -2);
+}

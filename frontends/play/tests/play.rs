@@ -32,17 +32,6 @@ fn tap(play: &mut Play, key: Key) {
     play.handle(Event::Released(key));
 }
 
-fn speed(play: &Play) -> f32 {
-    play.session()
-        .game()
-        .world()
-        .vehicles()
-        .next()
-        .unwrap()
-        .speed()
-        .to_num()
-}
-
 fn throttles(recording: &Path) -> Vec<i8> {
     let bytes = fs::read(recording).unwrap();
     Replay::parse(&bytes)
@@ -80,19 +69,6 @@ fn a_long_stall_is_not_caught_up() {
         .advance(Duration::from_secs(3600))
         .unwrap();
     assert!((1..60).contains(&session.game().steps()));
-}
-
-#[test]
-fn holding_down_stops_the_jeep_and_then_backs_it_up() {
-    let mut session = open(Options::default());
-    let mut play = Play::new(&mut session);
-    play.handle(Event::Pressed(Key::Up));
-    wait(&mut play, 120);
-    assert!(speed(&play) > 3.0);
-    play.handle(Event::Released(Key::Up));
-    play.handle(Event::Pressed(Key::Down));
-    wait(&mut play, 240);
-    assert!(speed(&play) < -2.0);
 }
 
 #[test]
