@@ -6,7 +6,7 @@
 mod verdict;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -43,7 +43,7 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
     }
     // Before the report, so that the table is the last thing on the screen.
     let unit_tests = match recording {
-        None => engine_tests_on_neon(),
+        None => lane_tests_on_neon(),
         Some(_) => Ok(()),
     };
     all_of([report(&reference, &trials), unit_tests])
@@ -113,10 +113,13 @@ fn on_chip(chip: &Chip, recording: Option<&Path>) -> Result<Vec<Check>> {
     Ok(checks)
 }
 
-/// The engine's unit tests hold NEON to the scalar lane on values that no replay reaches.
-fn engine_tests_on_neon() -> Result<()> {
-    AARCH64
-        .cargo("test")?
-        .args(["--quiet", "--package", "truestep", "--lib"])
-        .run()
+/// These hold NEON to the scalar lane on values that no replay reaches.
+fn lane_tests_on_neon() -> Result<()> {
+    let mut tests = AARCH64.cargo("test")?;
+    tests.args(["--package", "truestep", "--lib", "--", "math::lane"]);
+    tests.run()?;
+    // A filter that matches nothing passes too.
+    let listed = tests.arg("--list").stdout(Stdio::piped()).read()?;
+    ensure!(listed.contains(": test"), "no lane test ran on aarch64");
+    Ok(())
 }
