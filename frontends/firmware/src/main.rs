@@ -12,7 +12,7 @@ use core::fmt::Display;
 use defmt::Display2Format;
 use truestep::Capacity;
 use truestep_board::{entry, exit, ram};
-use truestep_game::{Game, Level, Replay, ReplayLevel};
+use truestep_game::{Game, GameError, Level, Replay, ReplayLevel};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
@@ -68,7 +68,7 @@ fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict>
         return Some(Verdict::TooLarge);
     }
 
-    let mut game = or_log(name, Game::new(level.bytes(), roomiest(&level, has), block))?;
+    let mut game = or_log(name, start(&level, block))?;
     let result = replay.check(&mut game);
     let (lanes, steps, hash) = (game.world().lanes().name(), game.steps(), game.hash());
     match result {
@@ -94,6 +94,15 @@ fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict>
             Some(Verdict::Failed)
         }
     }
+}
+
+/// Not inlined, so that the stack that loading needs is free again before the first step.
+#[inline(never)]
+fn start<'a>(
+    level: &Level<'a>,
+    block: &'a mut [u64],
+) -> Result<Game<&'a mut [u64], &'a [u8]>, GameError> {
+    Game::new(level.bytes(), roomiest(level, size_of_val(block)), block)
 }
 
 /// Spends spare RAM on pairs and contacts: a player's drive may need more than the level's estimate.
