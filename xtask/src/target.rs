@@ -53,7 +53,7 @@ pub const CORTEX_M0: Chip = Chip {
         "-M",
         "microbit",
         "-global",
-        "nrf51-soc.sram-size=65536",
+        "nrf51-soc.sram-size=196608",
         "-global",
         "nrf51-soc.flash-size=1048576",
     ],
