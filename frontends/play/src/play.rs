@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::TERM_SIGNALS;
-use truestep::{Clock, Vec3, Vehicle, real};
+use truestep::{Clock, Vehicle};
 use truestep_game::{Outcome, STEPS_PER_SECOND};
 use truestep_host::{HostGame, Session};
 use truestep_render::{Camera, Hud, Moment, PastPose, Scene};
@@ -265,10 +265,13 @@ impl<'a> Play<'a> {
 
     fn hint(&self) -> Option<&'static str> {
         let game = self.session.game();
-        let is_over = game.outcome() != Outcome::Playing || player(game).is_some_and(is_overturned);
+        let is_over = game.outcome() != Outcome::Playing;
         match (self.pause, self.controls.gamepad) {
             (Some(_), None) => Some("P goes on, R restarts"),
             (Some(_), Some(_)) => Some("Start goes on, Back restarts"),
+            (None, _) if game.is_stranded() && !is_over => {
+                Some("Hold the throttle to right the jeep")
+            }
             (None, None) => is_over.then_some("R plays again"),
             (None, Some(_)) => is_over.then_some("Back plays again"),
         }
@@ -298,12 +301,6 @@ impl<'a> Play<'a> {
 
 fn player(game: &HostGame) -> Option<Vehicle<'_>> {
     game.world().vehicle(game.player()?).ok()
-}
-
-/// Whether it has come to rest on its side or its roof, which only a restart mends.
-fn is_overturned(vehicle: Vehicle<'_>) -> bool {
-    let chassis = vehicle.chassis();
-    chassis.rotation().rotate(Vec3::Y).y < real!(0.3) && chassis.velocity().length() < 1
 }
 
 fn frame_size(window: [u32; 2]) -> [u32; 2] {

@@ -33,14 +33,14 @@ fn along(body: &Body, axis: Vec3, vector: Vec3) -> f32 {
 }
 
 fn on_a_plain_at(speed: u32) -> Session {
+    on_a_plain(&format!("velocity = [{speed}, 0, 0]"))
+}
+
+fn on_a_plain(vehicle: &str) -> Session {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plain.toml");
     let ground = "[[body]]\nkind = 'static'\nshape = { type = 'plane' }\nfriction = 0.8";
-    fs::write(
-        &path,
-        format!("{ground}\n[[vehicle]]\nvelocity = [{speed}, 0, 0]"),
-    )
-    .unwrap();
+    fs::write(&path, format!("{ground}\n[[vehicle]]\n{vehicle}")).unwrap();
     Session::open(&path, &Options::default()).unwrap()
 }
 
@@ -131,4 +131,20 @@ fn holding_down_stops_the_jeep_and_then_backs_it_up() {
     let mut play = Play::new(&mut session);
     (0..240).for_each(|_| step(&mut play, &[Key::Down]));
     assert!(jeep(&play).speed() < -2);
+}
+
+#[test]
+fn a_jeep_on_its_roof_is_told_how_to_get_up_and_the_up_key_does_it() {
+    let mut session = on_a_plain(
+        "position = [0, 1.5, 0]\nrotation = { axis = [1, 0, 0], degrees = 180 }\n[goal]\nposition = [500, 0, 0]",
+    );
+    let mut play = Play::new(&mut session);
+    // On a small frame the third line of text is the hint's.
+    let shows_hint =
+        |play: &mut Play| play.draw([320, 180]).pixels()[320 * 21..320 * 29].contains(&0xff_ffff);
+    (0..240).for_each(|_| step(&mut play, &[]));
+    assert!(shows_hint(&mut play));
+    (0..180).for_each(|_| step(&mut play, &[Key::Up]));
+    assert!(along(&jeep(&play).chassis(), Vec3::Y, Vec3::Y) > 0.9);
+    assert!(!shows_hint(&mut play));
 }
