@@ -46,7 +46,7 @@ enum Task {
     Bench(bench::Options),
     /// Simulate for a long time with overflow checks on
     Soak {
-        /// Stop after a few seconds
+        /// Run a tenth of the steps
         #[arg(long)]
         short: bool,
     },
