@@ -111,7 +111,7 @@ fn place(a: Convex, offset: Point) -> Placed {
     let (shape, centre) = match a {
         Convex::Box(half) if half.largest() > WINDOW.half() => {
             // Where both ends are cut, B is so deep inside that either way out will do.
-            let end = |side: Length, i: usize| side.saturating_add(-offset[i]).within(WINDOW);
+            let end = |side: Length, i: usize| side.saturating_sub(offset[i]).within(WINDOW);
             let low = V3(per_axis!(i => end(-half[i], i)));
             let half = (V3(per_axis!(i => end(half[i], i))) - low).half();
             (

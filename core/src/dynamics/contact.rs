@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::BodyState;
 use crate::collide::{MAX_POINTS, Manifold};
 use crate::math::lane::lane_struct;
-use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, fx};
+use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, fx, per_axis};
 use crate::slots::{Slot, index_type};
 use crate::tuning::COLOURS;
 
@@ -68,6 +68,17 @@ impl Slot for Contact {
     }
 }
 
+/// A point in a body's frame, as an anchor. In a deep overlap it can lie beside the body, so it is kept
+/// inside the body's box, which bounds its lever.
+#[inline]
+fn anchor(body: &BodyState, point: impl FnOnce() -> Point) -> Point {
+    let Some(shape) = body.collider.convex().filter(|_| !body.is_static()) else {
+        return V3::ZERO;
+    };
+    let (point, half) = (point(), shape.half_extents());
+    V3(per_axis!(i => point[i].within(half[i])))
+}
+
 impl ContactData {
     /// A contact with no points yet. At least one body is dynamic.
     pub fn between(a: &BodyState, b: &BodyState) -> Self {
@@ -108,16 +119,8 @@ impl ContactData {
         self.advance = Fx::ZERO;
         self.points = Zeroable::zeroed();
         for (point, touch) in self.points.iter_mut().zip(&manifold.touches) {
-            let on_a = if a.is_static() {
-                V3::ZERO
-            } else {
-                manifold.point_on_a(touch, offset)
-            };
-            let on_b = if b.is_static() {
-                V3::ZERO
-            } else {
-                b_axes.inner_of(touch.point)
-            };
+            let on_a = anchor(a, || manifold.point_on_a(touch, offset));
+            let on_b = anchor(b, || b_axes.inner_of(touch.point));
             point.anchors = [on_a, on_b];
             point.base = touch.separation - (on_b.dot(normals[1]) - on_a.dot(normals[0])).round();
         }

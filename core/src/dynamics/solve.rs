@@ -173,6 +173,8 @@ impl<L: Lane> Rows<L> {
                 row.impulse.if_positive(*bias, Fx::splat(IMPULSE_LIMIT)),
                 Fx::zero(),
             ),
+            // With the rebound, the excess below could leave its format.
+            Pass::Bounce => bias.at_least(Fx::splat(-IMPULSE_LIMIT) - speed.at_most(Fx::zero())),
             _ => *bias,
         };
         let mut wanted = row.impulse - (speed + may_close).scaled(mass);

@@ -183,12 +183,12 @@ impl Row {
         let speed = self.speed(link);
         let (excess, range) = if speed < held {
             (
-                speed + bias(self.error.saturating_add(-ends[0])),
+                speed + bias(self.error.saturating_sub(ends[0])),
                 [Fx::ZERO, IMPULSE_LIMIT],
             )
         } else {
             (
-                speed - bias(ends[1].saturating_add(-self.error)),
+                speed - bias(ends[1].saturating_sub(self.error)),
                 [-IMPULSE_LIMIT, Fx::ZERO],
             )
         };
@@ -230,7 +230,7 @@ impl Spring {
     /// `load` is h F: the impulse of a substep at the force with which it now resists.
     pub fn solve(&self, row: &Row, link: &mut Link<'_>, impulse: &mut Speed, load: Speed) {
         let drag: Speed = (row.speed(link) * self.drag).round_guarded(link.guard);
-        let wanted = (*impulse - (*impulse + load).scaled(self.give)).saturating_add(-drag);
+        let wanted = (*impulse - (*impulse + load).scaled(self.give)).saturating_sub(drag);
         link.guard.clamped |= !wanted.is_within(IMPULSE_LIMIT);
         let change = wanted.within(IMPULSE_LIMIT) - *impulse;
         *impulse += change;

@@ -118,7 +118,8 @@ impl Rig<'_> {
             }
             let wanted = clutch
                 .impulse
-                .saturating_add(-slip.ratio(response.widen::<0>()));
+                .saturating_sub(slip.ratio(response.widen::<0>()));
+            self.guard.clamped |= grip == IMPULSE_LIMIT && !wanted.is_within(grip);
             let change = wanted.within(grip) - clutch.impulse;
             self.state.clutches[index].impulse += change;
             for (wheel, weight) in clutch.wheels() {

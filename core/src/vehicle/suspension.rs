@@ -113,7 +113,7 @@ impl VehicleState {
             return;
         }
         let (left, right) = (
-            self.steered.saturating_add(-self.steering_step),
+            self.steered.saturating_sub(self.steering_step),
             self.steered.saturating_add(self.steering_step),
         );
         self.steered = self.steer.max(left).min(right);
