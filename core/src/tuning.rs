@@ -31,6 +31,9 @@ pub const PUSH_OUT: Speed = fx!(3);
 /// solved again, up to `BLOW_SWEEPS` times in all.
 pub const BLOW: Speed = fx!(0.125);
 pub const BLOW_SWEEPS: u32 = 6;
+/// The most friction, in metres a second, that a substep starts from: 50 times a body's weight. The
+/// friction of a crash would act again until the bodies had moved, and throw them apart.
+pub const WARM_FRICTION: Speed = fx!(2);
 /// Slower impacts, in metres a second, do not bounce. Without a floor nothing would come to rest.
 pub const BOUNCE_THRESHOLD: Speed = fx!(0.2);
 /// Passes over the contacts in a step with a bounce: a blow needs several to reach the ground through a stack.

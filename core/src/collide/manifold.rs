@@ -1,15 +1,18 @@
-//! Contact points that share a normal, and the choice of the four that matter.
+//! Contact points that share a normal.
 
 use core::ops::Deref;
 
 use heapless::Vec;
 
 use super::Reach;
+use super::reduce::{self, Footing};
 use crate::math::{Direction, Fx, Length, Point, V3};
 
 pub(crate) const MAX_POINTS: usize = 4;
 /// The most manifolds of one pair. Only a height field makes more than one.
 pub(crate) const MAX_MANIFOLDS: usize = 4;
+/// The most points that are kept while a manifold is collected.
+const MAX_CANDIDATES: usize = 4 * MAX_POINTS;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch {
@@ -61,7 +64,8 @@ impl Deref for Manifolds {
 pub(super) struct Candidates {
     pub normal: Direction,
     lead: Point,
-    pub touches: Vec<Touch, { 2 * MAX_POINTS }>,
+    footing: Footing,
+    pub touches: Vec<Touch, MAX_CANDIDATES>,
 }
 
 impl Candidates {
@@ -70,7 +74,17 @@ impl Candidates {
         Self {
             normal,
             lead,
+            footing: Footing::Flat,
             touches: Vec::new(),
+        }
+    }
+
+    /// For points on bumps.
+    #[inline]
+    pub fn uneven(normal: Direction, slop: Length) -> Self {
+        Self {
+            footing: Footing::Uneven(slop),
+            ..Self::new(normal, V3::ZERO)
         }
     }
 
@@ -96,7 +110,7 @@ impl Candidates {
             return;
         }
         if self.touches.is_full() {
-            self.touches = self.best().into_iter().collect();
+            self.touches = self.ranked().take(MAX_CANDIDATES - MAX_POINTS).collect();
         }
         let pushed = self.touches.push(touch);
         debug_assert!(pushed.is_ok());
@@ -117,33 +131,45 @@ impl Candidates {
         })
     }
 
-    /// The deepest point and those that span the most area with it.
-    fn best(&self) -> Vec<Touch, MAX_POINTS> {
-        let all = self.touches.as_slice();
-        if let Ok(few) = Vec::from_slice(all) {
-            return few;
+    /// The points after those of [`finish`](Self::finish), if one is within `near` of bearing load.
+    pub fn overflow(&self, near: Length) -> Option<Manifold> {
+        if self.touches.len() <= MAX_POINTS {
+            return None;
         }
-        let pick = |score: &dyn Fn(&Touch) -> i64| {
-            (0..all.len()).max_by_key(|&i| score(&all[i])).unwrap_or(0)
+        let limit = self.least_gap()?.max(Fx::ZERO) + near;
+        let touches: Vec<_, MAX_POINTS> = self.ranked().skip(MAX_POINTS).take(MAX_POINTS).collect();
+        let is_needed = touches.iter().any(|touch| touch.separation <= limit);
+        is_needed.then_some(Manifold {
+            normal: self.normal,
+            lead: self.lead,
+            touches,
+        })
+    }
+
+    /// The four most useful points.
+    fn best(&self) -> Vec<Touch, MAX_POINTS> {
+        Vec::from_slice(&self.touches).unwrap_or_else(|_| self.ranked().take(MAX_POINTS).collect())
+    }
+
+    /// All the points: the chosen ones, then the outermost, then the rest from the deepest.
+    fn ranked(&self) -> impl Iterator<Item = Touch> + use<> {
+        let chosen = reduce::choose(&self.touches, self.normal, self.footing);
+        let outermost = match self.footing {
+            Footing::Flat => chosen,
+            Footing::Uneven(_) => reduce::choose(&self.touches, self.normal, Footing::Flat),
         };
-        let centre = all.iter().fold(V3::ZERO, |sum, touch| {
-            sum + V3(touch.point.0.map(|part| part.over(all.len() as i32)))
-        });
-        // Among points that are about as deep, an outer one wins, so that noise does not choose.
-        let first = pick(&|touch| {
-            ((touch.point - centre).taxicab().over(1024) - touch.separation)
-                .0
-                .into()
-        });
-        let from_first = |touch: &Touch| touch.point - all[first].point;
-        let second = pick(&|touch| from_first(touch).square().0);
-        let sideways: Point = from_first(&all[second]).cross(self.normal).round();
-        let side = |touch: &Touch| from_first(touch).dot(sideways).0;
-        let chosen = [first, second, pick(&side), pick(&|touch| -side(touch))];
-        (0..all.len())
-            .filter(|i| chosen.contains(i))
-            .map(|i| all[i])
-            .collect()
+        let mut left: Vec<_, MAX_CANDIDATES> = self.touches.iter().copied().enumerate().collect();
+        core::iter::from_fn(move || {
+            let rank = |&(index, touch): &(usize, Touch)| {
+                (
+                    !chosen.contains(&index),
+                    !outermost.contains(&index),
+                    touch.separation,
+                )
+            };
+            let next = (0..left.len()).min_by_key(|&i| rank(&left[i]))?;
+            Some(left.remove(next).1)
+        })
     }
 }
 

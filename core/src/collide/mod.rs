@@ -9,6 +9,7 @@ mod boxes;
 mod clip;
 mod gjk;
 mod manifold;
+mod reduce;
 mod terrain;
 #[cfg(test)]
 mod tests;

@@ -78,5 +78,8 @@ impl<L: Lane> Rows<L> {
             point.row.mass = point.peak.if_positive(point.row.mass, Fx::zero());
             point.row.impulse = Fx::zero();
         }
+        for row in &mut self.friction_rows {
+            row.impulse = Fx::zero();
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BodyState, Timing};
+use super::{BodyState, Frame, Timing};
 use crate::math::lane::lane_struct;
 use crate::math::{Fx, Guard, Speed, Unit, V3, fx};
 use crate::tuning::SUBSTEPS;
@@ -128,8 +128,7 @@ impl BodyState {
         self.position += shift.to_vec3();
         self.velocity = limited(motion.linear, SPEED_LIMIT, guard);
 
-        let turn = self.take_spin(motion, movement, drive, timing, guard);
-        self.turn(turn);
+        self.finish_turn(motion, movement, drive, timing, guard);
 
         // Being pushed out of an overlap moves a body but leaves it no velocity.
         let limit = self.sleep_speed;
@@ -139,31 +138,35 @@ impl BodyState {
             && is_slow((self.spin * self.frame.radius).round_saturating())
     }
 
-    /// Sets the new spin, and returns the turn of this step in world axes.
-    fn take_spin(
+    fn finish_turn(
         &mut self,
         motion: &Motion,
         movement: &Movement,
         drive: &Drive,
         timing: &Timing,
         guard: &mut Guard,
-    ) -> V3<24> {
+    ) {
         let free_turn: V3<25> = (drive.start * timing.substep).round();
         if motion.angular == drive.start && movement.angular == free_turn.times(SUBSTEPS) {
-            return (self.spin * timing.step).round();
+            return self.turn((self.spin * timing.step).round());
         }
-        let frame = &self.frame;
-        let spin = motion
-            .angular
-            .stretch(frame.inverse_gyration)
-            .round_guarded(guard);
-        self.spin = limited(frame.axes.outer_of(spin), SPIN_LIMIT, guard);
-        frame.axes.outer_of(
-            movement
-                .angular
-                .stretch(frame.inverse_gyration)
-                .round_guarded(guard),
-        )
+        let Frame {
+            axes,
+            inverse_gyration: inverse,
+            ..
+        } = self.frame;
+        self.turn(axes.outer_of(movement.angular.stretch(inverse).round_guarded(guard)));
+        // A stick's fast spin about its length must turn with it. Left in world axes, part of it would
+        // become spin about a heavy axis, with many times the energy. A cube has no heavy axis, and a
+        // mounted wheel must pass the change on to its chassis.
+        let is_even = inverse[0] == inverse[1] && inverse[1] == inverse[2];
+        let axes = if is_even || self.is_mounted_wheel() {
+            &axes
+        } else {
+            &self.frame.axes
+        };
+        let spin = axes.outer_of(motion.angular.stretch(inverse).round_guarded(guard));
+        self.spin = limited(spin, SPIN_LIMIT, guard);
     }
 
     fn turn(&mut self, turn: V3<24>) {

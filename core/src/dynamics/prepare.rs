@@ -53,6 +53,8 @@ lane_struct! {
         coupling: [Gain<L>; 10],
         /// Along each tangent, then about the normal.
         friction_rows: [Row<L>; 3],
+        /// The speed along each tangent per impulse of twist.
+        twist_coupling: [Gain<L>; 2],
         friction: Gain<L>,
         restitution: Unit<L>,
         soft_rate: Fx<20, L>,
@@ -241,9 +243,14 @@ impl<L: Lane> Rows<L> {
             reciprocal(Gain::splat(Fx::ONE) + diagonal + across),
             Fx::zero(),
         );
-        let twisting = data
-            .twist_arm
-            .if_positive(reciprocal(self.turning(twist, twist)), Fx::zero());
+        let (mut twisting, mut coupling) = (Gain::zero(), [Gain::zero(); 2]);
+        if data.twist_arm.any_above(Fx::zero()) {
+            twisting = data
+                .twist_arm
+                .if_positive(reciprocal(self.turning(twist, twist)), Fx::zero());
+            coupling = [self.turning(first, twist), self.turning(second, twist)];
+        }
+        self.twist_coupling = coupling;
         for (i, mass) in [sliding, sliding, twisting].into_iter().enumerate() {
             self.friction_rows[i].mass = mass;
             let impulse = data.friction_impulses[i].within(Fx::splat(IMPULSE_LIMIT));

@@ -8,7 +8,7 @@ use super::{Motion, Movement, Rows, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{self, Lane, unroll};
 use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, fx};
-use crate::tuning::{BLOW_SWEEPS, PUSH_OUT};
+use crate::tuning::{BLOW_SWEEPS, PUSH_OUT, WARM_FRICTION};
 
 /// What a pass over the contacts does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub(crate) enum Pass {
     /// After the bodies have moved: takes back the speed that pushing left, and applies friction.
     /// Friction that answered that speed would make a parked body creep.
     Relax,
-    /// After the last substep: gives impacts their rebound.
+    /// After the last substep: gives impacts their rebound, with the friction that goes with it.
     Bounce,
 }
 
@@ -52,7 +52,10 @@ impl<L: Lane> Rows<L> {
                 let mut of_friction = [Speed::zero(); 3];
                 if pass == Pass::WarmStart {
                     unroll!(k in [0, 1, 2, 3] if k < self.count() => at_points[k] = self.points[k].row.impulse);
-                    unroll!(i in [0, 1, 2] => of_friction[i] = self.friction_rows[i].impulse);
+                    for (impulse, row) in of_friction.iter_mut().zip(&mut self.friction_rows) {
+                        row.impulse = row.impulse.within(Fx::splat(WARM_FRICTION));
+                        *impulse = row.impulse;
+                    }
                     if any_nonzero(&at_points) || any_nonzero(&of_friction) {
                         self.apply(&mut bodies, Some(&at_points), Some(&of_friction), guard);
                     }
@@ -62,7 +65,7 @@ impl<L: Lane> Rows<L> {
                 if any_nonzero(&at_points) {
                     self.apply(&mut bodies, Some(&at_points), None, guard);
                 }
-                if pass == Pass::Relax {
+                if pass != Pass::Push {
                     of_friction = self.solve_friction([bodies[0], bodies[1]], guard);
                     if any_nonzero(&of_friction) {
                         self.apply(&mut bodies, None, Some(&of_friction), guard);
@@ -203,23 +206,47 @@ impl<L: Lane> Rows<L> {
             .round_saturating()
             .at_most(Fx::splat(IMPULSE_LIMIT));
 
-        let mut impulses = [Speed::zero(); 3];
-        unroll!(i in [0, 1, 2] => {
-            let row = &self.friction_rows[i];
-            let mass = limit.if_positive(row.mass, Fx::zero());
-            if mass.any_above(Fx::zero()) {
-                let sliding = if i < 2 { self.parting(i + 1, bodies) } else { Fx::<24, L>::zero().widen() };
-                let speed: Speed<L> = self.with_turning(sliding, row, bodies).round_guarded_where(mass, guard);
-                impulses[i] = mass.if_positive(row.impulse - (speed * mass).round_saturating(), Fx::zero());
-            }
-        });
-        [impulses[0], impulses[1]] = within_circle(impulses[0], impulses[1], limit);
-        impulses[2] = impulses[2].within(limit);
+        // The twist goes first, and the tangents see its result. Solved side by side, they would fight
+        // wherever the contact is off the body's centre.
+        let twist = &self.friction_rows[2];
+        let twisting = self
+            .gripping(twist, Fx::<24, L>::zero().widen(), limit, bodies, guard)
+            .within(limit);
+        let mut impulses = [Speed::zero(), Speed::zero(), twisting];
+        if limit.any_above(Fx::zero()) {
+            unroll!(i in [0, 1] => {
+                let sliding = self.parting(i + 1, bodies) + self.twist_coupling[i] * (twisting - twist.impulse);
+                impulses[i] = self.gripping(&self.friction_rows[i], sliding, limit, bodies, guard);
+            });
+            [impulses[0], impulses[1]] = within_circle(impulses[0], impulses[1], limit);
+        }
+        // A limit that was cut can only have mattered to an impulse this large.
+        guard.clamped |= V3(impulses).largest().any_above(Fx::splat(fx!(700)));
 
         for (impulse, row) in impulses.iter_mut().zip(&mut self.friction_rows) {
             (*impulse, row.impulse) = (*impulse - row.impulse, *impulse);
         }
         impulses
+    }
+
+    /// The impulse that would stop a friction row, or zero where there is no load.
+    #[inline(always)]
+    fn gripping(
+        &self,
+        row: &Row<L>,
+        sliding: Wide<24, 20, L>,
+        limit: Speed<L>,
+        bodies: [&Motion<L>; 2],
+        guard: &mut Guard,
+    ) -> Speed<L> {
+        let mass = limit.if_positive(row.mass, Fx::zero());
+        if !mass.any_above(Fx::zero()) {
+            return Fx::zero();
+        }
+        let speed: Speed<L> = self
+            .with_turning(sliding, row, bodies)
+            .round_guarded_where(mass, guard);
+        mass.if_positive(row.impulse - (speed * mass).round_saturating(), Fx::zero())
     }
 
     /// Gives each body its share of impulses at the points and along the friction rows.

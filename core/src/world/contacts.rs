@@ -134,7 +134,8 @@ impl Store<'_> {
             self.remove_contact(contact);
         }
         let (mut first, mut has_room) = (ContactIx::NONE, true);
-        for (manifold, kept) in meeting.manifolds.iter().zip(kept) {
+        // Linked in the order of the manifolds, so that two with one normal keep their own contacts.
+        for (manifold, kept) in meeting.manifolds.iter().zip(kept).rev() {
             let Some(contact) = kept.some().or_else(|| self.add_contact(index)) else {
                 has_room = false;
                 continue;

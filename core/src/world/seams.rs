@@ -1,4 +1,4 @@
-//! Hides the seam between two static boxes that are laid level, like tiles.
+//! Hides the seam between two static or kinematic boxes that are laid level, like tiles.
 //!
 //! A body that slides from one to the next is a little sunk, or looks ahead, and so meets the next
 //! one's side or edge. That would trip it.
@@ -28,7 +28,7 @@ fn reach_along(body: &BodyState, direction: Direction, origin: Vec3) -> Real {
     (body.position - origin).dot(direction.to_vec3()) + own.to_real()
 }
 
-/// The normal of the face of a static box or plane that `rider`'s centre is over, if it rests there.
+/// The normal of the face of a box or plane that `rider`'s centre is over, if it rests there.
 fn face_under(rider: &BodyState, floor: &BodyState) -> Option<Direction> {
     let up = match floor.collider.convex() {
         Some(shape) if floor.collider.is_box() => {
@@ -50,18 +50,18 @@ fn face_under(rider: &BodyState, floor: &BodyState) -> Option<Direction> {
 }
 
 impl Store<'_> {
-    /// Whether the pair is a body and a static box that lies wholly under the plane of a face that the
+    /// Whether the pair is a body and a tile that lies wholly under the plane of a face that the
     /// body rests on, and its manifold is not that plane's.
     pub(super) fn is_hidden_seam(&self, both: [BodyIx; 2], manifolds: &Manifolds) -> bool {
         let [manifold] = &manifolds[..] else {
             return false;
         };
-        let tile_side = usize::from(!self.bodies[both[0]].is_static());
+        let tile_side = usize::from(self.bodies[both[0]].is_dynamic());
         let (tile, rider) = (
             &self.bodies[both[tile_side]],
             &self.bodies[both[1 - tile_side]],
         );
-        if !tile.is_static() || !tile.collider.is_box() {
+        if tile.is_dynamic() || !tile.collider.is_box() {
             return false;
         }
         let from_tile = self.bodies[both[0]]
@@ -74,7 +74,7 @@ impl Store<'_> {
             let other = self.pairs[pair].other_than(both[1 - tile_side]);
             let floor = &self.bodies[other];
             if other != both[tile_side]
-                && floor.is_static()
+                && !floor.is_dynamic()
                 && let Some(up) = face_under(rider, floor)
                 && from_tile.along(up) < SAME_NORMAL
                 && reach_along(tile, up, rider.position) - reach_along(floor, up, rider.position)

@@ -266,14 +266,16 @@ impl<'w> Solver<'_, 'w> {
                     batch.solve(Pass::WarmStart, world.motions, guard);
                 }
             }
-            Pass::Relax => {
+            Pass::Push => {
                 for batch in batches {
-                    batch.follow(world.movements, &world.header.timing, guard);
-                    batch.solve(Pass::Relax, world.motions, guard);
+                    batch.solve(Pass::Push, world.motions, guard);
                 }
             }
-            Pass::Push | Pass::Bounce => {
+            Pass::Relax | Pass::Bounce => {
                 for batch in batches {
+                    if pass == Pass::Relax {
+                        batch.follow(world.movements, &world.header.timing, guard);
+                    }
                     batch.solve(pass, world.motions, guard);
                 }
             }

@@ -1,5 +1,6 @@
 //! Bounces, fast bodies, and contacts that must not happen.
 
+use truestep::BodyKind::{Kinematic, Static};
 use truestep::{BodyDef, Rng, Shape, Vec3};
 use truestep_tests::*;
 
@@ -43,6 +44,58 @@ fn a_ball_bounces_off_a_resting_body_as_off_the_ground_under_it() {
         2.0 * 0.49,
         0.04
     );
+}
+
+#[test]
+fn a_skidding_bounce_has_friction_for_its_whole_impulse() {
+    for restitution in [0.5, 1.0] {
+        let def = ball(0.25)
+            .at(v(0, 1.25, 0))
+            .velocity(v(20, 0, 0))
+            .restitution(r(restitution));
+        let end = last(&Scene::new([ground()]).follow(def, 0.6));
+        assert_near!(
+            end.v[0],
+            20.0 - 0.5 * (1.0 + restitution) * (2.0 * G).sqrt(),
+            0.1
+        );
+    }
+}
+
+#[test]
+fn bouncing_sticks_and_plates_gain_no_energy() {
+    let shapes = [
+        Shape::cuboid(v(1, 0.1, 0.1)),
+        Shape::cuboid(v(2, 0.05, 0.3)),
+        Shape::cuboid(v(1, 0.05, 1)),
+        Shape::wheel(r(0.5), r(0.1)),
+    ];
+    let mut rng = Rng::new(1);
+    for (shape, restitution, friction) in shapes
+        .into_iter()
+        .flat_map(|shape| [(shape, 0.5, 0.5), (shape, 0.9, 0.5), (shape, 0.9, 0.0)])
+    {
+        for _ in 0..12 {
+            let rotation = turn(
+                Vec3::from([0; 3].map(|_| rng.between(r(-1), r(1)))),
+                rng.below(180),
+            );
+            let def = BodyDef::dynamic(shape)
+                .at(v(0, 3, 0))
+                .rotated(rotation)
+                .restitution(r(restitution));
+            let mut scene = Scene::new([ground().friction(r(friction)), def]);
+            let start = scene.energy();
+            for _ in 0..360 {
+                scene.step();
+                assert_below!(
+                    scene.energy() / start,
+                    1.02,
+                    "{shape:?}, e = {restitution}, friction {friction}"
+                );
+            }
+        }
+    }
 }
 
 #[test]
@@ -152,8 +205,17 @@ fn a_near_miss_is_a_miss_at_any_speed() {
 #[test]
 fn a_sliding_body_does_not_trip_on_the_seams_between_tiles() {
     for def in projectiles() {
-        for speed in [0.5, 5.0, 30.0] {
-            let tiles = (0..70).map(|i| block(v(1, 1, 4), v(i, -0.5, 0)).friction(r(0)));
+        for (speed, kind) in [
+            (0.5, Static),
+            (5.0, Static),
+            (30.0, Static),
+            (5.0, Kinematic),
+        ] {
+            let tiles = (0..70).map(|i| {
+                BodyDef::new(kind, Shape::cuboid(v(1, 1, 4)))
+                    .at(v(i, -0.5, 0))
+                    .friction(r(0))
+            });
             let track =
                 Scene::new(tiles).follow(def.at(v(0.03, 0.1, 0)).velocity(v(speed, 0, 0)), 2);
             assert_near!(last(&track).v[0], speed, 0.002 * speed, "{:?}", def.shape);

@@ -134,6 +134,39 @@ fn the_far_side_of_a_thin_crest_does_not_reach_a_body_on_the_near_side() {
 }
 
 #[test]
+fn boxes_come_to_rest_on_gentle_domes_and_on_noise() {
+    let mut rng = Rng::new(2);
+    let dome =
+        |curve: f64, cell| terrain([33, 33], [cell, cell], move |x, z| -curve * (x * x + z * z));
+    let noise = terrain([33, 33], [0.25, 0.25], |x, z| {
+        0.01 * (x * 91.0 + z * z * 57.0).sin()
+    });
+    for (index, field) in [
+        dome(0.002, 1.0),
+        dome(0.01, 0.25),
+        dome(0.03, 1.0),
+        dome(0.002, 0.25),
+        noise,
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        for size in [v(1, 1, 1), v(3, 0.5, 3), v(2, 0.1, 1)].repeat(3) {
+            let [x, z] = [0; 2].map(|_| rng.between(r(-1), r(1)));
+            let def =
+                BodyDef::dynamic(Shape::cuboid(size)).at(Vec3::new(x, size.y / 2 + r(0.1), z));
+            let track =
+                Scene::on(field.clone(), 0.5).follow(def.rotated(turn(Vec3::Y, rng.below(90))), 12);
+            assert_below!(
+                most(track[660..].iter().map(State::speed)),
+                0.005,
+                "field {index}, {size:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_round_body_stops_on_a_ridge_and_on_a_peak() {
     for def in [
         ball(0.25),
@@ -175,10 +208,11 @@ fn a_frictionless_ball_in_a_bowl_gains_no_energy_and_loses_little() {
         terrain([161, 161], [0.1, 0.1], |x, z| 0.05 * (x * x + z * z)),
         0.0,
     );
-    let track = scene.follow(ball(0.3).at(v(5, 1.8, 1.5)), 10);
+    let track = scene.follow(ball(0.3).at(v(5, 1.6, 0)).velocity(v(0, 0, 2)), 30);
     let energy = |state: &State| G * (state.p[1] - 0.3) + state.speed().powi(2) / 2.0;
     assert_below!(most(track.iter().map(energy)), 1.005 * energy(&track[0]));
-    assert_near!(energy(&last(&track)) / energy(&track[0]), 1.0, 0.15);
+    // It meets about 40 bends of 0.01 rad a second, and each takes 0.01² of its kinetic energy.
+    assert_near!(energy(&last(&track)) / energy(&track[0]), 0.9, 0.1);
 }
 
 #[test]

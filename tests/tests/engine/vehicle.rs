@@ -308,6 +308,16 @@ fn coasting_over_rough_ground_never_gains_energy() {
     let rough = terrain([257, 257], [1.0, 1.0], |x, z| {
         0.5 * (0.3 * x).sin() * (0.23 * z).cos() + 0.12 * (1.9 * x + 2.3 * z).sin()
     });
+    let energy = |drive: &Drive| {
+        let rises: Vec<f64> = drive.hubs().iter().map(|hub| hub[1] + 0.22).collect();
+        let springs = rises
+            .iter()
+            .map(|x| 1340.0 * G / 4.0 * x + 30_000.0 * x * x / 2.0);
+        let bars = rises
+            .chunks(2)
+            .map(|x| 10_000.0 * (x[0] - x[1]).powi(2) / 2.0);
+        drive.scene.energy() + springs.chain(bars).sum::<f64>()
+    };
     for heading in (0..12).map(|i| turn(Vec3::Y, 30 * i)) {
         let def = jeep(|def| {
             (def.pose, def.velocity) = (
@@ -316,12 +326,12 @@ fn coasting_over_rough_ground_never_gains_energy() {
             )
         });
         let mut drive = Drive::new(Scene::on(rough.clone(), 0.8), def);
-        let mut least = drive.scene.energy();
+        let start = energy(&drive);
+        let mut least = start;
         for _ in 0..300 {
             drive.hold([0.0, 0.0, 0.1], 1.0 / RATE);
-            // The springs can give back what they hold at full bump: about 7 kJ.
-            assert_below!(drive.scene.energy() - least, 7000.0);
-            least = least.min(drive.scene.energy());
+            assert_below!((energy(&drive) - least) / start, 0.01);
+            least = least.min(energy(&drive));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Search;
 use super::ground::Vertex;
-use crate::math::{Direction, Fx, Length, Point, Unit, WideV3};
+use crate::math::{Direction, Fx, Length, Point, Unit, WideV3, fx};
 
 impl Search<'_> {
     /// `corner` is the triangle's right angle: the north-west of its cell, or the south-east if
@@ -40,13 +40,19 @@ impl Search<'_> {
             let meets = |point: Point, gap| {
                 is_over(point, slack) || is_over(point - normal.reach(gap), slack)
             };
-            let meets_later = || {
-                let time: Unit = gap.ratio(closing).min(Unit::ONE);
+            let meets_at = |time: Unit| {
                 meets(
                     point + self.reach.travel.scaled(time),
                     gap - closing.scaled(time),
                 )
             };
+            // On a bend of several triangles, each turns the body a little and so puts off its meeting
+            // with the next.
+            let grazes = || {
+                (gap..gap + self.reach.slop).contains(&closing)
+                    && (meets_at(Unit::ONE) || meets_at(fx!(0.6)))
+            };
+            let meets_later = || meets_at(gap.ratio(closing).min(Unit::ONE)) || grazes();
             let is_nearing = gap.is_positive() && closing.is_positive();
             if (gap <= self.reach.margin && meets(point, gap)) || (is_nearing && meets_later()) {
                 self.add_if_real(normal, point, gap);

@@ -66,7 +66,7 @@ pub(super) fn collide(
         middle,
         radius,
         underside: underside(body, reach),
-        patches: Patches::default(),
+        patches: Patches::new(body.shape),
     };
     let mut any_near = false;
     for row in 0..rows {
