@@ -41,13 +41,10 @@ impl Aabb {
     #[inline]
     pub fn swept(centre: Vec3, extent: Point, travel: Point) -> Self {
         let centre = centre.to_array();
-        let (back, ahead) = (
-            per_axis!(i => travel[i].min(Default::default())),
-            per_axis!(i => travel[i].max(Default::default())),
-        );
+        let [low, high] = extent.swept(travel);
         Self {
-            low: per_axis!(i => grid_below(centre[i] + (back[i] - extent[i]).to_real())),
-            high: per_axis!(i => grid_below(centre[i] + (ahead[i] + extent[i]).to_real()) + 1),
+            low: per_axis!(i => grid_below(centre[i] + low[i].to_real())),
+            high: per_axis!(i => grid_below(centre[i] + high[i].to_real()) + 1),
         }
     }
 

@@ -21,11 +21,9 @@ pub(super) enum Feature {
 /// B, so that a resting pair keeps its manifold.
 pub(super) fn gap(a: &Placed, b: &Placed, slop: Length) -> Gap<Feature> {
     let (half_a, half_b, offset) = (a.shape.half_extents(), b.shape.half_extents(), -a.centre);
-    let widest =
-        |gaps: Point| (1..3).fold(0, |best, i| if gaps[i] > gaps[best] { i } else { best });
 
     let gaps = offset.abs() - half_a - b.axes.extent(half_b);
-    let i = widest(gaps);
+    let i = gaps.highest_axis();
     let normal = V3::on_axis(i, Unit::ONE.negated_if(offset[i].is_negative()));
     let mut best = Gap {
         normal,
@@ -35,7 +33,7 @@ pub(super) fn gap(a: &Placed, b: &Placed, slop: Length) -> Gap<Feature> {
 
     let offset_in_b = b.axes.inner_of(offset);
     let gaps = offset_in_b.abs() - half_b - V3(b.axes.0.map(|axis| half_a.along(axis.abs())));
-    let j = widest(gaps);
+    let j = gaps.highest_axis();
     if gaps[j] > best.distance + slop.over(8) {
         let normal = b.axes.0[j].negated_if(offset_in_b[j].is_negative());
         best = Gap {

@@ -156,12 +156,26 @@ impl<const F: u32> V3<F> {
         self + (other - self).scaled(share)
     }
 
+    /// The axis of the most positive component, the first if several tie.
+    #[inline]
+    pub fn highest_axis(self) -> usize {
+        let axis = usize::from(self[1] > self[0]);
+        if self[2] > self[axis] { 2 } else { axis }
+    }
+
     /// The axis of the largest component, the first if several tie.
     #[inline]
     pub fn major_axis(self) -> usize {
-        let size = self.abs();
-        let axis = usize::from(size[1] > size[0]);
-        if size[2] > size[axis] { 2 } else { axis }
+        self.abs().highest_axis()
+    }
+
+    /// The low and high corners of a box of these half-extents that moves from the origin by `travel`.
+    #[inline]
+    pub fn swept(self, travel: Self) -> [Self; 2] {
+        [
+            Self(per_axis!(i => travel[i].min(Fx::ZERO))) - self,
+            Self(per_axis!(i => travel[i].max(Fx::ZERO))) + self,
+        ]
     }
 
     /// The sum of the components' sizes, saturated: from 1 to √3 times the length.

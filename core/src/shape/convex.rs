@@ -133,7 +133,7 @@ impl Convex {
             Self::Box(half) => {
                 let beyond = point.abs() - half;
                 if beyond.0.iter().all(|part| !part.is_positive()) {
-                    let axis = (beyond + V3::splat(beyond.largest())).major_axis();
+                    let axis = beyond.highest_axis();
                     return (
                         V3::on_axis(axis, Unit::ONE.negated_if(point[axis].is_negative())),
                         beyond[axis],
@@ -161,24 +161,6 @@ impl Convex {
         };
         let normal = outside.direction().unwrap_or(Direction::Y);
         (normal, outside.length() - self.rounding())
-    }
-
-    /// Slides a surface point around a round shape until it faces `direction`. A contact that is
-    /// off that line would turn its normal force into a torque, and brake a rolling body.
-    fn roll_to(self, point: Point, direction: Direction) -> Point {
-        match self {
-            Self::Sphere(radius) => direction.reach(radius),
-            Self::Wheel {
-                core_radius,
-                core_half,
-                rounding,
-            } if direction[1].abs() < CAP_COSINE => {
-                let skin = direction.reach(rounding);
-                let along = (point[1] - skin[1]).within(core_half);
-                radial(direction).reach(core_radius) + V3::on_axis(1, along) + skin
-            }
-            _ => point,
-        }
     }
 }
 
@@ -232,13 +214,24 @@ impl Placed {
         (self.axes.outer_of(normal), distance)
     }
 
-    /// See [`Convex::roll_to`].
+    /// Slides a surface point around a round shape until it faces `direction`. A contact that is
+    /// off that line would turn its normal force into a torque, and brake a rolling body.
     pub fn roll_to(&self, point: Point, direction: Direction) -> Point {
         match self.shape {
             Convex::Box(_) => point,
             Convex::Sphere(radius) => self.centre + direction.reach(radius),
-            shape => {
-                self.outer_of(shape.roll_to(self.inner_of(point), self.axes.inner_of(direction)))
+            Convex::Wheel {
+                core_radius,
+                core_half,
+                rounding,
+            } => {
+                let (mut point, direction) = (self.inner_of(point), self.axes.inner_of(direction));
+                if direction[1].abs() < CAP_COSINE {
+                    let skin = direction.reach(rounding);
+                    let along = (point[1] - skin[1]).within(core_half);
+                    point = radial(direction).reach(core_radius) + V3::on_axis(1, along) + skin;
+                }
+                self.outer_of(point)
             }
         }
     }

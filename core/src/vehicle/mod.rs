@@ -11,5 +11,5 @@ mod suspension;
 mod validate;
 
 pub use def::{AxleDef, Controls, Differential, TorquePoint, VehicleDef};
-pub(crate) use state::{MAX_WHEELS, VehicleState};
+pub(crate) use state::VehicleState;
 pub(crate) use suspension::{Rig, VehicleRows};

@@ -10,7 +10,7 @@ use crate::math::{Direction, Fine, Fx, Length, Point, Speed, Unit};
 use crate::slots::Slot;
 
 pub(super) const MAX_AXLES: usize = 4;
-pub(crate) const MAX_WHEELS: usize = 2 * MAX_AXLES;
+pub(super) const MAX_WHEELS: usize = 2 * MAX_AXLES;
 pub(super) const MAX_TORQUE_POINTS: usize = 8;
 /// One for each axle, and one between each two.
 pub(super) const MAX_CLUTCHES: usize = 2 * MAX_AXLES - 1;

@@ -112,6 +112,9 @@ impl Store<'_> {
         let both = self.pairs[index].bodies;
         let mut spare: Vec<ContactIx, MAX_MANIFOLDS> = self.contacts_of(index).collect();
         let mut kept = [ContactIx::NONE; MAX_MANIFOLDS];
+        if spare.len() == 1 && meeting.manifolds.len() == 1 {
+            kept[0] = spare.swap_remove(0);
+        }
         // The best match goes first, or a new manifold could take the contact that bears the load.
         while !spare.is_empty() {
             let axes = &self.bodies[both[0]].frame.axes;
@@ -121,13 +124,9 @@ impl Store<'_> {
                 axes.outer_of(meeting.manifolds[m].normal)
                     .along(self.contacts[spare[s]].data.normal)
             };
-            let best =
-                if spare.len() == 1 && meeting.manifolds.len() == 1 && kept[0] == ContactIx::NONE {
-                    Some((0, 0))
-                } else {
-                    choices.max_by_key(likeness)
-                };
-            let Some((m, s)) = best else { break };
+            let Some((m, s)) = choices.max_by_key(likeness) else {
+                break;
+            };
             kept[m] = spare.swap_remove(s);
         }
         for contact in spare {
@@ -151,7 +150,7 @@ impl Store<'_> {
         has_room
     }
 
-    pub(super) fn contacts_of(&self, pair: PairIx) -> impl Iterator<Item = ContactIx> {
+    fn contacts_of(&self, pair: PairIx) -> impl Iterator<Item = ContactIx> {
         core::iter::successors(self.pairs[pair].first_contact.some(), |&contact| {
             self.contacts[contact].next.some()
         })

@@ -109,16 +109,12 @@ impl Store<'_> {
     fn set_velocity(&mut self, id: BodyId, velocity: Vec3) -> Result<(), Error> {
         let index = self.find_of_kind(id, |body| !body.is_static())?;
         limits::check_length("velocity", velocity, SPEED)?;
-        let wheels = self
-            .joined_to(index)
-            .skip(1)
-            .filter(|_| !self.bodies[index].is_mounted_wheel());
-        for part in wheels
-            .collect::<heapless::Vec<_, { crate::vehicle::MAX_WHEELS }>>()
-            .into_iter()
-            .chain([index])
-        {
-            self.bodies[part].velocity = V3::from_vec3(velocity);
+        let velocity = V3::from_vec3(velocity);
+        self.bodies[index].velocity = velocity;
+        if !self.bodies[index].is_mounted_wheel() {
+            for part in self.joined_to(index) {
+                self.bodies[part].velocity = velocity;
+            }
         }
         self.disturb(index);
         Ok(())

@@ -14,7 +14,7 @@ use self::ground::{Ground, Vertex};
 use self::patches::Patches;
 use super::{Manifolds, Reach, Visitor};
 use crate::HeightField;
-use crate::math::{Direction, Fx, Length, Point, V3, fx, per_axis};
+use crate::math::{Direction, Length, Point, V3, fx};
 use crate::shape::{Convex, Placed};
 
 /// A body that is wholly this far under the surface, in metres, is no longer lifted out. One that
@@ -50,8 +50,7 @@ pub(super) fn collide(
     found: &mut Manifolds,
 ) {
     let extent = body.extent() + V3::splat(reach.margin);
-    let low = V3(per_axis!(i => reach.travel[i].min(Fx::ZERO))) - extent;
-    let high = V3(per_axis!(i => reach.travel[i].max(Fx::ZERO))) + extent;
+    let [low, high] = extent.swept(reach.travel);
     let Some(ground) = Ground::around(field, b.centre, low, high) else {
         return;
     };
