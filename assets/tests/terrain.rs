@@ -29,7 +29,7 @@ fn assert_near(got: Vec3, want: Vec3) {
 
 fn vertex(folder: &TempDir, column: u32, row: u32) -> Vec3 {
     let game = start(bake_in(folder.path(), TERRAIN));
-    let Shape::HeightField(id) = game.world().bodies().next().unwrap().shape() else {
+    let Shape::Geometry(id) = game.world().bodies().next().unwrap().shape() else {
         panic!("slot 0 is not the terrain");
     };
     game.world().height_field(id).unwrap().vertex(column, row)

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::Real;
+use crate::{GeometryError, HullError, JointError, Real};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,24 @@ pub enum Error {
         /// Bytes given.
         given: usize,
     },
-    /// The geometry ends before the last sample of a height field.
+    /// A buffer is too short for what was to be written into it.
+    BufferTooSmall {
+        /// Bytes needed.
+        needed: usize,
+        /// Bytes given.
+        given: usize,
+    },
+    /// The call needs this cargo feature, which is off.
+    FeatureOff(&'static str),
+    /// A convex hull could not be built or read.
+    Hull(HullError),
+    /// Other geometry could not be built, read or changed.
+    Geometry(GeometryError),
+    /// A joint could not be made or changed.
+    Joint(JointError),
+    /// A shape of a kind that this call cannot take. The text says which it can.
+    WrongShape(&'static str),
+    /// The bytes end before the geometry does.
     GeometryTooShort {
         /// Bytes needed.
         needed: u64,
@@ -53,8 +70,18 @@ pub enum Pool {
     Bodies,
     /// Vehicles.
     Vehicles,
-    /// Height fields.
-    HeightFields,
+    /// Hulls, meshes, compounds, height fields and distance fields.
+    Geometries,
+    /// The bytes of those that the world holds in its own memory.
+    GeometryBytes,
+    /// Joints.
+    Joints,
+    /// Force fields.
+    ForceFields,
+    /// Pairs of bodies.
+    Pairs,
+    /// The boxes of a tree.
+    Leaves,
 }
 
 impl fmt::Display for Pool {
@@ -62,7 +89,12 @@ impl fmt::Display for Pool {
         f.write_str(match self {
             Self::Bodies => "bodies",
             Self::Vehicles => "vehicles",
-            Self::HeightFields => "height fields",
+            Self::Geometries => "geometries",
+            Self::GeometryBytes => "bytes of geometry",
+            Self::Joints => "joints",
+            Self::ForceFields => "force fields",
+            Self::Pairs => "pairs",
+            Self::Leaves => "leaves",
         })
     }
 }
@@ -78,7 +110,7 @@ impl fmt::Display for Error {
             } => {
                 write!(f, "{quantity} is {value}, but must be from {min} to {max}")
             }
-            Self::Full(pool) => write!(f, "the world has no room for more {pool}"),
+            Self::Full(pool) => write!(f, "there is no room for more {pool}"),
             Self::StaleHandle => f.write_str("the handle names nothing in this world"),
             Self::MemoryTooSmall { needed, given } => {
                 write!(
@@ -86,10 +118,20 @@ impl fmt::Display for Error {
                     "the capacity needs {needed} bytes of memory, but got {given}"
                 )
             }
+            Self::BufferTooSmall { needed, given } => {
+                write!(f, "the buffer needs {needed} bytes, but has {given}")
+            }
+            Self::FeatureOff(name) => {
+                write!(f, "this build of truestep lacks the feature `{name}`")
+            }
+            Self::Hull(error) => error.fmt(f),
+            Self::Geometry(error) => error.fmt(f),
+            Self::Joint(error) => error.fmt(f),
+            Self::WrongShape(wanted) => write!(f, "the shape must be {wanted}"),
             Self::GeometryTooShort { needed, given } => {
                 write!(
                     f,
-                    "the height field ends at byte {needed}, but the geometry has {given}"
+                    "the geometry ends at byte {needed}, but only {given} were given"
                 )
             }
             Self::ShapeMustBeStatic => f.write_str("a plane or a height field must be static"),

@@ -31,12 +31,17 @@ extern crate std;
 
 pub mod limits;
 pub mod math;
+pub mod query;
 
 mod clock;
 mod collide;
 mod dynamics;
 mod error;
+mod features;
+mod force;
+mod geometry;
 mod joint;
+mod material;
 mod shape;
 mod slots;
 mod tuning;
@@ -44,11 +49,13 @@ mod vehicle;
 mod world;
 
 pub use clock::Clock;
-pub use dynamics::{BodyDef, BodyKind};
+pub use dynamics::*;
 pub use error::{Error, Pool};
+pub use force::*;
+pub use geometry::*;
+pub use joint::*;
+pub use material::Material;
 pub use math::{Lanes, Pose, Quat, Real, Rng, Vec3};
-pub use shape::{HeightField, HeightFieldDef, HeightFieldId, Shape};
-pub use vehicle::{AxleDef, Controls, Differential, TorquePoint, VehicleDef};
-pub use world::{
-    Body, BodyId, Capacity, Flags, Memory, StepReport, Vehicle, VehicleId, World, WorldDef,
-};
+pub use shape::*;
+pub use vehicle::*;
+pub use world::*;

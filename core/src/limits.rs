@@ -3,14 +3,15 @@
 
 use core::ops::RangeInclusive;
 
+pub use crate::force::limits::*;
+pub use crate::geometry::limits::*;
+pub use crate::joint::limits::*;
+pub use crate::query::limits::*;
+pub use crate::shape::limits::*;
 use crate::{Error, Pose, Real, Vec3, real};
 
 /// Each coordinate of a position, in metres.
 pub const POSITION: RangeInclusive<Real> = real!(-4_000_000)..=real!(4_000_000);
-/// The edges, diameter or width of a shape that moves, and of any wheel, in metres.
-pub const MOVING_SIZE: RangeInclusive<Real> = real!(0.01)..=real!(100);
-/// The edges of a static box or the diameter of a static sphere, in metres.
-pub const STATIC_SIZE: RangeInclusive<Real> = real!(0.001)..=real!(2000);
 /// Mass, in kilograms: every moving shape at the default density is inside it.
 pub const MASS: RangeInclusive<Real> = real!(0.0001)..=real!(1_000_000_000);
 /// The length of a velocity, in metres a second.
@@ -21,20 +22,20 @@ pub const SPIN: RangeInclusive<Real> = real!(0)..=real!(1000);
 pub const FRICTION: RangeInclusive<Real> = real!(0)..=real!(10);
 /// The coefficient of restitution.
 pub const RESTITUTION: RangeInclusive<Real> = real!(0)..=real!(1);
+/// The coefficient of rolling resistance.
+pub const ROLLING_RESISTANCE: RangeInclusive<Real> = real!(0)..=real!(1);
 /// The length of gravity, in metres a second squared.
 pub const GRAVITY: RangeInclusive<Real> = real!(0)..=real!(1000);
 /// Steps a second.
 pub const RATE: RangeInclusive<u32> = 30..=480;
-/// Each pool of a [`Capacity`](crate::Capacity).
+/// Substeps in a step.
+pub const SUBSTEPS: RangeInclusive<u32> = 1..=32;
+/// Substeps a second.
+pub const SUBSTEP_RATE: RangeInclusive<u32> = 60..=1920;
+/// The bytes of geometry that a world can hold in its own memory.
+pub const GEOMETRY_BYTES: RangeInclusive<u32> = 0..=1 << 29;
+/// Each other pool of a [`Capacity`](crate::Capacity).
 pub const POOL: RangeInclusive<u32> = 0..=1 << 20;
-/// The distance between the samples of a height field, in metres.
-pub const CELL: RangeInclusive<Real> = real!(0.01)..=real!(500);
-/// The width or depth of a height field, in metres.
-pub const FIELD_SIZE: RangeInclusive<Real> = real!(0.01)..=real!(200_000);
-/// A height in a height field, in metres.
-pub const HEIGHT: RangeInclusive<Real> = real!(-12_000)..=real!(12_000);
-/// The difference in height within one cell of a height field, in metres.
-pub const CELL_RISE: RangeInclusive<Real> = real!(0)..=real!(1000);
 
 pub(crate) fn check(
     quantity: &'static str,

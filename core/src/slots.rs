@@ -147,3 +147,39 @@ impl Cursor {
         None
     }
 }
+
+/// Declares a public handle: an index and a generation.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// Once that is removed, the handle is refused, even if its slot is used again.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name {
+            pub(crate) index: u32,
+            pub(crate) generation: u32,
+        }
+
+        impl $name {
+            /// Its slot, for use as an index into an array of your own. A new world hands out 0, 1, 2
+            /// and so on.
+            #[must_use]
+            pub const fn index(self) -> u32 {
+                self.index
+            }
+
+            /// The handle as a number, to store or send.
+            #[must_use]
+            pub const fn to_bits(self) -> u64 {
+                (self.generation as u64) << 32 | self.index as u64
+            }
+
+            /// Undoes [`to_bits`](Self::to_bits). Zero is never a valid handle.
+            #[must_use]
+            pub const fn from_bits(bits: u64) -> Self {
+                Self { index: bits as u32, generation: (bits >> 32) as u32 }
+            }
+        }
+    };
+}
+pub(crate) use handle;

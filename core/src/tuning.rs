@@ -3,9 +3,6 @@
 use crate::math::{Length, Speed, Unit, fx};
 use crate::{Real, real};
 
-/// Substeps in a step: the fewest that hold a tall stack.
-pub const SUBSTEPS: i32 = 4;
-
 /// The distance, in metres, that collision treats as no distance. Other tolerances derive from it.
 pub const SLOP: Length = fx!(0.005);
 /// A small shape's slop is its least half-extent over this.
@@ -43,10 +40,6 @@ pub const BOUNCE_PASSES: u32 = 8;
 /// up to twice that. It must stay under 32.
 pub const COLOURS: usize = 24;
 
-/// The share of a joint's error that one substep undoes. More overshoots under warm starting.
-pub const JOINT_CORRECTION: Unit = fx!(0.25);
-/// The fastest that a joint's error is undone, in metres a second.
-pub const JOINT_PULL_IN: Speed = fx!(10);
 /// A wheel whose joint changes its speed by more than this in one pass, in metres a second, has hit
 /// something. It is solved again, because a light wheel passes a blow to a heavy chassis slowly.
 pub const WHEEL_JOLT: Speed = fx!(0.25);

@@ -130,7 +130,7 @@ fn an_unknown_section_is_skipped_unless_its_tag_is_in_capitals() {
 
 #[test]
 fn a_level_that_does_not_fit_its_pools_is_a_typed_error() {
-    let capacity = Capacity::new().bodies(4).vehicles(1).height_fields(1);
+    let capacity = Capacity::new().bodies(4).vehicles(1).geometries(1);
     let game = Game::new(sample(), capacity, vec![0; capacity.words()]);
     assert_eq!(
         game.err(),

@@ -52,7 +52,7 @@ fn four_times_the_capacity_gives_the_same_hashes() {
             .pairs(4 * tight.max_pairs())
             .contacts(4 * tight.max_contacts())
             .vehicles(4 * tight.max_vehicles().max(1))
-            .height_fields(4 * tight.max_height_fields().max(1));
+            .geometries(4 * tight.max_geometries().max(1));
         assert_eq!(
             golden(level).check(&mut start(level, roomy, [0; 3])),
             Ok(()),

@@ -37,7 +37,7 @@ fn radius(body: &Body<'_>) -> Real {
 
 /// How far a round body's lowest point is above the terrain.
 fn clearance(game: &TestGame, body: &Body<'_>) -> Real {
-    let Shape::HeightField(id) = game.world().bodies().next().unwrap().shape() else {
+    let Shape::Geometry(id) = game.world().bodies().next().unwrap().shape() else {
         panic!("slot 0 is not the terrain");
     };
     let Vec3 { x, y, z } = body.position();

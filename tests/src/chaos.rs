@@ -1,9 +1,8 @@
 //! Calls a world's API at random, with values from the whole of each range and beyond it.
 
 use truestep::{
-    AxleDef, BodyDef, BodyId, BodyKind, Capacity, Controls, Differential, HeightFieldId, Lanes,
-    Pose, Quat, Real, Rng, Shape, StepReport, TorquePoint, Vec3, VehicleDef, VehicleId, World,
-    WorldDef,
+    AxleDef, BodyDef, BodyId, BodyKind, Capacity, Controls, Differential, GeometryId, Lanes, Pose,
+    Quat, Real, Rng, Shape, StepReport, TorquePoint, Vec3, VehicleDef, VehicleId, World, WorldDef,
 };
 use truestep_game::jeep::JEEP;
 
@@ -18,7 +17,7 @@ pub const CAPACITY: Capacity = Capacity::new()
     .pairs(2048)
     .contacts(4096)
     .vehicles(2)
-    .height_fields(1);
+    .geometries(1);
 
 /// How far the values stray from those of a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +35,7 @@ pub struct Chaos {
     pub world: TestWorld,
     /// Where the scene is centred.
     origin: Vec3,
-    field: HeightFieldId,
+    field: GeometryId,
     rng: Rng,
     temper: Temper,
 }
@@ -71,7 +70,7 @@ impl Chaos {
         world.set_lanes(lanes);
         let field = world.add_height_field(field).expect("the field is valid");
         world
-            .add_body(BodyDef::fixed(Shape::height_field(field)).at(origin))
+            .add_body(BodyDef::fixed(Shape::geometry(field)).at(origin))
             .expect("there is room");
         Self {
             world,
@@ -199,7 +198,7 @@ impl Chaos {
             0 | 1 => Shape::sphere(size.x / 2),
             2 => Shape::wheel(size.x / 2, size.y),
             6 => Shape::plane(),
-            7 => Shape::height_field(self.field),
+            7 => Shape::geometry(self.field),
             _ => Shape::cuboid(size),
         };
         let mut def = BodyDef::new(kind, shape)
@@ -294,7 +293,7 @@ pub fn assert_twins_agree(seed: u64, temper: Temper, steps: u64) -> u32 {
         .pairs(8192)
         .contacts(16384)
         .vehicles(2)
-        .height_fields(4);
+        .geometries(4);
     let mut wide = Chaos::new(seed, temper, CAPACITY, Lanes::widest(), Vec3::ZERO);
     let mut scalar = Chaos::new(seed, temper, roomy, Lanes::Scalar, Vec3::ZERO);
     let mut contacts = 0;

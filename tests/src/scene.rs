@@ -165,7 +165,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    const CAPACITY: Capacity = Capacity::new().bodies(1024).vehicles(4).height_fields(1);
+    const CAPACITY: Capacity = Capacity::new().bodies(1024).vehicles(4).geometries(1);
 
     /// Sleep is off, so that it hides nothing.
     pub fn new(bodies: impl IntoIterator<Item = BodyDef>) -> Self {
@@ -193,7 +193,7 @@ impl Scene {
             .world
             .add_height_field(field)
             .expect("the field is valid");
-        scene.add(BodyDef::fixed(Shape::height_field(field)).friction(r(friction)));
+        scene.add(BodyDef::fixed(Shape::geometry(field)).friction(r(friction)));
         scene
     }
 

@@ -9,14 +9,14 @@ use crate::{METRE, Part, Scene, Solid, bowl};
 impl Scene {
     /// The smallest pools that the scene never fills.
     pub const fn capacity(self) -> Capacity {
-        let pools = Capacity::new().vehicles(0).height_fields(0);
+        let pools = Capacity::new().vehicles(0).geometries(0);
         match self {
             Self::Pyramid => pools.bodies(256).pairs(1024).contacts(1024),
             Self::Avalanche => pools
                 .bodies(512)
                 .pairs(4096)
                 .contacts(2048)
-                .height_fields(1),
+                .geometries(1),
             Self::MiniPyramid => pools.bodies(16).pairs(32).contacts(32),
             Self::MiniPit => pools.bodies(32).pairs(128).contacts(64),
         }
@@ -51,7 +51,7 @@ where
     let shape = match part.solid {
         Solid::Sphere { radius } => Shape::sphere(metres(radius)),
         Solid::Box { size } => Shape::cuboid(vector(size)),
-        Solid::Bowl => Shape::height_field(world.add_height_field(bowl_def())?),
+        Solid::Bowl => Shape::geometry(world.add_height_field(bowl_def())?),
     };
     let def = if part.moves {
         BodyDef::dynamic(shape)

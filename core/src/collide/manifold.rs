@@ -28,6 +28,8 @@ pub(crate) struct Manifold {
     pub normal: Direction,
     /// How far B will have moved against A when these points meet.
     pub lead: Point,
+    /// The child, triangle or cell of A and of B. Zero for a shape that has none.
+    pub parts: [u32; 2],
     /// At least one.
     pub touches: Vec<Touch, MAX_POINTS>,
 }
@@ -127,6 +129,7 @@ impl Candidates {
         (!self.touches.is_empty()).then(|| Manifold {
             normal: self.normal,
             lead: self.lead,
+            parts: [0; 2],
             touches: self.best(),
         })
     }
@@ -142,6 +145,7 @@ impl Candidates {
         is_needed.then_some(Manifold {
             normal: self.normal,
             lead: self.lead,
+            parts: [0; 2],
             touches,
         })
     }

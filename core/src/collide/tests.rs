@@ -3,8 +3,9 @@
 use std::vec::Vec;
 
 use super::*;
-use crate::math::Rotation;
-use crate::{HeightFieldDef, Quat, Real, Rng};
+use crate::math::{Fx, Rotation, fx};
+use crate::shape::Convex;
+use crate::{HeightField, HeightFieldDef, Quat, Real, Rng};
 
 type Floats = [f64; 3];
 
@@ -100,7 +101,7 @@ fn manifolds(a: &Surface<'_>, shape: Convex, centre: Floats, axes: Axes) -> Mani
     collide(
         a,
         &Visitor {
-            shape,
+            surface: Surface::Convex(shape),
             radius: shape.radius(),
             centre,
             axes,

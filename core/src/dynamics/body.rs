@@ -39,6 +39,7 @@ lane_struct! {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct BodyState {
+    /// Of its centre of mass.
     pub position: Vec3,
     /// Zero unless it is dynamic.
     pub mass: Real,
@@ -63,6 +64,14 @@ pub(crate) struct BodyState {
     pub leaf: NodeIx,
     /// The head of its list of pairs.
     pub first_pair: u32,
+    /// The head of its list of joints, or `u32::MAX`.
+    pub first_joint: u32,
+    /// Its centre of mass from its origin, in the axes of `rotation`.
+    pub centre: V3<24>,
+    /// The drag coefficient in air.
+    pub drag: Gain,
+    /// What it takes of gravity.
+    pub gravity_scale: Gain,
     pub pairs: u32,
     pub contacts: u32,
     /// A bit for each colour that one of its contacts has.
@@ -86,15 +95,18 @@ impl Slot for BodyState {
 
 impl BodyState {
     /// `def` is valid, and its rotation has length 1. The body is not yet in any list or tree.
-    pub fn new(def: &BodyDef) -> Self {
-        let collider = Collider::new(def.shape);
+    pub fn new(def: &BodyDef, collider: Collider) -> Self {
+        let solid = collider
+            .convex()
+            .filter(|_| def.kind != BodyKind::Static)
+            .map(Convex::mass_properties);
         let turns = match def.kind {
             BodyKind::Static => false,
             BodyKind::Kinematic => true,
             BodyKind::Dynamic => !def.lock_rotation,
         };
         let gyration = if turns {
-            def.shape.gyration()
+            solid.map_or(Vec3::ZERO, |solid| solid.gyration)
         } else {
             Vec3::ZERO
         };
@@ -102,7 +114,12 @@ impl BodyState {
             .convex()
             .and_then(|shape| shape.half_extents().0.into_iter().min());
         let mut body = Self {
-            mass: def.resolved_mass(),
+            mass: def
+                .mass
+                .or(solid.map(|solid| solid.litres))
+                .filter(|_| def.kind == BodyKind::Dynamic)
+                .unwrap_or_default(),
+            first_joint: u32::MAX,
             velocity: V3::from_vec3(def.velocity),
             spin: if turns {
                 V3::from_vec3(def.spin)
@@ -178,6 +195,12 @@ impl BodyState {
 
     pub fn pose(&self) -> Pose {
         Pose::new(self.position, self.rotation.to_quat())
+    }
+
+    /// The origin and the axes of its shape, in the world. They leave out turns that do not change it.
+    #[inline]
+    pub fn shape_frame(&self) -> (Vec3, Axes) {
+        (self.position, self.frame.axes)
     }
 
     /// The rotation has length 1.

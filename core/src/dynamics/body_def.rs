@@ -1,7 +1,7 @@
 //! What a user says about a new body.
 
 use crate::limits::{self, FRICTION, MASS, RESTITUTION, SPEED, SPIN};
-use crate::tuning::{DENSITY, SLEEP_SPEED};
+use crate::tuning::SLEEP_SPEED;
 use crate::{Error, Pose, Quat, Real, Shape, Vec3, real};
 
 /// What moves a body.
@@ -172,13 +172,5 @@ impl BodyDef {
             return Err(Error::WrongBodyKind);
         }
         Ok(())
-    }
-
-    /// Zero unless it is dynamic.
-    pub(crate) fn resolved_mass(&self) -> Real {
-        match self.kind {
-            BodyKind::Dynamic => self.mass.unwrap_or_else(|| self.shape.mass(DENSITY)),
-            BodyKind::Static | BodyKind::Kinematic => Real::ZERO,
-        }
     }
 }

@@ -5,7 +5,6 @@ use bytemuck::{Pod, Zeroable};
 use super::{BodyState, Frame, Timing};
 use crate::math::lane::lane_struct;
 use crate::math::{Fx, Guard, Speed, Unit, V3, fx};
-use crate::tuning::SUBSTEPS;
 
 /// The most that a component of a body's motion may be between substeps. The solver's own sums
 /// saturate at twice this.
@@ -118,11 +117,12 @@ impl BodyState {
     ) -> bool {
         let fall = drive.kick[0];
         let is_flying = may_fly
-            && (self.vehicle().is_some() || motion.linear - self.velocity == fall.times(SUBSTEPS));
+            && (self.vehicle().is_some()
+                || motion.linear - self.velocity == fall.times(timing.substeps));
         let mut shift = movement.linear;
         if is_flying {
             // Substeps that kick and then drift run ahead of the parabola by half a kick each.
-            shift -= (fall * timing.substep.times(SUBSTEPS / 2)).round();
+            shift -= (fall * timing.step.half()).round();
         }
         self.is_flying = is_flying.into();
         self.position += shift.to_vec3();
@@ -147,7 +147,7 @@ impl BodyState {
         guard: &mut Guard,
     ) {
         let free_turn: V3<25> = (drive.start * timing.substep).round();
-        if motion.angular == drive.start && movement.angular == free_turn.times(SUBSTEPS) {
+        if motion.angular == drive.start && movement.angular == free_turn.times(timing.substeps) {
             return self.turn((self.spin * timing.step).round());
         }
         let Frame {

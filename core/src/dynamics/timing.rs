@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Fine, Fx, PI, Unit, div, mul, recip};
-use crate::tuning::{CONTACT_DAMPING, CONTACT_HERTZ, SLEEP_MILLISECONDS, SUBSTEPS};
+use crate::tuning::{CONTACT_DAMPING, CONTACT_HERTZ, SLEEP_MILLISECONDS};
 use crate::{Real, real};
 
 /// A contact as a stiff spring and damper, stepped implicitly.
@@ -35,6 +35,7 @@ impl Softness {
 pub(crate) struct Timing {
     /// Steps a second.
     pub rate: u32,
+    pub substeps: i32,
     /// Seconds in a step and in a substep.
     pub step: Unit,
     pub substep: Unit,
@@ -49,15 +50,16 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    /// `rate` is within [`crate::limits::RATE`].
-    pub fn new(rate: u32) -> Self {
-        let substep_rate = Real::from_num(rate) * i64::from(SUBSTEPS);
+    /// Both are within [`crate::limits`].
+    pub fn new(rate: u32, substeps: u32) -> Self {
+        let substep_rate = Real::from_num(rate) * i64::from(substeps);
         let substep = recip(substep_rate).unwrap_or_default();
         // A contact that is stiff for its substep makes stacks ring.
         let hertz = CONTACT_HERTZ.min(substep_rate / 8);
         Self {
             rate,
-            step: Fx::from_real(substep * i64::from(SUBSTEPS)),
+            substeps: substeps as i32,
+            step: Fx::from_real(substep * i64::from(substeps)),
             substep: Fx::from_real(substep),
             substep_rate: Fx::from_real(substep_rate),
             widest_gap: Fx::from_real(mul(real!(1000), substep)),

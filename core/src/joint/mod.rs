@@ -2,11 +2,16 @@
 //!
 //! Rows use the units of [`crate::dynamics`]. Each part keeps its impulse, for warm starting.
 
-use bytemuck::{Pod, Zeroable};
+mod error;
+pub(crate) mod limits;
+mod tuning;
 
+use bytemuck::{Pod, Zeroable};
+pub use error::JointError;
+
+use self::tuning::{JOINT_CORRECTION, JOINT_PULL_IN};
 use crate::dynamics::{Motion, Movement, Timing};
 use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, fx};
-use crate::tuning::{JOINT_CORRECTION, JOINT_PULL_IN};
 
 /// The most that a joint's impulse may be.
 pub(crate) const IMPULSE_LIMIT: Speed = fx!(1000);
@@ -236,4 +241,23 @@ impl Spring {
         *impulse += change;
         row.push(link, change);
     }
+}
+
+crate::slots::handle! {
+    /// Names a joint of a world.
+    JointId
+}
+
+/// A joint as the world stores it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct JointState {
+    pub generation: u32,
+}
+
+/// A joint's rows, for one step.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct JointRows {
+    unused: u32,
 }

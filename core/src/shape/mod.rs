@@ -1,18 +1,19 @@
 //! Shapes: what users describe, and the narrow forms that collision works with.
 
 mod convex;
-mod height_field;
+mod error;
+pub(crate) mod limits;
 mod mass;
 
 use bytemuck::{Pod, Zeroable};
 
 pub(crate) use convex::{Convex, Placed};
-pub(crate) use height_field::FieldEntry;
-pub use height_field::{HeightField, HeightFieldDef, HeightFieldId};
+pub use error::HullError;
+pub(crate) use mass::{MassProperties, Symmetry};
 
-use crate::limits::{self, MOVING_SIZE, STATIC_SIZE};
+use crate::limits::{MOVING_SIZE, STATIC_SIZE, check, check_each};
 use crate::math::{Fx, Length, Point, V3, mul};
-use crate::{Error, Real, Vec3, real};
+use crate::{Error, GeometryId, Real, Vec3, real};
 
 /// The shape of a body, centred on the body's origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +39,8 @@ pub enum Shape {
     },
     /// The endless solid below the body's y = 0. Static only.
     Plane,
-    /// A grid of heights, solid below. Static only.
-    HeightField(HeightFieldId),
+    /// A hull, a mesh, a compound, a height field or a distance field that was added to the world.
+    Geometry(GeometryId),
 }
 
 impl Shape {
@@ -67,30 +68,30 @@ impl Shape {
         Self::Plane
     }
 
-    /// See [`Shape::HeightField`].
+    /// See [`Shape::Geometry`].
     #[must_use]
-    pub const fn height_field(id: HeightFieldId) -> Self {
-        Self::HeightField(id)
+    pub const fn geometry(id: GeometryId) -> Self {
+        Self::Geometry(id)
     }
 
     pub(crate) fn validate(self, moves: bool) -> Result<(), Error> {
         let sizes = if moves { MOVING_SIZE } else { STATIC_SIZE };
         match self {
             Self::Sphere { radius } => check_radius("radius", radius, moves),
-            Self::Box { size } => limits::check_each("size", size, sizes),
+            Self::Box { size } => check_each("size", size, sizes),
             Self::Wheel { radius, width } => {
                 check_radius("radius", radius, true)?;
-                limits::check("width", width, MOVING_SIZE)
+                check("width", width, MOVING_SIZE)
             }
-            Self::Plane | Self::HeightField(_) if moves => Err(Error::ShapeMustBeStatic),
-            Self::Plane | Self::HeightField(_) => Ok(()),
+            Self::Plane if moves => Err(Error::ShapeMustBeStatic),
+            Self::Plane | Self::Geometry(_) => Ok(()),
         }
     }
 }
 
 pub(crate) fn check_radius(quantity: &'static str, radius: Real, moves: bool) -> Result<(), Error> {
     let (min, max) = if moves { MOVING_SIZE } else { STATIC_SIZE }.into_inner();
-    limits::check(quantity, radius, min / 2..=max / 2)
+    check(quantity, radius, min / 2..=max / 2)
 }
 
 /// A [`Shape`] as a body stores it.
@@ -99,7 +100,7 @@ pub(crate) fn check_radius(quantity: &'static str, radius: Real, moves: bool) ->
 pub(crate) struct Collider {
     /// Also a rank: of a pair, the shape with the lower kind comes first.
     kind: u32,
-    /// Half-extents. A height field keeps its index in the first.
+    /// Half-extents. Geometry keeps its size in the first, and its handle in the others.
     half: Point,
 }
 
@@ -119,7 +120,10 @@ impl Collider {
                 V3::from_vec3(Vec3::new(radius, mul(width, real!(0.5)), radius)),
             ),
             Shape::Plane => (Self::PLANE, V3::ZERO),
-            Shape::HeightField(id) => (Self::HEIGHT_FIELD, V3::on_axis(0, Fx(id.0 as i32))),
+            Shape::Geometry(id) => (
+                Self::HEIGHT_FIELD,
+                V3([Fx::ZERO, Fx(id.index as i32), Fx(id.generation as i32)]),
+            ),
         };
         Self { kind, half }
     }
@@ -130,7 +134,7 @@ impl Collider {
             Self::SPHERE => Shape::sphere(half.x),
             Self::BOX => Shape::cuboid(half + half),
             Self::WHEEL => Shape::wheel(half.x, half.y * 2),
-            _ => self.height_field().map_or(Shape::Plane, Shape::HeightField),
+            _ => self.geometry().map_or(Shape::Plane, Shape::Geometry),
         }
     }
 
@@ -145,8 +149,11 @@ impl Collider {
     }
 
     #[inline]
-    pub fn height_field(self) -> Option<HeightFieldId> {
-        (self.kind == Self::HEIGHT_FIELD).then_some(HeightFieldId(self.half[0].0 as u32))
+    pub fn geometry(self) -> Option<GeometryId> {
+        (self.kind == Self::HEIGHT_FIELD).then_some(GeometryId {
+            index: self.half[1].0 as u32,
+            generation: self.half[2].0 as u32,
+        })
     }
 
     #[inline]

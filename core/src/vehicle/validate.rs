@@ -5,8 +5,10 @@ use core::ops::RangeInclusive;
 use super::state::{MAX_AXLES, MAX_TORQUE_POINTS, MAX_WHEELS};
 use super::{AxleDef, Controls, Differential, VehicleDef};
 use crate::limits::{self, FRICTION, MASS, MOVING_SIZE, SPEED, check, check_count};
+use crate::math::V3;
 use crate::math::{mul, radians};
-use crate::{Error, Real, Shape, Vec3, real, shape};
+use crate::shape::Convex;
+use crate::{Error, Real, Vec3, real, shape};
 
 /// The most that a force, stiffness or damping may be, per kilogram of the lightest wheel. At the
 /// lowest step rate, that changes the wheel's speed by 500 m/s in a substep.
@@ -88,7 +90,9 @@ impl VehicleDef<'_> {
             axle.track / 2,
         );
         let reach = hub.length() + axle.bump_travel.max(axle.droop_travel) + axle.wheel_radius;
-        let Vec3 { x, y, z } = Shape::cuboid(self.chassis_size).gyration();
+        let Vec3 { x, y, z } = Convex::Box(V3::from_vec3(self.chassis_size * real!(0.5)))
+            .mass_properties()
+            .gyration;
         let most = (x.min(y).min(z) * REACH_PER_GYRATION).min(real!(100));
         check(
             "distance of a wheel from the chassis",

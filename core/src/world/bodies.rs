@@ -5,7 +5,7 @@ use super::{Body, BodyId, World};
 use crate::dynamics::{BodyIx, BodyState};
 use crate::limits;
 use crate::slots::BitSet;
-use crate::{BodyDef, Error, Pool, Pose, Shape};
+use crate::{BodyDef, BodyKind, Error, Pool, Pose, features};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Adds a body, between any two steps.
@@ -75,9 +75,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
 impl Store<'_> {
     pub(super) fn add_body(&mut self, def: &BodyDef) -> Result<BodyIx, Error> {
         def.validate()?;
-        if let Shape::HeightField(id) = def.shape {
-            self.view().field_entry(id)?;
-        }
+        let collider = self
+            .shapes()
+            .collider_for(def.shape, def.kind != BodyKind::Static)?;
         let def = BodyDef {
             pose: limits::check_pose(def.pose)?,
             ..*def
@@ -89,7 +89,7 @@ impl Store<'_> {
                 .ok_or(Error::Full(Pool::Bodies))?,
         );
         let generation = self.bodies[index].generation.wrapping_add(1);
-        self.bodies[index] = BodyState::new(&def);
+        self.bodies[index] = BodyState::new(&def, collider);
         self.bodies[index].generation = generation;
         self.enter_tree(index);
         self.disturb(index);
@@ -97,6 +97,12 @@ impl Store<'_> {
     }
 
     pub(super) fn remove_body(&mut self, index: BodyIx) {
+        if features::JOINTS {
+            self.remove_joints_of(index);
+        }
+        if features::FORCES {
+            self.remove_fields_of(index);
+        }
         self.part_from_neighbours(index);
         self.leave_tree(index);
         self.awake.remove(index.0);
@@ -114,7 +120,7 @@ impl Store<'_> {
             return Err(Error::PartOfVehicle);
         }
         let turn = pose.rotation * body.pose().rotation.inverse();
-        for wheel in self.joined_to(index).skip(1) {
+        for wheel in self.vehicle_parts(index).skip(1) {
             let own = self.bodies[wheel].pose();
             self.teleport(
                 wheel,

@@ -2,7 +2,7 @@
 
 use super::store;
 use crate::Error;
-use crate::limits::{self, POOL};
+use crate::limits::{self, GEOMETRY_BYTES, POOL};
 
 /// The sizes of a world's pools. Each is rounded up to a power of two.
 ///
@@ -21,12 +21,16 @@ pub struct Capacity {
     pairs: Option<u32>,
     contacts: Option<u32>,
     vehicles: u32,
-    height_fields: u32,
+    joints: u32,
+    force_fields: u32,
+    geometries: u32,
+    geometry_bytes: u32,
+    events: Option<u32>,
 }
 
 /// A count that is too large stays so, for [`Capacity::validate`] to refuse.
 const fn pool_size(count: u32) -> u32 {
-    if count == 0 || count > *POOL.end() {
+    if count == 0 || count > *GEOMETRY_BYTES.end() {
         count
     } else {
         count.next_power_of_two()
@@ -43,7 +47,7 @@ const fn in_proportion(other: u32, each: u32) -> u32 {
 }
 
 impl Capacity {
-    /// Room for 16 bodies, and for no vehicle or height field.
+    /// Room for 16 bodies, and for no vehicle, joint, force field or geometry.
     #[must_use]
     pub const fn new() -> Self {
         Self {
@@ -51,7 +55,11 @@ impl Capacity {
             pairs: None,
             contacts: None,
             vehicles: 0,
-            height_fields: 0,
+            joints: 0,
+            force_fields: 0,
+            geometries: 0,
+            geometry_bytes: 0,
+            events: None,
         }
     }
 
@@ -84,10 +92,38 @@ impl Capacity {
         self
     }
 
-    /// Sets the room for height fields.
+    /// Sets the room for joints. A vehicle takes none.
     #[must_use]
-    pub const fn height_fields(mut self, count: u32) -> Self {
-        self.height_fields = pool_size(count);
+    pub const fn joints(mut self, count: u32) -> Self {
+        self.joints = pool_size(count);
+        self
+    }
+
+    /// Sets the room for force fields.
+    #[must_use]
+    pub const fn force_fields(mut self, count: u32) -> Self {
+        self.force_fields = pool_size(count);
+        self
+    }
+
+    /// Sets the room for hulls, meshes, compounds, height fields and distance fields.
+    #[must_use]
+    pub const fn geometries(mut self, count: u32) -> Self {
+        self.geometries = pool_size(count);
+        self
+    }
+
+    /// Sets the room for the bytes of those that are built at run time. Baked ones take none.
+    #[must_use]
+    pub const fn geometry_bytes(mut self, count: u32) -> Self {
+        self.geometry_bytes = pool_size(count);
+        self
+    }
+
+    /// Sets the room for the events of one step. Default: one for each body.
+    #[must_use]
+    pub const fn events(mut self, count: u32) -> Self {
+        self.events = Some(pool_size(count));
         self
     }
 
@@ -121,10 +157,37 @@ impl Capacity {
         self.vehicles
     }
 
-    /// The room for height fields.
+    /// The room for joints.
     #[must_use]
-    pub const fn max_height_fields(&self) -> u32 {
-        self.height_fields
+    pub const fn max_joints(&self) -> u32 {
+        self.joints
+    }
+
+    /// The room for force fields.
+    #[must_use]
+    pub const fn max_force_fields(&self) -> u32 {
+        self.force_fields
+    }
+
+    /// The room for geometries.
+    #[must_use]
+    pub const fn max_geometries(&self) -> u32 {
+        self.geometries
+    }
+
+    /// The room for bytes of geometry.
+    #[must_use]
+    pub const fn max_geometry_bytes(&self) -> u32 {
+        self.geometry_bytes
+    }
+
+    /// The room for events.
+    #[must_use]
+    pub const fn max_events(&self) -> u32 {
+        match self.events {
+            Some(count) => count,
+            None => self.bodies,
+        }
     }
 
     /// The bytes of memory that a world needs on this target. Zero if [`validate`](Self::validate) fails.
@@ -143,7 +206,8 @@ impl Capacity {
         }
     }
 
-    /// Checks that no pool is larger than [`limits::POOL`], or 65,536 for vehicles.
+    /// Checks the pools against [`limits::POOL`] and [`limits::GEOMETRY_BYTES`]. There can be 262,144
+    /// joints, and 65,536 each of vehicles, force fields and geometries.
     ///
     /// # Errors
     /// [`Error::OutOfRange`].
@@ -162,7 +226,11 @@ impl Capacity {
             ("contacts", self.max_contacts(), most),
             ("pairs", self.max_pairs(), most),
             ("vehicles", self.vehicles, 1 << 16),
-            ("height_fields", self.height_fields, most),
+            ("joints", self.joints, 1 << 18),
+            ("force_fields", self.force_fields, 1 << 16),
+            ("geometries", self.geometries, 1 << 16),
+            ("geometry_bytes", self.geometry_bytes, *GEOMETRY_BYTES.end()),
+            ("events", self.max_events(), most),
         ];
         let mut i = 0;
         while i < pools.len() {

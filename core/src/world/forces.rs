@@ -5,7 +5,6 @@ use super::{BodyId, World};
 use crate::dynamics::{BodyIx, BodyState};
 use crate::limits::{self, SPEED, SPIN};
 use crate::math::{V3, div, mul};
-use crate::tuning::SUBSTEPS;
 use crate::{Error, Real, Vec3};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
@@ -112,7 +111,7 @@ impl Store<'_> {
         let velocity = V3::from_vec3(velocity);
         self.bodies[index].velocity = velocity;
         if !self.bodies[index].is_mounted_wheel() {
-            for part in self.joined_to(index) {
+            for part in self.vehicle_parts(index) {
                 self.bodies[part].velocity = velocity;
             }
         }
@@ -142,7 +141,7 @@ impl Store<'_> {
             .zip(names)
         {
             let kick = sum.to_vec3() + acceleration.map(|part| timing.per_substep(part));
-            limits::check_length(name, kick * Real::from_num(SUBSTEPS), SPEED)?;
+            limits::check_length(name, kick * Real::from_num(timing.substeps), SPEED)?;
             *sum = V3::from_vec3(kick);
         }
         self.bodies[index].pushed = pushed;

@@ -4,43 +4,9 @@ use core::fmt;
 
 use super::store::View;
 use crate::dynamics::{BodyIx, BodyState};
-use crate::slots::BitSet;
+use crate::slots::{BitSet, handle};
 use crate::vehicle::VehicleState;
 use crate::{BodyKind, Controls, Error, Pose, Quat, Real, Shape, Vec3};
-
-macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        ///
-        /// Once that is removed, the handle is refused, even if its slot is used again.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name {
-            pub(super) index: u32,
-            pub(super) generation: u32,
-        }
-
-        impl $name {
-            /// Its slot, for use as an index into an array of your own. A new world hands out 0, 1, 2
-            /// and so on.
-            #[must_use]
-            pub const fn index(self) -> u32 {
-                self.index
-            }
-
-            /// The handle as a number, to store or send.
-            #[must_use]
-            pub const fn to_bits(self) -> u64 {
-                (self.generation as u64) << 32 | self.index as u64
-            }
-
-            /// Undoes [`to_bits`](Self::to_bits). Zero is never a valid handle.
-            #[must_use]
-            pub const fn from_bits(bits: u64) -> Self {
-                Self { index: bits as u32, generation: (bits >> 32) as u32 }
-            }
-        }
-    };
-}
 
 handle! {
     /// Names a body of a world.

@@ -22,17 +22,15 @@ impl View<'_> {
             must_cast_slice(header.pairs.used(self.pairs)),
             must_cast_slice(header.contacts.used(self.contacts)),
             must_cast_slice(header.vehicles.used(self.vehicles)),
+            must_cast_slice(header.joints.slots.used(self.joints)),
+            must_cast_slice(header.forces.slots.used(self.force_fields)),
             must_cast_slice(&self.awake[..body_words]),
             must_cast_slice(&self.moved[..body_words]),
             must_cast_slice(&self.active[..pair_words]),
         ] {
             hasher.update(bytes);
         }
-        // Where the samples lie in the geometry is not state.
-        for field in &self.height_fields[..header.height_fields as usize] {
-            hasher.update(bytes_of(&field.grid));
-            hasher.update(bytes_of(&field.content_hash));
-        }
+        self.shapes().hash(|bytes| hasher.update(bytes));
         hasher.digest()
     }
 }

@@ -1,12 +1,13 @@
 //! Sleep. An island is a set of dynamic bodies tied by contacts and joints, and it sleeps and wakes
 //! as one. Islands are not stored: they are walked when one might change.
 
+use super::joints::JoinedTo;
 use super::pairs::PairsOf;
 use super::store::Store;
-use crate::BodyKind;
 use crate::dynamics::BodyIx;
 use crate::math::V3;
 use crate::slots::{BitSet, Bits, Cursor};
+use crate::{BodyKind, features};
 
 impl Store<'_> {
     /// Wakes a body's island, and starts the body's wait for sleep again.
@@ -44,8 +45,18 @@ impl Store<'_> {
             let index = BodyIx(self.list[visited]);
             visited += 1;
             may_sleep &= self.is_drowsy(index);
-            for part in self.joined_to(index) {
+            for part in self.vehicle_parts(index) {
                 self.enlist(part, &mut count);
+            }
+            let mut joined = JoinedTo::new(index, self.bodies);
+            while features::JOINTS
+                && let Some(other) = joined.next(self.joints)
+            {
+                if self.bodies[other].is_dynamic() {
+                    self.enlist(other, &mut count);
+                } else {
+                    may_sleep &= !self.awake.has(other.0);
+                }
             }
             let mut pairs = PairsOf::new(index, self.bodies);
             while let Some(pair) = pairs.next(self.pairs) {

@@ -2,7 +2,7 @@
 
 use super::store::Store;
 use crate::Vec3;
-use crate::collide::{self, Manifold, Manifolds, Reach, Surface, Visitor};
+use crate::collide::{self, Manifold, Manifolds, Reach, Visitor};
 use crate::dynamics::{BodyState, ContactData};
 use crate::math::{Axes, Point, V3};
 use crate::shape::Convex;
@@ -38,16 +38,12 @@ impl Store<'_> {
             b_axes,
             offset: V3::from_vec3(centre),
         };
-        let surface = match (a.collider.convex(), a.collider.height_field()) {
-            (Some(shape), _) => Some(Surface::Convex(shape)),
-            (_, Some(id)) => self.height_fields[id.0 as usize]
-                .view(self.geometry)
-                .map(Surface::HeightField),
-            _ => Some(Surface::Plane),
-        };
-        if let (Some(surface), Some(shape)) = (surface, b.collider.convex()) {
+        let shapes = self.shapes();
+        if let (Some(surface), Some(visitor)) =
+            (shapes.surface(a.collider), shapes.surface(b.collider))
+        {
             let visitor = Visitor {
-                shape,
+                surface: visitor,
                 radius: b.frame.radius,
                 centre,
                 axes: b_axes,

@@ -2,34 +2,44 @@
 
 mod bodies;
 mod capacity;
+mod character;
 mod contacts;
+mod force_fields;
 mod forces;
+mod geometry;
 mod handles;
 mod hash;
 mod islands;
+mod joints;
 mod meeting;
 mod pairs;
+mod queries;
 mod report;
 mod rigs;
 mod seams;
 mod solver;
 mod store;
+mod substeps;
 mod tyres;
 mod vehicles;
 
 use bytemuck::Zeroable;
 
 pub use capacity::{Capacity, Memory};
+pub use character::*;
+pub use force_fields::*;
+pub use geometry::*;
 pub use handles::{Body, BodyId, Vehicle, VehicleId};
+pub use joints::*;
+pub use queries::*;
 pub use report::{Flags, StepReport};
 
 use self::store::{Header, Store, View};
 use crate::collide::TreeState;
 use crate::dynamics::Timing;
-use crate::limits::{self, GRAVITY, RATE};
+use crate::limits::{self, GRAVITY, RATE, SUBSTEP_RATE, SUBSTEPS};
 use crate::math::V3;
-use crate::shape::FieldEntry;
-use crate::{Error, HeightField, HeightFieldDef, HeightFieldId, Lanes, Pool, Vec3, vec3};
+use crate::{Error, Lanes, Vec3, features, vec3};
 
 /// The settings of a new world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +51,9 @@ pub struct WorldDef {
     pub sleep: bool,
     /// Steps a second. Default: 60.
     pub rate: u32,
+    /// Substeps of the solver in each step. More hold taller stacks and heavier loads, and cost in
+    /// proportion. Default: 4.
+    pub substeps: u32,
 }
 
 impl WorldDef {
@@ -51,6 +64,7 @@ impl WorldDef {
             gravity: vec3!(0, -9.81, 0),
             sleep: true,
             rate: 60,
+            substeps: 4,
         }
     }
 
@@ -75,13 +89,26 @@ impl WorldDef {
         self
     }
 
+    /// Sets the substeps in a step.
+    #[must_use]
+    pub const fn substeps(mut self, substeps: u32) -> Self {
+        self.substeps = substeps;
+        self
+    }
+
     /// Checks the settings against [`limits`].
     ///
     /// # Errors
     /// [`Error::OutOfRange`].
     pub fn validate(&self) -> Result<(), Error> {
         limits::check_length("gravity", self.gravity, GRAVITY)?;
-        limits::check_count("rate", self.rate as usize, RATE)
+        limits::check_count("rate", self.rate as usize, RATE)?;
+        limits::check_count("substeps", self.substeps as usize, SUBSTEPS)?;
+        limits::check_count(
+            "rate times substeps",
+            (self.rate * self.substeps) as usize,
+            SUBSTEP_RATE,
+        )
     }
 }
 
@@ -201,35 +228,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         &self.geometry
     }
 
-    /// Names some of the geometry as a height field, for [`Shape::HeightField`](crate::Shape::HeightField).
-    ///
-    /// # Errors
-    /// Those of [`HeightField::new`], or [`Error::Full`].
-    pub fn add_height_field(&mut self, def: HeightFieldDef) -> Result<HeightFieldId, Error> {
-        let store = self.store();
-        let index = store.header.height_fields;
-        let entry = FieldEntry::new(def, store.geometry)?;
-        *store
-            .height_fields
-            .get_mut(index as usize)
-            .ok_or(Error::Full(Pool::HeightFields))? = entry;
-        store.header.height_fields += 1;
-        Ok(HeightFieldId(index))
-    }
-
-    /// A height field, to read.
-    ///
-    /// # Errors
-    /// [`Error::StaleHandle`].
-    pub fn height_field(&self, id: HeightFieldId) -> Result<HeightField<'_>, Error> {
-        self.view()
-            .field_entry(id)?
-            .view(self.geometry.as_ref())
-            .ok_or(Error::StaleHandle)
-    }
-
     fn view(&self) -> View<'_> {
-        View::new(self.memory.as_ref(), &self.capacity)
+        View::new(self.memory.as_ref(), &self.capacity, self.geometry.as_ref())
     }
 
     fn store(&mut self) -> Store<'_> {
@@ -246,17 +246,9 @@ impl<M, G> core::fmt::Debug for World<M, G> {
     }
 }
 
-impl<'a> View<'a> {
-    fn field_entry(&self, id: HeightFieldId) -> Result<&'a FieldEntry, Error> {
-        self.height_fields[..self.header.height_fields as usize]
-            .get(id.0 as usize)
-            .ok_or(Error::StaleHandle)
-    }
-}
-
 impl Store<'_> {
     fn reset(&mut self, def: &WorldDef) {
-        let timing = Timing::new(def.rate);
+        let timing = Timing::new(def.rate, def.substeps);
         *self.header = Header {
             gravity_strength: def.gravity.length(),
             gravity: V3::from_vec3(def.gravity.map(|part| timing.per_substep(part))),
@@ -281,6 +273,9 @@ impl Store<'_> {
             vehicles: self.header.vehicles.live,
             ..StepReport::default()
         };
+        if features::FORCES {
+            report.flags |= self.apply_force_fields();
+        }
         self.find_pairs(&mut report);
         self.update_contacts(&mut report);
         report.flags |= self.solve(lanes);

@@ -10,7 +10,7 @@ use crate::math::{Fx, Length, Point, V3};
 use crate::shape::Placed;
 use crate::slots::{BitSet, Cursor, Slot, index_type};
 use crate::tuning::{CONTACT_MARGIN, FAT_MARGIN};
-use crate::{Real, Vec3};
+use crate::{Real, Vec3, real};
 
 /// A box in the tree has room for this many steps of travel.
 const STEPS_AHEAD: i32 = 3;
@@ -165,17 +165,18 @@ impl Store<'_> {
     }
 
     fn box_around_ground(&self, body: &BodyState) -> Aabb {
-        let Some(id) = body.collider.height_field() else {
+        let Some([low, high]) = self
+            .shapes()
+            .surface(body.collider)
+            .and_then(|surface| surface.bounds())
+        else {
             return Aabb::EVERYWHERE;
         };
-        let grid = &self.height_fields[id.0 as usize].grid;
-        let [low, high] = grid.heights();
-        // A metre all round covers the margin, and the depth to which the ground is solid.
-        let half =
-            [grid.half_size(0), (high - low) / 2, grid.half_size(1)].map(|half| half + Real::ONE);
+        let (middle, half) = ((low + high) * real!(0.5), (high - low) * real!(0.5));
+        let (middle, half) = (middle.to_array(), half.to_array());
         let axes = body.frame.axes.0.map(V3::to_vec3);
         let extent = (0..3).fold(Vec3::ZERO, |sum, i| sum + axes[i].map(Real::abs) * half[i]);
-        let centre = body.position + axes[1] * ((low + high) / 2);
+        let centre = (0..3).fold(body.position, |sum, i| sum + axes[i] * middle[i]);
         Aabb::new(centre - extent, centre + extent)
     }
 

@@ -12,10 +12,10 @@ use crate::dynamics::{
     BodyIx, ContactData, ContactIx, Frame, Motion, Movement, Pass, Rows, SERIAL,
 };
 use crate::limits::POSITION;
-use crate::math::lane::{self, Kernel, Lane};
+use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
 use crate::slots::{BitSet, Cursor};
-use crate::tuning::{BOUNCE_PASSES, COLOURS, SUBSTEPS};
+use crate::tuning::COLOURS;
 use crate::{Lanes, Real};
 
 /// What a lane with no contact reads.
@@ -26,7 +26,7 @@ static NO_FRAME: Frame = bytemuck::zeroed();
 pub(super) struct Solver<'s, 'w> {
     pub world: &'s mut Store<'w>,
     /// How many bodies are awake. They are in `world.list`.
-    awake: usize,
+    pub awake: usize,
     /// The rows of the contacts that are solved one by one.
     pub serial: &'w mut [Rows],
     pub guard: Guard,
@@ -48,40 +48,9 @@ impl Store<'_> {
     }
 }
 
-impl Kernel for &mut Solver<'_, '_> {
-    #[inline(always)]
-    fn run<L: Lane>(self) {
-        let batches = self.lay_out::<L>();
-        self.prepare(batches);
-        self.with_serial(Work::Prepare);
-        self.prepare_vehicles();
-        for _ in 0..SUBSTEPS {
-            self.kick();
-            for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
-                if pass == Pass::Relax {
-                    self.drift();
-                }
-                self.pass(batches, pass);
-                self.with_serial(Work::Pass(pass));
-                self.solve_vehicles(pass);
-            }
-        }
-        let bounces = self.store_and_aim(batches) | self.with_serial(Work::StoreAndAim);
-        if !bounces {
-            return;
-        }
-        self.brace(batches);
-        self.with_serial(Work::Brace);
-        for _ in 0..BOUNCE_PASSES {
-            self.pass(batches, Pass::Bounce);
-            self.with_serial(Work::Pass(Pass::Bounce));
-        }
-    }
-}
-
 /// A job on the serial rows.
 #[derive(Clone, Copy)]
-enum Work {
+pub(super) enum Work {
     Prepare,
     Pass(Pass),
     StoreAndAim,
@@ -107,7 +76,7 @@ impl<'w> Solver<'_, 'w> {
     }
 
     #[inline(always)]
-    fn kick(&mut self) {
+    pub fn kick(&mut self) {
         let world = &mut *self.world;
         for slot in world.list[..self.awake]
             .iter()
@@ -118,7 +87,7 @@ impl<'w> Solver<'_, 'w> {
     }
 
     #[inline(always)]
-    fn drift(&mut self) {
+    pub fn drift(&mut self) {
         let world = &mut *self.world;
         for slot in world.list[..self.awake]
             .iter()
@@ -128,13 +97,16 @@ impl<'w> Solver<'_, 'w> {
         }
     }
 
+    /// Has the last word in each pass.
+    pub fn end_pass(&mut self, _pass: Pass) {}
+
     fn finish_bodies(&mut self) -> Flags {
         let world = &mut *self.world;
         let mut flags = Flags::NONE;
         for i in 0..self.awake {
             let index = BodyIx(world.list[i]);
             let may_fly = world
-                .joined_to(index)
+                .vehicle_parts(index)
                 .all(|part| world.bodies[part].contacts == 0);
             let (body, slot) = (&mut world.bodies[index], index.slot());
             let solved = (
@@ -175,7 +147,7 @@ impl<'w> Solver<'_, 'w> {
 
     /// Gives each contact a lane, and returns the coloured batches in the order of their colours.
     #[inline(always)]
-    fn lay_out<L: Lane>(&mut self) -> &'w mut [Rows<L>] {
+    pub fn lay_out<L: Lane>(&mut self) -> &'w mut [Rows<L>] {
         let mut counts = [0_usize; COLOURS + 1];
         self.for_each_contact(|world, pair, contact| {
             world.refresh(pair, contact);
@@ -212,7 +184,7 @@ impl<'w> Solver<'_, 'w> {
 
     /// The scalar lane's copy of each job, compiled once for the serial rows.
     #[inline(never)]
-    fn with_serial(&mut self, work: Work) -> bool {
+    pub fn with_serial(&mut self, work: Work) -> bool {
         let serial = core::mem::take(&mut self.serial);
         let mut bounces = false;
         match work {
@@ -231,7 +203,7 @@ impl<'w> Solver<'_, 'w> {
     }
 
     #[cfg_attr(target_arch = "x86_64", inline(always))]
-    fn prepare<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
+    pub fn prepare<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
         let world = &*self.world;
         let (mut data_copy, mut frame_copies) = (None, [None, None]);
         for batch in batches {
@@ -257,7 +229,7 @@ impl<'w> Solver<'_, 'w> {
     }
 
     #[cfg_attr(target_arch = "x86_64", inline(always))]
-    fn pass<L: Lane>(&mut self, batches: &mut [Rows<L>], pass: Pass) {
+    pub fn pass<L: Lane>(&mut self, batches: &mut [Rows<L>], pass: Pass) {
         let (world, guard) = (&mut *self.world, &mut self.guard);
         // Each arm is compiled for its own pass.
         match pass {
@@ -283,7 +255,7 @@ impl<'w> Solver<'_, 'w> {
     }
 
     #[cfg_attr(target_arch = "x86_64", inline(always))]
-    fn brace<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
+    pub fn brace<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
         for batch in batches {
             batch.brace(self.world.motions);
         }
@@ -291,7 +263,7 @@ impl<'w> Solver<'_, 'w> {
 
     /// Stores the impulses, sets up the bounces, and returns whether there are any.
     #[cfg_attr(target_arch = "x86_64", inline(always))]
-    fn store_and_aim<L: Lane>(&mut self, batches: &mut [Rows<L>]) -> bool {
+    pub fn store_and_aim<L: Lane>(&mut self, batches: &mut [Rows<L>]) -> bool {
         let mut bounces = false;
         for batch in batches {
             let can_bounce = batch.can_bounce();

@@ -3,13 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Capacity;
+use super::force_fields::ForceHeader;
+use super::geometry::GeometryHeader;
+use super::joints::JointHeader;
 use super::pairs::Pair;
 use crate::Real;
 use crate::collide::{Node, Tree, TreeState};
 use crate::dynamics::{BodyState, Contact, Drive, Motion, Movement, Rows, Timing};
+use crate::force::FieldState;
+use crate::geometry::GeometryEntry;
+use crate::joint::{JointRows, JointState};
 use crate::math::V3;
 use crate::math::lane::MAX_WIDTH;
-use crate::shape::FieldEntry;
 use crate::slots::{Bits, Slots};
 use crate::tuning::COLOURS;
 use crate::vehicle::{VehicleRows, VehicleState};
@@ -20,6 +25,9 @@ use crate::vehicle::{VehicleRows, VehicleState};
 pub(super) struct Header {
     pub steps: u64,
     pub gravity_strength: Real,
+    pub geometry: GeometryHeader,
+    pub joints: JointHeader,
+    pub forces: ForceHeader,
     /// The speed that gravity adds in a substep.
     pub gravity: V3<20>,
     pub timing: Timing,
@@ -28,7 +36,6 @@ pub(super) struct Header {
     pub pairs: Slots,
     pub contacts: Slots,
     pub vehicles: Slots,
-    pub height_fields: u32,
     pub trees: TreeState,
 }
 
@@ -68,7 +75,7 @@ macro_rules! arrays {
     (
         |$capacity:ident|
         state { $($(#[$doc:meta])* $name:ident: $item:ty [$count:expr],)* }
-        derived { $($(#[$other_doc:meta])* $other:ident: $other_item:ty [$other_count:expr],)* }
+        scratch { $($(#[$other_doc:meta])* $other:ident: $other_item:ty [$other_count:expr],)* }
     ) => {
         pub(super) const fn words($capacity: &Capacity) -> usize {
             words_of::<Header>(1) $(+ words_of::<$item>($count as usize))* $(+ words_of::<$other_item>($other_count as usize))*
@@ -78,13 +85,14 @@ macro_rules! arrays {
         #[derive(Clone, Copy)]
         pub(super) struct View<'a> {
             pub header: &'a Header,
+            pub baked: &'a [u8],
             $($(#[$doc])* pub $name: &'a [$item],)*
         }
 
         impl<'a> View<'a> {
-            pub fn new(mut block: &'a [u64], $capacity: &Capacity) -> Self {
+            pub fn new(mut block: &'a [u64], $capacity: &Capacity, baked: &'a [u8]) -> Self {
                 let rest = &mut block;
-                Self { header: &take(rest, 1)[0], $($name: take(rest, $count as usize),)* }
+                Self { header: &take(rest, 1)[0], baked, $($name: take(rest, $count as usize),)* }
             }
         }
 
@@ -92,24 +100,24 @@ macro_rules! arrays {
         /// none of it is compiled again for each type of memory.
         pub(super) struct Store<'a> {
             pub header: &'a mut Header,
-            pub geometry: &'a [u8],
+            pub baked: &'a [u8],
             $($(#[$doc])* pub $name: &'a mut [$item],)*
             $($(#[$other_doc])* pub $other: &'a mut [$other_item],)*
         }
 
         impl<'a> Store<'a> {
-            pub fn new(mut block: &'a mut [u64], $capacity: &Capacity, geometry: &'a [u8]) -> Self {
+            pub fn new(mut block: &'a mut [u64], $capacity: &Capacity, baked: &'a [u8]) -> Self {
                 let rest = &mut block;
                 Self {
                     header: &mut take_mut(rest, 1)[0],
-                    geometry,
+                    baked,
                     $($name: take_mut(rest, $count as usize),)*
                     $($other: take_mut(rest, $other_count as usize),)*
                 }
             }
 
             pub fn view(&self) -> View<'_> {
-                View { header: self.header, $($name: self.$name,)* }
+                View { header: self.header, baked: self.baked, $($name: self.$name,)* }
             }
         }
     };
@@ -122,7 +130,12 @@ arrays! {
         pairs: Pair [capacity.max_pairs()],
         contacts: Contact [capacity.max_contacts()],
         vehicles: VehicleState [capacity.max_vehicles()],
-        height_fields: FieldEntry [capacity.max_height_fields()],
+        joints: JointState [capacity.max_joints()],
+        force_fields: FieldState [capacity.max_force_fields()],
+        geometries: GeometryEntry [capacity.max_geometries()],
+        /// The bytes of geometry that was built at run time.
+        arena: u8 [capacity.max_geometry_bytes()],
+        nodes: Node [2 * capacity.max_bodies()],
         /// Dynamic bodies that are not asleep, and kinematic ones that move.
         awake: Bits [Bits::words_for(capacity.max_bodies())],
         /// Bodies whose box in the tree has changed since their pairs were looked for.
@@ -130,9 +143,7 @@ arrays! {
         /// Every pair that has an awake body, and perhaps some that just had one.
         active: Bits [Bits::words_for(capacity.max_pairs())],
     }
-    derived {
-        nodes: Node [2 * capacity.max_bodies()],
-        // The rest means nothing between steps.
+    scratch {
         /// A list of bodies, and marks on bodies, for one stage at a time.
         list: u32 [capacity.max_bodies()],
         marks: Bits [Bits::words_for(capacity.max_bodies())],
@@ -140,6 +151,7 @@ arrays! {
         movements: Movement [capacity.max_bodies() + 1],
         drives: Drive [capacity.max_bodies() + 1],
         rows: Rows [row_count(capacity.max_contacts() as usize)],
+        joint_rows: JointRows [capacity.max_joints()],
         vehicle_rows: VehicleRows [capacity.max_vehicles()],
     }
 }

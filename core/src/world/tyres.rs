@@ -54,7 +54,7 @@ impl Store<'_> {
                 .iter()
                 .filter(|manifold| is_strike(manifold))
         };
-        let lead = strikes().next()?.lead;
+        let &Manifold { lead, parts, .. } = strikes().next()?;
 
         let fall = (-reach.travel.along(world_up)).max(Fx::ZERO) + reach.slop;
         let rise_at = |ahead| {
@@ -104,6 +104,7 @@ impl Store<'_> {
         meeting.manifolds.extend(Some(Manifold {
             normal,
             lead,
+            parts,
             touches,
         }));
         Some(())

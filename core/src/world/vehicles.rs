@@ -57,6 +57,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
 
 impl Store<'_> {
     fn add_vehicle(&mut self, def: &VehicleDef<'_>) -> Result<VehicleId, Error> {
+        crate::features::require(crate::features::VEHICLES, "vehicles")?;
         def.validate()?;
         if self.bodies.len() - self.header.bodies.live as usize <= def.wheel_count() {
             return Err(Error::Full(Pool::Bodies));
@@ -93,7 +94,7 @@ impl Store<'_> {
     }
 
     /// The parts of the vehicle that a body belongs to, chassis first, or none.
-    pub(super) fn joined_to(&self, index: BodyIx) -> impl Iterator<Item = BodyIx> + use<> {
+    pub(super) fn vehicle_parts(&self, index: BodyIx) -> impl Iterator<Item = BodyIx> + use<> {
         self.bodies[index]
             .vehicle()
             .map(|vehicle| self.vehicles[vehicle as usize].parts())

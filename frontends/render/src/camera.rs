@@ -224,7 +224,7 @@ fn depth_below_surface<M: Block, B: AsRef<[u8]>>(
     let up = rotation(body.pose()).inverse() * Vec3::Y;
     match body.shape() {
         Shape::Plane if up.y > MIN_RISE => Some(-float(local.y) / up.y),
-        Shape::HeightField(id) if up.y > MIN_RISE => {
+        Shape::Geometry(id) if up.y > MIN_RISE => {
             let field = moment.game.world().height_field(id).ok()?;
             Some(float(field.height_at(local.x, local.z)?.saturating_sub(local.y)) / up.y)
         }

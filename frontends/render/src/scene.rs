@@ -47,7 +47,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         let mut setting = Setting::default();
         for body in world.bodies() {
             let mut extent = 0.0;
-            if let Shape::HeightField(id) = body.shape()
+            if let Shape::Geometry(id) = body.shape()
                 && let Ok(field) = world.height_field(id)
             {
                 setting.pattern = Pattern::Grass;
@@ -80,7 +80,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         let by_slot = PALETTE[body.id().index() as usize % PALETTE.len()];
         let colour = self.colour(body, if is_static { STATIC } else { by_slot });
         let (model, scale) = match body.shape() {
-            Shape::HeightField(id) => {
+            Shape::Geometry(id) => {
                 if let Ok(field) = self.moment.game.world().height_field(id) {
                     let colour = self.colour(body, Terrain::GRASS);
                     visit(&Item::Terrain(Terrain::new(

@@ -99,6 +99,6 @@ impl Census {
             .pairs(chosen.pairs.unwrap_or(narrow(pairs)))
             .contacts(chosen.contacts.unwrap_or(narrow(contacts)))
             .vehicles(chosen.vehicles.unwrap_or(narrow(self.vehicles)))
-            .height_fields(narrow(self.terrains))
+            .geometries(narrow(self.terrains))
     }
 }

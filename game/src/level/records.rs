@@ -1,7 +1,7 @@
 //! The records in a baked level's sections, and how each is stored.
 
 use truestep::{
-    AxleDef, BodyDef, BodyKind, Controls, Differential, HeightFieldDef, HeightFieldId, Pose, Real,
+    AxleDef, BodyDef, BodyKind, Controls, Differential, GeometryId, HeightFieldDef, Pose, Real,
     Shape, TorquePoint, Vec3, VehicleDef, WorldDef,
 };
 
@@ -61,8 +61,8 @@ impl TerrainDef {
             .heights(self.heights[0], self.heights[1])
     }
 
-    pub(crate) fn body(&self, field: HeightFieldId, offset: Vec3) -> BodyDef {
-        BodyDef::fixed(Shape::height_field(field))
+    pub(crate) fn body(&self, field: GeometryId, offset: Vec3) -> BodyDef {
+        BodyDef::fixed(Shape::geometry(field))
             .at(self.position + offset)
             .friction(self.friction)
             .restitution(self.restitution)

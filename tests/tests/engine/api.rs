@@ -95,7 +95,7 @@ fn too_little_memory_or_geometry_is_refused() {
     ));
 
     let result =
-        world_of(Capacity::new().height_fields(1)).add_height_field(HeightFieldDef::new(4, 3, 2));
+        world_of(Capacity::new().geometries(1)).add_height_field(HeightFieldDef::new(4, 3, 2));
     assert_eq!(
         result,
         Err(Error::GeometryTooShort {

@@ -54,7 +54,7 @@ fn the_surface_that_is_touched_is_the_one_that_is_reported() {
         }),
         10.0,
     );
-    let Shape::HeightField(field) = scene.world.bodies().next().unwrap().shape() else {
+    let Shape::Geometry(field) = scene.world.bodies().next().unwrap().shape() else {
         unreachable!()
     };
     for _ in 0..40 {
@@ -220,7 +220,7 @@ fn nothing_falls_through_rough_ground() {
     let mut rng = Rng::new(9);
     let rough = |x: f64, z: f64| 0.02 * (x * x + z * z) + 0.6 * (2.1 * x).sin() * (1.7 * z).cos();
     let mut scene = Scene::on(terrain([65, 65], [1.0, 1.0], rough), 0.5);
-    let Shape::HeightField(field) = scene.world.bodies().next().unwrap().shape() else {
+    let Shape::Geometry(field) = scene.world.bodies().next().unwrap().shape() else {
         unreachable!()
     };
     for i in 0..60 {

@@ -7,10 +7,6 @@ use crate::limits::{self, CELL, CELL_RISE, FIELD_SIZE, HEIGHT};
 use crate::math::{Length, div, mul};
 use crate::{Error, Real, Vec3};
 
-/// Names a height field of a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HeightFieldId(pub(crate) u32);
-
 /// Where the samples of a height field are, and what they mean.
 ///
 /// The field is centred on its body's origin. Columns run along +x and rows along +z. Each cell is
@@ -74,13 +70,13 @@ pub(crate) struct Grid {
 /// A height field in a world's table.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct FieldEntry {
+pub(crate) struct GeometryEntry {
     pub grid: Grid,
     pub content_hash: u64,
     offset: u64,
 }
 
-impl FieldEntry {
+impl GeometryEntry {
     pub fn new(def: HeightFieldDef, geometry: &[u8]) -> Result<Self, Error> {
         let field = HeightField::new(def, geometry)?;
         let content_hash = xxh64(field.samples.as_flattened(), 0);

@@ -1,9 +1,9 @@
 //! A wheel, B, against a box or another wheel, A, which lies along the pair's axes.
 
-use super::approach::{Gap, Reach};
-use super::clip::{self, Polygon};
 use super::gjk;
-use super::manifold::{Candidates, Manifold};
+use crate::collide::approach::{Gap, Reach};
+use crate::collide::clip::{self, Polygon};
+use crate::collide::manifold::{Candidates, Manifold};
 use crate::math::{Direction, Fx, Point, Unit, V3, fx, per_axis};
 use crate::shape::{Convex, Placed};
 

@@ -1,8 +1,8 @@
 //! Box against box, by separating axes. A lies along the pair's axes and B at its origin.
 
-use super::approach::{Gap, Reach};
-use super::clip::{self, Polygon};
-use super::manifold::{Candidates, Manifold};
+use crate::collide::approach::{Gap, Reach};
+use crate::collide::clip::{self, Polygon};
+use crate::collide::manifold::{Candidates, Manifold};
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::Placed;
 

@@ -6,7 +6,7 @@
 
 use heapless::Vec;
 
-use super::approach::Gap;
+use crate::collide::approach::Gap;
 use crate::math::{Direction, Fx, Length, Point, Unit, V3};
 use crate::shape::Placed;
 

@@ -1,0 +1,3 @@
+//! Collision with no world: distance, penetration, time of impact, rays, and a tree of boxes.
+
+pub(crate) mod limits;

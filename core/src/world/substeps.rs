@@ -1,0 +1,44 @@
+//! The order of the solver's work in one step.
+
+use super::solver::{Solver, Work};
+use crate::dynamics::Pass;
+use crate::features;
+use crate::math::lane::{Kernel, Lane};
+use crate::tuning::BOUNCE_PASSES;
+
+impl Kernel for &mut Solver<'_, '_> {
+    #[inline(always)]
+    fn run<L: Lane>(self) {
+        let batches = self.lay_out::<L>();
+        self.prepare(batches);
+        self.with_serial(Work::Prepare);
+        if features::VEHICLES {
+            self.prepare_vehicles();
+        }
+        for _ in 0..self.world.header.timing.substeps {
+            self.kick();
+            for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
+                if pass == Pass::Relax {
+                    self.drift();
+                }
+                self.pass(batches, pass);
+                self.with_serial(Work::Pass(pass));
+                if features::VEHICLES {
+                    self.solve_vehicles(pass);
+                }
+                self.end_pass(pass);
+            }
+        }
+        let bounces = self.store_and_aim(batches) | self.with_serial(Work::StoreAndAim);
+        if !bounces {
+            return;
+        }
+        self.brace(batches);
+        self.with_serial(Work::Brace);
+        for _ in 0..BOUNCE_PASSES {
+            self.pass(batches, Pass::Bounce);
+            self.with_serial(Work::Pass(Pass::Bounce));
+            self.end_pass(Pass::Bounce);
+        }
+    }
+}
