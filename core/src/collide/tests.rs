@@ -55,7 +55,7 @@ fn any_float(rng: &mut Rng, low: f64, high: f64) -> f64 {
         .to_num()
 }
 
-fn any_shape(rng: &mut Rng, kind: u32) -> Convex {
+fn any_shape(rng: &mut Rng, kind: u32) -> Convex<'static> {
     let half = V3([0; 3].map(|_| Fx::from_real(Real::from_num(any_float(rng, 0.1, 1.0)))));
     [
         Convex::Box(half),

@@ -8,7 +8,7 @@ use crate::{HeightField, Real, Vec3};
 /// A shape in its own frame.
 #[derive(Clone, Copy)]
 pub(crate) enum Surface<'a> {
-    Convex(Convex),
+    Convex(Convex<'a>),
     Plane,
     HeightField(HeightField<'a>),
 }

@@ -1,5 +1,6 @@
 //! The questions that collision asks of a convex shape.
 
+use super::polygon;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx, per_axis};
 
 /// The corners of a face, the ends of a line, or one point, in order around the shape.
@@ -12,7 +13,7 @@ const FLAT_CAP: Unit = fx!(0.01);
 
 /// A convex shape about the origin.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Convex {
+pub(crate) enum Convex<'a> {
     Sphere(Length),
     /// Half-extents.
     Box(Point),
@@ -22,6 +23,9 @@ pub(crate) enum Convex {
         core_half: Length,
         rounding: Length,
     },
+    /// Flat, with two sides.
+    #[allow(dead_code)]
+    Triangle(&'a [Point; 3]),
 }
 
 /// The direction of `vector` away from the y axis.
@@ -31,7 +35,7 @@ fn radial<const F: u32>(vector: V3<F>) -> Direction {
         .unwrap_or(Direction::X)
 }
 
-impl Convex {
+impl Convex<'_> {
     #[inline]
     pub fn wheel(radius: Length, half_width: Length) -> Self {
         let rounding = radius.min(half_width).half();
@@ -46,7 +50,7 @@ impl Convex {
     pub fn rounding(self) -> Length {
         match self {
             Self::Sphere(rounding) | Self::Wheel { rounding, .. } => rounding,
-            Self::Box(_) => Fx::ZERO,
+            Self::Box(_) | Self::Triangle(_) => Fx::ZERO,
         }
     }
 
@@ -55,6 +59,7 @@ impl Convex {
         match self {
             Self::Sphere(radius) => V3::splat(radius),
             Self::Box(half) => half,
+            Self::Triangle([a, b, c]) => V3(per_axis!(i => V3([a[i], b[i], c[i]]).largest())),
             Self::Wheel {
                 core_radius,
                 core_half,
@@ -65,6 +70,9 @@ impl Convex {
 
     /// The distance to the farthest point.
     pub fn radius(self) -> Length {
+        if let Self::Triangle(corners) = self {
+            return V3(corners.map(V3::length)).largest();
+        }
         self.core_support(Direction::X).length() + self.rounding()
     }
 
@@ -73,6 +81,7 @@ impl Convex {
     pub fn core_support(self, direction: Direction) -> Point {
         match self {
             Self::Sphere(_) => V3::ZERO,
+            Self::Triangle(corners) => polygon::farthest(corners.iter().copied(), direction).1,
             Self::Box(half) => V3(per_axis!(i => half[i].negated_if(direction[i].is_negative()))),
             Self::Wheel {
                 core_radius,
@@ -90,6 +99,7 @@ impl Convex {
         let skin = direction.reach(self.rounding());
         match self {
             Self::Sphere(_) => Outline::from_array([skin]),
+            Self::Triangle(corners) => Outline::from_array(*corners),
             Self::Box(half) => {
                 let i = direction.major_axis();
                 let (j, k) = ((i + 1) % 3, (i + 2) % 3);
@@ -130,6 +140,7 @@ impl Convex {
     pub fn nearest(self, point: Point) -> (Direction, Length) {
         let outside = match self {
             Self::Sphere(_) => point,
+            Self::Triangle(corners) => return polygon::nearest_on_triangle(corners, point),
             Self::Box(half) => {
                 let beyond = point.abs() - half;
                 if beyond.0.iter().all(|part| !part.is_positive()) {
@@ -166,13 +177,13 @@ impl Convex {
 
 /// A convex shape with a centre and axes.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed {
-    pub shape: Convex,
+pub(crate) struct Placed<'a> {
+    pub shape: Convex<'a>,
     pub centre: Point,
     pub axes: Axes,
 }
 
-impl Placed {
+impl Placed<'_> {
     #[inline]
     pub fn inner_of(self, point: Point) -> Point {
         self.axes.inner_of(point - self.centre)
@@ -218,7 +229,7 @@ impl Placed {
     /// off that line would turn its normal force into a torque, and brake a rolling body.
     pub fn roll_to(&self, point: Point, direction: Direction) -> Point {
         match self.shape {
-            Convex::Box(_) => point,
+            Convex::Box(_) | Convex::Triangle(_) => point,
             Convex::Sphere(radius) => self.centre + direction.reach(radius),
             Convex::Wheel {
                 core_radius,
@@ -241,6 +252,7 @@ impl Placed {
         match self.shape {
             Convex::Sphere(radius) => V3::splat(radius),
             Convex::Box(half) => self.axes.extent(half),
+            Convex::Triangle(_) => self.axes.extent(self.shape.half_extents()),
             Convex::Wheel {
                 core_radius,
                 core_half,

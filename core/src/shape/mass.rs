@@ -27,12 +27,12 @@ pub(crate) enum Symmetry {
     Ball,
 }
 
-impl Convex {
+impl Convex<'_> {
     pub fn symmetry(self) -> Symmetry {
         match self {
             Self::Sphere(_) => Symmetry::Ball,
             Self::Wheel { .. } => Symmetry::Axle,
-            Self::Box(_) => Symmetry::None,
+            Self::Box(_) | Self::Triangle(_) => Symmetry::None,
         }
     }
 
@@ -55,6 +55,7 @@ impl Convex {
                 litres(&[real!(8), x, y, z]),
                 Vec3::new(hypot(y, z), hypot(z, x), hypot(x, y)) * slab,
             ),
+            Self::Triangle(_) => (Real::ZERO, Vec3::ZERO),
             Self::Wheel { .. } => {
                 let across = hypot(x / 2, mul(y, slab));
                 (

@@ -4,6 +4,7 @@ mod convex;
 mod error;
 pub(crate) mod limits;
 mod mass;
+mod polygon;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -139,7 +140,7 @@ impl Collider {
     }
 
     #[inline]
-    pub fn convex(self) -> Option<Convex> {
+    pub fn convex(self) -> Option<Convex<'static>> {
         match self.kind {
             Self::SPHERE => Some(Convex::Sphere(self.half[0])),
             Self::BOX => Some(Convex::Box(self.half)),

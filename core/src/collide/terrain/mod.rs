@@ -28,7 +28,7 @@ const OVERLAP_PER_DEPTH: i32 = 4;
 /// One body over the ground, and what has been found so far.
 struct Search<'a> {
     ground: Ground<'a>,
-    body: &'a Placed,
+    body: &'a Placed<'a>,
     reach: &'a Reach,
     /// The corners of the box that the body can reach in this step.
     low: Point,

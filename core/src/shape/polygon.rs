@@ -1,0 +1,73 @@
+//! The nearest points of segments and of flat convex polygons.
+
+use crate::math::{Direction, Fx, Length, Point, V3};
+
+/// The way from the nearest point of something to a point, and how far it is. There may be no way if
+/// the distance is zero.
+pub(super) type Away = (Option<Direction>, Length);
+
+/// The direction to `point` from the line through the origin along `line`, square to that line however
+/// near the point is. `None` on the line.
+pub(crate) fn away_from_line(line: Point, point: Point) -> Option<Direction> {
+    line.cross(point).direction()?.cross(line).direction()
+}
+
+fn from_segment(start: Point, end: Point, point: Point) -> Away {
+    let (line, offset) = (end - start, point - start);
+    let along = offset.dot(line);
+    if along.is_positive() && along < line.square() {
+        let way = away_from_line(line, offset);
+        return (way, way.map_or(Fx::ZERO, |way| offset.along(way)));
+    }
+    let offset = point - if along.is_positive() { end } else { start };
+    (offset.direction(), offset.length())
+}
+
+/// From the nearest side of a polygon, whose sides run anticlockwise about `normal`. `None` if the
+/// point is over the polygon.
+pub(super) fn from_sides(
+    sides: impl Iterator<Item = (Point, Point)>,
+    normal: Direction,
+    point: Point,
+) -> Option<Away> {
+    let is_beside = |&(start, end): &(Point, Point)| {
+        let outward: Point = (end - start).cross(normal).round();
+        outward.dot(point - start).0 >= 0
+    };
+    sides
+        .filter(is_beside)
+        .map(|(start, end)| from_segment(start, end, point))
+        .min_by_key(|&(_, distance)| distance)
+}
+
+/// The normal about which the corners run anticlockwise. Corners on one line get some normal of it.
+pub(super) fn triangle_normal(&[a, b, c]: &[Point; 3]) -> Direction {
+    (b - a).cross(c - a).direction().unwrap_or_else(|| {
+        let line = (b - a).direction().or_else(|| (c - a).direction());
+        line.map_or(Direction::Y, Direction::perpendicular)
+    })
+}
+
+/// A triangle has two sides and no inside, so the distance is never negative.
+pub(super) fn nearest_on_triangle(corners: &[Point; 3], point: Point) -> (Direction, Length) {
+    let (&[a, b, c], normal) = (corners, triangle_normal(corners));
+    let height = (point - a).along(normal);
+    let facing = normal.negated_if(height.is_negative());
+    match from_sides([(a, b), (b, c), (c, a)].into_iter(), normal, point) {
+        Some((way, distance)) => (way.unwrap_or(facing), distance),
+        None => (facing, height.abs()),
+    }
+}
+
+/// The first of the points that is farthest toward `direction`, with its index.
+#[inline]
+pub(super) fn farthest(points: impl Iterator<Item = Point>, direction: Direction) -> (usize, Point) {
+    let (mut best, mut most) = ((0, V3::ZERO), i64::MIN);
+    for (index, point) in points.enumerate() {
+        let reach = point.dot(direction).0;
+        if reach > most {
+            (best, most) = ((index, point), reach);
+        }
+    }
+    best
+}
