@@ -1,25 +1,56 @@
 //! Shapes: what users describe, and the narrow forms that collision works with.
 
+mod collider;
 mod convex;
 mod error;
+mod facet;
+mod hull;
 pub(crate) mod limits;
 mod mass;
-mod polygon;
+mod placed;
+pub(crate) mod polygon;
+mod round;
 
-use bytemuck::{Pod, Zeroable};
-
-pub(crate) use convex::{Convex, Placed};
+pub(crate) use collider::Collider;
+pub(crate) use convex::{Convex, Symmetry};
 pub use error::HullError;
-pub(crate) use mass::{MassProperties, Symmetry};
+pub(crate) use facet::{Corners, Facet, Form};
+pub use hull::{Hull, HullDef, HullFace};
+pub use mass::MassProperties;
+pub(crate) use mass::{MassRecord, MassSum};
+pub(crate) use placed::Placed;
 
-use crate::limits::{MOVING_SIZE, STATIC_SIZE, check, check_each};
-use crate::math::{Fx, Length, Point, V3, mul};
-use crate::{Error, GeometryId, Real, Vec3, real};
+use self::round::Cone;
+use crate::limits::{MOVING_SIZE, ROUNDING, STATIC_SIZE, check, check_each};
+use crate::{Error, GeometryId, Real, Vec3, features};
 
-/// The shape of a body, centred on the body's origin.
+/// The shape of a body. A primitive is centred on the body's origin, and one that has an axis has it
+/// along y.
+///
+/// ```
+/// use truestep::*;
+///
+/// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+/// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+/// world.add_body(BodyDef::fixed(Shape::plane()))?;
+/// let barrel = Shape::cylinder(real!(0.3), real!(0.9)).rounded(real!(0.02));
+/// let barrel = world.add_body(BodyDef::dynamic(barrel).at(vec3!(0, 0.5, 0)))?;
+/// let cone = Shape::cone(real!(0.2), real!(0.5));
+/// let cone = world.add_body(BodyDef::dynamic(cone).at(vec3!(0, 1.3, 0)))?;
+///
+/// for _ in 0..120 {
+///     world.step();
+/// }
+/// assert!(world.body(barrel)?.is_asleep());
+/// assert!(world.body(cone)?.position().y.dist(real!(1.15)) < real!(0.002));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Shape {
+    /// A point mass. It collides with every other shape, never turns, and weighs 1 kg unless it is given
+    /// a mass.
+    Point,
     /// A ball.
     Sphere {
         /// In metres.
@@ -30,8 +61,41 @@ pub enum Shape {
         /// Its full edges, in metres.
         size: Vec3,
     },
-    /// A cylinder about the y axis. Its rims are rounded by a quarter of its width or of its
-    /// diameter, whichever is less.
+    /// A box with its edges and corners filed round.
+    RoundedBox {
+        /// From face to face, in metres.
+        size: Vec3,
+        /// The radius of its edges, in metres.
+        rounding: Real,
+    },
+    /// All points within `radius` of a line.
+    Capsule {
+        /// In metres.
+        radius: Real,
+        /// Between the centres of its caps, in metres. It may be zero.
+        length: Real,
+    },
+    /// A cylinder.
+    Cylinder {
+        /// In metres.
+        radius: Real,
+        /// From cap to cap, in metres.
+        height: Real,
+        /// The radius that its rims are filed to, in metres.
+        rounding: Real,
+    },
+    /// A cone that points up. Its origin is halfway up, so its centre of mass is a quarter of its height
+    /// under that.
+    Cone {
+        /// Of its base, in metres.
+        radius: Real,
+        /// In metres, before any rounding takes off the tip.
+        height: Real,
+        /// The radius that its rim and tip are filed to, in metres.
+        rounding: Real,
+    },
+    /// A cylinder whose rims are rounded by a quarter of its width or of its diameter, whichever is
+    /// less. It has the mass and inertia of a plain one.
     Wheel {
         /// In metres.
         radius: Real,
@@ -45,6 +109,12 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// See [`Shape::Point`].
+    #[must_use]
+    pub const fn point() -> Self {
+        Self::Point
+    }
+
     /// See [`Shape::Sphere`].
     #[must_use]
     pub const fn sphere(radius: Real) -> Self {
@@ -55,6 +125,32 @@ impl Shape {
     #[must_use]
     pub const fn cuboid(size: Vec3) -> Self {
         Self::Box { size }
+    }
+
+    /// See [`Shape::Capsule`].
+    #[must_use]
+    pub const fn capsule(radius: Real, length: Real) -> Self {
+        Self::Capsule { radius, length }
+    }
+
+    /// A [`Shape::Cylinder`] with sharp rims.
+    #[must_use]
+    pub const fn cylinder(radius: Real, height: Real) -> Self {
+        Self::Cylinder {
+            radius,
+            height,
+            rounding: Real::ZERO,
+        }
+    }
+
+    /// A [`Shape::Cone`] with a sharp rim and tip.
+    #[must_use]
+    pub const fn cone(radius: Real, height: Real) -> Self {
+        Self::Cone {
+            radius,
+            height,
+            rounding: Real::ZERO,
+        }
     }
 
     /// See [`Shape::Wheel`].
@@ -75,17 +171,98 @@ impl Shape {
         Self::Geometry(id)
     }
 
+    /// A box, a cylinder or a cone with its edges filed to a radius, which can be up to that of the
+    /// largest ball inside it. Its faces stay where they are.
+    ///
+    /// Other shapes have no sharp edge and are returned as they are. A hull takes its rounding from
+    /// [`HullDef`].
+    #[must_use]
+    pub const fn rounded(self, rounding: Real) -> Self {
+        match self {
+            Self::Box { size } | Self::RoundedBox { size, .. } if rounding.is_zero() => {
+                Self::Box { size }
+            }
+            Self::Box { size } | Self::RoundedBox { size, .. } => {
+                Self::RoundedBox { size, rounding }
+            }
+            Self::Cylinder { radius, height, .. } => Self::Cylinder {
+                radius,
+                height,
+                rounding,
+            },
+            Self::Cone { radius, height, .. } => Self::Cone {
+                radius,
+                height,
+                rounding,
+            },
+            _ => self,
+        }
+    }
+
+    /// The volume, centre and inertia of a primitive.
+    ///
+    /// ```
+    /// use truestep::{Shape, real};
+    ///
+    /// let cone = Shape::cone(real!(0.5), real!(2)).mass_properties()?;
+    /// assert!(cone.litres.dist(real!(523.6)) < real!(0.1));
+    /// assert_eq!(cone.centre.y, real!(-0.5));
+    /// # Ok::<(), truestep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] if it is not of a size that can move, [`Error::FeatureOff`], or
+    /// [`Error::WrongShape`] for a plane or geometry.
+    pub fn mass_properties(self) -> Result<MassProperties, Error> {
+        self.validate(self != Self::Plane)?;
+        let shape = Collider::new(self).convex();
+        shape
+            .map(Convex::mass_properties)
+            .ok_or(Error::WrongShape("a primitive with a volume"))
+    }
+
     pub(crate) fn validate(self, moves: bool) -> Result<(), Error> {
         let sizes = if moves { MOVING_SIZE } else { STATIC_SIZE };
+        let require_shapes = || features::require(features::SHAPES, "shapes");
         match self {
             Self::Sphere { radius } => check_radius("radius", radius, moves),
             Self::Box { size } => check_each("size", size, sizes),
+            Self::RoundedBox { size, rounding } => {
+                require_shapes()?;
+                check_each("size", size, sizes)?;
+                check_rounding(rounding, size.x.min(size.y).min(size.z) / 2)
+            }
+            Self::Capsule { radius, length } => {
+                require_shapes()?;
+                check_radius("radius", radius, moves)?;
+                check("length", length, Real::ZERO..=*sizes.end() - radius * 2)
+            }
+            Self::Cylinder {
+                radius,
+                height,
+                rounding,
+            }
+            | Self::Cone {
+                radius,
+                height,
+                rounding,
+            } => {
+                require_shapes()?;
+                check_radius("radius", radius, moves)?;
+                check("height", height, sizes)?;
+                let inner_radius = match self {
+                    Self::Cone { .. } => Cone::inner_radius(radius, height),
+                    _ => radius.min(height / 2),
+                };
+                check_rounding(rounding, inner_radius)
+            }
             Self::Wheel { radius, width } => {
+                features::require(convex::HAS_WHEELS, "shapes")?;
                 check_radius("radius", radius, true)?;
                 check("width", width, MOVING_SIZE)
             }
             Self::Plane if moves => Err(Error::ShapeMustBeStatic),
-            Self::Plane | Self::Geometry(_) => Ok(()),
+            Self::Point | Self::Plane | Self::Geometry(_) => Ok(()),
         }
     }
 }
@@ -95,81 +272,8 @@ pub(crate) fn check_radius(quantity: &'static str, radius: Real, moves: bool) ->
     check(quantity, radius, min / 2..=max / 2)
 }
 
-/// A [`Shape`] as a body stores it.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Collider {
-    /// Also a rank: of a pair, the shape with the lower kind comes first.
-    kind: u32,
-    /// Half-extents. Geometry keeps its size in the first, and its handle in the others.
-    half: Point,
-}
-
-impl Collider {
-    const HEIGHT_FIELD: u32 = 0;
-    const PLANE: u32 = 1;
-    const BOX: u32 = 2;
-    const WHEEL: u32 = 3;
-    const SPHERE: u32 = 4;
-
-    pub fn new(shape: Shape) -> Self {
-        let (kind, half) = match shape {
-            Shape::Sphere { radius } => (Self::SPHERE, V3::splat(Fx::from_real(radius))),
-            Shape::Box { size } => (Self::BOX, V3::from_vec3(size * real!(0.5))),
-            Shape::Wheel { radius, width } => (
-                Self::WHEEL,
-                V3::from_vec3(Vec3::new(radius, mul(width, real!(0.5)), radius)),
-            ),
-            Shape::Plane => (Self::PLANE, V3::ZERO),
-            Shape::Geometry(id) => (
-                Self::HEIGHT_FIELD,
-                V3([Fx::ZERO, Fx(id.index as i32), Fx(id.generation as i32)]),
-            ),
-        };
-        Self { kind, half }
-    }
-
-    pub fn shape(self) -> Shape {
-        let half = self.half.to_vec3();
-        match self.kind {
-            Self::SPHERE => Shape::sphere(half.x),
-            Self::BOX => Shape::cuboid(half + half),
-            Self::WHEEL => Shape::wheel(half.x, half.y * 2),
-            _ => self.geometry().map_or(Shape::Plane, Shape::Geometry),
-        }
-    }
-
-    #[inline]
-    pub fn convex(self) -> Option<Convex<'static>> {
-        match self.kind {
-            Self::SPHERE => Some(Convex::Sphere(self.half[0])),
-            Self::BOX => Some(Convex::Box(self.half)),
-            Self::WHEEL => Some(Convex::wheel(self.half[0], self.half[1])),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn geometry(self) -> Option<GeometryId> {
-        (self.kind == Self::HEIGHT_FIELD).then_some(GeometryId {
-            index: self.half[1].0 as u32,
-            generation: self.half[2].0 as u32,
-        })
-    }
-
-    #[inline]
-    pub fn is_plane(self) -> bool {
-        self.kind == Self::PLANE
-    }
-
-    #[inline]
-    pub fn is_box(self) -> bool {
-        self.kind == Self::BOX
-    }
-
-    /// Whether this shape comes before `other` in a pair. Of two of a kind, the larger does.
-    pub fn precedes(self, other: Self) -> bool {
-        let size = |collider: Self| -> Length { collider.half.largest() };
-        self.kind < other.kind || (self.kind == other.kind && size(self) > size(other))
-    }
+/// `inner_radius` is that of the largest ball in the shape. Halving it may have dropped a bit.
+fn check_rounding(rounding: Real, inner_radius: Real) -> Result<(), Error> {
+    let most = (inner_radius + Real::DELTA).min(*ROUNDING.end());
+    check("rounding", rounding, *ROUNDING.start()..=most)
 }

@@ -1,6 +1,6 @@
 //! The nearest points of segments and of flat convex polygons.
 
-use crate::math::{Direction, Fx, Length, Point, V3};
+use crate::math::{Direction, Fx, Length, Point, Unit, V3};
 
 /// The way from the nearest point of something to a point, and how far it is. There may be no way if
 /// the distance is zero.
@@ -61,7 +61,10 @@ pub(super) fn nearest_on_triangle(corners: &[Point; 3], point: Point) -> (Direct
 
 /// The first of the points that is farthest toward `direction`, with its index.
 #[inline]
-pub(super) fn farthest(points: impl Iterator<Item = Point>, direction: Direction) -> (usize, Point) {
+pub(super) fn farthest(
+    points: impl Iterator<Item = Point>,
+    direction: Direction,
+) -> (usize, Point) {
     let (mut best, mut most) = ((0, V3::ZERO), i64::MIN);
     for (index, point) in points.enumerate() {
         let reach = point.dot(direction).0;
@@ -70,4 +73,11 @@ pub(super) fn farthest(points: impl Iterator<Item = Point>, direction: Direction
         }
     }
     best
+}
+
+/// How steeply the line from `start` to `end` climbs toward `direction`, as a sine.
+pub(super) fn rise(start: Point, end: Point, direction: Direction) -> Unit {
+    (end - start)
+        .direction()
+        .map_or(-Unit::ONE, |line| line.along(direction))
 }

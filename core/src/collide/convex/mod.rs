@@ -1,11 +1,24 @@
 //! One convex shape against another.
+//!
+//! Spheres and boxes have closed forms of their own. Any other pair is first measured
+//! ([`separation`]), and then the parts of the two that face each other are laid over one another
+//! ([`touches`]).
 
 mod boxes;
+mod capsules;
+mod epa;
 mod gjk;
-mod wheels;
+mod overlay;
+mod patch;
+mod rollers;
+mod separation;
+
+pub(crate) use overlay::{touches, touches_along};
+pub(crate) use separation::{Separation, approach, separation, separation_of};
 
 use super::approach::{Gap, Reach};
 use super::manifold::{Candidates, Manifold};
+use crate::features::{SHAPES, VEHICLES};
 use crate::math::{Axes, Fx, Length, Point, V3, fx, per_axis};
 use crate::shape::{Convex, Placed};
 
@@ -13,7 +26,10 @@ use crate::shape::{Convex, Placed};
 /// and its reach, and small enough that no sum of coordinates overflows.
 pub(crate) const WINDOW: Length = fx!(256);
 
-/// `offset` is from A's centre to B's.
+/// A lies along the pair's axes, and B is at the origin. `offset` is from A's centre to B's.
+///
+/// They may be of any kinds, but B is within the window. It is fastest if a box comes first and a
+/// sphere last.
 pub(crate) fn manifold(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> Option<Manifold> {
     match (a, b.shape) {
         (_, Convex::Sphere(radius)) => {
@@ -34,10 +50,48 @@ pub(crate) fn manifold(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> O
                 reach.first_touch(|lead| boxes::gap(&place(a, offset + lead), b, reach.slop))?;
             boxes::manifold(&place(a, offset + lead), b, &gap, lead, reach)
         }
-        _ => {
-            let (gap, lead) = reach.first_touch(|lead| wheels::gap(&place(a, offset + lead), b))?;
-            wheels::manifold(&place(a, offset + lead), b, &gap, lead, reach)
+        (Convex::Sphere(_), _) => under_sphere(&place(a, offset), b, reach),
+        _ if SHAPES || VEHICLES => general(&place(a, offset), b, reach),
+        _ => None,
+    }
+}
+
+/// [`manifold`] for two shapes that are anywhere in one frame. The result is in that frame.
+pub(crate) fn manifold_of(a: &Placed, b: &Placed, reach: &Reach) -> Option<Manifold> {
+    let visitor = Placed {
+        shape: b.shape,
+        centre: V3::ZERO,
+        axes: a.axes.relative(&b.axes),
+    };
+    let reach = Reach {
+        travel: a.axes.inner_of(reach.travel),
+        ..*reach
+    };
+    let mut found = manifold(a.shape, a.inner_of(b.centre), &visitor, &reach)?;
+    (found.normal, found.lead) = (a.axes.outer_of(found.normal), a.axes.outer_of(found.lead));
+    for touch in &mut found.touches {
+        touch.point = b.centre + a.axes.outer_of(touch.point);
+    }
+    Some(found)
+}
+
+#[inline(never)]
+fn under_sphere(a: &Placed, b: &Placed, reach: &Reach) -> Option<Manifold> {
+    let (gap, lead) = reach.first_touch(|lead| separation::from_sphere(&a.moved(-lead), b))?;
+    let mut candidates = Candidates::new(gap.normal, lead);
+    candidates.add(gap.feature, gap.distance, reach);
+    candidates.finish()
+}
+
+/// Out of line, so that spheres and boxes do not pay for its stack.
+#[inline(never)]
+fn general(a: &Placed, b: &Placed, reach: &Reach) -> Option<Manifold> {
+    let (apart, lead) = approach(a, b, reach)?;
+    match a.shape {
+        Convex::Box(half) if b.shape.shows_line(b.axes.inner_of(apart.normal)) => {
+            rollers::on_box([a.centre - lead, half], b, &apart, lead, reach)
         }
+        _ => touches(a, b, &apart, lead, reach),
     }
 }
 
@@ -45,14 +99,12 @@ pub(crate) fn manifold(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> O
 fn place(a: Convex, offset: Point) -> Placed {
     let (shape, centre) = match a {
         Convex::Box(half) if half.largest() > WINDOW.half() => {
-            // Where both ends are cut, B is so deep inside that either way out will do.
-            let end = |side: Length, i: usize| side.saturating_sub(offset[i]).within(WINDOW);
-            let low = V3(per_axis!(i => end(-half[i], i)));
-            let half = (V3(per_axis!(i => end(half[i], i))) - low).half();
-            (
-                Convex::Box(V3(half.0.map(|part| part.max(Fx::DELTA)))),
-                low + half,
-            )
+            let [centre, half] = cut_to_window(half, offset);
+            (Convex::Box(half), centre)
+        }
+        Convex::RoundedBox { core, rounding } if SHAPES && core.largest() > WINDOW.half() => {
+            let [centre, core] = cut_to_window(core, offset);
+            (Convex::RoundedBox { core, rounding }, centre)
         }
         _ => (a, -offset),
     };
@@ -61,4 +113,14 @@ fn place(a: Convex, offset: Point) -> Placed {
         centre,
         axes: Axes::IDENTITY,
     }
+}
+
+/// The centre and half-extents of what is left of a box. Where both ends are cut, B is so deep inside
+/// that either way out will do.
+#[inline]
+fn cut_to_window(half: Point, offset: Point) -> [Point; 2] {
+    let end = |side: Length, i: usize| side.saturating_sub(offset[i]).within(WINDOW);
+    let low = V3(per_axis!(i => end(-half[i], i)));
+    let half = (V3(per_axis!(i => end(half[i], i))) - low).half();
+    [low + half, V3(half.0.map(|part| part.max(Fx::DELTA)))]
 }

@@ -1,0 +1,259 @@
+//! The points at which two convex shapes touch, once the normal is known.
+//!
+//! Each shape faces the other with a point, a line, a polygon or a disc. Seen along the normal, the
+//! corners of the area that those two share are the manifold.
+
+use super::Separation;
+use super::patch::{Patch, Region, Stance, flat};
+use super::separation::gap_along;
+use crate::collide::approach::Reach;
+use crate::collide::clip;
+use crate::collide::manifold::{Candidates, Manifold};
+use crate::math::{Axes, Direction, Fx, Length, Point, Unit, fx};
+use crate::shape::{Convex, Facet, Form, Placed};
+
+/// A face is square to the normal beyond this cosine: 0.8°.
+const SQUARE: Unit = fx!(0.9999);
+/// Capsules whose axes agree to less than this cosine, 18°, touch at one point.
+const ALONGSIDE: Unit = fx!(0.95);
+/// Two lines touch while they are beside each other by the radius of their bends over this. The true
+/// normal is then within 7° of the manifold's.
+const BEND_PER_OFFSET: i32 = 8;
+
+/// The manifold for what [`approach`](super::approach) found. Its points are in the shapes' frame.
+pub(crate) fn touches(
+    a: &Placed,
+    b: &Placed,
+    apart: &Separation,
+    lead: Point,
+    reach: &Reach,
+) -> Option<Manifold> {
+    let (a, mut apart) = (a.moved(-lead), *apart);
+    let mut candidates = Candidates::new(apart.normal, lead);
+    let is_one_point = match (a.shape, b.shape) {
+        (Convex::Sphere(_), _) | (_, Convex::Sphere(_)) => true,
+        (Convex::Capsule(_), Convex::Capsule(_)) => {
+            a.axes.0[1].along(b.axes.0[1]).abs() < ALONGSIDE
+        }
+        _ => false,
+    };
+    if !is_one_point {
+        square_up(&a, b, &mut apart, reach.slop);
+        candidates.normal = apart.normal;
+        overlay(&a, b, &apart, &mut candidates, reach);
+    }
+    apart.add_if_missed(b, &mut candidates, reach);
+    candidates.finish()
+}
+
+/// The same along any normal, with only the points at which the two facets lie over each other.
+pub(crate) fn touches_along(
+    a: &Placed,
+    b: &Placed,
+    normal: Direction,
+    lead: Point,
+    reach: &Reach,
+) -> Option<Manifold> {
+    let a = a.moved(-lead);
+    let mut candidates = Candidates::new(normal, lead);
+    overlay(
+        &a,
+        b,
+        &Separation::new(gap_along(&a, b, normal)),
+        &mut candidates,
+        reach,
+    );
+    candidates.finish()
+}
+
+fn facet_of(placed: &Placed, direction: Direction) -> Facet {
+    placed.shape.facet(placed.axes.inner_of(direction))
+}
+
+/// The outward normal of a face, in the shape's own frame.
+fn normal_of(facet: &Facet) -> Option<Direction> {
+    match facet.form {
+        Form::Line(_) => None,
+        Form::Polygon(normal) | Form::Disc(normal, _) => Some(normal),
+    }
+}
+
+/// A search on a curved shape ends within a few thousandths of a radian. Where a face's normal is as good,
+/// this takes that instead, or a rolling body would be nudged at every step.
+#[inline(never)]
+fn square_up(a: &Placed, b: &Placed, apart: &mut Separation, slop: Length) {
+    let is_curved = |placed: &Placed| {
+        matches!(
+            placed.shape,
+            Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_)
+        )
+    };
+    for (placed, is_b) in [(a, false), (b, true)]
+        .into_iter()
+        .filter(|_| is_curved(a) || is_curved(b))
+    {
+        let facet = facet_of(placed, apart.normal.negated_if(is_b));
+        let normal = normal_of(&facet).map(|normal| placed.axes.outer_of(normal).negated_if(is_b));
+        if let Some(normal) = normal.filter(|normal| normal.along(apart.normal) > SQUARE) {
+            let distance = if normal == apart.normal {
+                apart.distance
+            } else {
+                gap_along(a, b, normal).distance
+            };
+            if distance >= apart.distance - slop.over(64) {
+                (apart.normal, apart.distance) = (normal, distance);
+                return;
+            }
+        }
+    }
+}
+
+/// Collects points in a frame whose z is the normal, and whose origin is B's nearest point.
+struct Overlay<'a> {
+    frame: Axes,
+    apart: &'a Separation,
+    candidates: &'a mut Candidates,
+    reach: &'a Reach,
+    /// How far outside a face a point still counts, so that equal faces keep their corners.
+    slack: Length,
+}
+
+#[inline(never)]
+fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidates, reach: &Reach) {
+    let (normal, tangent) = (apart.normal, apart.normal.perpendicular());
+    let frame = Axes([tangent, normal.cross(tangent).round(), normal]);
+    let stance = |placed: &Placed, is_b: bool| Stance {
+        axes: frame.relative(&placed.axes),
+        origin: placed.inner_of(apart.on_b),
+        skin: placed.shape.rounding().negated_if(is_b),
+    };
+    let (stance_a, stance_b) = (stance(a, false), stance(b, true));
+    let (facet_a, facet_b) = (facet_of(a, normal), facet_of(b, -normal));
+    // The lowest point of a disc is the one that is deepest in the other's face.
+    let into = |facet: &Facet, stance: &Stance| {
+        normal_of(facet).map(|normal| -stance.axes.outer_of(normal))
+    };
+    let (into_a, into_b) = (into(&facet_a, &stance_a), into(&facet_b, &stance_b));
+    let patches = [
+        Patch::new(facet_a, &stance_a, into_b.unwrap_or(Direction::Z)),
+        Patch::new(facet_b, &stance_b, into_a.unwrap_or(-Direction::Z)),
+    ];
+    let mut overlay = Overlay {
+        frame,
+        apart,
+        candidates,
+        reach,
+        slack: reach.slop.over(16),
+    };
+
+    let is_square = |(patch, into): (&Patch, Option<Direction>)| {
+        !patch.is_line() && into.is_some_and(|into| into[2].abs() > SQUARE)
+    };
+    if !patches.iter().zip([into_a, into_b]).any(is_square) {
+        overlay.add_alongside(&patches);
+    }
+    overlay.add_shared(&patches);
+}
+
+impl Overlay<'_> {
+    /// `point` is on B. Near the edge of a face, its plane can give a gap that is less than the least.
+    fn add(&mut self, point: Point, gap: Length) {
+        if gap <= self.reach.limit(self.apart.normal) {
+            let point = self.apart.on_b + self.frame.outer_of(point);
+            self.candidates
+                .add(point, gap.max(self.apart.distance), self.reach);
+        }
+    }
+
+    /// Adds a point of one patch that is over the other.
+    fn add_over(&mut self, patches: &[Patch; 2], side: usize, point: Point) {
+        let other = patches[1 - side].meet(point);
+        let [on_a, on_b] = if side == 0 {
+            [point, other]
+        } else {
+            [other, point]
+        };
+        self.add(on_b, on_b[2] - on_a[2]);
+    }
+
+    /// Adds every second corner of a patch, from `first`, that is over the other. Returns whether all were.
+    fn add_corners(&mut self, patches: &[Patch; 2], side: usize, first: usize) -> bool {
+        let mut all = !patches[side].corners.is_empty();
+        for &corner in patches[side].corners.iter().skip(first).step_by(2) {
+            if patches[1 - side].covers(corner, self.slack) {
+                self.add_over(patches, side, corner);
+            } else {
+                all = false;
+            }
+        }
+        all
+    }
+
+    /// Cuts the sides of one patch to the other, and adds the other's corners that are over the first.
+    fn add_shared(&mut self, patches: &[Patch; 2]) {
+        // A disc's sides are only chords, so it is the one that cuts.
+        let rank = |side: usize| match patches[side].region {
+            Region::Line(_) => (0, Fx::ZERO),
+            Region::Polygon(_) => (1, Fx::ZERO),
+            Region::Disc(_, radius) => (2, radius),
+        };
+        let (cut, cutter) = if rank(0) < rank(1) { (0, 1) } else { (1, 0) };
+        if patches[cutter].is_line() {
+            return;
+        }
+        // Four points of a disc that is wholly over the other patch are all that a manifold can keep.
+        let disc = [cut, cutter].into_iter().find(|&side| rank(side).0 == 2);
+        if disc.is_some_and(|side| self.add_corners(patches, side, 0)) {
+            return;
+        }
+        let mut is_whole = true;
+        if let [only] = patches[cut].corners[..] {
+            is_whole = patches[cutter].covers(only, self.slack);
+            if is_whole {
+                self.add_over(patches, cut, only);
+            }
+        }
+        for (start, end) in clip::sides(&patches[cut].corners) {
+            let shares = patches[cutter].clip([start, end], self.slack);
+            is_whole &= shares == Some([Unit::ZERO, Unit::ONE]);
+            if let Some([enter, leave]) = shares {
+                self.add_over(patches, cut, start.lerp(end, enter));
+                if leave < Unit::ONE || patches[cut].is_line() {
+                    self.add_over(patches, cut, start.lerp(end, leave));
+                }
+            }
+        }
+        if !is_whole && !patches[cut].is_line() {
+            self.add_corners(patches, cutter, 0);
+            self.add_corners(patches, cutter, 1);
+        }
+    }
+
+    /// Adds the ends of the stretch along which the patches' nearest sides run together.
+    fn add_alongside(&mut self, patches: &[Patch; 2]) -> Option<()> {
+        let edge = |patch: &Patch| match (&patch.region, &patch.corners[..]) {
+            (&Region::Line(bend), &[start, end]) => Some(([start, end], bend)),
+            (Region::Polygon(_), &[start, end, ..]) => Some(([start, end], Fx::ZERO)),
+            _ => None,
+        };
+        let (([start, end], bend_a), (ends_b, bend_b)) = (edge(&patches[0])?, edge(&patches[1])?);
+        let along = flat(end - start).direction()?;
+        let (length, bend) = ((end - start).along(along), bend_a + bend_b);
+        let places = ends_b.map(|point| (point - start).along(along));
+        for (own, other) in [(0, 1), (1, 0)] {
+            let place = places[own].min(length).max(Fx::ZERO);
+            let share: Unit = (place - places[own]).ratio(places[other] - places[own]);
+            if !(Unit::ZERO..=Unit::ONE).contains(&share) {
+                return None;
+            }
+            let on_b = ends_b[own].lerp(ends_b[other], share);
+            let between = on_b - start.lerp(end, place.ratio(length));
+            let aside = flat(between).length();
+            if aside <= self.reach.slop.half() + bend.over(BEND_PER_OFFSET) {
+                let share: Unit = aside.half().ratio(bend);
+                self.add(on_b, between[2] + aside.scaled(share.min(Unit::ONE)));
+            }
+        }
+        Some(())
+    }
+}
