@@ -1,12 +1,19 @@
 //! Air, water, radial fields and blasts.
 
+mod field;
+mod fluids;
 pub(crate) mod limits;
+mod radial;
+mod state;
 
-use bytemuck::{Pod, Zeroable};
+pub use field::{Effect, ForceField};
+pub use fluids::{Air, Water};
+pub use radial::{Blast, Falloff, Per, Radial};
+pub(crate) use state::FieldState;
 
-/// A force field as the world stores it.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct FieldState {
-    pub generation: u32,
+use crate::slots::handle;
+
+handle! {
+    /// Names a force field of a world.
+    ForceFieldId
 }
