@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{GeometryError, HullError, JointError, Real};
+use crate::{GeometryError, HullError, JointError, Real, RestoreError};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,10 @@ pub enum Error {
     ShapeMustBeStatic,
     /// A static body was given a velocity, or a body that is not dynamic a force or an impulse.
     WrongBodyKind,
+    /// A call about two bodies named the same one twice.
+    SameBody,
+    /// A snapshot or a save could not be opened.
+    Restore(RestoreError),
     /// The call would take a vehicle apart. Move it by its chassis, and remove it whole.
     PartOfVehicle,
 }
@@ -80,6 +84,8 @@ pub enum Pool {
     ForceFields,
     /// Pairs of bodies.
     Pairs,
+    /// Contacts.
+    Contacts,
     /// The boxes of a tree.
     Leaves,
 }
@@ -94,6 +100,7 @@ impl fmt::Display for Pool {
             Self::Joints => "joints",
             Self::ForceFields => "force fields",
             Self::Pairs => "pairs",
+            Self::Contacts => "contacts",
             Self::Leaves => "leaves",
         })
     }
@@ -136,6 +143,8 @@ impl fmt::Display for Error {
             }
             Self::ShapeMustBeStatic => f.write_str("a plane or a height field must be static"),
             Self::WrongBodyKind => f.write_str("a body of this kind cannot be moved that way"),
+            Self::SameBody => f.write_str("the two bodies are the same"),
+            Self::Restore(error) => error.fmt(f),
             Self::PartOfVehicle => f.write_str("the body is part of a vehicle"),
         }
     }

@@ -24,6 +24,16 @@ pub const FRICTION: RangeInclusive<Real> = real!(0)..=real!(10);
 pub const RESTITUTION: RangeInclusive<Real> = real!(0)..=real!(1);
 /// The coefficient of rolling resistance.
 pub const ROLLING_RESISTANCE: RangeInclusive<Real> = real!(0)..=real!(1);
+/// Density, in kilograms a cubic metre.
+pub const DENSITY: RangeInclusive<Real> = real!(0.001)..=real!(1_000_000);
+/// The distance from a moving body's centre of mass to its farthest point, in metres.
+pub const REACH: RangeInclusive<Real> = real!(0)..=real!(120);
+/// What a body takes of gravity.
+pub const GRAVITY_SCALE: RangeInclusive<Real> = real!(-16)..=real!(16);
+/// Damping of velocity or of spin, per second.
+pub const DAMPING: RangeInclusive<Real> = real!(0)..=real!(1000);
+/// A body's coefficient of drag in air.
+pub const DRAG: RangeInclusive<Real> = real!(0)..=real!(100);
 /// The length of gravity, in metres a second squared.
 pub const GRAVITY: RangeInclusive<Real> = real!(0)..=real!(1000);
 /// Steps a second.

@@ -51,6 +51,17 @@ pub const WHEEL_STRIKE_PER_RADIUS: i32 = 8;
 /// It does so only up to this share of its radius. Anything higher is a wall.
 pub const WHEEL_CLIMB: Unit = fx!(0.75);
 
+/// The most that the gyroscopic term turns a held body's spin in a substep, in radians. Beyond it the
+/// midpoint rule would need more iterations.
+pub const GYRO_TURN: Unit = fx!(0.25);
+/// A free body tumbles in turns of at most this many radians.
+pub const TUMBLE_TURN: Length = fx!(0.125);
+
+/// The most times that the sweeps of `ccd` bodies are done again. Stopping one can put it in another's way.
+pub const SWEEP_ROUNDS: u32 = 4;
+/// The default speed, in metres a second, from which an impact is a hit.
+pub const HIT_SPEED: Real = real!(1);
+
 /// The default speed, in metres a second, under which a body may sleep.
 pub const SLEEP_SPEED: Real = real!(0.05);
 /// How long an island must be that slow, in milliseconds.

@@ -2,14 +2,19 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BodyDef, BodyKind};
+use super::{Ballast, BodyDef, BodyKind, Locks};
 use crate::collide::{Aabb, NodeIx};
+use crate::geometry::Surface;
+use crate::material::Finish;
 use crate::math::lane::lane_struct;
-use crate::math::{Axes, Fx, Gain, Length, Rotation, Speed, Unit, V3, recip};
-use crate::shape::{Collider, Convex};
+use crate::math::{Axes, Fx, Gain, Length, Point, Rotation, Speed, Unit, V3, fx, per_axis};
+use crate::shape::{Collider, Symmetry};
 use crate::slots::{Slot, index_type};
 use crate::tuning::{SLOP, SLOP_PER_SIZE};
-use crate::{Pose, Real, Vec3};
+use crate::{Filter, Pose, Real, Vec3};
+
+/// Something without thickness has the slop of a shape that is this thin, from its middle, in metres.
+const THINNEST: Length = fx!(0.005);
 
 index_type!(BodyIx for BodyState);
 
@@ -22,39 +27,71 @@ impl BodyIx {
 }
 
 lane_struct! {
-    /// The axes that a body collides in, and its inertia about them.
+    /// The principal axes of a body, and its inertia about them.
     ///
     /// They leave out any turn that does not change the shape: a sphere keeps the world's axes, and a
     /// wheel's follow only its axle. Contact anchors then stay under a rolling body at any spin.
     struct Frame {
         axes: Axes<L>,
-        /// One over the radius of gyration about each axis, up to 1 / 3 mm. Zero if it cannot turn.
+        /// One over the radius of gyration about each axis, up to 1 / 2 mm. Zero if it cannot turn.
         inverse_gyration: V3<22, L>,
         gyration: V3<24, L>,
-        /// The distance to its farthest point.
+        /// The distance from the centre of mass to its farthest point.
         radius: Length<L>,
     }
+}
+
+/// One of the things that are true or false of a body.
+#[derive(Clone, Copy)]
+pub(crate) enum Trait {
+    Sensor,
+    Ccd,
+    ReportsContacts,
+    MountedWheel,
+    /// Nothing touched it in the last step.
+    Flying,
+    /// It was added asleep, and its pairs are still to be found.
+    PlacedAsleep,
+    /// Its shape's frame is not its `position` and `frame`.
+    OffCentre,
+    /// Its velocity takes it to a target in the next step, or took it there in the last.
+    Aimed,
+    Arrived,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct BodyState {
-    /// Of its centre of mass.
+    /// Of its centre of mass. A body that is not dynamic has that at its origin.
     pub position: Vec3,
     /// Zero unless it is dynamic.
     pub mass: Real,
+    pub user_data: u64,
+    pub ballast: Ballast,
     pub rotation: Rotation,
     pub velocity: V3<20>,
     pub spin: V3<20>,
     pub frame: Frame,
     pub collider: Collider,
-    /// What the user's forces and torques add to its [`Motion`](super::Motion) in each substep of the
-    /// next step.
+    /// Its centre of mass from its origin, in the axes of `rotation`.
+    pub centre: Point,
+    /// The half-extents of a box in its frame that holds it.
+    pub extent: Point,
+    /// What forces and torques add to its [`Motion`](super::Motion) in each substep of the next step.
     pub pushed: [V3<20>; 2],
     pub slop: Length,
-    pub friction: Gain,
-    pub restitution: Unit,
+    /// How far it may sink into something in one step without a sweep: a quarter of its thickness.
+    pub leeway: Length,
+    pub finish: Finish,
+    pub filter: Filter,
+    /// What it takes of gravity.
+    pub gravity_scale: Gain,
+    /// The drag coefficient in air.
+    pub drag: Gain,
+    /// Of its velocity and of its spin, per second.
+    pub damping: [Fx<20>; 2],
     pub sleep_speed: Speed,
+    pub wake_speed: Speed,
     pub slow_steps: u32,
     /// A wrapping bound on how far any point of it has moved through turns of its frame.
     pub turned: Length,
@@ -62,16 +99,9 @@ pub(crate) struct BodyState {
     /// Its box in the tree, with room to move.
     pub fat: Aabb,
     pub leaf: NodeIx,
-    /// The head of its list of pairs.
+    /// The heads of its lists of pairs and of joints, or `u32::MAX`.
     pub first_pair: u32,
-    /// The head of its list of joints, or `u32::MAX`.
     pub first_joint: u32,
-    /// Its centre of mass from its origin, in the axes of `rotation`.
-    pub centre: V3<24>,
-    /// The drag coefficient in air.
-    pub drag: Gain,
-    /// What it takes of gravity.
-    pub gravity_scale: Gain,
     pub pairs: u32,
     pub contacts: u32,
     /// A bit for each colour that one of its contacts has.
@@ -80,11 +110,11 @@ pub(crate) struct BodyState {
     pub vehicle: u32,
     /// Odd while the slot holds a body.
     pub generation: u32,
+    traits: u32,
     kind: u8,
-    is_mounted_wheel: u8,
-    /// Whether nothing touched it in the last step.
-    pub is_flying: u8,
-    unused: u8,
+    symmetry: u8,
+    locks: u8,
+    unused: [u8; 5],
 }
 
 impl Slot for BodyState {
@@ -95,59 +125,144 @@ impl Slot for BodyState {
 
 impl BodyState {
     /// `def` is valid, and its rotation has length 1. The body is not yet in any list or tree.
-    pub fn new(def: &BodyDef, collider: Collider) -> Self {
-        let solid = collider
-            .convex()
-            .filter(|_| def.kind != BodyKind::Static)
-            .map(Convex::mass_properties);
-        let turns = match def.kind {
-            BodyKind::Static => false,
-            BodyKind::Kinematic => true,
-            BodyKind::Dynamic => !def.lock_rotation,
-        };
-        let gyration = if turns {
-            solid.map_or(Vec3::ZERO, |solid| solid.gyration)
-        } else {
-            Vec3::ZERO
-        };
-        let thinnest = collider
-            .convex()
-            .and_then(|shape| shape.half_extents().0.into_iter().min());
+    pub fn new(def: &BodyDef, collider: Collider, ballast: Ballast, surface: &Surface<'_>) -> Self {
         let mut body = Self {
-            mass: def
-                .mass
-                .or(solid.map(|solid| solid.litres))
-                .filter(|_| def.kind == BodyKind::Dynamic)
-                .unwrap_or_default(),
-            first_joint: u32::MAX,
-            velocity: V3::from_vec3(def.velocity),
-            spin: if turns {
-                V3::from_vec3(def.spin)
-            } else {
-                V3::ZERO
-            },
-            frame: Frame {
-                axes: Axes::IDENTITY,
-                inverse_gyration: V3::from_vec3(
-                    gyration.map(|radius| recip(radius).unwrap_or_default()),
-                ),
-                gyration: V3::from_vec3(gyration),
-                radius: collider.convex().map_or(Fx::ZERO, Convex::radius),
-            },
+            position: def.pose.position,
+            rotation: Rotation::from_quat(def.pose.rotation),
+            user_data: def.user_data,
+            ballast,
             collider,
-            slop: thinnest.map_or(SLOP, |half| half.over(SLOP_PER_SIZE).min(SLOP)),
-            friction: Fx::from_real(def.friction),
-            restitution: Fx::from_real(def.restitution),
+            velocity: V3::from_vec3(def.velocity),
+            spin: V3::from_vec3(def.spin),
+            finish: Finish::new(def.own_material()),
+            filter: def.filter,
+            gravity_scale: Fx::from_real(def.gravity_scale),
+            drag: Fx::from_real(def.drag),
+            damping: [Fx::from_real(def.damping), Fx::from_real(def.spin_damping)],
             sleep_speed: Fx::from_real(def.sleep_speed),
+            wake_speed: Fx::from_real(def.wake_speed),
             leaf: NodeIx::NONE,
             first_pair: u32::MAX,
+            first_joint: u32::MAX,
             vehicle: u32::MAX,
             kind: def.kind as u8,
-            is_flying: 1,
+            locks: (if def.lock_rotation {
+                def.locks | Locks::ROTATION
+            } else {
+                def.locks
+            })
+            .to_bits(),
             ..Self::zeroed()
         };
-        body.set_pose(def.pose);
+        body.set(Trait::Sensor, def.sensor);
+        body.set(Trait::Ccd, def.ccd);
+        body.set(Trait::ReportsContacts, def.report_contacts);
+        body.set(Trait::Flying, true);
+        body.fit(surface);
         body
+    }
+
+    /// Works out all that follows from its kind, its locks, its ballast and its shape. Its origin stays.
+    pub fn fit(&mut self, surface: &Surface<'_>) {
+        let origin = self.origin();
+        let mut ballast = match self.kind() {
+            BodyKind::Static => Ballast::none(),
+            BodyKind::Kinematic => Ballast::driven(surface),
+            BodyKind::Dynamic => self.ballast,
+        };
+        self.symmetry = ballast.symmetry(surface.symmetry()) as u8;
+        if self.locks().contains(Locks::ROTATION) {
+            ballast.gyration = V3::ZERO;
+        }
+        let (extent, radius) = ballast.reach(surface);
+        let gyration = ballast.gyration;
+        (self.mass, self.centre, self.extent) = (ballast.mass, ballast.centre, extent);
+        self.frame = Frame {
+            axes: Axes::IDENTITY,
+            inverse_gyration: V3(per_axis!(i => Gain::ONE.ratio(gyration[i]))),
+            gyration,
+            radius,
+        };
+        if gyration == V3::ZERO {
+            (self.frame.inverse_gyration, self.spin) = (V3::ZERO, V3::ZERO);
+        }
+        let thinnest = surface
+            .thinnest()
+            .map(|half| if half.is_positive() { half } else { THINNEST });
+        self.slop = thinnest.map_or(SLOP, |half| half.over(SLOP_PER_SIZE).clamp(Fx::DELTA, SLOP));
+        self.leeway = thinnest.unwrap_or(THINNEST).half();
+        self.set(
+            Trait::OffCentre,
+            ballast.centre != V3::ZERO || ballast.is_skewed(),
+        );
+        self.pushed[1] = V3::ZERO;
+        self.place(origin, self.rotation);
+        self.set_motion(self.velocity, self.spin);
+    }
+
+    #[inline]
+    pub fn is(&self, which: Trait) -> bool {
+        self.traits & 1 << which as u32 != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, which: Trait, is: bool) {
+        self.traits = self.traits & !(1 << which as u32) | u32::from(is) << which as u32;
+    }
+
+    #[inline]
+    pub fn is_sensor(&self) -> bool {
+        self.is(Trait::Sensor)
+    }
+
+    /// Those that hold now: none unless it is dynamic.
+    #[inline]
+    pub fn locks(&self) -> Locks {
+        if self.is_dynamic() {
+            self.own_locks()
+        } else {
+            Locks::NONE
+        }
+    }
+
+    #[inline]
+    pub fn own_locks(&self) -> Locks {
+        Locks::from_bits(self.locks)
+    }
+
+    /// [`fit`](Self::fit) must follow.
+    pub fn set_locks(&mut self, locks: Locks) {
+        self.locks = locks.to_bits();
+    }
+
+    /// [`fit`](Self::fit) must follow.
+    pub fn set_kind(&mut self, kind: BodyKind) {
+        self.kind = kind as u8;
+    }
+
+    /// Takes as much of a velocity and a spin as it can have.
+    pub fn set_motion(&mut self, velocity: V3<20>, spin: V3<20>) {
+        let locks = self.locks();
+        self.velocity = if self.is_static() {
+            V3::ZERO
+        } else {
+            locks.free_move(velocity)
+        };
+        self.spin = if self.can_turn() {
+            locks.free_turn(spin)
+        } else {
+            V3::ZERO
+        };
+    }
+
+    /// The turns that change neither its shape nor its inertia.
+    #[inline]
+    pub fn symmetry(&self) -> Symmetry {
+        match self.symmetry {
+            own if own == Symmetry::Ball as u8 => Symmetry::Ball,
+            own if own == Symmetry::Axle as u8 => Symmetry::Axle,
+            _ => Symmetry::None,
+        }
     }
 
     #[inline]
@@ -184,51 +299,98 @@ impl BodyState {
         (self.vehicle != u32::MAX).then_some(self.vehicle)
     }
 
+    /// Whether it has a joint, or is part of a vehicle.
+    #[inline]
+    pub fn is_joined(&self) -> bool {
+        self.vehicle & self.first_joint != u32::MAX
+    }
+
     #[inline]
     pub fn is_mounted_wheel(&self) -> bool {
-        self.is_mounted_wheel != 0
+        self.is(Trait::MountedWheel)
     }
 
     pub fn join_vehicle(&mut self, vehicle: u32, as_wheel: bool) {
-        (self.vehicle, self.is_mounted_wheel) = (vehicle, as_wheel.into());
+        self.vehicle = vehicle;
+        self.set(Trait::MountedWheel, as_wheel);
+    }
+
+    /// The origin of its shape, in the world.
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        if self.centre == V3::ZERO {
+            self.position
+        } else {
+            self.position - self.arm()
+        }
+    }
+
+    /// From its origin to its centre of mass, in world axes.
+    fn arm(&self) -> Vec3 {
+        self.rotation.axes().outer_of(self.centre).to_vec3()
     }
 
     pub fn pose(&self) -> Pose {
-        Pose::new(self.position, self.rotation.to_quat())
+        Pose::new(self.origin(), self.rotation.to_quat())
     }
 
     /// The origin and the axes of its shape, in the world. They leave out turns that do not change it.
     #[inline]
     pub fn shape_frame(&self) -> (Vec3, Axes) {
-        (self.position, self.frame.axes)
+        if self.is(Trait::OffCentre) {
+            self.off_centre_frame()
+        } else {
+            (self.position, self.frame.axes)
+        }
+    }
+
+    fn off_centre_frame(&self) -> (Vec3, Axes) {
+        let axes = if self.ballast.is_skewed() {
+            self.rotation.axes()
+        } else {
+            self.frame.axes
+        };
+        (self.position - axes.outer_of(self.centre).to_vec3(), axes)
     }
 
     /// The rotation has length 1.
     pub fn set_pose(&mut self, pose: Pose) {
-        self.position = pose.position;
-        self.rotation = Rotation::from_quat(pose.rotation);
+        self.place(pose.position, Rotation::from_quat(pose.rotation));
+    }
+
+    fn place(&mut self, origin: Vec3, rotation: Rotation) {
+        self.rotation = rotation;
+        self.position = origin + self.arm();
         self.follow_rotation();
     }
 
     /// Brings the frame's axes up to date with the rotation.
     pub fn follow_rotation(&mut self) {
-        self.frame.axes = match self.collider.convex() {
-            Some(Convex::Sphere(_)) => return,
-            Some(Convex::Wheel { .. }) => {
-                Axes::with_y(self.rotation.axes().0[1], self.frame.axes.0[0])
-            }
-            _ => self.rotation.axes(),
+        let rotation = match self.symmetry() {
+            Symmetry::Ball => return,
+            _ if self.is(Trait::OffCentre) => self.rotation.after(self.ballast.principal),
+            _ => self.rotation,
+        };
+        let axes = rotation.axes();
+        self.frame.axes = match self.symmetry() {
+            Symmetry::Axle => Axes::with_y(axes.0[1], self.frame.axes.0[0]),
+            _ => axes,
         };
     }
 
     /// The part of a turn, in world axes, that turns its frame.
     #[inline]
     pub fn frame_turn<const F: u32>(&self, turn: V3<F>) -> V3<F> {
-        match self.collider.convex() {
-            Some(Convex::Sphere(_)) => V3::ZERO,
-            Some(Convex::Wheel { .. }) => turn.across(self.frame.axes.0[1]),
-            _ => turn,
+        match self.symmetry() {
+            Symmetry::Ball => V3::ZERO,
+            Symmetry::Axle => turn.across(self.frame.axes.0[1]),
+            Symmetry::None => turn,
         }
+    }
+
+    /// The velocity of the point that is `arm` from its centre of mass, in world axes.
+    pub fn velocity_at(&self, arm: Point) -> V3<20> {
+        (self.velocity.widen::<20>() + self.spin.cross(arm)).round_saturating()
     }
 
     /// A bound on how far its surface can move through its spin in `time`.

@@ -1,6 +1,6 @@
 //! Restitution, from the speed at the moment of impact.
 
-use super::{Motion, Rows};
+use super::{ContactState, Motion, Rows};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Speed, fx};
@@ -48,7 +48,7 @@ impl<L: Lane> Rows<L> {
         let mut bounces = false;
         for point in &mut self.points[..count] {
             let mut rebound = Speed::ZERO;
-            if point.peak.lane(lane).is_positive() {
+            if point.total.lane(lane).is_positive() {
                 // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
                 let closing = (-point.rebound.lane(lane)).max(Fx::ZERO);
                 let half_closed =
@@ -64,6 +64,17 @@ impl<L: Lane> Rows<L> {
         bounces
     }
 
+    /// Adds what one lane's bounce took to its contact's impulse.
+    #[inline(always)]
+    pub fn store_bounce(&self, lane: usize, contact: &mut ContactState) {
+        for point in &self.points[..contact.data.touching().len()] {
+            contact.outcome.impulse = contact
+                .outcome
+                .impulse
+                .saturating_add(point.row.impulse.lane(lane));
+        }
+    }
+
     /// Sets up [`Pass::Bounce`](super::Pass::Bounce). This drops the impulses, so they must be stored.
     ///
     /// A point that bore load but does not bounce may close no faster than it does now. It then passes a
@@ -75,7 +86,7 @@ impl<L: Lane> Rows<L> {
             let rebound = self.restitution.if_positive(point.rebound, Fx::zero());
             let closing = (-speed).at_least(Fx::zero()).at_most(Fx::splat(fx!(1000)));
             point.bias = rebound.if_positive(-rebound, closing);
-            point.row.mass = point.peak.if_positive(point.row.mass, Fx::zero());
+            point.row.mass = point.total.if_positive(point.row.mass, Fx::zero());
             point.row.impulse = Fx::zero();
         }
         for row in &mut self.friction_rows {

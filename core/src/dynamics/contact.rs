@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::BodyState;
+use crate::Real;
 use crate::collide::{MAX_POINTS, Manifold};
+use crate::material::Finish;
 use crate::math::lane::lane_struct;
 use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, fx, per_axis};
 use crate::slots::{Slot, index_type};
@@ -15,7 +17,7 @@ pub(crate) const SERIAL: u32 = COLOURS as u32;
 /// Impulses carry over to a new manifold if the normals agree to this cosine.
 const SAME_SIDE: Unit = fx!(0.9);
 
-index_type!(ContactIx for Contact);
+index_type!(ContactIx for ContactState);
 
 lane_struct! {
     struct ContactPoint {
@@ -54,15 +56,48 @@ lane_struct! {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Contact {
+pub(crate) struct ContactState {
     pub data: ContactData,
     pub pair: u32,
     /// The pair's next contact.
     pub next: ContactIx,
     pub colour: u32,
+    /// See [`Manifold::parts`].
+    pub parts: [u32; 2],
+    /// How fast friction drives the second surface over the first, along each tangent.
+    pub glide: [Speed; 2],
+    pub rolling_resistance: Unit,
+    /// In world axes, at the radius of rolling.
+    pub rolling_impulse: V3<20>,
+    pub outcome: Outcome,
 }
 
-impl Slot for Contact {
+/// What a contact did in the last step in which it was solved.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Outcome {
+    /// Along the normal, over all points and the whole step.
+    pub impulse: Speed,
+    /// The least separation, when the step began and when it ended.
+    pub separation: [Fine; 2],
+}
+
+impl ContactState {
+    pub fn finish(&self) -> Finish {
+        Finish {
+            friction: self.data.friction,
+            restitution: self.data.restitution,
+            rolling_resistance: self.rolling_resistance,
+        }
+    }
+
+    pub fn set_finish(&mut self, finish: Finish) {
+        (self.data.friction, self.data.restitution) = (finish.friction, finish.restitution);
+        self.rolling_resistance = finish.rolling_resistance;
+    }
+}
+
+impl Slot for ContactState {
     fn free_link(&mut self) -> &mut u32 {
         &mut self.next.0
     }
@@ -72,28 +107,46 @@ impl Slot for Contact {
 /// inside the body's box, which bounds its lever.
 #[inline]
 fn anchor(body: &BodyState, point: impl FnOnce() -> Point) -> Point {
-    let Some(shape) = body.collider.convex().filter(|_| !body.is_static()) else {
+    if body.is_static() {
         return V3::ZERO;
-    };
-    let (point, half) = (point(), shape.half_extents());
+    }
+    let (point, half) = (point(), body.extent);
     V3(per_axis!(i => point[i].within(half[i])))
 }
 
 impl ContactData {
-    /// A contact with no points yet. At least one body is dynamic.
-    pub fn between(a: &BodyState, b: &BodyState) -> Self {
-        let share =
-            |own: &BodyState, other: &BodyState| match (own.is_dynamic(), other.is_dynamic()) {
-                (false, _) => Unit::ZERO,
-                (true, false) => Unit::ONE,
-                (true, true) => Unit::quotient(other.mass, own.mass + other.mass),
-            };
-        Self {
-            shares: [share(a, b), share(b, a)],
-            friction: (a.friction * b.friction).root(),
-            restitution: a.restitution.max(b.restitution),
-            ..Self::zeroed()
-        }
+    /// Divides impulses between two masses. Zero is a body that does not yield, and at most one is so.
+    pub fn share_between(&mut self, [a, b]: [Real; 2]) {
+        let share = |own: Real, other: Real| match (own == 0, other == 0) {
+            (true, _) => Unit::ZERO,
+            (false, true) => Unit::ONE,
+            (false, false) => Unit::quotient(other, own + other),
+        };
+        self.shares = [share(a, b), share(b, a)];
+    }
+
+    /// The second direction of friction.
+    pub fn sideways(&self) -> Direction {
+        self.normal.cross(self.tangent).round()
+    }
+
+    /// From each body's centre of mass to a point, in world axes.
+    pub fn arms(point: &ContactPoint, bodies: [&BodyState; 2]) -> [Point; 2] {
+        [0, 1].map(|side| bodies[side].frame.axes.outer_of(point.anchors[side]))
+    }
+
+    /// How fast the point that closes fastest does so, at the bodies' present velocities.
+    pub fn approach(&self, bodies: [&BodyState; 2]) -> Speed {
+        let closing = |point: &ContactPoint| {
+            let arms = Self::arms(point, bodies);
+            let along = |side: usize| bodies[side].velocity_at(arms[side]).dot(self.normal);
+            (along(0) - along(1)).round_saturating()
+        };
+        self.touching()
+            .iter()
+            .map(closing)
+            .max()
+            .unwrap_or(Fx::ZERO)
     }
 
     pub fn touching(&self) -> &[ContactPoint] {
@@ -176,9 +229,7 @@ impl ContactData {
             }
         }
         let [first, second, twist] = old.friction_impulses;
-        let sideways =
-            |contact: &Self| -> Direction { contact.normal.cross(contact.tangent).round() };
-        let drag: V3<20> = (old.tangent * first + sideways(old) * second).round();
-        self.friction_impulses = [drag.along(self.tangent), drag.along(sideways(self)), twist];
+        let drag: V3<20> = (old.tangent * first + old.sideways() * second).round();
+        self.friction_impulses = [drag.along(self.tangent), drag.along(self.sideways()), twist];
     }
 }

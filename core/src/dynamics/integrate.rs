@@ -2,9 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BodyState, Frame, Timing};
+use super::gyroscope::Gyroscope;
+use super::{BodyState, Frame, Timing, Trait};
 use crate::math::lane::lane_struct;
-use crate::math::{Fx, Guard, Speed, Unit, V3, fx};
+use crate::math::{Fx, Guard, Rotation, Speed, Unit, V3, fading, fx};
+use crate::shape::Symmetry;
 
 /// The most that a component of a body's motion may be between substeps. The solver's own sums
 /// saturate at twice this.
@@ -41,6 +43,11 @@ pub(crate) struct Drive {
     pub kick: [V3<20>; 2],
     /// Its angular motion when the step began.
     start: V3<20>,
+    /// The share of its velocity that each substep takes away.
+    fade: Unit,
+    pub gyroscope: Gyroscope,
+    /// Its rotation when the step began. Joints turn their bodies substep by substep.
+    rotation: Rotation,
 }
 
 #[inline(always)]
@@ -54,7 +61,26 @@ fn limited(vector: V3<20>, limit: Speed, guard: &mut Guard) -> V3<20> {
 
 impl Motion {
     /// `gravity` is the speed that it adds in one substep.
-    pub fn start(body: &mut BodyState, gravity: V3<20>, guard: &mut Guard) -> (Self, Drive) {
+    pub fn start(
+        body: &mut BodyState,
+        gravity: V3<20>,
+        timing: &Timing,
+        guard: &mut Guard,
+    ) -> (Self, Drive) {
+        let mut drive = Drive {
+            rotation: body.rotation,
+            ..Drive::zeroed()
+        };
+        let [push, twist] = core::mem::replace(&mut body.pushed, [V3::ZERO; 2]);
+        if body.is_dynamic() {
+            drive.kick = [
+                gravity.scaled(body.gravity_scale) + push.within(SPEED_LIMIT),
+                twist.within(SPEED_LIMIT),
+            ];
+            if body.damping != [Fx::ZERO; 2] || body.locks().need_holding() {
+                drive.restrain(body, timing);
+            }
+        }
         let spin = body
             .frame
             .axes
@@ -68,35 +94,65 @@ impl Motion {
             SPEED_LIMIT,
             &mut too_fast,
         );
-        let [push, twist] = core::mem::replace(&mut body.pushed, [V3::ZERO; 2]);
-        guard.clamped |= too_fast.clamped
-            && (body.contacts > 0 || twist != V3::ZERO || body.vehicle().is_some());
-        let kick = if body.is_dynamic() {
-            [gravity + push, twist]
-        } else {
-            [V3::ZERO; 2]
-        };
+        let is_held = body.contacts > 0 || twist != V3::ZERO || body.is_joined();
+        guard.clamped |= too_fast.clamped && (is_held || body.locks().steers_spin());
+        drive.start = angular;
+        // A mounted wheel keeps its spin in world axes instead, and its joint passes the change on.
+        if is_held && angular != V3::ZERO && body.is_uneven() && !body.is_mounted_wheel() {
+            drive.gyroscope = Gyroscope::new(body, angular, timing);
+        }
         (
             Self {
                 linear: body.velocity,
                 angular,
                 unused: [0; 2],
             },
-            Drive {
-                kick,
-                start: angular,
-            },
+            drive,
         )
     }
 
     #[inline(always)]
-    pub fn kick(&mut self, drive: &Drive, guard: &mut Guard) {
+    pub fn kick(&mut self, drive: &mut Drive, guard: &mut Guard) {
+        if drive.fade != Fx::ZERO {
+            self.linear -= self.linear.scaled(drive.fade);
+        }
         self.linear = limited(self.linear + drive.kick[0], SPEED_LIMIT, guard);
+        if drive.gyroscope.is_on() {
+            drive.gyroscope.predict(&mut self.angular, guard);
+        }
         self.angular = limited(self.angular + drive.kick[1], SPEED_LIMIT, guard);
     }
 }
 
+impl Drive {
+    /// Ends the body's step after `share` of it, so that nothing moves it on from there.
+    pub fn cut_short(&mut self, body: &mut BodyState, share: Unit) {
+        self.kick[0] = V3::ZERO;
+        if body.rotation != self.rotation {
+            body.rotation = self.rotation.toward(body.rotation, share);
+            body.follow_rotation();
+        }
+    }
+
+    /// Sets up damping and locks. Spin fades once a step, so that a free body still tumbles exactly.
+    fn restrain(&mut self, body: &mut BodyState, timing: &Timing) {
+        let [moving, turning] = body.damping;
+        self.fade = fading(moving, timing.substep);
+        self.kick[0] = body.locks().free_move(self.kick[0]);
+        body.set_motion(
+            body.velocity,
+            body.spin - body.spin.scaled(fading(turning, timing.step)),
+        );
+    }
+}
+
 impl Movement {
+    /// Keeps the first `share` of it, and adds `carried`.
+    pub fn cut_short(&mut self, share: Unit, carried: V3<25>) {
+        self.linear = (self.linear * share + carried.widen::<30>()).round_saturating();
+        self.angular = self.angular.scaled(share);
+    }
+
     #[inline(always)]
     pub fn drift(&mut self, motion: &Motion, substep: Unit) {
         self.linear += (motion.linear * substep).round();
@@ -116,19 +172,23 @@ impl BodyState {
         guard: &mut Guard,
     ) -> bool {
         let fall = drive.kick[0];
-        let is_flying = may_fly
-            && (self.vehicle().is_some()
-                || motion.linear - self.velocity == fall.times(timing.substeps));
+        let has_only_fallen = || {
+            (0..3).all(|i| {
+                i64::from((motion.linear[i] - self.velocity[i]).0)
+                    == i64::from(fall[i].0) * i64::from(timing.substeps)
+            })
+        };
+        let is_flying = may_fly && (self.vehicle().is_some() || has_only_fallen());
         let mut shift = movement.linear;
         if is_flying {
             // Substeps that kick and then drift run ahead of the parabola by half a kick each.
             shift -= (fall * timing.step.half()).round();
         }
-        self.is_flying = is_flying.into();
+        self.set(Trait::Flying, is_flying);
         self.position += shift.to_vec3();
         self.velocity = limited(motion.linear, SPEED_LIMIT, guard);
 
-        self.finish_turn(motion, movement, drive, timing, guard);
+        self.finish_turn((motion, movement, drive), timing, guard);
 
         // Being pushed out of an overlap moves a body but leaves it no velocity.
         let limit = self.sleep_speed;
@@ -140,47 +200,57 @@ impl BodyState {
 
     fn finish_turn(
         &mut self,
-        motion: &Motion,
-        movement: &Movement,
-        drive: &Drive,
+        (motion, movement, drive): (&Motion, &Movement, &Drive),
         timing: &Timing,
         guard: &mut Guard,
     ) {
         let free_turn: V3<25> = (drive.start * timing.substep).round();
-        if motion.angular == drive.start && movement.angular == free_turn.times(timing.substeps) {
-            return self.turn((self.spin * timing.step).round());
+        let is_untouched =
+            motion.angular == drive.start && movement.angular == free_turn.times(timing.substeps);
+        let locks = self.locks();
+        if is_untouched && !drive.gyroscope.is_on() {
+            if self.spin == V3::ZERO {
+                return;
+            }
+            if self.is_uneven() && !self.is_mounted_wheel() && !locks.steers_spin() {
+                self.tumble(timing, guard);
+                self.spin = limited(self.spin, SPIN_LIMIT, guard);
+            } else {
+                self.turn((self.spin * timing.step).round());
+            }
+            return;
         }
         let Frame {
             axes,
             inverse_gyration: inverse,
             ..
         } = self.frame;
-        self.turn(axes.outer_of(movement.angular.stretch(inverse).round_guarded(guard)));
-        // A stick's fast spin about its length must turn with it. Left in world axes, part of it would
-        // become spin about a heavy axis, with many times the energy. A cube has no heavy axis, and a
-        // mounted wheel must pass the change on to its chassis.
-        let is_even = inverse[0] == inverse[1] && inverse[1] == inverse[2];
-        let axes = if is_even || self.is_mounted_wheel() {
-            &axes
-        } else {
-            &self.frame.axes
-        };
+        self.turn(
+            locks.free_turn(axes.outer_of(movement.angular.stretch(inverse).round_guarded(guard))),
+        );
+        // Euler's equations are in the body's frame, so the spin turns with that. An even body has no
+        // gyroscopic term, and keeps its spin in world axes, as a mounted wheel does.
+        let stays = !self.is_uneven() || self.is_mounted_wheel();
+        let axes = if stays { &axes } else { &self.frame.axes };
         let spin = axes.outer_of(motion.angular.stretch(inverse).round_guarded(guard));
-        self.spin = limited(spin, SPIN_LIMIT, guard);
+        self.spin = limited(locks.free_turn(spin), SPIN_LIMIT, guard);
     }
 
-    fn turn(&mut self, turn: V3<24>) {
-        if turn == V3::ZERO {
-            return;
+    pub fn turn(&mut self, mut turn: V3<24>) {
+        if self.symmetry() == Symmetry::Axle && !self.locks().steers_spin() {
+            // The axle must end where the solver left it. One turn about both at once would miss that,
+            // by more the faster the body spins.
+            let swing = self.frame_turn(turn);
+            self.rotation = self.rotation.turned(turn - swing);
+            turn = swing;
         }
+        self.turn_by(turn);
+    }
+
+    /// One turn about a vector in world axes.
+    pub(super) fn turn_by(&mut self, turn: V3<24>) {
+        self.rotation = self.rotation.turned(turn);
         let swing = self.frame_turn(turn);
-        self.rotation = if self.is_mounted_wheel() {
-            // The axle must end where the joint left it. One turn about both at once would miss that,
-            // by more the faster the wheel spins.
-            self.rotation.turned(turn - swing).turned(swing)
-        } else {
-            self.rotation.turned(turn)
-        };
         if swing != V3::ZERO {
             let travel = self.frame.radius.scaled(swing.taxicab().min(Fx::ONE));
             self.turned = self.turned.wrapping_add(travel + Fx::DELTA);

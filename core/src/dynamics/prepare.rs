@@ -1,6 +1,6 @@
 //! Turns contacts into the solver's rows, one contact in each lane.
 
-use super::{ContactData, ContactIx, Frame, Timing};
+use super::{ContactData, ContactIx, ContactState, Frame, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{Lane, lane_struct};
 use crate::math::{Direction, Fine, Fx, Gain, Point, Speed, Unit, V3, Wide, fx};
@@ -34,8 +34,8 @@ lane_struct! {
         bias: Speed<L>,
         /// Its speed when the step began, if it can bounce, and after the last substep its rebound.
         rebound: Speed<L>,
-        /// Its largest impulse in any substep.
-        peak: Speed<L>,
+        /// The sum of its impulses in the substeps so far.
+        total: Speed<L>,
     }
 }
 
@@ -55,6 +55,8 @@ lane_struct! {
         friction_rows: [Row<L>; 3],
         /// The speed along each tangent per impulse of twist.
         twist_coupling: [Gain<L>; 2],
+        /// See [`ContactState::glide`].
+        glide: [Speed<L>; 2],
         friction: Gain<L>,
         restitution: Unit<L>,
         soft_rate: Fx<20, L>,
@@ -107,6 +109,14 @@ impl<L: Lane> Rows<L> {
         ContactIx(self.contact.values()[lane] as u32).some()
     }
 
+    /// Gives a lane to a contact.
+    #[inline(always)]
+    pub fn seat(&mut self, lane: usize, contact: ContactIx, glide: [Speed; 2]) {
+        self.contact.values_mut()[lane] = contact.0 as i32;
+        self.glide[0].set_lane(lane, glide[0]);
+        self.glide[1].set_lane(lane, glide[1]);
+    }
+
     /// The most points in any lane.
     #[inline(always)]
     pub(super) fn count(&self) -> usize {
@@ -126,7 +136,7 @@ impl<L: Lane> Rows<L> {
         self.slots[side].any_greater(L::splat(0))
     }
 
-    /// Fills in all but `contact`. Lanes with no contact hold zeros.
+    /// Fills in all but `contact` and `glide`. Lanes with no contact hold zeros.
     #[inline(always)]
     pub fn prepare(&mut self, data: &ContactData<L>, frames: [&Frame<L>; 2], timing: &Timing) {
         self.slots = data.slots;
@@ -193,7 +203,7 @@ impl<L: Lane> Rows<L> {
         }
         for (k, &separation) in separations.iter().enumerate().take(count) {
             let separation = (separation + data.points[k].base.widen::<30>()).round_saturating();
-            (self.points[k].first_separation, self.points[k].peak) = (separation, Fx::zero());
+            (self.points[k].first_separation, self.points[k].total) = (separation, Fx::zero());
             self.set_separation(k, separation, timing);
         }
     }
@@ -260,10 +270,18 @@ impl<L: Lane> Rows<L> {
 
     /// Keeps one lane's impulses, to start the next step from.
     #[inline(always)]
-    pub fn store(&self, lane: usize, data: &mut ContactData) {
+    pub fn store(&self, lane: usize, contact: &mut ContactState) {
+        let ContactState { data, outcome, .. } = contact;
         let count = data.touching().len();
+        (outcome.impulse, outcome.separation) = (Fx::ZERO, [Fx::MAX; 2]);
         for (point, solved) in data.points[..count].iter_mut().zip(&self.points) {
             point.impulse = solved.row.impulse.lane(lane);
+            outcome.impulse = outcome.impulse.saturating_add(solved.total.lane(lane));
+            let [first, last] = outcome.separation;
+            outcome.separation = [
+                first.min(solved.first_separation.lane(lane)),
+                last.min(solved.separation.lane(lane)),
+            ];
         }
         for (impulse, row) in data.friction_impulses.iter_mut().zip(&self.friction_rows) {
             *impulse = row.impulse.lane(lane);

@@ -200,7 +200,7 @@ impl<L: Lane> Rows<L> {
         let (mut load, count) = (Speed::zero(), self.count());
         for point in &mut self.points[..count] {
             load += point.row.impulse;
-            point.peak = point.peak.at_least(point.row.impulse);
+            point.total = (point.total + point.row.impulse).at_most(Fx::splat(IMPULSE_LIMIT));
         }
         let limit = (load * self.friction)
             .round_saturating()
@@ -215,7 +215,8 @@ impl<L: Lane> Rows<L> {
         let mut impulses = [Speed::zero(), Speed::zero(), twisting];
         if limit.any_above(Fx::zero()) {
             unroll!(i in [0, 1] => {
-                let sliding = self.parting(i + 1, bodies) + self.twist_coupling[i] * (twisting - twist.impulse);
+                let sliding = self.parting(i + 1, bodies) - self.glide[i].widen::<24>()
+                    + self.twist_coupling[i] * (twisting - twist.impulse);
                 impulses[i] = self.gripping(&self.friction_rows[i], sliding, limit, bodies, guard);
             });
             [impulses[0], impulses[1]] = within_circle(impulses[0], impulses[1], limit);

@@ -15,6 +15,11 @@ pub(crate) struct Rotation {
 }
 
 impl Rotation {
+    pub const IDENTITY: Self = Self {
+        axis: V3::ZERO,
+        w: Unit::ONE,
+    };
+
     /// `quat` has length 1.
     pub fn from_quat(quat: Quat) -> Self {
         Self {
@@ -56,7 +61,7 @@ impl Rotation {
     }
 
     #[inline]
-    fn after(self, first: Self) -> Self {
+    pub fn after(self, first: Self) -> Self {
         Self {
             axis: (first.axis * self.w + self.axis * first.w + self.axis.cross(first.axis)).round(),
             w: (self.w * first.w - self.axis.dot(first.axis)).round(),
@@ -76,6 +81,18 @@ impl Rotation {
             axis: turned.axis.scaled(scale),
             w: turned.w.scaled(scale),
         }
+    }
+
+    /// About `share` of the short way to `other`.
+    pub fn toward(self, other: Self, share: Unit) -> Self {
+        let rest = other.after(Self {
+            axis: -self.axis,
+            w: self.w,
+        });
+        // Twice the sine of half the angle, and the next term of the arcsine.
+        let sine = rest.axis.negated_if(rest.w.is_negative());
+        let angle = sine.convert::<24>().times(2);
+        self.turned((angle + angle.scaled(sine.square().round::<30>().over(6))).scaled(share))
     }
 
     pub fn axes(self) -> Axes {

@@ -12,6 +12,7 @@ mod trig;
 mod vec3;
 
 // The narrow formats that a step works in. They are private so that they can be tuned.
+mod decay;
 mod frame;
 mod fx;
 pub(crate) mod lane;
@@ -29,7 +30,9 @@ pub use rng::Rng;
 pub use trig::{PI, atan2, cos, radians, sin, sin_cos};
 pub use vec3::Vec3;
 
+pub(crate) use decay::fading;
 pub(crate) use frame::{Axes, Rotation, narrow_sin_cos};
 pub(crate) use fx::{Fine, Fx, Gain, Guard, Length, Speed, Unit, Wide, fx};
 pub(crate) use real::mul_div;
+pub(crate) use roots::inverse_root;
 pub(crate) use vector::{Direction, Point, V3, WideV3, per_axis};

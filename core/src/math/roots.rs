@@ -28,7 +28,7 @@ fn reciprocal(x: u64) -> (u32, u32) {
 
 /// `(m, shift)` such that 1 / √`x` is `m` / 2^(30 + `shift`), within 3 × 10⁻⁹. `x` is not zero.
 #[inline]
-pub(super) fn inverse_root(x: u64) -> (u32, u32) {
+pub(crate) fn inverse_root(x: u64) -> (u32, u32) {
     let zeros = x.leading_zeros() & !1;
     let top = ((x << zeros) >> 32) as u32;
     let guess = seed(&INVERSE_ROOT, 64, top);

@@ -2,17 +2,20 @@
 
 use super::store::Store;
 use super::{Body, BodyId, World};
-use crate::dynamics::{BodyIx, BodyState};
+use crate::dynamics::{Ballast, BodyIx, BodyState, Trait};
+use crate::geometry::Surface;
 use crate::limits;
-use crate::slots::BitSet;
-use crate::{BodyDef, BodyKind, Error, Pool, Pose, features};
+use crate::math::V3;
+use crate::shape::Collider;
+use crate::slots::{BitSet, Cursor};
+use crate::{BodyDef, BodyKind, Error, MassDef, Pool, Shape, features};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Adds a body, between any two steps.
     ///
     /// # Errors
     /// Those of [`BodyDef::validate`], [`Error::Full`], or [`Error::StaleHandle`] for another world's
-    /// height field.
+    /// geometry.
     pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId, Error> {
         let mut store = self.store();
         let index = store.add_body(&def)?;
@@ -51,13 +54,25 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
             .map(move |index| view.body(index))
     }
 
-    /// Puts a body of any kind somewhere else at once, with the velocity that it has. A chassis takes
-    /// its wheels along.
+    /// The bodies that the last step may have moved, by rising [`BodyId::index`]: all that were awake in
+    /// it. Only their poses need to be copied to a renderer.
     ///
-    /// # Errors
-    /// [`Error::StaleHandle`], [`Error::OutOfRange`], or [`Error::PartOfVehicle`] for a wheel.
-    pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Error> {
-        self.store().set_pose(id, pose)
+    /// ```
+    /// use truestep::*;
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+    /// let ball = BodyDef::dynamic(Shape::sphere(real!(1)));
+    /// world.add_body(ball.asleep(true))?;
+    /// let falling = world.add_body(ball.at(vec3!(5, 0, 0)))?;
+    /// world.step();
+    /// assert!(world.moved_bodies().map(|body| body.id()).eq([falling]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn moved_bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        let view = self.view();
+        let mut stepped = Cursor::over(view.header.bodies);
+        core::iter::from_fn(move || Some(view.body(BodyIx(stepped.next(view.stepped)?))))
     }
 
     /// Wakes a body and all that rests on it or under it.
@@ -75,25 +90,59 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
 impl Store<'_> {
     pub(super) fn add_body(&mut self, def: &BodyDef) -> Result<BodyIx, Error> {
         def.validate()?;
-        let collider = self
-            .shapes()
-            .collider_for(def.shape, def.kind != BodyKind::Static)?;
         let def = BodyDef {
             pose: limits::check_pose(def.pose)?,
             ..*def
         };
+        let (collider, surface, ballast) = self.resolve(def.shape, def.kind, &def.mass_def())?;
+        let mut body = BodyState::new(&def, collider, ballast, &surface);
         let index = BodyIx(
             self.header
                 .bodies
                 .take(self.bodies)
                 .ok_or(Error::Full(Pool::Bodies))?,
         );
-        let generation = self.bodies[index].generation.wrapping_add(1);
-        self.bodies[index] = BodyState::new(&def, collider);
-        self.bodies[index].generation = generation;
+        body.generation = self.bodies[index].generation.wrapping_add(1);
+        let sleeps = def.asleep && body.is_dynamic() && self.header.may_sleep != 0;
+        if sleeps {
+            body.set(Trait::PlacedAsleep, true);
+            body.set_motion(V3::ZERO, V3::ZERO);
+            body.slow_steps = self.header.timing.steps_to_sleep;
+        }
+        self.bodies[index] = body;
+        self.header.ccd_bodies += u32::from(def.ccd);
         self.enter_tree(index);
-        self.disturb(index);
+        if !sleeps {
+            self.disturb(index);
+        }
         Ok(index)
+    }
+
+    /// Checks a shape for a body of `kind`, and weighs it if it could ever be dynamic.
+    pub(super) fn resolve(
+        &self,
+        shape: Shape,
+        kind: BodyKind,
+        mass: &MassDef,
+    ) -> Result<(Collider, Surface<'_>, Ballast), Error> {
+        let shapes = self.shapes();
+        let collider_if = |moves: bool| {
+            shape
+                .validate(moves)
+                .and_then(|()| shapes.collider_for(shape, moves))
+        };
+        let moving = collider_if(true);
+        let collider = if kind == BodyKind::Static {
+            collider_if(false)?
+        } else {
+            moving?
+        };
+        let surface = shapes.surface(collider).ok_or(Error::StaleHandle)?;
+        let ballast = match moving.and_then(|_| Ballast::new(mass, &surface)) {
+            Err(_) if kind != BodyKind::Dynamic => Ballast::none(),
+            ballast => ballast?,
+        };
+        Ok((collider, surface, ballast))
     }
 
     pub(super) fn remove_body(&mut self, index: BodyIx) {
@@ -105,40 +154,17 @@ impl Store<'_> {
         }
         self.part_from_neighbours(index);
         self.leave_tree(index);
-        self.awake.remove(index.0);
-        self.moved.remove(index.0);
+        for set in [
+            &mut self.awake,
+            &mut self.moved,
+            &mut self.prodded,
+            &mut self.stepped,
+        ] {
+            set.remove(index.0);
+        }
         let body = &mut self.bodies[index];
+        self.header.ccd_bodies -= u32::from(body.is(Trait::Ccd));
         body.generation = body.generation.wrapping_add(1);
         self.header.bodies.release(self.bodies, index.0);
-    }
-
-    fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Error> {
-        let index = self.view().find_body(id)?;
-        let pose = limits::check_pose(pose)?;
-        let body = self.bodies[index];
-        if body.is_mounted_wheel() {
-            return Err(Error::PartOfVehicle);
-        }
-        let turn = pose.rotation * body.pose().rotation.inverse();
-        for wheel in self.vehicle_parts(index).skip(1) {
-            let own = self.bodies[wheel].pose();
-            self.teleport(
-                wheel,
-                Pose::new(
-                    pose.position + turn.rotate(own.position - body.position),
-                    turn * own.rotation,
-                ),
-            );
-        }
-        self.teleport(index, pose);
-        Ok(())
-    }
-
-    fn teleport(&mut self, index: BodyIx, pose: Pose) {
-        self.part_from_neighbours(index);
-        self.leave_tree(index);
-        self.bodies[index].set_pose(pose);
-        self.enter_tree(index);
-        self.disturb(index);
     }
 }

@@ -2,15 +2,24 @@
 
 use heapless::Vec;
 
+use bytemuck::Zeroable;
+
+use super::hooks::MaybeHooks;
 use super::meeting::Meeting;
-use super::pairs::{Pair, PairIx, are_near};
+use super::pairs::{Mark, Pair, PairIx, are_near};
 use super::store::Store;
 use super::{Flags, StepReport};
 use crate::collide::{MAX_MANIFOLDS, Reach};
-use crate::dynamics::{BodyState, Contact, ContactData, ContactIx, SERIAL};
-use crate::math::{Fx, Length, V3, per_axis};
+use crate::dynamics::{BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL};
+use crate::material::Finish;
+use crate::math::{Fine, Fx, Length, V3, per_axis};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
+use crate::{PairRule, features};
+
+/// The values of [`Pair::is_settled`] after a first collision. It is zero before.
+const SETTLED: u8 = 1;
+const INCOMPLETE: u8 = 2;
 
 impl Pair {
     fn low_offset(a: &BodyState, b: &BodyState) -> V3<24> {
@@ -20,9 +29,23 @@ impl Pair {
 
     /// How far the second centre has moved against the first since the pair was collided.
     #[inline]
-    pub fn drift(&self, a: &BodyState, b: &BodyState) -> V3<24> {
+    fn drift(&self, a: &BodyState, b: &BodyState) -> V3<24> {
         let now = Self::low_offset(a, b);
         V3(per_axis!(i => now[i].wrapping_sub(self.offset[i])))
+    }
+
+    /// The same along a contact's normal.
+    #[inline]
+    pub fn advance(&self, [a, b]: [&BodyState; 2], data: &ContactData) -> Fine {
+        self.drift(a, b).dot(data.normal).round_saturating()
+    }
+
+    pub fn contacts<'a>(
+        &self,
+        all: &'a [ContactState],
+    ) -> impl Iterator<Item = &'a ContactState> + use<'a> {
+        let at = |index: ContactIx| index.some().map(|index| &all[index]);
+        core::iter::successors(at(self.first_contact), move |contact| at(contact.next))
     }
 
     /// Whether its contacts are still right, and will be through this step.
@@ -30,7 +53,7 @@ impl Pair {
     fn is_unchanged(&self, a: &BodyState, b: &BodyState, reach: &Reach) -> bool {
         let tolerance = reach.slop.over(REUSE_PER_SLOP);
         let coming = reach.travel.taxicab() + reach.margin - CONTACT_MARGIN;
-        self.is_settled != 0
+        self.is_settled == SETTLED
             && coming <= tolerance
             && a.turned
                 .wrapping_add(b.turned)
@@ -45,63 +68,129 @@ impl Pair {
 }
 
 impl Store<'_> {
-    pub(super) fn update_contacts(&mut self, report: &mut StepReport) {
+    pub(super) fn update_contacts(&mut self, hooks: &mut MaybeHooks<'_>, report: &mut StepReport) {
         report.contacts = self.header.contacts.live;
         let mut active = Cursor::over(self.header.pairs);
         while let Some(index) = active.next(self.active).map(PairIx) {
             let pair = &self.pairs[index];
-            let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
-            if !are_near(a, b) {
+            let (is_live, is_new) = (self.is_live(index), pair.is_settled == 0);
+            if !is_live && pair.rule() == PairRule::Filtered {
                 self.remove_pair(index);
-                continue;
-            }
-            let step = self.header.timing.step;
-            let margin: Length = CONTACT_MARGIN + a.spin_reach(step) + b.spin_reach(step);
-            let reach = Reach {
-                travel: (b.velocity - a.velocity).scaled(step),
-                margin,
-                slop: a.slop.min(b.slop),
-            };
-            let is_new = pair.is_settled == 0;
-            if !pair.is_unchanged(a, b, &reach) {
-                report.flags |= self.collide(index, reach);
-                report.contacts = report.contacts.max(self.header.contacts.live);
-            }
-            self.wake_or_rest(index, is_new);
-        }
-    }
-
-    /// A body that is touched by an awake or a new one wakes. A pair with no awake body is left alone.
-    #[inline]
-    fn wake_or_rest(&mut self, index: PairIx, is_new: bool) {
-        let pair = &self.pairs[index];
-        let (bodies, touches) = (pair.bodies, pair.touches());
-        let awake = bodies.map(|body| self.awake.has(body.0));
-        if awake == [false; 2] && !(touches && is_new) {
-            self.active.remove(index.0);
-        } else if touches {
-            for (body, is_awake) in bodies.into_iter().zip(awake) {
-                if !is_awake && self.bodies[body].is_dynamic() {
-                    self.disturb(body);
+            } else if !pair.is(Mark::Senses) {
+                if is_live && self.hooks_allow(hooks, pair.bodies) {
+                    self.update_pair(index, hooks, report);
+                } else {
+                    self.drop_contacts(index);
+                    self.pairs[index].is_settled = INCOMPLETE;
                 }
+                self.wake_or_rest(index, is_new);
             }
         }
     }
 
-    fn collide(&mut self, index: PairIx, reach: Reach) -> Flags {
-        let both = self.pairs[index].bodies;
+    /// Whether a pair is near. One that has a rule is kept even when it cannot meet.
+    #[inline]
+    pub(super) fn is_live(&self, index: PairIx) -> bool {
+        let pair = &self.pairs[index];
+        let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
+        are_near(a, b)
+            && (pair.rule() == PairRule::Filtered || self.view().may_meet(pair.bodies, pair.rule()))
+    }
+
+    #[inline]
+    fn update_pair(&mut self, index: PairIx, hooks: &mut MaybeHooks<'_>, report: &mut StepReport) {
+        let pair = &self.pairs[index];
+        let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
+        let step = self.header.timing.step;
+        let margin: Length = CONTACT_MARGIN + a.spin_reach(step) + b.spin_reach(step);
+        let reach = Reach {
+            travel: (b.velocity - a.velocity).scaled(step),
+            margin,
+            slop: a.slop.min(b.slop),
+        };
+        if !pair.is_unchanged(a, b, &reach) {
+            report.flags |= self.collide(index, reach);
+            report.contacts = report.contacts.max(self.header.contacts.live);
+        }
+        if hooks.is_some() || self.pairs[index].is(Mark::Edited) {
+            self.edit_contacts(index, hooks);
+        }
+    }
+
+    /// Undoes what hooks did to a pair's contacts in the last step, and lets them do it again.
+    #[inline(never)]
+    fn edit_contacts(&mut self, index: PairIx, hooks: &mut MaybeHooks<'_>) {
+        let (both, mut is_edited) = (self.pairs[index].bodies, false);
+        let (mut previous, mut next) = (ContactIx::NONE, self.pairs[index].first_contact);
+        while let Some(own) = next.some() {
+            next = self.contacts[own].next;
+            if self.pairs[index].is(Mark::Edited) {
+                let finish = self.finish_between(both, self.contacts[own].parts);
+                self.contacts[own].set_finish(finish);
+                self.contacts[own].glide = Zeroable::zeroed();
+            }
+            let Some(hooks) = hooks else { continue };
+            let contact = &self.contacts[own];
+            let advance =
+                self.pairs[index].advance(both.map(|body| &self.bodies[body]), &contact.data);
+            if let Some(edited) = self.view().edited(*hooks, both, contact, advance) {
+                is_edited |= edited.finish() != contact.finish() || edited.glide != contact.glide;
+                (self.contacts[own], previous) = (edited, own);
+            } else {
+                *previous
+                    .some()
+                    .map_or(&mut self.pairs[index].first_contact, |previous| {
+                        &mut self.contacts[previous].next
+                    }) = next;
+                self.remove_contact(own);
+                self.pairs[index].is_settled = INCOMPLETE;
+            }
+        }
+        self.pairs[index].set(Mark::Edited, is_edited);
+    }
+
+    /// The material of a contact between these parts of two bodies.
+    #[inline]
+    pub(super) fn finish_between(&self, both: [BodyIx; 2], parts: [u32; 2]) -> Finish {
+        let own = |side: usize| {
+            let body = &self.bodies[both[side]];
+            let of_part = || self.shapes().surface(body.collider)?.material(parts[side]);
+            body.collider
+                .geometry()
+                .and_then(|_| of_part())
+                .unwrap_or(body.finish)
+        };
+        own(0).with(own(1))
+    }
+
+    /// Collides two bodies as they stand, and leaves out what is hidden in a seam. Returns whether it did.
+    #[inline]
+    pub(super) fn meet_in_the_open(&self, both: [BodyIx; 2], reach: Reach) -> (Meeting, bool) {
         let [a, b] = both.map(|body| &self.bodies[body]);
         let mut meeting = self.meet([a, b], b.position - a.position, reach);
-        self.soften_strikes([a, b], reach, &mut meeting);
+        if features::VEHICLES {
+            self.soften_strikes([a, b], reach, &mut meeting);
+        }
         let is_hidden = self.is_hidden_seam(both, &meeting.manifolds);
         if is_hidden {
             meeting.manifolds.retain(|_| false);
         }
+        (meeting, is_hidden)
+    }
+
+    fn collide(&mut self, index: PairIx, reach: Reach) -> Flags {
+        let both = self.pairs[index].bodies;
+        let (meeting, is_hidden) = self.meet_in_the_open(both, reach);
+        let [a, b] = both.map(|body| &self.bodies[body]);
         let (offset, turned) = (Pair::low_offset(a, b), a.turned.wrapping_add(b.turned));
         let has_room = self.keep_contacts(index, &meeting);
         let pair = &mut self.pairs[index];
-        (pair.offset, pair.turned, pair.is_settled) =
-            (offset, turned, (has_room && !is_hidden).into());
+        (pair.offset, pair.turned) = (offset, turned);
+        pair.is_settled = if has_room && !is_hidden {
+            SETTLED
+        } else {
+            INCOMPLETE
+        };
         Flags::CONTACTS_FULL.when(!has_room)
             | Flags::TERRAIN_COARSENED.when(meeting.manifolds.coarsened)
     }
@@ -135,7 +224,10 @@ impl Store<'_> {
         let (mut first, mut has_room) = (ContactIx::NONE, true);
         // Linked in the order of the manifolds, so that two with one normal keep their own contacts.
         for (manifold, kept) in meeting.manifolds.iter().zip(kept).rev() {
-            let Some(contact) = kept.some().or_else(|| self.add_contact(index)) else {
+            let Some(contact) = kept
+                .some()
+                .or_else(|| self.add_contact(index, manifold.parts))
+            else {
                 has_room = false;
                 continue;
             };
@@ -144,6 +236,11 @@ impl Store<'_> {
                 manifold,
                 both.map(|body| &self.bodies[body]),
             );
+            if self.contacts[contact].parts != manifold.parts {
+                let finish = self.finish_between(both, manifold.parts);
+                self.contacts[contact].set_finish(finish);
+                self.contacts[contact].parts = manifold.parts;
+            }
             self.contacts[contact].next = core::mem::replace(&mut first, contact);
         }
         self.pairs[index].first_contact = first;
@@ -156,17 +253,23 @@ impl Store<'_> {
         })
     }
 
-    fn add_contact(&mut self, pair: PairIx) -> Option<ContactIx> {
+    fn add_contact(&mut self, pair: PairIx, parts: [u32; 2]) -> Option<ContactIx> {
         let index = ContactIx(self.header.contacts.take(self.contacts)?);
         let both = self.pairs[pair].bodies;
         let [a, b] = both.map(|body| &self.bodies[body]);
         let colour = free_colour(a, b);
-        self.contacts[index] = Contact {
-            data: ContactData::between(a, b),
+        let finish = self.finish_between(both, parts);
+        let masses = self.pairs[pair].masses([a, b]);
+        let contact = &mut self.contacts[index];
+        *contact = ContactState {
             pair: pair.0,
             next: ContactIx::NONE,
             colour,
+            parts,
+            ..ContactState::zeroed()
         };
+        contact.data.share_between(masses);
+        contact.set_finish(finish);
         for body in both {
             let body = &mut self.bodies[body];
             body.contacts += 1;
@@ -178,7 +281,7 @@ impl Store<'_> {
     }
 
     fn remove_contact(&mut self, index: ContactIx) {
-        let Contact { pair, colour, .. } = self.contacts[index];
+        let ContactState { pair, colour, .. } = self.contacts[index];
         for body in self.pairs[PairIx(pair)].bodies {
             self.bodies[body].contacts -= 1;
             self.bodies[body].colours &= !(1 << colour);

@@ -2,10 +2,11 @@
 
 use super::store::Store;
 use super::{BodyId, World};
-use crate::dynamics::{BodyIx, BodyState};
+use crate::dynamics::{BodyIx, BodyState, Motion, Trait};
 use crate::limits::{self, SPEED, SPIN};
-use crate::math::{V3, div, mul};
-use crate::{Error, Real, Vec3};
+use crate::math::{Guard, V3, atan2, div, mul};
+use crate::{BodyKind, Error, Pose, Quat, Real, Vec3};
+use bytemuck::Zeroable;
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Sets the velocity of a dynamic or kinematic body. A chassis takes its wheels along.
@@ -16,12 +17,34 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         self.store().set_velocity(id, velocity)
     }
 
-    /// Sets the spin of a dynamic or kinematic body, unless its rotation is locked.
+    /// Sets the spin of a dynamic or kinematic body, as far as its locks allow.
     ///
     /// # Errors
     /// [`Error::StaleHandle`], [`Error::WrongBodyKind`] or [`Error::OutOfRange`].
     pub fn set_spin(&mut self, id: BodyId, spin: Vec3) -> Result<(), Error> {
         self.store().set_spin(id, spin)
+    }
+
+    /// Gives a kinematic body the velocity and spin that take it to `target` in the next step, so that it
+    /// pushes and carries what it touches. It stops there unless it is given another.
+    ///
+    /// ```
+    /// use truestep::*;
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+    /// let lift = world.add_body(BodyDef::kinematic(Shape::cuboid(vec3!(2, 0.2, 2))))?;
+    /// world.move_kinematic(lift, Pose::new(vec3!(0, 0.05, 0), Quat::IDENTITY))?;
+    /// world.step();
+    /// world.step();
+    /// assert!(world.body(lift)?.position().y.dist(real!(0.05)) < real!(0.000001));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`Error::WrongBodyKind`], or [`Error::OutOfRange`] if that is too fast.
+    pub fn move_kinematic(&mut self, id: BodyId, target: Pose) -> Result<(), Error> {
+        self.store().move_kinematic(id, target)
     }
 
     /// Pushes a dynamic body's centre for the whole of the next step, in newtons. Forces add up.
@@ -31,6 +54,27 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// would give more than [`limits::SPEED`].
     pub fn apply_force(&mut self, id: BodyId, force: Vec3) -> Result<(), Error> {
         self.store().push(id, force, Vec3::ZERO)
+    }
+
+    /// The same at a point of the world, which also twists it.
+    ///
+    /// ```
+    /// use truestep::*;
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+    /// let boat = world.add_body(BodyDef::dynamic(Shape::cuboid(vec3!(4, 1, 2))))?;
+    /// world.apply_force_at(boat, vec3!(5000, 0, 0), vec3!(-2, 0, 1))?;
+    /// world.step();
+    /// assert!(world.body(boat)?.velocity().x > 0 && world.body(boat)?.spin().y > 0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`apply_force`](Self::apply_force).
+    pub fn apply_force_at(&mut self, id: BodyId, force: Vec3, point: Vec3) -> Result<(), Error> {
+        let arm = point - self.body(id)?.centre_of_mass();
+        self.store().push(id, force, arm.cross(force))
     }
 
     /// Twists a dynamic body for the whole of the next step, in newton metres about the world's axes.
@@ -47,7 +91,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// [`Error::StaleHandle`], [`Error::WrongBodyKind`], or [`Error::OutOfRange`] if the new velocity
     /// or spin would be.
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec3) -> Result<(), Error> {
-        self.store().strike(id, impulse, None)
+        self.store().strike(id, impulse, Vec3::ZERO)
     }
 
     /// Strikes a dynamic body at a point of the world, which also spins it.
@@ -73,7 +117,16 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         impulse: Vec3,
         point: Vec3,
     ) -> Result<(), Error> {
-        self.store().strike(id, impulse, Some(point))
+        let arm = point - self.body(id)?.centre_of_mass();
+        self.store().strike(id, impulse, arm.cross(impulse))
+    }
+
+    /// Changes a dynamic body's angular momentum at once, in newton metre seconds about the world's axes.
+    ///
+    /// # Errors
+    /// As [`apply_impulse`](Self::apply_impulse).
+    pub fn apply_angular_impulse(&mut self, id: BodyId, impulse: Vec3) -> Result<(), Error> {
+        self.store().strike(id, Vec3::ZERO, impulse)
     }
 }
 
@@ -82,6 +135,20 @@ impl BodyState {
         vector.map(|part| {
             div(part, self.mass).unwrap_or(if part < 0 { Real::MIN } else { Real::MAX })
         })
+    }
+
+    /// What its locks leave of a change of its angular [`Motion`].
+    fn free_twist(&self, angular: Vec3) -> Vec3 {
+        if !self.locks().steers_spin() || angular.length() > *SPEED.end() {
+            return angular;
+        }
+        let mut motion = Motion {
+            angular: V3::from_vec3(angular),
+            ..Motion::zeroed()
+        };
+        self.locks()
+            .hold(&mut motion, &self.frame, &mut Guard::default());
+        motion.angular.to_vec3()
     }
 
     /// Divides each component by the radius of gyration about that axis of the body's frame.
@@ -109,23 +176,44 @@ impl Store<'_> {
         let index = self.find_of_kind(id, |body| !body.is_static())?;
         limits::check_length("velocity", velocity, SPEED)?;
         let velocity = V3::from_vec3(velocity);
-        self.bodies[index].velocity = velocity;
+        self.set_motion(index, velocity, self.bodies[index].spin);
         if !self.bodies[index].is_mounted_wheel() {
             for part in self.vehicle_parts(index) {
-                self.bodies[part].velocity = velocity;
+                self.set_motion(part, velocity, self.bodies[part].spin);
             }
         }
-        self.disturb(index);
         Ok(())
     }
 
     fn set_spin(&mut self, id: BodyId, spin: Vec3) -> Result<(), Error> {
         let index = self.find_of_kind(id, |body| !body.is_static())?;
         limits::check_length("spin", spin, SPIN)?;
-        if self.bodies[index].can_turn() {
-            self.bodies[index].spin = V3::from_vec3(spin);
-        }
+        self.set_motion(index, self.bodies[index].velocity, V3::from_vec3(spin));
+        Ok(())
+    }
+
+    /// Sets a velocity and a spin that last, and wakes the body.
+    pub(super) fn set_motion(&mut self, index: BodyIx, velocity: V3<20>, spin: V3<20>) {
+        let body = &mut self.bodies[index];
+        body.set_motion(velocity, spin);
+        body.set(Trait::Aimed, false);
+        body.set(Trait::Arrived, false);
         self.disturb(index);
+    }
+
+    pub(super) fn move_kinematic(&mut self, id: BodyId, target: Pose) -> Result<(), Error> {
+        let index = self.find_of_kind(id, |body| body.kind() == BodyKind::Kinematic)?;
+        let (target, now) = (limits::check_pose(target)?, self.bodies[index].pose());
+        let rate = Real::from_num(self.header.timing.rate);
+        let velocity = (target.position - now.position) * rate;
+        let Quat { x, y, z, w } = target.rotation * now.rotation.inverse();
+        let axis = Vec3::new(x, y, z) * Real::from_num(if w < 0 { -1 } else { 1 });
+        let angle = atan2(axis.length(), w.abs()) * 2;
+        let spin = axis.normalized().unwrap_or_default() * mul(angle, rate);
+        limits::check_length("velocity", velocity, SPEED)?;
+        limits::check_length("spin", spin, SPIN)?;
+        self.set_motion(index, V3::from_vec3(velocity), V3::from_vec3(spin));
+        self.bodies[index].set(Trait::Aimed, true);
         Ok(())
     }
 
@@ -151,27 +239,20 @@ impl Store<'_> {
         Ok(())
     }
 
-    fn strike(&mut self, id: BodyId, impulse: Vec3, point: Option<Vec3>) -> Result<(), Error> {
+    fn strike(&mut self, id: BodyId, impulse: Vec3, angular: Vec3) -> Result<(), Error> {
         let index = self.find_of_kind(id, BodyState::is_dynamic)?;
         let body = &self.bodies[index];
-        let change = body.per_mass(impulse);
-        let velocity = body.velocity.to_vec3() + change;
+        let velocity = body.velocity.to_vec3() + body.per_mass(impulse);
         limits::check_length("velocity", velocity, SPEED)?;
-        let mut spin = body.spin.to_vec3();
-        if let Some(point) = point {
-            let moment = body
-                .frame
-                .axes
-                .inner_of_far((point - body.position).cross(change));
-            let inner = body.per_gyration(body.per_gyration(moment)).to_array();
-            spin = (0..3).fold(spin, |spin, i| {
-                spin + body.frame.axes.0[i].to_vec3() * inner[i]
-            });
-            limits::check_length("spin", spin, SPIN)?;
-        }
-        let body = &mut self.bodies[index];
-        (body.velocity, body.spin) = (V3::from_vec3(velocity), V3::from_vec3(spin));
-        self.disturb(index);
+        let moment = body.frame.axes.inner_of_far(body.per_mass(angular));
+        let inner = body
+            .per_gyration(body.free_twist(body.per_gyration(moment)))
+            .to_array();
+        let spin = (0..3).fold(body.spin.to_vec3(), |spin, i| {
+            spin + body.frame.axes.0[i].to_vec3() * inner[i]
+        });
+        limits::check_length("spin", spin, SPIN)?;
+        self.set_motion(index, V3::from_vec3(velocity), V3::from_vec3(spin));
         Ok(())
     }
 }

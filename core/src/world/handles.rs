@@ -2,11 +2,12 @@
 
 use core::fmt;
 
+use super::Body;
 use super::store::View;
-use crate::dynamics::{BodyIx, BodyState};
+use crate::dynamics::BodyIx;
 use crate::slots::{BitSet, handle};
 use crate::vehicle::VehicleState;
-use crate::{BodyKind, Controls, Error, Pose, Quat, Real, Shape, Vec3};
+use crate::{Controls, Error, Real};
 
 handle! {
     /// Names a body of a world.
@@ -57,107 +58,6 @@ impl<'a> View<'a> {
             state: &self.vehicles[index],
             world: *self,
         }
-    }
-}
-
-/// A body, to read.
-#[derive(Clone, Copy)]
-pub struct Body<'a> {
-    index: BodyIx,
-    state: &'a BodyState,
-    vehicle: Option<VehicleId>,
-    is_awake: bool,
-}
-
-impl Body<'_> {
-    /// Its handle.
-    #[must_use]
-    pub fn id(&self) -> BodyId {
-        BodyId {
-            index: self.index.0,
-            generation: self.state.generation,
-        }
-    }
-
-    /// What moves it.
-    #[must_use]
-    pub fn kind(&self) -> BodyKind {
-        self.state.kind()
-    }
-
-    /// Its shape, with sizes rounded to about a micrometre.
-    #[must_use]
-    pub fn shape(&self) -> Shape {
-        self.state.collider.shape()
-    }
-
-    /// Its position and rotation.
-    #[must_use]
-    pub fn pose(&self) -> Pose {
-        self.state.pose()
-    }
-
-    /// Its origin, which is its centre of mass, in metres.
-    #[must_use]
-    pub fn position(&self) -> Vec3 {
-        self.state.position
-    }
-
-    /// The turn from its own axes to the world's.
-    #[must_use]
-    pub fn rotation(&self) -> Quat {
-        self.state.rotation.to_quat()
-    }
-
-    /// In metres a second.
-    #[must_use]
-    pub fn velocity(&self) -> Vec3 {
-        self.state.velocity.to_vec3()
-    }
-
-    /// In radians a second, about the world's axes.
-    #[must_use]
-    pub fn spin(&self) -> Vec3 {
-        self.state.spin.to_vec3()
-    }
-
-    /// In kilograms. Zero unless it is dynamic.
-    #[must_use]
-    pub fn mass(&self) -> Real {
-        self.state.mass
-    }
-
-    /// Its moments of inertia about its own axes, over its mass, in square metres. Zero if it is
-    /// static or its rotation is locked.
-    #[must_use]
-    pub fn inertia_per_mass(&self) -> Vec3 {
-        self.state
-            .frame
-            .gyration
-            .to_vec3()
-            .map(|radius| crate::math::mul(radius, radius))
-    }
-
-    /// Whether it is a dynamic body that has come to rest, and costs nothing until it is disturbed.
-    #[must_use]
-    pub fn is_asleep(&self) -> bool {
-        self.state.is_dynamic() && !self.is_awake
-    }
-
-    /// The vehicle whose chassis or wheel it is.
-    #[must_use]
-    pub fn vehicle(&self) -> Option<VehicleId> {
-        self.vehicle
-    }
-}
-
-impl fmt::Debug for Body<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Body")
-            .field("id", &self.id())
-            .field("shape", &self.shape())
-            .field("pose", &self.pose())
-            .finish_non_exhaustive()
     }
 }
 

@@ -1,13 +1,14 @@
-//! Takes two bodies into the frame that collision works in.
+//! Takes two bodies into the frame that collision works in, and what it finds back out.
 
 use super::store::Store;
 use crate::Vec3;
 use crate::collide::{self, Manifold, Manifolds, Reach, Visitor};
-use crate::dynamics::{BodyState, ContactData};
+use crate::dynamics::{BodyState, ContactData, Trait};
+use crate::geometry::Surface;
 use crate::math::{Axes, Point, V3};
-use crate::shape::Convex;
+use crate::shape::Symmetry;
 
-/// What collision found for a pair, in its first body's frame.
+/// What collision found for a pair, in its first body's frame and from its second's centre of mass.
 pub(super) struct Meeting {
     pub manifolds: Manifolds,
     pub b_axes: Axes,
@@ -21,35 +22,97 @@ impl Meeting {
     }
 }
 
+/// A visitor whose centre and axes are given in world axes, and its reach, as seen from `axes`.
+#[inline]
+fn seen_from(axes: &Axes, visitor: &mut Visitor<'_>, is_ball: bool, reach: &mut Reach) {
+    if *axes != Axes::IDENTITY {
+        (visitor.centre, reach.travel) = (
+            axes.inner_of_far(visitor.centre),
+            axes.inner_of(reach.travel),
+        );
+        visitor.axes = if is_ball {
+            axes.transposed()
+        } else {
+            axes.relative(&visitor.axes)
+        };
+    }
+}
+
 impl Store<'_> {
     /// Collides two bodies as if their centres were `offset` apart. That and `reach` are in world axes.
-    pub(super) fn meet(&self, [a, b]: [&BodyState; 2], offset: Vec3, mut reach: Reach) -> Meeting {
-        let axes = &a.frame.axes;
-        let (mut centre, mut b_axes) = (offset, b.frame.axes);
-        if *axes != Axes::IDENTITY {
-            (centre, reach.travel) = (axes.inner_of_far(offset), axes.inner_of(reach.travel));
-            b_axes = match b.collider.convex() {
-                Some(Convex::Sphere(_)) => axes.transposed(),
-                _ => axes.relative(&b_axes),
-            };
-        }
+    pub(super) fn meet(&self, [a, b]: [&BodyState; 2], offset: Vec3, reach: Reach) -> Meeting {
+        let shapes = self.shapes();
+        let surface = shapes.surface(b.collider).unwrap_or(Surface::Plane);
+        let mut visitor = Visitor {
+            surface,
+            radius: b.frame.radius,
+            centre: offset,
+            axes: b.frame.axes,
+        };
+        let mut own_reach = reach;
+        seen_from(
+            &a.frame.axes,
+            &mut visitor,
+            b.symmetry() == Symmetry::Ball,
+            &mut own_reach,
+        );
         let mut meeting = Meeting {
             manifolds: Manifolds::default(),
-            b_axes,
-            offset: V3::from_vec3(centre),
+            b_axes: visitor.axes,
+            offset: V3::from_vec3(visitor.centre),
         };
-        let shapes = self.shapes();
-        if let (Some(surface), Some(visitor)) =
-            (shapes.surface(a.collider), shapes.surface(b.collider))
-        {
+        if a.is(Trait::OffCentre) || b.is(Trait::OffCentre) {
+            let (origin, axes) = b.shape_frame();
+            let to_origin = origin - b.position;
             let visitor = Visitor {
-                surface: visitor,
-                radius: b.frame.radius,
-                centre,
-                axes: b_axes,
+                surface,
+                radius: surface.radius(),
+                centre: offset + to_origin,
+                axes,
             };
-            collide::collide(&surface, &visitor, &reach, &mut meeting.manifolds);
+            self.meet_shape(
+                a,
+                visitor,
+                V3::from_vec3(to_origin),
+                reach,
+                &mut meeting.manifolds,
+            );
+        } else if let Some(surface) = shapes.surface(a.collider) {
+            collide::collide(&surface, &visitor, &own_reach, &mut meeting.manifolds);
         }
         meeting
+    }
+
+    /// Collides a body with a shape whose centre is given from the body's, in world axes. The manifolds
+    /// are in the body's frame, and their points are moved by `shift`, which is in world axes too.
+    pub(super) fn meet_shape(
+        &self,
+        body: &BodyState,
+        mut visitor: Visitor<'_>,
+        shift: Point,
+        mut reach: Reach,
+        found: &mut Manifolds,
+    ) {
+        let Some(surface) = self.shapes().surface(body.collider) else {
+            return;
+        };
+        let (origin, axes) = body.shape_frame();
+        visitor.centre += body.position - origin;
+        seen_from(&axes, &mut visitor, false, &mut reach);
+        let mut own = Manifolds::default();
+        collide::collide(&surface, &visitor, &reach, &mut own);
+        let (turn, shift) = (
+            body.frame.axes.relative(&axes),
+            body.frame.axes.inner_of(shift),
+        );
+        found.coarsened = own.coarsened;
+        for mut manifold in own.iter().cloned() {
+            (manifold.normal, manifold.lead) =
+                (turn.outer_of(manifold.normal), turn.outer_of(manifold.lead));
+            for touch in &mut manifold.touches {
+                touch.point = turn.outer_of(touch.point) + shift;
+            }
+            found.extend(Some(manifold));
+        }
     }
 }

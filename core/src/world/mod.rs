@@ -1,122 +1,64 @@
 //! The world: its memory, its API, and the stages of a step.
 
 mod bodies;
+mod body_view;
+mod bounds;
 mod capacity;
+mod changes;
 mod character;
+mod contact_view;
 mod contacts;
+mod events;
+mod filters;
 mod force_fields;
 mod forces;
 mod geometry;
 mod handles;
 mod hash;
+mod hooks;
 mod islands;
 mod joints;
 mod meeting;
+mod motions;
 mod pairs;
 mod queries;
 mod report;
 mod rigs;
+mod save;
 mod seams;
+mod settings;
+mod snapshot;
 mod solver;
 mod store;
 mod substeps;
+mod sweeps;
+mod touches;
 mod tyres;
 mod vehicles;
 
 use bytemuck::Zeroable;
 
+pub use body_view::Body;
 pub use capacity::{Capacity, Memory};
 pub use character::*;
+pub use contact_view::{Contact, ContactPoint};
+pub use events::{Event, Impact, Party};
 pub use force_fields::*;
 pub use geometry::*;
-pub use handles::{Body, BodyId, Vehicle, VehicleId};
+pub use handles::{BodyId, Vehicle, VehicleId};
+pub use hooks::{BodyPair, ContactEdit, Hooks};
 pub use joints::*;
 pub use queries::*;
 pub use report::{Flags, StepReport};
+pub use settings::WorldDef;
+pub use snapshot::RestoreError;
 
+use self::hooks::MaybeHooks;
 use self::store::{Header, Store, View};
 use crate::collide::TreeState;
 use crate::dynamics::Timing;
-use crate::limits::{self, GRAVITY, RATE, SUBSTEP_RATE, SUBSTEPS};
-use crate::math::V3;
-use crate::{Error, Lanes, Vec3, features, vec3};
-
-/// The settings of a new world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WorldDef {
-    /// In metres a second squared. Default: 9.81 along -y.
-    pub gravity: Vec3,
-    /// Whether bodies that come to rest sleep. Default: true.
-    pub sleep: bool,
-    /// Steps a second. Default: 60.
-    pub rate: u32,
-    /// Substeps of the solver in each step. More hold taller stacks and heavier loads, and cost in
-    /// proportion. Default: 4.
-    pub substeps: u32,
-}
-
-impl WorldDef {
-    /// The defaults.
-    #[must_use]
-    pub const fn new() -> Self {
-        Self {
-            gravity: vec3!(0, -9.81, 0),
-            sleep: true,
-            rate: 60,
-            substeps: 4,
-        }
-    }
-
-    /// Sets the gravity.
-    #[must_use]
-    pub const fn gravity(mut self, gravity: Vec3) -> Self {
-        self.gravity = gravity;
-        self
-    }
-
-    /// Sets whether bodies sleep.
-    #[must_use]
-    pub const fn sleep(mut self, sleep: bool) -> Self {
-        self.sleep = sleep;
-        self
-    }
-
-    /// Sets the steps a second.
-    #[must_use]
-    pub const fn rate(mut self, rate: u32) -> Self {
-        self.rate = rate;
-        self
-    }
-
-    /// Sets the substeps in a step.
-    #[must_use]
-    pub const fn substeps(mut self, substeps: u32) -> Self {
-        self.substeps = substeps;
-        self
-    }
-
-    /// Checks the settings against [`limits`].
-    ///
-    /// # Errors
-    /// [`Error::OutOfRange`].
-    pub fn validate(&self) -> Result<(), Error> {
-        limits::check_length("gravity", self.gravity, GRAVITY)?;
-        limits::check_count("rate", self.rate as usize, RATE)?;
-        limits::check_count("substeps", self.substeps as usize, SUBSTEPS)?;
-        limits::check_count(
-            "rate times substeps",
-            (self.rate * self.substeps) as usize,
-            SUBSTEP_RATE,
-        )
-    }
-}
-
-impl Default for WorldDef {
-    fn default() -> Self {
-        Self::new()
-    }
-}
+use crate::math::Fx;
+use crate::{Error, Lanes, features};
 
 /// A simulation, in a block of memory that its caller provides.
 ///
@@ -184,7 +126,13 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Advances by one time step. It never panics: see [`Flags`] for what can go wrong instead.
     pub fn step(&mut self) -> StepReport {
         let lanes = self.lanes;
-        self.store().step(lanes)
+        self.store().step(lanes, &mut None)
+    }
+
+    /// A step in which `hooks` can keep pairs apart and change contacts.
+    pub fn step_with(&mut self, hooks: &mut dyn Hooks) -> StepReport {
+        let lanes = self.lanes;
+        self.store().step(lanes, &mut Some(hooks))
     }
 
     /// How many steps have run.
@@ -248,38 +196,36 @@ impl<M, G> core::fmt::Debug for World<M, G> {
 
 impl Store<'_> {
     fn reset(&mut self, def: &WorldDef) {
-        let timing = Timing::new(def.rate, def.substeps);
         *self.header = Header {
-            gravity_strength: def.gravity.length(),
-            gravity: V3::from_vec3(def.gravity.map(|part| timing.per_substep(part))),
-            timing,
+            timing: Timing::new(def.rate, def.substeps),
             may_sleep: def.sleep.into(),
+            hit_speed: Fx::from_real(def.hit_speed),
             trees: TreeState::empty(),
             ..Header::zeroed()
         };
-        for set in [
-            &mut self.awake,
-            &mut self.moved,
-            &mut self.active,
-            &mut self.marks,
-        ] {
-            bytemuck::fill_zeroes(set);
-        }
+        self.log[0] = Zeroable::zeroed();
+        self.clear_sets();
+        self.set_gravity(def.gravity);
     }
 
-    fn step(&mut self, lanes: Lanes) -> StepReport {
+    fn step(&mut self, lanes: Lanes, hooks: &mut MaybeHooks<'_>) -> StepReport {
         let mut report = StepReport {
             bodies: self.header.bodies.live,
             vehicles: self.header.vehicles.live,
+            joints: self.header.joints.slots.live,
             ..StepReport::default()
         };
+        self.forget_events();
+        self.refit_prodded();
         if features::FORCES {
             report.flags |= self.apply_force_fields();
         }
         self.find_pairs(&mut report);
-        self.update_contacts(&mut report);
-        report.flags |= self.solve(lanes);
+        self.update_contacts(hooks, &mut report);
+        report.flags |= self.solve(lanes, hooks);
+        self.sense(hooks);
         self.put_islands_to_sleep();
+        self.deliver_events(&mut report);
         self.header.steps += 1;
         report
     }

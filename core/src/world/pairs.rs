@@ -4,22 +4,16 @@ use bytemuck::{Pod, Zeroable};
 
 use super::store::Store;
 use super::{Flags, StepReport};
-use crate::collide::{Aabb, Tree};
-use crate::dynamics::{BodyIx, BodyState, ContactIx};
-use crate::math::{Fx, Length, Point, V3};
-use crate::shape::Placed;
+use crate::PairRule;
+use crate::collide::Tree;
+use crate::dynamics::{BodyIx, BodyState, ContactIx, Trait};
+use crate::math::{Fx, Length, V3};
 use crate::slots::{BitSet, Cursor, Slot, index_type};
-use crate::tuning::{CONTACT_MARGIN, FAT_MARGIN};
-use crate::{Real, Vec3, real};
-
-/// A box in the tree has room for this many steps of travel.
-const STEPS_AHEAD: i32 = 3;
-/// It is made again when it is this many times as large as a new one, as after a bullet stops.
-const TOO_LOOSE: i64 = 3;
+use crate::tuning::CONTACT_MARGIN;
 
 index_type!(PairIx for Pair);
 
-/// Two bodies whose boxes in the tree overlap.
+/// Two bodies whose boxes in the tree overlap, or that have a rule of their own.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Pair {
@@ -29,12 +23,34 @@ pub(super) struct Pair {
     next: [PairIx; 2],
     previous: [PairIx; 2],
     pub first_contact: ContactIx,
-    /// Whether its contacts were complete when the bodies had the `offset` and `turned` below.
-    pub is_settled: u32,
+    /// Zero until it is collided. Then whether its contacts were complete when the bodies had the
+    /// `offset` and `turned` below.
+    pub is_settled: u8,
+    rule: u8,
+    marks: u8,
+    /// One more than the side whose body sleeps on, and bears the other as a static body would. Or zero.
+    pub prop: u8,
     /// The low bits of the vector from the first centre to the second.
     pub offset: V3<24>,
     /// The sum of the bodies' [`BodyState::turned`].
     pub turned: Length,
+}
+
+/// One of the things that are true or false of a pair.
+#[derive(Clone, Copy)]
+pub(super) enum Mark {
+    /// One body is a sensor.
+    Senses,
+    /// The last entry named the second body as the sensor.
+    SecondSenses,
+    /// One body wants its contacts reported.
+    Reports,
+    /// Its last event was a beginning or an entry.
+    Began,
+    /// One body was put there asleep, so their first touch wakes neither.
+    Quiet,
+    /// A hook may have changed the material of its contacts.
+    Edited,
 }
 
 impl Slot for Pair {
@@ -45,7 +61,30 @@ impl Slot for Pair {
 
 impl Pair {
     #[inline]
-    fn side_of(&self, body: BodyIx) -> usize {
+    pub fn is(&self, mark: Mark) -> bool {
+        self.marks & 1 << mark as u8 != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, mark: Mark, is: bool) {
+        self.marks = self.marks & !(1 << mark as u8) | u8::from(is) << mark as u8;
+    }
+
+    #[inline]
+    pub fn rule(&self) -> PairRule {
+        match self.rule {
+            0 => PairRule::Filtered,
+            1 => PairRule::Never,
+            _ => PairRule::Always,
+        }
+    }
+
+    pub fn set_rule(&mut self, rule: PairRule) {
+        self.rule = rule as u8;
+    }
+
+    #[inline]
+    pub fn side_of(&self, body: BodyIx) -> usize {
         usize::from(self.bodies[1] == body)
     }
 
@@ -95,7 +134,7 @@ pub(super) fn are_near(a: &BodyState, b: &BodyState) -> bool {
 }
 
 /// Sorts in place with no recursion (Shell, with gaps of 3h + 1).
-fn sort(items: &mut [u32]) {
+pub(super) fn sort(items: &mut [u32]) {
     let mut gap = 1;
     while gap < items.len() / 3 {
         gap = 3 * gap + 1;
@@ -114,98 +153,28 @@ fn sort(items: &mut [u32]) {
 
 impl Store<'_> {
     pub(super) fn find_pairs(&mut self, report: &mut StepReport) {
-        let mut awake = Cursor::over(self.header.bodies);
-        while let Some(index) = awake.next(self.awake).map(BodyIx) {
-            let [needed, roomy] = self.boxes_around(&self.bodies[index]);
-            let fat = &self.bodies[index].fat;
-            if !fat.contains(&needed) || fat.girth() > TOO_LOOSE * roomy.girth() {
-                self.leave_tree(index);
-                self.enter_tree_with(index, roomy);
-            }
-        }
         let mut moved = Cursor::over(self.header.bodies);
         while let Some(index) = moved.next(self.moved).map(BodyIx) {
             // A body that found the pool full stays in the set, and tries again in the next step.
             match self.pair_up(index) {
-                Some(()) => self.moved.remove(index.0),
+                Some(()) => {
+                    self.moved.remove(index.0);
+                    self.bodies[index].set(Trait::PlacedAsleep, false);
+                }
                 None => report.flags |= Flags::PAIRS_FULL,
             }
         }
         report.pairs = self.header.pairs.live;
     }
 
-    /// The box that a body may reach in this step, and one with room for more steps.
-    #[inline]
-    fn boxes_around(&self, body: &BodyState) -> [Aabb; 2] {
-        let Some(shape) = body.collider.convex() else {
-            return [self.box_around_ground(body); 2];
-        };
-        let step = self.header.timing.step;
-        let extent = Placed {
-            shape,
-            centre: V3::ZERO,
-            axes: body.frame.axes,
-        }
-        .extent();
-        let extent = extent + V3::splat(CONTACT_MARGIN.half() + body.spin_reach(step));
-        let travel = body.velocity.scaled(step);
-        let room = if body.is_static() {
-            Fx::ZERO
-        } else {
-            body.frame.radius.over(4).min(FAT_MARGIN)
-        };
-        [
-            Aabb::swept(body.position, extent, travel),
-            Aabb::swept(
-                body.position,
-                extent + Point::splat(room),
-                travel.times(STEPS_AHEAD),
-            ),
-        ]
-    }
-
-    fn box_around_ground(&self, body: &BodyState) -> Aabb {
-        let Some([low, high]) = self
-            .shapes()
-            .surface(body.collider)
-            .and_then(|surface| surface.bounds())
-        else {
-            return Aabb::EVERYWHERE;
-        };
-        let (middle, half) = ((low + high) * real!(0.5), (high - low) * real!(0.5));
-        let (middle, half) = (middle.to_array(), half.to_array());
-        let axes = body.frame.axes.0.map(V3::to_vec3);
-        let extent = (0..3).fold(Vec3::ZERO, |sum, i| sum + axes[i].map(Real::abs) * half[i]);
-        let centre = (0..3).fold(body.position, |sum, i| sum + axes[i] * middle[i]);
-        Aabb::new(centre - extent, centre + extent)
-    }
-
-    pub(super) fn enter_tree(&mut self, index: BodyIx) {
-        self.enter_tree_with(index, self.boxes_around(&self.bodies[index])[1]);
-    }
-
-    fn enter_tree_with(&mut self, index: BodyIx, fat: Aabb) {
-        let leaf = self
-            .tree(!self.bodies[index].is_static())
-            .insert(fat, index.0);
-        (self.bodies[index].fat, self.bodies[index].leaf) = (fat, leaf);
-        self.moved.insert(index.0);
-    }
-
-    pub(super) fn leave_tree(&mut self, index: BodyIx) {
-        let leaf = self.bodies[index].leaf;
-        self.tree(!self.bodies[index].is_static()).remove(leaf);
-    }
-
     /// Adds the pairs that a body lacks, in the order of the other bodies. `None` if the pool fills.
     fn pair_up(&mut self, index: BodyIx) -> Option<()> {
-        let (bodies, pairs, list) = (&*self.bodies, &*self.pairs, &mut *self.list);
-        let body = &bodies[index];
+        let (body, list) = (&self.bodies[index], core::mem::take(&mut self.list));
         let mut count = 0;
         for moving in [true, false] {
-            if moving || body.is_dynamic() {
+            if moving || !body.is_static() {
                 Tree::new(self.nodes, &mut self.header.trees, moving).query(&body.fat, |other| {
-                    if needs_pair([index, BodyIx(other)], bodies, pairs) {
+                    if needs_pair([index, BodyIx(other)], self.bodies, self.pairs) {
                         list[count] = other;
                         count += 1;
                     }
@@ -213,12 +182,21 @@ impl Store<'_> {
             }
         }
         sort(&mut list[..count]);
-        (0..count)
-            .try_for_each(|i| self.add_pair(in_order([index, BodyIx(self.list[i])], self.bodies)))
+        let added = list[..count].iter().try_for_each(|&other| {
+            let both = [index, BodyIx(other)];
+            match self.view().may_meet(both, PairRule::Filtered) {
+                true => self.add_pair(both).map(drop),
+                false => Some(()),
+            }
+        });
+        self.list = list;
+        added
     }
 
-    fn add_pair(&mut self, bodies: [BodyIx; 2]) -> Option<()> {
+    /// `None` if the pool is full.
+    pub(super) fn add_pair(&mut self, both: [BodyIx; 2]) -> Option<PairIx> {
         let index = PairIx(self.header.pairs.take(self.pairs)?);
+        let bodies = in_order(both, self.bodies);
         let next = bodies.map(|body| PairIx(self.bodies[body].first_pair));
         self.pairs[index] = Pair {
             bodies,
@@ -235,11 +213,37 @@ impl Store<'_> {
             self.bodies[body].first_pair = index.0;
             self.bodies[body].pairs += 1;
         }
+        self.review_pair(index);
+        Some(index)
+    }
+
+    /// Brings what a pair knows of its bodies up to date, and has the next step collide it anew.
+    pub(super) fn review_pair(&mut self, index: PairIx) {
+        self.drop_contacts(index);
+        let both = self.pairs[index].bodies;
+        let either = |which| both.iter().any(|&body| self.bodies[body].is(which));
+        let (senses, quiet) = (either(Trait::Sensor), either(Trait::PlacedAsleep));
+        let reports = either(Trait::ReportsContacts) && !senses;
+        let pair = &self.pairs[index];
+        if (senses, reports) != (pair.is(Mark::Senses), pair.is(Mark::Reports)) {
+            self.end_touch(index);
+        }
+        let pair = &mut self.pairs[index];
+        pair.set(Mark::Senses, senses);
+        pair.set(Mark::Reports, reports);
+        pair.set(Mark::Quiet, quiet);
+        (pair.is_settled, pair.prop) = (0, 0);
+        if in_order(both, self.bodies) != both {
+            pair.bodies.swap(0, 1);
+            pair.next.swap(0, 1);
+            pair.previous.swap(0, 1);
+            pair.set(Mark::SecondSenses, !pair.is(Mark::SecondSenses));
+        }
         self.active.insert(index.0);
-        Some(())
     }
 
     pub(super) fn remove_pair(&mut self, index: PairIx) {
+        self.end_touch(index);
         self.drop_contacts(index);
         let pair = self.pairs[index];
         for (side, body) in pair.bodies.into_iter().enumerate() {
@@ -260,19 +264,38 @@ impl Store<'_> {
         self.header.pairs.release(self.pairs, index.0);
     }
 
+    /// Wakes what a pair's contacts hold up, before they go.
+    pub(super) fn wake_touching(&mut self, index: PairIx) {
+        if self.pairs[index].touches() {
+            for body in self.pairs[index].bodies {
+                if !self.bodies[body].is(Trait::PlacedAsleep) {
+                    self.disturb(body);
+                }
+            }
+        }
+    }
+
     /// Removes a body's pairs, and wakes what it touched.
     pub(super) fn part_from_neighbours(&mut self, index: BodyIx) {
         let mut pairs = PairsOf::new(index, self.bodies);
         while let Some(pair) = pairs.next(self.pairs) {
-            if self.pairs[pair].touches() {
-                self.disturb(self.pairs[pair].other_than(index));
-            }
+            self.wake_touching(pair);
             self.remove_pair(pair);
         }
     }
 }
 
-fn in_order([first, second]: [BodyIx; 2], bodies: &[BodyState]) -> [BodyIx; 2] {
+/// The pair of two bodies, if they are one.
+#[inline]
+pub(super) fn find_pair(both: [BodyIx; 2], bodies: &[BodyState], pairs: &[Pair]) -> Option<PairIx> {
+    // The ground has thousands of pairs, so the shorter list is searched.
+    let own = usize::from(bodies[both[1]].pairs < bodies[both[0]].pairs);
+    let mut list = PairsOf::new(both[own], bodies);
+    core::iter::from_fn(|| list.next(pairs))
+        .find(|&pair| pairs[pair].other_than(both[own]) == both[1 - own])
+}
+
+pub(super) fn in_order([first, second]: [BodyIx; 2], bodies: &[BodyState]) -> [BodyIx; 2] {
     let (low, high) = (first.min(second), first.max(second));
     if bodies[high].collider.precedes(bodies[low].collider) {
         [high, low]
@@ -281,31 +304,15 @@ fn in_order([first, second]: [BodyIx; 2], bodies: &[BodyState]) -> [BodyIx; 2] {
     }
 }
 
-/// Whether two bodies whose boxes overlap can collide, and are not yet a pair.
+/// Whether two bodies whose boxes overlap are near, and not yet a pair.
 #[inline]
 fn needs_pair(both: [BodyIx; 2], bodies: &[BodyState], pairs: &[Pair]) -> bool {
     let [a, b] = both.map(|index| &bodies[index]);
-    if both[0] == both[1]
-        || !(a.is_dynamic() || b.is_dynamic())
-        || (a.vehicle().is_some() && a.vehicle == b.vehicle)
-    {
-        return false;
-    }
-    // The ground has thousands of pairs, so the shorter list is searched.
-    let [own, other] = if a.pairs <= b.pairs {
-        both
-    } else {
-        [both[1], both[0]]
-    };
-    let mut list = PairsOf::new(own, bodies);
-    while let Some(pair) = list.next(pairs) {
-        if pairs[pair].other_than(own) == other {
-            return false;
+    both[0] != both[1]
+        && find_pair(both, bodies, pairs).is_none()
+        && if b.collider.is_plane() {
+            are_near(b, a)
+        } else {
+            are_near(a, b)
         }
-    }
-    if b.collider.is_plane() {
-        are_near(b, a)
-    } else {
-        are_near(a, b)
-    }
 }

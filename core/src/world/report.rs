@@ -20,13 +20,16 @@ impl Flags {
     pub const OUT_OF_WORLD: Self = Self(1 << 3);
     /// A body covered more than 512 cells of a height field along one axis, so samples were skipped.
     pub const TERRAIN_COARSENED: Self = Self(1 << 4);
+    /// There was no room for some events, which are lost. The simulation is not affected.
+    pub const EVENTS_FULL: Self = Self(1 << 5);
 
-    const NAMES: [(Self, &'static str); 5] = [
+    const NAMES: [(Self, &'static str); 6] = [
         (Self::PAIRS_FULL, "pairs_full"),
         (Self::CONTACTS_FULL, "contacts_full"),
         (Self::CLAMPED, "clamped"),
         (Self::OUT_OF_WORLD, "out_of_world"),
         (Self::TERRAIN_COARSENED, "terrain_coarsened"),
+        (Self::EVENTS_FULL, "events_full"),
     ];
 
     /// Whether no flag is raised.
@@ -88,4 +91,8 @@ pub struct StepReport {
     pub contacts: u32,
     /// Vehicles.
     pub vehicles: u32,
+    /// Joints.
+    pub joints: u32,
+    /// Events, with any that were lost.
+    pub events: u32,
 }

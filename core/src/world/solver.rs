@@ -6,17 +6,15 @@
 use bytemuck::Zeroable;
 
 use super::Flags;
+use super::hooks::MaybeHooks;
 use super::pairs::PairIx;
 use super::store::Store;
-use crate::dynamics::{
-    BodyIx, ContactData, ContactIx, Frame, Motion, Movement, Pass, Rows, SERIAL,
-};
-use crate::limits::POSITION;
+use crate::Lanes;
+use crate::dynamics::{ContactData, ContactIx, Frame, Pass, Rows, SERIAL, Trait};
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::COLOURS;
-use crate::{Lanes, Real};
 
 /// What a lane with no contact reads.
 static NO_CONTACT: ContactData = bytemuck::zeroed();
@@ -30,19 +28,28 @@ pub(super) struct Solver<'s, 'w> {
     /// The rows of the contacts that are solved one by one.
     pub serial: &'w mut [Rows],
     pub guard: Guard,
+    /// Whether these have any work in this step.
+    pub any_locks: bool,
+    pub any_gyroscopes: bool,
+    pub any_rolling: bool,
 }
 
 impl Store<'_> {
-    pub(super) fn solve(&mut self, lanes: Lanes) -> Flags {
+    pub(super) fn solve(&mut self, lanes: Lanes, hooks: &mut MaybeHooks<'_>) -> Flags {
         let mut solver = Solver {
             world: self,
             awake: 0,
             serial: &mut [],
             guard: Guard::default(),
+            any_locks: false,
+            any_gyroscopes: false,
+            any_rolling: false,
         };
         solver.start_bodies();
         if solver.awake > 0 {
             lanes.run(&mut solver);
+            solver.world.report_touches();
+            solver.world.sweep(hooks);
         }
         solver.finish_bodies()
     }
@@ -55,86 +62,13 @@ pub(super) enum Work {
     Pass(Pass),
     StoreAndAim,
     Brace,
+    StoreBounces,
 }
 
 impl<'w> Solver<'_, 'w> {
-    fn start_bodies(&mut self) {
-        let world = &mut *self.world;
-        (world.motions[0], world.movements[0], world.drives[0]) = Zeroable::zeroed();
-        let mut awake = Cursor::over(world.header.bodies);
-        while let Some(index) = awake.next(world.awake).map(BodyIx) {
-            let slot = index.slot();
-            (world.motions[slot], world.drives[slot]) = Motion::start(
-                &mut world.bodies[index],
-                world.header.gravity,
-                &mut self.guard,
-            );
-            world.movements[slot] = Movement::zeroed();
-            world.list[self.awake] = index.0;
-            self.awake += 1;
-        }
-    }
-
-    #[inline(always)]
-    pub fn kick(&mut self) {
-        let world = &mut *self.world;
-        for slot in world.list[..self.awake]
-            .iter()
-            .map(|&index| BodyIx(index).slot())
-        {
-            world.motions[slot].kick(&world.drives[slot], &mut self.guard);
-        }
-    }
-
-    #[inline(always)]
-    pub fn drift(&mut self) {
-        let world = &mut *self.world;
-        for slot in world.list[..self.awake]
-            .iter()
-            .map(|&index| BodyIx(index).slot())
-        {
-            world.movements[slot].drift(&world.motions[slot], world.header.timing.substep);
-        }
-    }
-
-    /// Has the last word in each pass.
-    pub fn end_pass(&mut self, _pass: Pass) {}
-
-    fn finish_bodies(&mut self) -> Flags {
-        let world = &mut *self.world;
-        let mut flags = Flags::NONE;
-        for i in 0..self.awake {
-            let index = BodyIx(world.list[i]);
-            let may_fly = world
-                .vehicle_parts(index)
-                .all(|part| world.bodies[part].contacts == 0);
-            let (body, slot) = (&mut world.bodies[index], index.slot());
-            let solved = (
-                &world.motions[slot],
-                &world.movements[slot],
-                &world.drives[slot],
-            );
-            let is_slow = body.finish_step(solved, may_fly, &world.header.timing, &mut self.guard);
-            body.slow_steps = if is_slow {
-                (body.slow_steps + 1).min(world.header.timing.steps_to_sleep)
-            } else {
-                0
-            };
-
-            let inside = body
-                .position
-                .map(|part: Real| part.clamp(*POSITION.start(), *POSITION.end()));
-            if inside != body.position {
-                (body.position, body.velocity) = (inside, V3::ZERO);
-                flags |= Flags::OUT_OF_WORLD;
-            }
-        }
-        flags | Flags::CLAMPED.when(self.guard.clamped)
-    }
-
     /// Calls `visit` with each contact of an awake body, and its pair.
     #[inline(always)]
-    fn for_each_contact(&mut self, mut visit: impl FnMut(&mut Store<'w>, PairIx, ContactIx)) {
+    pub fn for_each_contact(&mut self, mut visit: impl FnMut(&mut Store<'w>, PairIx, ContactIx)) {
         let mut active = Cursor::over(self.world.header.pairs);
         while let Some(pair) = active.next(self.world.active).map(PairIx) {
             let mut next = self.world.pairs[pair].first_contact;
@@ -149,10 +83,13 @@ impl<'w> Solver<'_, 'w> {
     #[inline(always)]
     pub fn lay_out<L: Lane>(&mut self) -> &'w mut [Rows<L>] {
         let mut counts = [0_usize; COLOURS + 1];
+        let mut any_rolling = false;
         self.for_each_contact(|world, pair, contact| {
             world.refresh(pair, contact);
+            any_rolling |= world.contacts[contact].rolling_resistance != Fx::ZERO;
             counts[world.contacts[contact].colour as usize] += 1;
         });
+        self.any_rolling = any_rolling;
         let mut next_lane = [0; COLOURS + 1];
         let mut batch_count = 0;
         for (first, count) in next_lane.iter_mut().zip(&counts[..COLOURS]) {
@@ -165,17 +102,16 @@ impl<'w> Solver<'_, 'w> {
         let batches = &mut bytemuck::pod_align_to_mut::<_, Rows<L>>(words).1[..batch_count];
         for batch in batches.iter_mut() {
             batch.contact = L::splat(ContactIx::NONE.0 as i32);
+            batch.glide = [Fx::zero(); 2];
         }
         self.for_each_contact(|world, _, contact| {
             let colour = world.contacts[contact].colour;
             let lane = next_lane[colour as usize];
             next_lane[colour as usize] += 1;
+            let glide = world.contacts[contact].glide;
             match colour {
-                SERIAL => serial[lane].contact = contact.0 as i32,
-                _ => {
-                    batches[lane / L::WIDTH].contact.values_mut()[lane % L::WIDTH] =
-                        contact.0 as i32
-                }
+                SERIAL => serial[lane].seat(0, contact, glide),
+                _ => batches[lane / L::WIDTH].seat(lane % L::WIDTH, contact, glide),
             }
         });
         self.serial = serial;
@@ -191,6 +127,7 @@ impl<'w> Solver<'_, 'w> {
             Work::Prepare => self.prepare(serial),
             Work::Pass(pass) => self.pass(serial, pass),
             Work::StoreAndAim => bounces = self.store_and_aim(serial),
+            Work::StoreBounces => self.store_bounces(serial),
             Work::Brace => self.brace(serial),
         }
         self.serial = serial;
@@ -261,6 +198,18 @@ impl<'w> Solver<'_, 'w> {
         }
     }
 
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    pub fn store_bounces<L: Lane>(&mut self, batches: &[Rows<L>]) {
+        for batch in batches {
+            for (lane, contact) in (0..L::WIDTH)
+                .map_while(|lane| batch.contact(lane))
+                .enumerate()
+            {
+                batch.store_bounce(lane, &mut self.world.contacts[contact]);
+            }
+        }
+    }
+
     /// Stores the impulses, sets up the bounces, and returns whether there are any.
     #[cfg_attr(target_arch = "x86_64", inline(always))]
     pub fn store_and_aim<L: Lane>(&mut self, batches: &mut [Rows<L>]) -> bool {
@@ -271,7 +220,7 @@ impl<'w> Solver<'_, 'w> {
                 let Some(contact) = batch.contact(lane) else {
                     break;
                 };
-                batch.store(lane, &mut self.world.contacts[contact].data);
+                batch.store(lane, &mut self.world.contacts[contact]);
                 if can_bounce {
                     bounces |= batch.aim_bounce(lane, self.world.pull(contact));
                 }
@@ -301,14 +250,14 @@ impl Store<'_> {
         let pair = &self.pairs[pair];
         let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
         let data = &mut self.contacts[contact].data;
-        data.advance = pair.drift(a, b).dot(data.normal).round_saturating();
+        data.advance = pair.advance([a, b], data);
         for (slot, body) in data.slots.iter_mut().zip(pair.bodies) {
             *slot = if self.bodies[body].is_static() {
                 0
             } else {
                 body.slot() as i32
             };
-            // A kinematic body at rest is not awake, so nothing else has filled its slot.
+            // A kinematic body at rest is not awake, nor is a prop, so nothing else has filled its slot.
             if *slot != 0 && !self.awake.has(body.0) {
                 (
                     self.motions[body.slot()],
@@ -324,7 +273,7 @@ impl Store<'_> {
     fn pull(&self, contact: ContactIx) -> Fx<16> {
         let data = &self.contacts[contact].data;
         let [a, b] = data.slots.map(|slot| match slot as usize {
-            slot @ 1.. if self.bodies[slot - 1].is_flying != 0 => self.drives[slot].kick[0],
+            slot @ 1.. if self.bodies[slot - 1].is(Trait::Flying) => self.drives[slot].kick[0],
             _ => V3::ZERO,
         });
         ((a - b).along(data.normal) * self.header.timing.substep_rate)

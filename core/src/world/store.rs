@@ -3,27 +3,30 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Capacity;
+use super::events::{EventLog, EventRecord};
 use super::force_fields::ForceHeader;
 use super::geometry::GeometryHeader;
 use super::joints::JointHeader;
 use super::pairs::Pair;
-use crate::Real;
+use super::snapshot::Interim;
 use crate::collide::{Node, Tree, TreeState};
-use crate::dynamics::{BodyState, Contact, Drive, Motion, Movement, Rows, Timing};
+use crate::dynamics::{BodyState, ContactState, Drive, Motion, Movement, Rows, Timing};
 use crate::force::FieldState;
 use crate::geometry::GeometryEntry;
 use crate::joint::{JointRows, JointState};
-use crate::math::V3;
 use crate::math::lane::MAX_WIDTH;
+use crate::math::{Speed, V3};
 use crate::slots::{Bits, Slots};
 use crate::tuning::COLOURS;
 use crate::vehicle::{VehicleRows, VehicleState};
+use crate::{Real, Vec3};
 
 /// The state that is not in a pool.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Header {
     pub steps: u64,
+    pub stated_gravity: Vec3,
     pub gravity_strength: Real,
     pub geometry: GeometryHeader,
     pub joints: JointHeader,
@@ -32,11 +35,20 @@ pub(super) struct Header {
     pub gravity: V3<20>,
     pub timing: Timing,
     pub may_sleep: u32,
+    pub hit_speed: Speed,
+    /// How many bodies are marked `ccd`.
+    pub ccd_bodies: u32,
     pub bodies: Slots,
     pub pairs: Slots,
     pub contacts: Slots,
     pub vehicles: Slots,
     pub trees: TreeState,
+}
+
+impl Header {
+    pub fn body_words(&self) -> usize {
+        Bits::words_for(self.bodies.reached)
+    }
 }
 
 const fn words_of<T>(count: usize) -> usize {
@@ -70,15 +82,31 @@ fn take_mut<'a, T: Pod>(rest: &mut &'a mut [u64], count: usize) -> &'a mut [T] {
     )
 }
 
-/// Lists the arrays once, and makes from that list the block's size and both ways to see it.
+/// An array of state.
+pub(super) struct Section {
+    pub name: &'static str,
+    pub item_size: usize,
+}
+
+/// Lists the arrays once, and makes from that list the block's size, both ways to see it, and the
+/// sections of a snapshot. State says how many items it has room for, and how many of them are used.
 macro_rules! arrays {
     (
-        |$capacity:ident|
-        state { $($(#[$doc:meta])* $name:ident: $item:ty [$count:expr],)* }
+        |$capacity:ident, $header:ident, $log:ident|
+        state { $($(#[$doc:meta])* $name:ident: $item:ty [$count:expr] $used:block,)* }
         scratch { $($(#[$other_doc:meta])* $other:ident: $other_item:ty [$other_count:expr],)* }
     ) => {
         pub(super) const fn words($capacity: &Capacity) -> usize {
             words_of::<Header>(1) $(+ words_of::<$item>($count as usize))* $(+ words_of::<$other_item>($other_count as usize))*
+        }
+
+        /// The arrays of state, in the order of [`View::sections`].
+        pub(super) const SECTIONS: [Section; [$(stringify!($name)),*].len()] =
+            [$(Section { name: stringify!($name), item_size: size_of::<$item>() }),*];
+
+        /// How many items of each section are in use.
+        pub(super) fn used_counts($header: &Header, $log: &EventLog) -> [usize; SECTIONS.len()] {
+            [$($used as usize),*]
         }
 
         /// A world's state, to read.
@@ -93,6 +121,10 @@ macro_rules! arrays {
             pub fn new(mut block: &'a [u64], $capacity: &Capacity, baked: &'a [u8]) -> Self {
                 let rest = &mut block;
                 Self { header: &take(rest, 1)[0], baked, $($name: take(rest, $count as usize),)* }
+            }
+
+            pub fn sections(&self) -> [&'a [u8]; SECTIONS.len()] {
+                [$(bytemuck::must_cast_slice(self.$name)),*]
             }
         }
 
@@ -116,6 +148,10 @@ macro_rules! arrays {
                 }
             }
 
+            pub fn sections(&mut self) -> [&mut [u8]; SECTIONS.len()] {
+                [$(bytemuck::must_cast_slice_mut(self.$name)),*]
+            }
+
             pub fn view(&self) -> View<'_> {
                 View { header: self.header, baked: self.baked, $($name: self.$name,)* }
             }
@@ -124,28 +160,36 @@ macro_rules! arrays {
 }
 
 arrays! {
-    |capacity|
+    |capacity, header, log|
     state {
-        bodies: BodyState [capacity.max_bodies()],
-        pairs: Pair [capacity.max_pairs()],
-        contacts: Contact [capacity.max_contacts()],
-        vehicles: VehicleState [capacity.max_vehicles()],
-        joints: JointState [capacity.max_joints()],
-        force_fields: FieldState [capacity.max_force_fields()],
-        geometries: GeometryEntry [capacity.max_geometries()],
-        /// The bytes of geometry that was built at run time.
-        arena: u8 [capacity.max_geometry_bytes()],
-        nodes: Node [2 * capacity.max_bodies()],
+        bodies: BodyState [capacity.max_bodies()] { header.bodies.reached },
+        pairs: Pair [capacity.max_pairs()] { header.pairs.reached },
+        contacts: ContactState [capacity.max_contacts()] { header.contacts.reached },
+        vehicles: VehicleState [capacity.max_vehicles()] { header.vehicles.reached },
+        joints: JointState [capacity.max_joints()] { header.joints.slots.reached },
+        force_fields: FieldState [capacity.max_force_fields()] { header.forces.slots.reached },
         /// Dynamic bodies that are not asleep, and kinematic ones that move.
-        awake: Bits [Bits::words_for(capacity.max_bodies())],
+        awake: Bits [Bits::words_for(capacity.max_bodies())] { header.body_words() },
         /// Bodies whose box in the tree has changed since their pairs were looked for.
-        moved: Bits [Bits::words_for(capacity.max_bodies())],
+        moved: Bits [Bits::words_for(capacity.max_bodies())] { header.body_words() },
+        /// Bodies whose velocity may have changed since their box was last checked.
+        prodded: Bits [Bits::words_for(capacity.max_bodies())] { header.body_words() },
+        /// Bodies that the last step solved.
+        stepped: Bits [Bits::words_for(capacity.max_bodies())] { header.body_words() },
         /// Every pair that has an awake body, and perhaps some that just had one.
-        active: Bits [Bits::words_for(capacity.max_pairs())],
+        active: Bits [Bits::words_for(capacity.max_pairs())] { Bits::words_for(header.pairs.reached) },
+        // The hash does not take the rest as it lies.
+        geometries: GeometryEntry [capacity.max_geometries()] { header.geometry.used_entries() },
+        /// The bytes of geometry that was built at run time.
+        arena: u8 [capacity.max_geometry_bytes()] { header.geometry.used_bytes() },
+        nodes: Node [2 * capacity.max_bodies()] { header.trees.used_nodes() },
+        log: EventLog [1] { 1 },
+        events: EventRecord [capacity.max_events()] { log.count },
     }
     scratch {
-        /// A list of bodies, and marks on bodies, for one stage at a time.
+        /// Lists of bodies, and marks on bodies, for one stage at a time.
         list: u32 [capacity.max_bodies()],
+        queue: u32 [capacity.max_bodies()],
         marks: Bits [Bits::words_for(capacity.max_bodies())],
         motions: Motion [capacity.max_bodies() + 1],
         movements: Movement [capacity.max_bodies() + 1],
@@ -157,6 +201,20 @@ arrays! {
 }
 
 impl Store<'_> {
+    /// Empties the sets, which must be empty beyond their used words.
+    pub fn clear_sets(&mut self) {
+        for set in [
+            &mut self.awake,
+            &mut self.moved,
+            &mut self.prodded,
+            &mut self.stepped,
+            &mut self.active,
+            &mut self.marks,
+        ] {
+            bytemuck::fill_zeroes(set);
+        }
+    }
+
     pub fn tree(&mut self, moving: bool) -> Tree<'_> {
         Tree::new(self.nodes, &mut self.header.trees, moving)
     }

@@ -1,0 +1,143 @@
+//! The bodies' side of the solver: into it, through the substeps, and out again.
+
+use bytemuck::Zeroable;
+
+use super::Flags;
+use super::pairs::PairIx;
+use super::solver::Solver;
+use crate::dynamics::{BodyIx, Motion, Movement, Pass, Trait};
+use crate::limits::POSITION;
+use crate::math::{Fx, V3};
+use crate::slots::{BitSet, Cursor};
+use crate::{Real, features};
+
+impl Solver<'_, '_> {
+    pub(super) fn start_bodies(&mut self) {
+        let world = &mut *self.world;
+        (world.motions[0], world.movements[0], world.drives[0]) = Zeroable::zeroed();
+        let words = world.header.body_words();
+        world.stepped[..words].copy_from_slice(&world.awake[..words]);
+        let mut awake = Cursor::over(world.header.bodies);
+        while let Some(index) = awake.next(world.awake).map(BodyIx) {
+            let (body, slot) = (&mut world.bodies[index], index.slot());
+            (world.motions[slot], world.drives[slot]) = Motion::start(
+                body,
+                world.header.gravity,
+                &world.header.timing,
+                &mut self.guard,
+            );
+            world.movements[slot] = Movement::zeroed();
+            self.any_locks |= body.locks().need_holding();
+            self.any_gyroscopes |= world.drives[slot].gyroscope.is_on();
+            world.list[self.awake] = index.0;
+            self.awake += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn kick(&mut self) {
+        let world = &mut *self.world;
+        for &index in &world.list[..self.awake] {
+            let slot = BodyIx(index).slot();
+            world.motions[slot].kick(&mut world.drives[slot], &mut self.guard);
+        }
+    }
+
+    #[inline(always)]
+    pub fn drift(&mut self) {
+        let world = &mut *self.world;
+        for &index in &world.list[..self.awake] {
+            let slot = BodyIx(index).slot();
+            world.movements[slot].drift(&world.motions[slot], world.header.timing.substep);
+        }
+    }
+
+    /// Has the last word in each pass.
+    #[inline(never)]
+    pub fn end_pass(&mut self, pass: Pass) {
+        if self.any_rolling && matches!(pass, Pass::WarmStart | Pass::Relax) {
+            self.resist_rolling(pass);
+        }
+        let corrects = self.any_gyroscopes && pass == Pass::Relax;
+        if !corrects && !self.any_locks {
+            return;
+        }
+        let world = &mut *self.world;
+        for index in world.list[..self.awake].iter().copied().map(BodyIx) {
+            let (body, motion, drive) = (
+                &world.bodies[index],
+                &mut world.motions[index.slot()],
+                &world.drives[index.slot()],
+            );
+            if corrects && drive.gyroscope.is_on() {
+                drive
+                    .gyroscope
+                    .correct(&mut motion.angular, &mut self.guard);
+            }
+            if self.any_locks && body.locks().need_holding() {
+                body.locks().hold(motion, &body.frame, &mut self.guard);
+            }
+        }
+    }
+
+    fn resist_rolling(&mut self, pass: Pass) {
+        let mut guard = core::mem::take(&mut self.guard);
+        self.for_each_contact(|world, pair: PairIx, contact| {
+            let contact = &mut world.contacts[contact];
+            if contact.rolling_resistance != Fx::ZERO
+                && let Ok(motions) = world
+                    .motions
+                    .get_disjoint_mut(contact.data.slots.map(|slot| slot as usize))
+            {
+                let bodies = world.pairs[pair].bodies.map(|body| &world.bodies[body]);
+                contact.resist_rolling(pass, bodies, motions, &mut guard);
+            }
+        });
+        self.guard = guard;
+    }
+
+    pub(super) fn finish_bodies(&mut self) -> Flags {
+        let mut flags = Flags::NONE;
+        for i in 0..self.awake {
+            flags |= self.finish_body(BodyIx(self.world.list[i]));
+        }
+        flags | Flags::CLAMPED.when(self.guard.clamped)
+    }
+
+    #[inline]
+    fn finish_body(&mut self, index: BodyIx) -> Flags {
+        let world = &mut *self.world;
+        let has_joints = features::JOINTS && world.bodies[index].first_joint != u32::MAX;
+        let may_fly = !has_joints
+            && world
+                .vehicle_parts(index)
+                .all(|part| world.bodies[part].contacts == 0);
+        let (body, slot, timing) = (&mut world.bodies[index], index.slot(), &world.header.timing);
+        let solved = (
+            &world.motions[slot],
+            &world.movements[slot],
+            &world.drives[slot],
+        );
+        let is_slow = body.finish_step(solved, may_fly, timing, &mut self.guard);
+        body.slow_steps = if is_slow {
+            (body.slow_steps + 1).min(timing.steps_to_sleep)
+        } else {
+            0
+        };
+        if body.is(Trait::Aimed) {
+            // It keeps its velocity until the next step begins, for whatever rides on it.
+            body.set(Trait::Aimed, false);
+            body.set(Trait::Arrived, true);
+            world.prodded.insert(index.0);
+        }
+        let inside = body
+            .position
+            .map(|part: Real| part.clamp(*POSITION.start(), *POSITION.end()));
+        let is_out = inside != body.position;
+        if is_out {
+            (body.position, body.velocity) = (inside, V3::ZERO);
+        }
+        world.refit(index);
+        Flags::OUT_OF_WORLD.when(is_out)
+    }
+}

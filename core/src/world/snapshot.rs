@@ -1,0 +1,256 @@
+//! Snapshots: the used part of a world's state, for rolling back.
+
+use core::fmt;
+
+use bytemuck::{bytes_of, pod_read_unaligned};
+
+use super::World;
+use super::events::EventLog;
+use super::store::{Header, SECTIONS, Store, View, used_counts};
+use crate::Error;
+use crate::geometry::GeometryEntry;
+
+/// Where the table of geometry is among the sections.
+pub(super) const GEOMETRIES: usize = {
+    let mut index = 0;
+    while !matches!(SECTIONS[index].name.as_bytes(), b"geometries") {
+        index += 1;
+    }
+    index
+};
+
+const MAGIC: [u8; 8] = *b"TSTPSNAP";
+const PREAMBLE: usize = MAGIC.len() + size_of::<Header>() + size_of::<EventLog>();
+
+/// Why a snapshot or a save could not be opened. The world is left as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The bytes do not start as a snapshot, or as a save, does.
+    WrongKind,
+    /// They end too soon, or do not match their checksum.
+    Damaged,
+    /// The save is of a version that this build does not know.
+    UnknownVersion {
+        /// The save's.
+        found: u32,
+        /// The newest that this build opens.
+        newest: u32,
+    },
+    /// A pool of this world is too small.
+    NoRoom {
+        /// The name of the pool.
+        pool: &'static str,
+        /// How many items it needs room for.
+        needed: u32,
+    },
+    /// It names baked geometry that this world's read-only bytes do not hold.
+    OtherGeometry,
+    /// It uses a system that this build has left out.
+    FeatureOff(&'static str),
+}
+
+impl fmt::Display for RestoreError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongKind => {
+                f.write_str("the bytes are not the snapshot or the save that was asked for")
+            }
+            Self::Damaged => f.write_str("the saved state is cut short or damaged"),
+            Self::UnknownVersion { found, newest } => write!(
+                f,
+                "the save is of version {found}, but this build opens 1 to {newest}"
+            ),
+            Self::NoRoom { pool, needed } => {
+                write!(f, "the saved state needs room for {needed} {pool}")
+            }
+            Self::OtherGeometry => {
+                f.write_str("the saved state was made with other baked geometry")
+            }
+            Self::FeatureOff(name) => write!(f, "the saved state needs the feature `{name}`"),
+        }
+    }
+}
+
+impl From<RestoreError> for Error {
+    fn from(error: RestoreError) -> Self {
+        Self::Restore(error)
+    }
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
+    /// The bytes that a [`snapshot`](Self::snapshot) would take now. It is never more than
+    /// [`Capacity::bytes`](crate::Capacity::bytes).
+    #[must_use]
+    pub fn snapshot_len(&self) -> usize {
+        self.view().snapshot_len()
+    }
+
+    /// Copies the state that is in use to the start of `buffer`, and returns how many bytes that took.
+    ///
+    /// A snapshot is for this build alone, and has no checksum. To store or send a world, use
+    /// [`save`](Self::save).
+    ///
+    /// ```
+    /// use truestep::*;
+    ///
+    /// const CAPACITY: Capacity = Capacity::new();
+    /// let mut memory = Memory::<{ CAPACITY.bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), CAPACITY, &mut memory)?;
+    /// world.add_body(BodyDef::dynamic(Shape::sphere(real!(1))))?;
+    ///
+    /// let mut buffer = [0; CAPACITY.bytes()];
+    /// let length = world.snapshot(&mut buffer)?;
+    /// world.step();
+    /// let first_time = world.hash();
+    ///
+    /// world.restore(&buffer[..length])?;
+    /// world.step();
+    /// assert_eq!(world.hash(), first_time);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::BufferTooSmall`].
+    pub fn snapshot(&self, buffer: &mut [u8]) -> Result<usize, Error> {
+        self.view().snapshot(buffer)
+    }
+
+    /// Goes back to a snapshot, of this world or of another with the same baked geometry. Later steps,
+    /// handles and events are then the same as if it had never left. The capacities need not agree, and
+    /// bytes after the snapshot's end are ignored.
+    ///
+    /// # Errors
+    /// [`Error::Restore`].
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
+        Ok(self.store().restore(snapshot)?)
+    }
+}
+
+/// Writes `parts` end to end. `buffer` has room.
+pub(super) fn write_all<'a>(mut buffer: &mut [u8], parts: impl IntoIterator<Item = &'a [u8]>) {
+    for part in parts {
+        let (own, rest) = buffer.split_at_mut(part.len());
+        own.copy_from_slice(part);
+        buffer = rest;
+    }
+}
+
+/// Takes the next `length` bytes.
+pub(super) fn take<'a>(rest: &mut &'a [u8], length: usize) -> Result<&'a [u8], RestoreError> {
+    rest.split_off(..length).ok_or(RestoreError::Damaged)
+}
+
+impl<'a> View<'a> {
+    pub(super) fn used_sections(&self) -> [&'a [u8]; SECTIONS.len()] {
+        let (mut sections, counts) = (self.sections(), used_counts(self.header, &self.log[0]));
+        for ((bytes, count), section) in sections.iter_mut().zip(counts).zip(&SECTIONS) {
+            *bytes = &bytes[..count * section.item_size];
+        }
+        sections
+    }
+
+    fn snapshot_len(&self) -> usize {
+        PREAMBLE
+            + self
+                .used_sections()
+                .iter()
+                .map(|bytes| bytes.len())
+                .sum::<usize>()
+    }
+
+    fn snapshot(&self, buffer: &mut [u8]) -> Result<usize, Error> {
+        let (needed, given) = (self.snapshot_len(), buffer.len());
+        if given < needed {
+            return Err(Error::BufferTooSmall { needed, given });
+        }
+        let preamble = [&MAGIC, bytes_of(self.header), bytes_of(&self.log[0])];
+        write_all(buffer, preamble.into_iter().chain(self.used_sections()));
+        Ok(needed)
+    }
+}
+
+impl Store<'_> {
+    fn restore(&mut self, snapshot: &[u8]) -> Result<(), RestoreError> {
+        let rest = &mut snapshot
+            .strip_prefix(&MAGIC)
+            .ok_or(RestoreError::WrongKind)?;
+        let header: Header = pod_read_unaligned(take(rest, size_of::<Header>())?);
+        let log: EventLog = pod_read_unaligned(take(rest, size_of::<EventLog>())?);
+        let mut sections = [&[][..]; SECTIONS.len()];
+        for ((bytes, count), section) in sections
+            .iter_mut()
+            .zip(used_counts(&header, &log))
+            .zip(&SECTIONS)
+        {
+            *bytes = take(rest, count.saturating_mul(section.item_size))?;
+        }
+        self.replace_state(header, sections)
+    }
+
+    /// Takes the used part of each section, if all of them fit.
+    pub(super) fn replace_state(
+        &mut self,
+        header: Header,
+        sections: [&[u8]; SECTIONS.len()],
+    ) -> Result<(), RestoreError> {
+        for ((bytes, room), section) in sections.iter().zip(self.view().sections()).zip(&SECTIONS) {
+            if bytes.len() > room.len() {
+                let pool = if section.name == "arena" {
+                    "geometry_bytes"
+                } else {
+                    section.name
+                };
+                return Err(RestoreError::NoRoom {
+                    pool,
+                    needed: (bytes.len() / section.item_size) as u32,
+                });
+            }
+        }
+        self.check_geometry(sections[GEOMETRIES])?;
+        *self.header = header;
+        self.clear_sets();
+        for (room, bytes) in self.sections().into_iter().zip(sections) {
+            room[..bytes.len()].copy_from_slice(bytes);
+        }
+        Ok(())
+    }
+
+    /// Hashing baked geometry is slow, so an entry that the world already has is taken on trust.
+    fn check_geometry(&self, table: &[u8]) -> Result<(), RestoreError> {
+        let size = size_of::<GeometryEntry>();
+        let mut own = self.view().used_sections()[GEOMETRIES].chunks_exact(size);
+        for entry in table.chunks_exact(size) {
+            if own.next() != Some(entry)
+                && !pod_read_unaligned::<GeometryEntry>(entry).is_in(self.baked)
+            {
+                return Err(RestoreError::OtherGeometry);
+            }
+        }
+        Ok(())
+    }
+}
+
+// Inherent methods of these names take over.
+pub(super) trait Interim {
+    fn is_in(&self, _: &[u8]) -> bool {
+        false
+    }
+    fn core(&self) -> Option<(crate::math::Point, crate::math::Length)> {
+        None
+    }
+    fn used_nodes(&self) -> u32 {
+        0
+    }
+}
+impl Interim for GeometryEntry {
+    fn is_in(&self, _: &[u8]) -> bool {
+        false
+    }
+}
+impl Interim for crate::geometry::Surface<'_> {}
+impl Interim for crate::collide::TreeState {
+    fn used_nodes(&self) -> u32 {
+        bytemuck::cast_slice::<_, u32>(bytes_of(self))[0]
+    }
+}
