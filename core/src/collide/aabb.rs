@@ -49,6 +49,7 @@ impl Aabb {
     }
 
     /// The corner that is farthest toward the axes where `positive` is true.
+    #[inline]
     pub fn corner(&self, positive: [bool; 3]) -> Vec3 {
         let part = |i: usize| {
             if positive[i] {
@@ -58,6 +59,12 @@ impl Aabb {
             }
         };
         Vec3::from(per_axis!(i => Real::from_bits(i64::from(part(i)) << DROPPED_BITS)))
+    }
+
+    /// Its low and high corners.
+    #[inline]
+    pub fn corners(&self) -> [Vec3; 2] {
+        [self.corner([false; 3]), self.corner([true; 3])]
     }
 
     #[inline]

@@ -42,6 +42,53 @@ impl TreeState {
             roots: [NodeIx::NONE; 2],
         }
     }
+
+    /// The nodes that a snapshot must hold.
+    pub fn used_nodes(&self) -> u32 {
+        self.slots.reached
+    }
+}
+
+/// Steers a walk. It may narrow what it enters as it goes.
+pub(crate) trait Search {
+    fn enters(&self, bounds: &Aabb) -> bool;
+    /// Whether to visit the second child first.
+    fn prefers_second(&self, first: &Aabb, second: &Aabb) -> bool;
+    fn visit(&mut self, item: u32);
+}
+
+impl TreeState {
+    /// Visits the items of one tree whose boxes, and their ancestors', the search enters.
+    #[inline]
+    pub fn walk(&self, nodes: &[Node], moving: bool, search: &mut impl Search) {
+        let Some(mut index) = self.roots[usize::from(moving)].some() else {
+            return;
+        };
+        // A bit for each fork on the way down: whether its other child is still to come. A tree of
+        // 2²⁰ leaves that is balanced by height is about 30 deep.
+        let mut pending = 0_u64;
+        loop {
+            let node = &nodes[index];
+            if search.enters(&node.bounds) {
+                if node.height > 0 {
+                    let [first, second] = node.children.map(|child| &nodes[child].bounds);
+                    index = node.children[usize::from(search.prefers_second(first, second))];
+                    debug_assert!(pending.leading_zeros() > 0);
+                    pending = pending << 1 | 1;
+                    continue;
+                }
+                search.visit(node.children[0].0);
+            }
+            if pending == 0 {
+                return;
+            }
+            while pending & 1 == 0 {
+                (index, pending) = (nodes[index].parent, pending >> 1);
+            }
+            let siblings = nodes[nodes[index].parent].children;
+            (index, pending) = (siblings[usize::from(siblings[0] == index)], pending - 1);
+        }
+    }
 }
 
 /// One of the two trees. `nodes` has room for two nodes a leaf.

@@ -1,0 +1,155 @@
+//! Boxes along the axes of a frame.
+
+use super::far;
+use crate::limits::{self, POSITION};
+use crate::math::{Axes, Direction, Fx, per_axis};
+use crate::{Error, Real, Vec3, real};
+
+/// A box along the axes. It includes its faces.
+///
+/// ```
+/// use truestep::{query::Bounds, vec3};
+///
+/// let room = Bounds::new(vec3!(4, 0, 0), vec3!(0, 3, 5));
+/// assert!(room.overlaps(&Bounds::at(vec3!(4, 1, 1))));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Bounds {
+    /// The least of each coordinate.
+    pub low: Vec3,
+    /// The most of each coordinate.
+    pub high: Vec3,
+}
+
+/// How far along a line it enters and leaves a box.
+pub(super) struct Crossing {
+    /// Negative if it starts inside.
+    pub enter: Real,
+    pub exit: Real,
+    /// The axis of the face that it enters by.
+    pub axis: usize,
+}
+
+impl Bounds {
+    /// Around every place that a shape can be, as seen from any other.
+    pub(crate) const ENDLESS: Self = {
+        let (low, high) = (real!(-8_000_000), real!(8_000_000));
+        Self {
+            low: Vec3::new(low, low, low),
+            high: Vec3::new(high, high, high),
+        }
+    };
+
+    /// The box between two opposite corners.
+    #[must_use]
+    #[inline]
+    pub fn new(a: Vec3, b: Vec3) -> Self {
+        Self::at(a).including(b)
+    }
+
+    /// The box of one point.
+    #[must_use]
+    #[inline]
+    pub const fn at(point: Vec3) -> Self {
+        Self {
+            low: point,
+            high: point,
+        }
+    }
+
+    /// The box that holds this one and a point.
+    #[must_use]
+    #[inline]
+    pub fn including(&self, point: Vec3) -> Self {
+        let [low, high, point] = [self.low, self.high, point].map(Vec3::to_array);
+        Self {
+            low: per_axis!(i => low[i].min(point[i])).into(),
+            high: per_axis!(i => high[i].max(point[i])).into(),
+        }
+    }
+
+    /// The box that reaches `extra` farther each way along each axis.
+    #[must_use]
+    #[inline]
+    pub fn widened(&self, extra: Vec3) -> Self {
+        Self {
+            low: self.low - extra,
+            high: self.high + extra,
+        }
+    }
+
+    /// Whether the two have a point in common.
+    #[must_use]
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let below = |a: Vec3, b: Vec3| (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
+        below(self.low, other.high) & below(other.low, self.high)
+    }
+
+    #[inline]
+    pub(crate) fn centre(&self) -> Vec3 {
+        (self.low + self.high).map(|sum| sum >> 1)
+    }
+
+    #[inline]
+    pub(crate) fn half(&self) -> Vec3 {
+        (self.high - self.low).map(|size| size >> 1)
+    }
+
+    /// Its point that is nearest to another.
+    pub(crate) fn nearest(&self, point: Vec3) -> Vec3 {
+        let [low, high, point] = [self.low, self.high, point].map(Vec3::to_array);
+        per_axis!(i => point[i].min(high[i]).max(low[i])).into()
+    }
+
+    pub(crate) fn distance(&self, other: &Self) -> Real {
+        let (ahead, behind) = (other.low - self.high, self.low - other.high);
+        let gap = Self::new(ahead, behind).including(Vec3::ZERO).high;
+        gap.length()
+    }
+
+    /// A box around this one, seen from outside the frame that it is in.
+    pub(crate) fn outer(&self, origin: Vec3, axes: &Axes) -> Self {
+        Self::at(origin + far::outer_of(axes, self.centre()))
+            .widened(far::extent(axes, self.half()))
+    }
+
+    /// `None` if the line misses the box, or leaves it behind its origin.
+    pub(super) fn crossing(&self, origin: Vec3, direction: Direction) -> Option<Crossing> {
+        let (low, high) = (
+            (self.low - origin).to_array(),
+            (self.high - origin).to_array(),
+        );
+        let mut crossing = Crossing {
+            enter: Real::MIN,
+            exit: Real::MAX,
+            axis: 0,
+        };
+        for axis in 0..3 {
+            let way = direction[axis];
+            let (near, away) = if way.is_negative() {
+                (-high[axis], -low[axis])
+            } else {
+                (low[axis], high[axis])
+            };
+            if away < 0 || (way == Fx::ZERO && near > 0) {
+                return None;
+            }
+            if way != Fx::ZERO {
+                let enter = far::over(near, way.abs());
+                if enter > crossing.enter {
+                    (crossing.enter, crossing.axis) = (enter, axis);
+                }
+                crossing.exit = crossing.exit.min(far::over(away, way.abs()));
+            }
+        }
+        (crossing.enter <= crossing.exit).then_some(crossing)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        limits::check_each("low", self.low, POSITION)?;
+        let (low, high) = (self.low.to_array(), self.high.to_array());
+        (0..3).try_for_each(|i| limits::check("high", high[i], low[i]..=*POSITION.end()))
+    }
+}

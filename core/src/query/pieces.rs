@@ -1,0 +1,185 @@
+//! Any shape as convex pieces, found by where they are.
+
+use super::lattice::Lattice;
+use super::{Beam, Bounds, far};
+use crate::geometry::Surface;
+use crate::math::{Axes, Direction, Fx, Length, V3};
+use crate::shape::{Convex, Placed};
+use crate::{HeightField, Real, Vec3, real};
+
+/// A triangle is halved until it is no wider than this along any axis, in metres.
+const WIDEST_TRIANGLE: Real = real!(128);
+
+/// A convex part of a shape.
+#[derive(Clone, Copy)]
+pub(crate) enum Piece<'a> {
+    /// With its origin and its axes.
+    Convex(Convex<'a>, Vec3, Axes),
+    Triangle([Vec3; 3]),
+    /// A point of it, and its normal.
+    Plane(Vec3, Direction),
+}
+
+/// Takes a piece and the number of its part, and may shrink the beam.
+pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Beam, &Piece<'a>, u32) + 'v;
+
+impl Piece<'_> {
+    /// The piece as seen from outside the frame that it is in.
+    pub(super) fn outer(&self, origin: Vec3, axes: &Axes) -> Self {
+        let place = |point| origin + far::outer_of(axes, point);
+        match *self {
+            Self::Convex(shape, centre, own) => {
+                Self::Convex(shape, place(centre), axes.transposed().relative(&own))
+            }
+            Self::Triangle(corners) => Self::Triangle(corners.map(place)),
+            Self::Plane(point, normal) => Self::Plane(place(point), axes.outer_of(normal)),
+        }
+    }
+
+    pub(super) fn moved(&self, offset: Vec3) -> Self {
+        match *self {
+            Self::Convex(shape, centre, axes) => Self::Convex(shape, centre + offset, axes),
+            Self::Triangle(corners) => Self::Triangle(corners.map(|corner| corner + offset)),
+            Self::Plane(point, normal) => Self::Plane(point + offset, normal),
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        match *self {
+            Self::Convex(shape, centre, axes) => {
+                Bounds::at(centre).widened(at_origin(shape, axes).extent().to_vec3())
+            }
+            Self::Triangle([a, b, c]) => Bounds::new(a, b).including(c),
+            Self::Plane(..) => Bounds::ENDLESS,
+        }
+    }
+
+    pub(super) fn rounding(&self) -> Length {
+        match self {
+            Self::Convex(shape, ..) => shape.rounding(),
+            Self::Triangle(_) | Self::Plane(..) => Fx::ZERO,
+        }
+    }
+
+    /// The point of its core that is farthest toward `direction`. A plane gives the one that it has.
+    pub(super) fn core_support(&self, direction: Direction) -> Vec3 {
+        match *self {
+            Self::Convex(shape, centre, axes) => {
+                centre + at_origin(shape, axes).core_support(direction).to_vec3()
+            }
+            Self::Triangle([a, b, c]) => [b, c].into_iter().fold(a, |best, corner| {
+                let is_farther = far::along(corner - best, direction) > 0;
+                if is_farther { corner } else { best }
+            }),
+            Self::Plane(point, _) => point,
+        }
+    }
+
+    pub(super) fn support(&self, direction: Direction) -> Vec3 {
+        self.core_support(direction) + direction.reach(self.rounding()).to_vec3()
+    }
+
+    /// Visits it whole, or if it is a large triangle, the small parts of it that are in the beam.
+    pub(super) fn in_small_parts(&self, beam: &mut Beam, mut visit: impl FnMut(&mut Beam, &Self)) {
+        let Self::Triangle(whole) = *self else {
+            return visit(beam, self);
+        };
+        // The bits of `path` below its highest say which half was taken at each cut.
+        let (mut path, mut corners) = (1_u64, whole);
+        loop {
+            let part = Self::Triangle(corners);
+            let bounds = part.bounds();
+            if beam.meets(&bounds) {
+                if far::largest(bounds.high - bounds.low) > WIDEST_TRIANGLE {
+                    (path, corners) = (path << 1, half_of(corners, false));
+                    continue;
+                }
+                visit(beam, &part);
+            }
+            path = path.checked_shr(path.trailing_ones()).unwrap_or(0);
+            if path == 0 {
+                return;
+            }
+            path += 1;
+            corners = (0..path.ilog2())
+                .rev()
+                .fold(whole, |corners, cut| half_of(corners, path >> cut & 1 == 1));
+        }
+    }
+}
+
+fn at_origin(shape: Convex<'_>, axes: Axes) -> Placed<'_> {
+    Placed {
+        shape,
+        centre: V3::ZERO,
+        axes,
+    }
+}
+
+/// Cuts the longest edge in the middle.
+fn half_of(mut corners: [Vec3; 3], second: bool) -> [Vec3; 3] {
+    let span = |i: &usize| far::largest(corners[(i + 1) % 3] - corners[*i]);
+    let from = (0..3).max_by_key(span).unwrap_or(0);
+    let to = (from + 1) % 3;
+    corners[if second { from } else { to }] = Bounds::new(corners[from], corners[to]).centre();
+    corners
+}
+
+impl<'a> Surface<'a> {
+    /// Visits each piece that is in the beam, and some beside it. All is in the shape's frame.
+    pub(super) fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
+        match self {
+            Self::Convex(shape) => {
+                visit(beam, &Piece::Convex(*shape, Vec3::ZERO, Axes::IDENTITY), 0);
+            }
+            Self::Plane => visit(beam, &Piece::Plane(Vec3::ZERO, Direction::Y), 0),
+            Self::HeightField(field) => field.pieces(beam, visit),
+        }
+    }
+
+    /// Moves the corners that are on a height field's border out by what the rounding of its cell may
+    /// have taken off its size. A ray at the border that the user meant then hits.
+    pub(super) fn hemmed(&self, corners: &[Vec3; 3]) -> [Vec3; 3] {
+        let Self::HeightField(field) = self else {
+            return *corners;
+        };
+        let hem = |axis: usize, coordinate: Real| {
+            if coordinate.abs() < field.grid.half_size(axis) {
+                return coordinate;
+            }
+            let lost = Length::DELTA.to_real() * i64::from(field.grid.count[axis] / 4 + 1);
+            coordinate + lost.min(real!(0.0005)) * coordinate.to_bits().signum()
+        };
+        corners.map(|corner| Vec3::new(hem(0, corner.x), corner.y, hem(1, corner.z)))
+    }
+}
+
+impl<'a> HeightField<'a> {
+    fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
+        let ([low, high], [x, z]) = (self.heights(), self.cell());
+        let lattice = Lattice {
+            low: Vec3::new(-self.grid.half_size(0), low, -self.grid.half_size(1)),
+            cell: Vec3::new(x, high - low + Real::DELTA, z),
+            cells: [self.columns() - 1, 1, self.rows() - 1],
+        };
+        lattice.walk(beam, |beam, [column, _, row]| {
+            let [a, b, c, d] = self.cell_corners(column, row);
+            if beam.meets(&Bounds::new(a, d).including(b).including(c)) {
+                let part = self.first_part(column, row);
+                visit(beam, &Piece::Triangle([a, c, b]), part);
+                visit(beam, &Piece::Triangle([d, b, c]), part | 1);
+            }
+        });
+    }
+
+    /// North-west, north-east, south-west and south-east.
+    #[inline]
+    pub(super) fn cell_corners(&self, column: u32, row: u32) -> [Vec3; 4] {
+        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, z)| self.vertex(column + x, row + z))
+    }
+
+    pub(super) fn first_part(&self, column: u32, row: u32) -> u32 {
+        let cell = row.wrapping_mul(self.columns() - 1).wrapping_add(column);
+        cell.wrapping_mul(2)
+    }
+}

@@ -1,0 +1,145 @@
+//! A shape at a place, and the walk over the pieces of two of them.
+
+use super::pieces::{Piece, Visit};
+use super::{Beam, Bounds, far};
+use crate::geometry::Surface;
+use crate::math::{Axes, Fx, Rotation};
+use crate::shape::{Collider, Convex};
+use crate::{Error, Pose, Quat, Shape, Vec3, limits};
+
+/// A shape at a pose: what queries are asked of, and with.
+///
+/// It is made from a primitive [`Shape`](crate::Shape), from a view of geometry such as a
+/// [`HeightField`](crate::HeightField), or by [`World::posed`](crate::World::posed).
+#[derive(Clone, Copy)]
+pub struct Posed<'a> {
+    pub(crate) surface: Surface<'a>,
+    pub(crate) origin: Vec3,
+    pub(crate) axes: Axes,
+}
+
+/// Takes a piece of each shape and the numbers of their parts, and may shrink the beam.
+pub(super) type VisitPair<'v> = dyn FnMut(&mut Beam, [&Piece<'_>; 2], [u32; 2]) + 'v;
+
+impl<'a> Posed<'a> {
+    /// A shape at a pose.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] for a size or a pose that a static body could not have, or those of
+    /// making the [`Figure`].
+    pub fn new(shape: Shape, pose: Pose) -> Result<Self, Error> {
+        shape.validate(false)?;
+        let surface = match (shape, Collider::new(shape).convex()) {
+            (Shape::Plane, _) => Surface::Plane,
+            (_, convex) => Surface::Convex(convex.ok_or(Error::WrongShape("a primitive"))?),
+        };
+        Self::of(surface, pose)
+    }
+
+    /// A shape at a position, not turned.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn at(figure: Shape, position: Vec3) -> Result<Self, Error> {
+        Self::new(figure, Pose::new(position, Quat::IDENTITY))
+    }
+
+    /// The same shape at another pose.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`].
+    pub fn with_pose(&self, pose: Pose) -> Result<Self, Error> {
+        Self::of(self.surface, pose)
+    }
+
+    pub(crate) fn of(surface: Surface<'a>, pose: Pose) -> Result<Self, Error> {
+        let pose = limits::check_pose(pose)?;
+        Ok(Self {
+            surface,
+            origin: pose.position,
+            axes: Rotation::from_quat(pose.rotation).axes(),
+        })
+    }
+
+    pub(crate) fn convex(shape: Convex<'a>, origin: Vec3, axes: Axes) -> Self {
+        Self {
+            surface: Surface::Convex(shape),
+            origin,
+            axes,
+        }
+    }
+
+    pub(crate) fn point(point: Vec3) -> Result<Self, Error> {
+        limits::check_each("point", point, limits::POSITION)?;
+        Ok(Self::convex(
+            Convex::Sphere(Fx::ZERO),
+            point,
+            Axes::IDENTITY,
+        ))
+    }
+
+    /// A box around it along the world's axes. `None` for a plane.
+    #[must_use]
+    pub fn bounds(&self) -> Option<Bounds> {
+        if let Surface::Convex(shape) = self.surface {
+            return Some(Piece::Convex(shape, self.origin, self.axes).bounds());
+        }
+        let [low, high] = self.surface.bounds()?;
+        Some(Bounds { low, high }.outer(self.origin, &self.axes))
+    }
+
+    pub(crate) fn reach(&self) -> Bounds {
+        self.bounds().unwrap_or(Bounds::ENDLESS)
+    }
+
+    /// Whether its box overlaps another, or if it is a plane, whether that is partly under it.
+    pub(crate) fn may_reach(&self, bounds: &Bounds) -> bool {
+        let Some(own) = self.bounds() else {
+            let up = self.axes.0[1];
+            let height = far::along(bounds.centre() - self.origin, up);
+            return height <= far::along(bounds.half(), up.abs());
+        };
+        own.overlaps(bounds)
+    }
+
+    pub(super) fn is_one_piece(&self) -> bool {
+        matches!(self.surface, Surface::Convex(_) | Surface::Plane)
+    }
+
+    /// Visits each piece that is in the beam, and some beside it. All is in the world's frame.
+    pub(super) fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
+        if let Surface::Convex(shape) = self.surface {
+            return visit(beam, &Piece::Convex(shape, self.origin, self.axes), 0);
+        }
+        let mut inner = beam.inner(self.origin, &self.axes);
+        self.surface.pieces(&mut inner, &mut |inner, whole, part| {
+            whole.in_small_parts(inner, |inner, piece| {
+                visit(beam, &piece.outer(self.origin, &self.axes), part);
+                inner.follow(beam);
+            });
+        });
+    }
+
+    /// Visits each piece of this shape with each of `other` that the beam's motion and margin can bring
+    /// to it. Where the beam starts does not matter.
+    pub(super) fn piece_pairs(&self, other: &Posed<'_>, beam: &Beam, visit: &mut VisitPair<'_>) {
+        let mut search = beam.toward(&self.reach());
+        other.pieces(&mut search, &mut |search, second, second_part| {
+            let mut beam = search.toward(&second.bounds());
+            self.pieces(&mut beam, &mut |beam, first, first_part| {
+                if beam.meets(&first.bounds()) {
+                    visit(beam, [first, second], [first_part, second_part]);
+                }
+            });
+            search.follow(&beam);
+        });
+    }
+}
+
+impl core::fmt::Debug for Posed<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Posed")
+            .field("position", &self.origin)
+            .finish_non_exhaustive()
+    }
+}

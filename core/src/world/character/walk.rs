@@ -1,0 +1,159 @@
+//! Walking: along slopes and walls, up steps, and down to the ground again.
+
+use super::footing::Ground;
+use super::mover::{MAX_SLIDES, Mover, STANDING, advance};
+use super::slide::{Normals, allowed, along_floor, as_wall};
+use super::surroundings::Touch;
+use crate::math::{Direction, Length, Point, Unit, fx};
+use crate::query::far;
+use crate::{Real, Vec3};
+
+/// A surface whose normal is this near to level is an upright wall, which a rise or a drop slides along.
+const UPRIGHT: Unit = fx!(0.005);
+/// A dynamic body is kicked aside, not stepped on, unless this many of it outweigh the character.
+const KICKED: i64 = 10;
+
+/// What came of trying to step over an obstacle.
+enum Climb {
+    /// With the share of the motion that is left.
+    Done(Ground, Unit),
+    /// Something stands right behind it.
+    Blocked(Touch),
+    Refused,
+}
+
+impl Mover<'_> {
+    /// Walks by a level motion, and returns the ground where it ends.
+    pub(super) fn walk(&mut self, mut ground: Ground, mut motion: Point) -> Option<Ground> {
+        let (up, start, length) = (self.up, self.position, motion.length());
+        // Downhill it goes level and then drops, so that it does not dive off a ledge's rounded brink.
+        let is_uphill = motion.along(ground.floor).is_negative();
+        let mut floor = if is_uphill { ground.floor } else { up };
+        let mut obstacles = Normals::new();
+        for _ in 0..MAX_SLIDES {
+            let walls: Normals = obstacles
+                .iter()
+                .filter_map(|&n| as_wall(n, floor, up))
+                .collect();
+            let level = allowed(motion, &walls);
+            let Some((mut touch, left)) =
+                self.advance(along_floor(level, floor, up), self.def.skin)
+            else {
+                break;
+            };
+            motion = motion.scaled(left);
+            if self.is_walkable(touch.normal) && !self.is_kicked(&touch) {
+                floor = touch.normal;
+                continue;
+            }
+            if touch.normal.along(up) < -UPRIGHT {
+                // The roof of a tunnel that leads down is no wall.
+                floor = if floor == up { ground.floor } else { floor };
+            } else {
+                match self.climb(&touch, level.scaled(left), &ground) {
+                    Climb::Done(top, left) => {
+                        (ground, floor, motion) = (top, up, motion.scaled(left));
+                        continue;
+                    }
+                    Climb::Blocked(wall) if is_new(wall.normal, &obstacles) => touch = wall,
+                    Climb::Blocked(_) | Climb::Refused => {}
+                }
+            }
+            self.bump(touch);
+            obstacles.push(touch.normal).ok();
+        }
+        self.keep_to_ground(&ground, start, length)
+    }
+
+    fn is_kicked(&self, touch: &Touch) -> bool {
+        let mass = self.around.world.bodies[touch.body].mass;
+        !self.around.is_firm(touch.body) && mass < self.def.mass / KICKED
+    }
+
+    /// Goes up by a step's height, on by `level`, and down.
+    fn climb(&mut self, touch: &Touch, level: Point, ground: &Ground) -> Climb {
+        let base = self.higher_of_feet_and(ground.touch.point);
+        let tallest = self.def.step_height + STANDING;
+        let is_too_high = |point| self.around.height(point, base) > tallest;
+        if self.def.step_height == 0 || self.is_kicked(touch) {
+            return Climb::Refused;
+        }
+        let mut position = self.position;
+        self.shift(&mut position, self.up.reach(Length::from_real(tallest)));
+        let (raised, rise) = (position, self.around.height(position, self.position));
+        let stop = advance(&self.around, &mut position, level, self.def.skin);
+        if let Some((wall, _)) = stop.filter(|_| position == raised) {
+            let is_wall = wall.normal.along(self.up).abs() < self.least_upright;
+            return if is_wall && wall.normal.along(self.up) > -UPRIGHT {
+                Climb::Blocked(wall)
+            } else {
+                Climb::Refused
+            };
+        }
+        self.shift(&mut position, self.up.reach(-Length::from_real(rise)));
+        match self.ground_at(position) {
+            Some(top) if !is_too_high(top.touch.point) => {
+                let gained = self.around.height(position, self.position);
+                self.hop += far::reach(self.up, gained);
+                self.position = position;
+                Climb::Done(top, stop.map_or(Unit::ZERO, |(_, left)| left))
+            }
+            _ => Climb::Refused,
+        }
+    }
+
+    fn higher_of_feet_and(&self, point: Vec3) -> Vec3 {
+        let feet = self.position - far::reach(self.up, self.half_height + self.def.skin);
+        if self.around.height(point, feet) > 0 {
+            point
+        } else {
+            feet
+        }
+    }
+
+    /// Moves straight up or down until something other than an upright wall is in the way.
+    fn shift(&self, position: &mut Vec3, mut motion: Point) {
+        let mut walls = Normals::new();
+        while let Some((touch, left)) = advance(
+            &self.around,
+            position,
+            allowed(motion, &walls),
+            self.def.skin,
+        ) && touch.normal.along(self.up).abs() <= UPRIGHT
+            && walls.push(touch.normal).is_ok()
+        {
+            motion = motion.scaled(left);
+        }
+    }
+
+    /// Drops to the ground, if that is no lower than a step and the steepest slope can have taken it.
+    fn keep_to_ground(&mut self, before: &Ground, start: Vec3, walked: Length) -> Option<Ground> {
+        let cosine = self.least_upright;
+        let sine = (Unit::ONE * Unit::ONE - cosine * cosine).root();
+        let deepest =
+            self.def.step_down + far::over(walked.scaled(sine).to_real(), cosine) + STANDING;
+        let climbed = self.around.height(self.position, start).max(Real::ZERO);
+        let mut motion = self
+            .up
+            .reach(-Length::from_real(deepest + climbed + STANDING));
+        let (mut position, mut sides) = (self.position, Normals::new());
+        loop {
+            let way = allowed(motion, &sides);
+            let (touch, left) = advance(&self.around, &mut position, way, self.def.skin)?;
+            if let Some(ground) = self.ground_at(position) {
+                let drop = self.around.height(before.touch.point, ground.touch.point);
+                if drop > deepest && position != self.position {
+                    return None;
+                }
+                self.position = position;
+                return Some(ground);
+            }
+            sides.push(touch.normal).ok()?;
+            motion = motion.scaled(left);
+        }
+    }
+}
+
+fn is_new(normal: Direction, known: &[Direction]) -> bool {
+    known.iter().all(|&old| old.along(normal) < fx!(0.9999))
+}
