@@ -1,10 +1,10 @@
 //! The nearest points of segments and of flat convex polygons.
 
-use crate::math::{Direction, Fx, Length, Point, Unit, V3};
+use crate::math::{Direction, Length, Point, Unit, V3, Wide};
 
 /// The way from the nearest point of something to a point, and how far it is. There may be no way if
-/// the distance is zero.
-pub(super) type Away = (Option<Direction>, Length);
+/// the distance is zero. That is kept finer than a length, or a tie could choose a way that is well off.
+pub(super) type Away = (Option<Direction>, Wide<20, 30>);
 
 /// The direction to `point` from the line through the origin along `line`, square to that line however
 /// near the point is. `None` on the line.
@@ -15,12 +15,14 @@ pub(crate) fn away_from_line(line: Point, point: Point) -> Option<Direction> {
 fn from_segment(start: Point, end: Point, point: Point) -> Away {
     let (line, offset) = (end - start, point - start);
     let along = offset.dot(line);
-    if along.is_positive() && along < line.square() {
-        let way = away_from_line(line, offset);
-        return (way, way.map_or(Fx::ZERO, |way| offset.along(way)));
-    }
-    let offset = point - if along.is_positive() { end } else { start };
-    (offset.direction(), offset.length())
+    let (way, offset) = if !along.is_positive() {
+        (offset.direction(), offset)
+    } else if along < line.square() {
+        (away_from_line(line, offset), offset)
+    } else {
+        ((point - end).direction(), point - end)
+    };
+    (way, offset.dot(way.unwrap_or(V3::ZERO)))
 }
 
 /// From the nearest side of a polygon, whose sides run anticlockwise about `normal`. `None` if the
@@ -30,14 +32,17 @@ pub(super) fn from_sides(
     normal: Direction,
     point: Point,
 ) -> Option<Away> {
-    let is_beside = |&(start, end): &(Point, Point)| {
+    let from_side = |(start, end): (Point, Point)| {
         let outward: Point = (end - start).cross(normal).round();
-        outward.dot(point - start).0 >= 0
+        let away = (outward.dot(point - start).0 >= 0).then(|| from_segment(start, end, point))?;
+        // The way is the more exact of the two tests.
+        away.0
+            .is_none_or(|way| outward.dot(way).0 >= 0)
+            .then_some(away)
     };
     sides
-        .filter(is_beside)
-        .map(|(start, end)| from_segment(start, end, point))
-        .min_by_key(|&(_, distance)| distance)
+        .filter_map(from_side)
+        .min_by_key(|&(_, distance)| distance.0)
 }
 
 /// The normal about which the corners run anticlockwise. Corners on one line get some normal of it.
@@ -54,7 +59,7 @@ pub(super) fn nearest_on_triangle(corners: &[Point; 3], point: Point) -> (Direct
     let height = (point - a).along(normal);
     let facing = normal.negated_if(height.is_negative());
     match from_sides([(a, b), (b, c), (c, a)].into_iter(), normal, point) {
-        Some((way, distance)) => (way.unwrap_or(facing), distance),
+        Some((way, distance)) => (way.unwrap_or(facing), distance.round()),
         None => (facing, height.abs()),
     }
 }
@@ -80,4 +85,14 @@ pub(super) fn rise(start: Point, end: Point, direction: Direction) -> Unit {
     (end - start)
         .direction()
         .map_or(-Unit::ONE, |line| line.along(direction))
+}
+
+/// Whether a point is strictly on the side of a triangle from which its corners run anticlockwise. It is
+/// exact, which is what keeps a surface convex as it grows by slivers.
+pub(crate) fn is_above([a, b, c]: [Point; 3], point: Point) -> bool {
+    let (area, offset) = ((b - a).cross(c - a).0, point - a);
+    (0..3)
+        .map(|i| i128::from(area[i].0) * i128::from(offset[i].0))
+        .sum::<i128>()
+        > 0
 }

@@ -189,7 +189,8 @@ impl Cone {
         if Self::shows_base(direction) {
             Facet::new([V3::on_axis(1, base)], Form::Disc(-Direction::Y, radius))
         } else {
-            Facet::new(self.side(direction), Form::Line(radius.half()))
+            // It bends ever more sharply toward the tip.
+            Facet::new(self.side(direction), Form::Line(Fx::ZERO))
         }
     }
 

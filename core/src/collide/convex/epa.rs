@@ -7,7 +7,8 @@ use heapless::Vec;
 
 use super::gjk::{self, Simplex, Supports, TOLERANCE, Vertex};
 use crate::collide::approach::Gap;
-use crate::math::{Direction, Fx, Length, Point, V3};
+use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::shape::polygon::is_above;
 
 const MAX_VERTICES: usize = 40;
 const MAX_FACES: usize = 2 * MAX_VERTICES - 4;
@@ -15,6 +16,8 @@ const MAX_FACES: usize = 2 * MAX_VERTICES - 4;
 /// How far clear B is lifted: 1 mm.
 const CLEARANCE: Length = Fx(1024);
 const MAX_LIFTS: u32 = 12;
+/// Faces are on one side of the set if their normals agree to this cosine: 0.08°.
+const SAME_SIDE: Unit = fx!(0.999999);
 
 #[derive(Clone, Copy)]
 struct Face {
@@ -58,10 +61,9 @@ fn expand(supports: Supports<'_>, simplex: &Simplex, best: &mut Gap<Point>) -> O
         polytope.take_in(new)?;
     }
     // A flat side of the set is several faces, and the origin is under one of them.
-    let level = polytope
-        .faces
-        .iter()
-        .filter(|face| face.gap >= best.distance - TOLERANCE);
+    let level = polytope.faces.iter().filter(|face| {
+        face.gap >= best.distance - TOLERANCE && face.normal.along(best.normal) > SAME_SIDE
+    });
     let corners = |face: &Face| {
         face.corners
             .map(|index| polytope.vertices[usize::from(index)])
@@ -149,7 +151,13 @@ impl Polytope {
                 normal,
                 ..
             } = self.faces[index];
-            if (self.point(a) - new.difference).along(normal).is_positive() {
+            let height = (self.point(a) - new.difference).along(normal);
+            let is_outside = if height.is_within(TOLERANCE) {
+                is_above([a, b, c].map(|index| self.point(index)), new.difference)
+            } else {
+                height.is_positive()
+            };
+            if is_outside {
                 self.faces.swap_remove(index);
                 for [start, end] in [[a, b], [b, c], [c, a]] {
                     match border.iter().position(|&side| side == [end, start]) {

@@ -12,6 +12,8 @@ mod overlay;
 mod patch;
 mod rollers;
 mod separation;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use overlay::{touches, touches_along};
 pub(crate) use separation::{Separation, approach, separation, separation_of};

@@ -153,6 +153,7 @@ fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidat
         overlay.add_alongside(&patches);
     }
     overlay.add_shared(&patches);
+    overlay.add_on_bend(&patches);
 }
 
 impl Overlay<'_> {
@@ -229,6 +230,30 @@ impl Overlay<'_> {
         }
     }
 
+    /// Adds a point of B that is `offset` from a line of A, where the surfaces bend apart by this radius.
+    fn add_beside(&mut self, point: Point, offset: Point, bend: Length) {
+        let aside = flat(offset).length();
+        if aside <= self.reach.slop.half() + bend.over(BEND_PER_OFFSET) {
+            let share: Unit = aside.half().ratio(bend);
+            self.add(point, offset[2] + aside.scaled(share.min(Unit::ONE)));
+        }
+    }
+
+    /// Adds the corners of B's face if A's side is all but flat under it. On one line it would rock.
+    fn add_on_bend(&mut self, [a, b]: &[Patch; 2]) {
+        let (&Region::Line(bend), &[start, end]) = (&a.region, &a.corners[..]) else {
+            return;
+        };
+        let (line, slop) = (flat(end - start), self.reach.slop);
+        for &corner in b.corners.iter().filter(|_| !b.is_line()) {
+            let share: Unit = (corner - start).dot(line).ratio(line.square());
+            let offset = corner - start.lerp(end, share.clamp(Unit::ZERO, Unit::ONE));
+            if (Unit::ZERO..=Unit::ONE).contains(&share) && flat(offset).square() <= bend * slop {
+                self.add_beside(corner, offset, bend);
+            }
+        }
+    }
+
     /// Adds the ends of the stretch along which the patches' nearest sides run together.
     fn add_alongside(&mut self, patches: &[Patch; 2]) -> Option<()> {
         let edge = |patch: &Patch| match (&patch.region, &patch.corners[..]) {
@@ -247,12 +272,7 @@ impl Overlay<'_> {
                 return None;
             }
             let on_b = ends_b[own].lerp(ends_b[other], share);
-            let between = on_b - start.lerp(end, place.ratio(length));
-            let aside = flat(between).length();
-            if aside <= self.reach.slop.half() + bend.over(BEND_PER_OFFSET) {
-                let share: Unit = aside.half().ratio(bend);
-                self.add(on_b, between[2] + aside.scaled(share.min(Unit::ONE)));
-            }
+            self.add_beside(on_b, on_b - start.lerp(end, place.ratio(length)), bend);
         }
         Some(())
     }

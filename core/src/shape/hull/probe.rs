@@ -67,9 +67,9 @@ impl Hull<'_> {
         let in_sight = self.faces().filter(|face| height(face).is_positive());
         match in_sight
             .filter_map(from_sides)
-            .min_by_key(|&(_, distance)| distance)
+            .min_by_key(|&(_, distance)| distance.0)
         {
-            Some((Some(way), distance)) => (way, distance),
+            Some((Some(way), distance)) => (way, distance.round()),
             _ => (top.normal, height(&top)),
         }
     }

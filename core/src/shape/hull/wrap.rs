@@ -7,7 +7,7 @@ use heapless::Vec;
 
 use super::{MAX_FACES, MAX_VERTICES};
 use crate::math::{Direction, Fx, Length, Point, V3, WideV3};
-use crate::shape::polygon::{away_from_line, farthest};
+use crate::shape::polygon::{away_from_line, farthest, is_above};
 use crate::{HullError, Vec3};
 
 /// A point that is less than this outside the hull is on it: 2 µm.
@@ -92,9 +92,12 @@ impl<'p> Wrap<'p> {
         if thickness <= noise {
             return Err(HullError::Coplanar);
         }
-        let is_above = (d - a).dot(normal).is_positive();
-        self.vertices
-            .extend(if is_above { [a, c, b, d] } else { [a, b, c, d] });
+        let is_flipped = is_above([a, b, c], d);
+        self.vertices.extend(if is_flipped {
+            [a, c, b, d]
+        } else {
+            [a, b, c, d]
+        });
         (self.size, self.thickness) = (size, thickness);
         for corners in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
             self.add_triangle(corners);
@@ -130,13 +133,8 @@ impl<'p> Wrap<'p> {
 
     /// Replaces the triangles that `point` is above with a fan from it to their border.
     fn take_in(&mut self, point: Point) {
-        let is_below = |corners: [u8; 3]| {
-            let (area, offset) = (self.area(corners).0, point - self.vertex(corners[0]));
-            (0..3)
-                .map(|i| i128::from(area[i].0) * i128::from(offset[i].0))
-                .sum::<i128>()
-                > 0
-        };
+        let is_below =
+            |corners: [u8; 3]| is_above(corners.map(|number| self.vertex(number)), point);
         let lit: Vec<bool, MAX_FACES> = self
             .triangles
             .iter()
