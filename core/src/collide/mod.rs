@@ -49,6 +49,7 @@ pub(crate) fn collide(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut M
     match a {
         Surface::HeightField(field) => terrain::collide(field, b, &placed, reach, found),
         Surface::Plane => found.extend(on_plane(b, &placed, reach)),
+        Surface::Mesh(_) | Surface::Compound(_) | Surface::DistanceField(_) => {}
         Surface::Convex(a) => {
             let span = b.radius + reach.margin;
             let offset = Point::from_vec3(b.centre);

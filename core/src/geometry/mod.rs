@@ -1,14 +1,35 @@
 //! Shapes that have data of their own, and every shape as collision sees it.
+//!
+//! Such data is little-endian bytes with no alignment, that start with a tag. They are checked in full
+//! once. After that, a view of them is made in constant time.
 
+mod bvh;
+mod bytes;
+mod compound;
+mod distance_field;
 mod error;
+mod figure;
 mod height_field;
 pub(crate) mod limits;
+mod measures;
+mod mesh;
+mod palette;
 mod surface;
+mod table;
 
+pub use compound::{Child, Compound, Piece};
+pub use distance_field::{DistanceField, DistanceFieldDef};
 pub use error::GeometryError;
-pub(crate) use height_field::GeometryEntry;
+pub use figure::{Figure, Geometry};
 pub use height_field::{HeightField, HeightFieldDef};
+pub use mesh::{Mesh, MeshDef};
+
+pub(crate) use bvh::{Bvh, GridBox};
+pub(crate) use compound::Part;
+pub(crate) use measures::Measures;
+pub(crate) use mesh::{Bend, Edge, scaled_to_fit};
 pub(crate) use surface::Surface;
+pub(crate) use table::{GeometryEntry, Kind};
 
 use crate::slots::handle;
 

@@ -129,6 +129,7 @@ impl<'a> Surface<'a> {
     /// Visits each piece that is in the beam, and some beside it. All is in the shape's frame.
     pub(super) fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
         match self {
+            Self::Mesh(_) | Self::Compound(_) | Self::DistanceField(_) => {}
             Self::Convex(shape) => {
                 visit(beam, &Piece::Convex(*shape, Vec3::ZERO, Axes::IDENTITY), 0);
             }

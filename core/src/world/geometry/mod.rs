@@ -1,19 +1,27 @@
-//! The table of a world's geometry.
+//! The table of a world's geometry, and the arena that holds what is not baked.
+//!
+//! The arena has no gaps: what follows a removed geometry moves down.
+
+mod adding;
+mod editing;
 
 use bytemuck::{Pod, Zeroable, bytes_of};
 
 use super::World;
 use super::store::{Store, View};
+use crate::features::{MESHES, SHAPES};
 use crate::geometry::{GeometryEntry, Surface};
+use crate::limits::{self, MOVING_SIZE};
+use crate::math::{Fx, Length};
 use crate::shape::Collider;
-use crate::{Error, GeometryId, HeightField, HeightFieldDef, Pool, Shape, features};
+use crate::slots::Slots;
+use crate::{Error, Figure, Geometry, GeometryId, HeightField, Shape};
 
 /// The part of the world's header that is about geometry. All zeros is an empty table.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct GeometryHeader {
-    /// No entry from here up was ever used.
-    reached: u32,
+    slots: Slots,
     /// How much of the arena is in use, from its start.
     bytes: u32,
 }
@@ -21,7 +29,7 @@ pub(super) struct GeometryHeader {
 impl GeometryHeader {
     /// The entries that a snapshot must hold.
     pub fn used_entries(&self) -> u32 {
-        self.reached
+        self.slots.reached
     }
 
     /// The bytes of the arena that a snapshot must hold.
@@ -31,35 +39,68 @@ impl GeometryHeader {
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
-    /// Names some of the read-only bytes as a height field, for [`Shape::Geometry`].
-    ///
-    /// # Errors
-    /// Those of [`HeightField::new`], or [`Error::Full`].
-    pub fn add_height_field(&mut self, def: HeightFieldDef) -> Result<GeometryId, Error> {
-        features::require(features::TERRAIN, "terrain")?;
-        let store = self.store();
-        let index = store.header.geometry.reached;
-        let entry = GeometryEntry::new(def, store.baked)?;
-        *store
-            .geometries
-            .get_mut(index as usize)
-            .ok_or(Error::Full(Pool::Geometries))? = entry;
-        store.header.geometry.reached += 1;
-        Ok(GeometryId {
-            index,
-            generation: 1,
-        })
-    }
-
-    /// A height field, to read.
+    /// A geometry, to read.
     ///
     /// # Errors
     /// [`Error::StaleHandle`].
+    pub fn geometry_of(&self, id: GeometryId) -> Result<Geometry<'_>, Error> {
+        self.view().shapes().geometry(id)
+    }
+
+    /// The same, for one that is known to be a height field.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`] or [`Error::WrongShape`].
     pub fn height_field(&self, id: GeometryId) -> Result<HeightField<'_>, Error> {
-        self.view()
-            .shapes()
-            .height_field(id)
-            .ok_or(Error::StaleHandle)
+        self.view().shapes().height_field(id)
+    }
+
+    /// Any shape of this world, for a [`query`](crate::query).
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], or those of [`Figure::new`].
+    pub fn figure(&self, shape: Shape) -> Result<Figure<'_>, Error> {
+        match shape {
+            Shape::Geometry(id) => self.geometry_of(id).map(Figure::from),
+            _ => Figure::new(shape),
+        }
+    }
+
+    /// Every geometry, by rising [`GeometryId::index`].
+    pub fn geometries(&self) -> impl Iterator<Item = (GeometryId, Geometry<'_>)> {
+        let shapes = self.view().shapes();
+        (0..).zip(shapes.used()).filter_map(move |(index, entry)| {
+            let id = GeometryId {
+                index,
+                generation: entry.generation,
+            };
+            Some((id, shapes.geometry(id).ok()?))
+        })
+    }
+
+    /// The bytes of [`Capacity::geometry_bytes`](crate::Capacity::geometry_bytes) that are in use.
+    #[must_use]
+    pub fn geometry_bytes_used(&self) -> u32 {
+        self.view().header.geometry.bytes
+    }
+
+    /// What [`set_geometry_user_data`](Self::set_geometry_user_data) stored, or 0.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`].
+    pub fn geometry_user_data(&self, id: GeometryId) -> Result<u64, Error> {
+        Ok(self.view().shapes().entry(id)?.user_data)
+    }
+
+    /// Stores 64 bits of your own with a geometry. They are part of the state.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`].
+    pub fn set_geometry_user_data(&mut self, id: GeometryId, user_data: u64) -> Result<(), Error> {
+        let store = self.store();
+        store.shapes().entry(id)?;
+        store.geometries[id.index as usize].user_data = user_data;
+        Ok(())
     }
 }
 
@@ -73,21 +114,63 @@ pub(super) struct Shapes<'a> {
 }
 
 impl<'a> Shapes<'a> {
-    fn height_field(self, id: GeometryId) -> Option<HeightField<'a>> {
-        self.entries[..self.header.reached as usize]
-            .get(id.index as usize)?
-            .view(self.baked)
+    #[inline]
+    fn used(self) -> &'a [GeometryEntry] {
+        self.header.slots.used(self.entries)
+    }
+
+    #[inline]
+    fn entry(self, id: GeometryId) -> Result<&'a GeometryEntry, Error> {
+        let entry = self.used().get(id.index as usize);
+        entry
+            .filter(|entry| entry.is_alive() && entry.generation == id.generation)
+            .ok_or(Error::StaleHandle)
+    }
+
+    #[inline]
+    pub fn geometry(self, id: GeometryId) -> Result<Geometry<'a>, Error> {
+        self.entry(id)?
+            .view(self.arena, self.baked)
+            .ok_or(Error::StaleHandle)
+    }
+
+    fn height_field(self, id: GeometryId) -> Result<HeightField<'a>, Error> {
+        match self.geometry(id)? {
+            Geometry::HeightField(field) => Ok(field),
+            _ => Err(Error::WrongShape("a height field")),
+        }
     }
 
     /// Makes the checks of a body's shape that need the world.
     pub fn collider_for(self, shape: Shape, moves: bool) -> Result<Collider, Error> {
-        if let Shape::Geometry(id) = shape {
-            self.height_field(id).ok_or(Error::StaleHandle)?;
-            if moves {
-                return Err(Error::ShapeMustBeStatic);
+        let Shape::Geometry(id) = shape else {
+            return Ok(Collider::new(shape));
+        };
+        let geometry = self.geometry(id)?;
+        let surface = geometry.surface();
+        match (geometry, surface.measures()) {
+            (Geometry::Hull(hull), _) if SHAPES => {
+                let [low, high] = hull.bounds();
+                if moves {
+                    limits::check("size", (high - low).largest(), MOVING_SIZE)?;
+                }
+                Ok(Collider::for_geometry(
+                    id,
+                    Length::from_real(low.largest().max(high.largest())),
+                    true,
+                ))
             }
+            (_, Some(measures)) if MESHES => {
+                if moves {
+                    measures.check_can_move()?;
+                }
+                // One that is too large to move goes first in any pair, as the second shape must be small.
+                let size = measures.radius().map_or(Fx::MAX, |radius| radius.half());
+                Ok(Collider::for_geometry(id, size, false))
+            }
+            _ if moves => Err(Error::ShapeMustBeStatic),
+            _ => Ok(Collider::for_geometry(id, Fx::MAX, false)),
         }
-        Ok(Collider::new(shape))
     }
 
     /// `None` only if the read-only bytes have shrunk since the geometry was added.
@@ -95,16 +178,15 @@ impl<'a> Shapes<'a> {
     pub fn surface(self, collider: Collider) -> Option<Surface<'a>> {
         match (collider.convex(), collider.geometry()) {
             (Some(shape), _) => Some(Surface::Convex(shape)),
-            (_, Some(id)) => self.height_field(id).map(Surface::HeightField),
+            (_, Some(id)) => self.geometry(id).ok().map(Geometry::surface),
             _ => Some(Surface::Plane),
         }
     }
 
-    /// Feeds the table to the state hash. Where baked bytes lie is not state.
+    /// Feeds the table to the state hash. Each entry has a hash of its bytes.
     pub fn hash(self, mut feed: impl FnMut(&[u8])) {
-        for field in &self.entries[..self.header.reached as usize] {
-            feed(bytes_of(&field.grid));
-            feed(bytes_of(&field.content_hash));
+        for entry in self.used() {
+            feed(bytes_of(&entry.without_place()));
         }
     }
 }

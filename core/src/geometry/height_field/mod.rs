@@ -1,7 +1,8 @@
 //! Height fields: 16-bit samples that are read where they lie.
 
+mod stored;
+
 use bytemuck::{Pod, Zeroable};
-use xxhash_rust::xxh64::xxh64;
 
 use crate::limits::{self, CELL, CELL_RISE, FIELD_SIZE, HEIGHT};
 use crate::math::{Length, div, mul};
@@ -56,7 +57,7 @@ impl HeightFieldDef {
 }
 
 /// The measures of a height field, without its samples.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Grid {
     /// Columns and rows.
@@ -65,32 +66,6 @@ pub(crate) struct Grid {
     low: Real,
     /// The height of one unit of a sample.
     pub quantum: Real,
-}
-
-/// A height field in a world's table.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct GeometryEntry {
-    pub grid: Grid,
-    pub content_hash: u64,
-    offset: u64,
-}
-
-impl GeometryEntry {
-    pub fn new(def: HeightFieldDef, geometry: &[u8]) -> Result<Self, Error> {
-        let field = HeightField::new(def, geometry)?;
-        let content_hash = xxh64(field.samples.as_flattened(), 0);
-        Ok(Self {
-            grid: field.grid,
-            content_hash,
-            offset: def.offset as u64,
-        })
-    }
-
-    /// `None` only if the geometry has shrunk since the field was added.
-    pub fn view<'a>(&self, geometry: &'a [u8]) -> Option<HeightField<'a>> {
-        HeightField::at(self.grid, self.offset as usize, geometry)
-    }
 }
 
 /// A height field and its samples, in its body's frame.
@@ -105,10 +80,12 @@ impl GeometryEntry {
 /// assert_eq!(ramp.height_at(real!(6), real!(1)), None);
 /// # Ok::<(), truestep::Error>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct HeightField<'a> {
     pub(crate) grid: Grid,
     samples: &'a [[u8; 2]],
+    /// A byte for each cell, then the materials. Empty for bare samples.
+    cells: &'a [u8],
 }
 
 impl<'a> HeightField<'a> {
@@ -117,18 +94,7 @@ impl<'a> HeightField<'a> {
     /// # Errors
     /// [`Error::OutOfRange`] (see [`limits`]) or [`Error::GeometryTooShort`].
     pub fn new(def: HeightFieldDef, geometry: &'a [u8]) -> Result<Self, Error> {
-        for (name, count, cell) in [
-            ("columns", def.columns, def.cell[0]),
-            ("rows", def.rows, def.cell[1]),
-        ] {
-            limits::check("cell", cell, CELL)?;
-            let most = div(*FIELD_SIZE.end(), cell)
-                .unwrap_or_default()
-                .round()
-                .to_num::<u32>()
-                + 1;
-            limits::check_count(name, count as usize, 2..=most)?;
-        }
+        check_spacing([def.columns, def.rows], def.cell)?;
         let [low, high] = def.heights;
         limits::check("heights", low, HEIGHT)?;
         limits::check("heights", high, low..=*HEIGHT.end())?;
@@ -143,31 +109,47 @@ impl<'a> HeightField<'a> {
                 .saturating_add(def.offset as u64),
             given: geometry.len(),
         })?;
-        if high - low > *CELL_RISE.end() {
-            limits::check("rise within a cell", field.steepest_rise(), CELL_RISE)?;
-        }
+        field.check_rise([0; 2], grid.count, &|column, row| field.sample(column, row))?;
         Ok(field)
     }
 
-    fn at(grid: Grid, offset: usize, geometry: &'a [u8]) -> Option<Self> {
+    pub(crate) fn at(grid: Grid, offset: usize, geometry: &'a [u8]) -> Option<Self> {
         let count = (grid.count[0] as usize).checked_mul(grid.count[1] as usize)?;
         let samples = geometry.get(offset..)?.as_chunks().0.get(..count)?;
-        Some(Self { grid, samples })
+        Some(Self {
+            grid,
+            samples,
+            cells: &[],
+        })
     }
 
-    fn steepest_rise(&self) -> Real {
+    /// Checks the cells that touch the samples from `first` up to `end`.
+    fn check_rise(
+        &self,
+        first: [u32; 2],
+        end: [u32; 2],
+        sample: &dyn Fn(u32, u32) -> i32,
+    ) -> Result<(), Error> {
+        let [low, high] = self.heights();
+        if high - low <= *CELL_RISE.end() {
+            return Ok(());
+        }
         let mut steepest = 0;
-        for row in 1..self.rows() {
-            for column in 1..self.columns() {
+        for row in first[1].max(1)..self.rows().min(end[1] + 1) {
+            for column in first[0].max(1)..self.columns().min(end[0] + 1) {
                 let corners =
-                    [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(c, r)| self.sample(column - c, row - r));
+                    [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(c, r)| sample(column - c, row - r));
                 let (low, high) = corners
                     .iter()
                     .fold((i32::MAX, 0), |(low, high), &s| (low.min(s), high.max(s)));
                 steepest = steepest.max(high - low);
             }
         }
-        self.grid.quantum * i64::from(steepest)
+        limits::check(
+            "rise within a cell",
+            self.grid.quantum * i64::from(steepest),
+            CELL_RISE,
+        )
     }
 
     /// Samples along x.
@@ -194,6 +176,22 @@ impl<'a> HeightField<'a> {
         self.grid.heights()
     }
 
+    /// The low and high corners of a box around it.
+    #[must_use]
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let ([x, z], [low, high]) = ([0, 1].map(|axis| self.grid.half_size(axis)), self.heights());
+        [Vec3::new(-x, low, -z), Vec3::new(x, high, z)]
+    }
+
+    /// The number of a triangle, as hits and contacts give it: `2 × (row × (columns − 1) + column)`, plus 1
+    /// for the far half of the cell, toward +x and +z.
+    #[must_use]
+    #[inline]
+    pub fn part(&self, column: u32, row: u32, is_far_half: bool) -> u32 {
+        let cell = row.wrapping_mul(self.columns() - 1).wrapping_add(column);
+        cell << 1 | u32::from(is_far_half)
+    }
+
     /// A point of the grid. A column or row past the last means the last.
     #[must_use]
     #[inline]
@@ -207,11 +205,14 @@ impl<'a> HeightField<'a> {
         )
     }
 
-    /// The height of the surface that bodies touch, or `None` beyond the field's edge.
+    /// The height of the surface that bodies touch, or `None` in a hole or beyond the field's edge.
     #[must_use]
     pub fn height_at(&self, x: Real, z: Real) -> Option<Real> {
         let (column, u) = self.grid.locate(0, x)?;
         let (row, v) = self.grid.locate(1, z)?;
+        if self.is_hole(column, row) {
+            return None;
+        }
         let height = |c, r| self.grid.height(self.sample(column + c, row + r));
         let (east, south) = (height(1, 0), height(0, 1));
         Some(if u + v <= 1 {
@@ -228,6 +229,18 @@ impl<'a> HeightField<'a> {
         let index = row as usize * self.columns() as usize + column as usize;
         u16::from_le_bytes(self.samples[index]).into()
     }
+}
+
+fn check_spacing(counts: [u32; 2], cell: [Real; 2]) -> Result<(), Error> {
+    for (name, count, cell) in [
+        ("columns", counts[0], cell[0]),
+        ("rows", counts[1], cell[1]),
+    ] {
+        limits::check("cell", cell, CELL)?;
+        let cells = div(*FIELD_SIZE.end(), cell).unwrap_or_default().round();
+        limits::check_count(name, count as usize, 2..=cells.to_num::<u32>() + 1)?;
+    }
+    Ok(())
 }
 
 impl core::fmt::Debug for HeightField<'_> {

@@ -1,0 +1,499 @@
+//! Compounds: convex pieces, held together rigidly.
+//!
+//! The bytes are a header, the children, their hulls and the tree.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::bvh::{self, Bvh, GridBox};
+use super::bytes::{self, read, require, write};
+use super::measures::{Extents, Measures};
+use crate::limits::{self, CHILD_DENSITY, CHILDREN, VERTEX};
+use crate::material::Finish;
+use crate::math::{Axes, Fx, Length, Point, Rotation, V3, mul_div};
+use crate::shape::{Collider, Convex, MassSum, Placed};
+use crate::tuning::DENSITY;
+use crate::{Error, Hull, MassProperties, Material, Pose, Quat, Real, Shape, Vec3, features, real};
+
+/// A hull is stored once if one of this many different ones before it is the same.
+const REMEMBERED_HULLS: usize = 16;
+
+/// The shape of a [`Child`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Piece<'a> {
+    /// Any shape but a point, a plane or geometry.
+    Primitive(Shape),
+    /// The compound keeps a copy of it.
+    Hull(Hull<'a>),
+}
+
+impl From<Shape> for Piece<'_> {
+    fn from(shape: Shape) -> Self {
+        Self::Primitive(shape)
+    }
+}
+
+impl<'a> From<Hull<'a>> for Piece<'a> {
+    fn from(hull: Hull<'a>) -> Self {
+        Self::Hull(hull)
+    }
+}
+
+/// One convex piece of a [`Compound`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Child<'a> {
+    /// Its shape.
+    pub piece: Piece<'a>,
+    /// Where it is in the compound's frame.
+    pub pose: Pose,
+    /// Default: `None`, for its body's.
+    pub material: Option<Material>,
+    /// In kilograms a cubic metre. A body with a mass of its own keeps the proportions. Default: 1,000.
+    pub density: Real,
+    /// Yours. Default: 0.
+    pub user_data: u64,
+}
+
+impl<'a> Child<'a> {
+    /// A [`Shape`] or a [`Hull`], at the compound's origin.
+    #[must_use]
+    pub fn new(piece: impl Into<Piece<'a>>) -> Self {
+        Self {
+            piece: piece.into(),
+            pose: Pose::IDENTITY,
+            material: None,
+            density: DENSITY,
+            user_data: 0,
+        }
+    }
+
+    /// Sets its position.
+    #[must_use]
+    pub const fn at(mut self, position: Vec3) -> Self {
+        self.pose.position = position;
+        self
+    }
+
+    /// Sets its rotation.
+    #[must_use]
+    pub const fn rotated(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// Gives it a material of its own.
+    #[must_use]
+    pub const fn material(mut self, material: Material) -> Self {
+        self.material = Some(material);
+        self
+    }
+
+    /// Sets its density.
+    #[must_use]
+    pub const fn density(mut self, density: Real) -> Self {
+        self.density = density;
+        self
+    }
+
+    /// Sets its user data.
+    #[must_use]
+    pub const fn user_data(mut self, user_data: u64) -> Self {
+        self.user_data = user_data;
+        self
+    }
+
+    /// Checks it against [`limits`].
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`], [`Error::WrongShape`] or [`Error::FeatureOff`].
+    pub fn validate(&self) -> Result<(), Error> {
+        match self.piece {
+            Piece::Primitive(Shape::Point | Shape::Plane | Shape::Geometry(_)) => {
+                return Err(Error::WrongShape("a hull or a primitive with a volume"));
+            }
+            Piece::Primitive(shape) => shape.validate(false)?,
+            Piece::Hull(_) => features::require(features::SHAPES, "shapes")?,
+        }
+        limits::check_each("position", self.pose.position, VERTEX)?;
+        limits::check_pose(self.pose)?;
+        limits::check("density", self.density, CHILD_DENSITY)?;
+        self.material.as_ref().map_or(Ok(()), Material::validate)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+struct Counts {
+    tag: [u8; 4],
+    children: u32,
+    hull_bytes: u32,
+    nodes: u32,
+}
+
+const HEADER: usize = size_of::<Counts>() + size_of::<Measures>();
+
+impl Counts {
+    /// Where the hulls and the tree start.
+    #[inline]
+    fn offsets(&self) -> [usize; 2] {
+        let hulls = HEADER + self.children as usize * size_of::<Record>();
+        [hulls, hulls + self.hull_bytes as usize]
+    }
+
+    fn size(&self) -> u64 {
+        let rest = self.children as usize * size_of::<Record>()
+            + Bvh::bytes_for(self.children as usize, self.nodes as usize);
+        (HEADER + rest) as u64 + u64::from(self.hull_bytes)
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Record {
+    position: Vec3,
+    density: Real,
+    user_data: u64,
+    rotation: Rotation,
+    /// A plane stands for a hull.
+    collider: Collider,
+    finish: Finish,
+    has_finish: u32,
+    /// Where its hull starts among the hulls.
+    hull: u32,
+    /// [`Convex::radius`].
+    radius: Length,
+}
+
+/// A child as collision sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub shape: Convex<'a>,
+    pub radius: Length,
+    pub position: Vec3,
+    pub axes: Axes,
+}
+
+impl Part<'_> {
+    fn bounds(&self) -> [Vec3; 2] {
+        let placed = Placed {
+            shape: self.shape,
+            centre: V3::ZERO,
+            axes: self.axes,
+        };
+        let extent = placed.extent().to_vec3();
+        [self.position - extent, self.position + extent]
+    }
+}
+
+/// Primitives and hulls that make one shape, each with its own pose, material, density and user data.
+///
+/// Children may touch or overlap, and a body slides from one to the next with no bump. An overlap counts
+/// twice toward the mass.
+///
+/// ```
+/// use truestep::{Child, Compound, Shape, real, vec3};
+///
+/// let hammer = [
+///     Child::new(Shape::capsule(real!(0.015), real!(0.3))).density(real!(700)),
+///     Child::new(Shape::cuboid(vec3!(0.12, 0.04, 0.04))).at(vec3!(0, 0.17, 0)).density(real!(7800)),
+/// ];
+/// let mut bytes = [0; Compound::bytes_for(2, 0)];
+/// let compound = Compound::build(&hammer, &mut bytes)?;
+/// assert!(compound.mass_properties().unwrap().centre.y > real!(0.15));
+/// # Ok::<(), truestep::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Compound<'a> {
+    bytes: &'a [u8],
+    counts: Counts,
+}
+
+impl<'a> Compound<'a> {
+    pub(super) const TAG: [u8; 4] = *b"CMPD";
+
+    /// Enough bytes for so many children, whose hulls take `hull_bytes` together.
+    #[must_use]
+    pub const fn bytes_for(children: usize, hull_bytes: usize) -> usize {
+        HEADER
+            .saturating_add(children.saturating_mul(size_of::<Record>()))
+            .saturating_add(hull_bytes)
+            .saturating_add(Bvh::most_bytes(children))
+    }
+
+    /// Enough bytes for these children.
+    #[must_use]
+    pub fn bytes_needed(children: &[Child<'_>]) -> usize {
+        Self::bytes_for(children.len(), lay_out_hulls(children, &mut |_, _| ()))
+    }
+
+    /// Builds a compound at the start of `out`, which has [`bytes_needed`](Self::bytes_needed).
+    ///
+    /// # Errors
+    /// Those of [`Child::validate`], or [`Error::BufferTooSmall`].
+    pub fn build(children: &[Child<'_>], out: &'a mut [u8]) -> Result<Self, Error> {
+        limits::check_count("children", children.len(), CHILDREN)?;
+        children.iter().try_for_each(Child::validate)?;
+        let out = bytes::room(out, Self::bytes_needed(children))?;
+        let mut counts = Counts {
+            tag: Self::TAG,
+            children: children.len() as u32,
+            ..Counts::zeroed()
+        };
+        let (records, hulls) = out[HEADER..].split_at_mut(counts.offsets()[0] - HEADER);
+        counts.hull_bytes = lay_out_hulls(children, &mut |index, offset| {
+            let child = &children[index];
+            if let Piece::Hull(hull) = child.piece {
+                hulls[offset..][..hull.as_bytes().len()].copy_from_slice(hull.as_bytes());
+            }
+            write(records, index as u32, &Record::new(child, offset as u32));
+        }) as u32;
+
+        let (parts, tree) = out.split_at_mut(counts.offsets()[1]);
+        let treeless = Compound {
+            bytes: parts,
+            counts,
+        };
+        let measures = treeless.measure();
+        counts.nodes = bvh::build(tree, counts.children, &|index| {
+            GridBox::new(treeless.part(index).bounds())
+        });
+        write(out, 0, &counts);
+        write(&mut out[size_of::<Counts>()..], 0, &measures);
+        Ok(Self::trusted(&out[..counts.size() as usize]))
+    }
+
+    /// Checks bytes that start with what [`build`](Self::build) wrote.
+    ///
+    /// # Errors
+    /// [`Error::GeometryTooShort`], [`Error::Geometry`], or those of [`Child::validate`] and [`Hull::new`].
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        let counts: Counts = bytes::header(bytes, Self::TAG)?;
+        require(
+            CHILDREN.contains(&counts.children) && counts.nodes <= 2 * counts.children,
+            "header",
+        )?;
+        let compound = Self::trusted(bytes::prefix(bytes, counts.size())?);
+        for index in 0..counts.children {
+            let record = compound.record(index);
+            if record.collider.is_plane() {
+                Hull::new(
+                    compound
+                        .hulls()
+                        .get(record.hull as usize..)
+                        .unwrap_or_default(),
+                )?;
+            }
+            let child = compound.child_of(&record);
+            child.validate()?;
+            let (again, Quat { x, y, z, w }) =
+                (Record::new(&child, record.hull), child.pose.rotation);
+            let turn = Vec3::new(Vec3::new(x, y, z).length(), w, Real::ZERO).length();
+            let is_same = again.collider == record.collider && again.radius == record.radius;
+            require(is_same && turn.dist(Real::ONE) < real!(1e-8), "children")?;
+        }
+        compound
+            .bvh()
+            .check(&|index| GridBox::new(compound.part(index).bounds()))?;
+        let measures = compound.measures();
+        measures.check(&compound.extents(measures.centre()))?;
+        Ok(compound)
+    }
+
+    /// A view of exactly the bytes of a compound that was built or checked.
+    #[inline]
+    pub(crate) fn trusted(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            counts: read(bytes, 0),
+        }
+    }
+
+    /// What [`new`](Self::new) reads.
+    #[must_use]
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// How many children it has. Each keeps its number, which is its *part* in hits and contacts.
+    #[must_use]
+    pub fn child_count(&self) -> u32 {
+        self.counts.children
+    }
+
+    /// One of its children.
+    #[must_use]
+    pub fn child(&self, index: u32) -> Option<Child<'a>> {
+        (index < self.counts.children).then(|| self.child_of(&self.record(index)))
+    }
+
+    /// Its children, in order.
+    pub fn children(&self) -> impl ExactSizeIterator<Item = Child<'a>> + use<'a> {
+        let compound = *self;
+        (0..self.counts.children).map(move |index| compound.child_of(&compound.record(index)))
+    }
+
+    /// The low and high corners of a box around it.
+    #[must_use]
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.measures().extents.bounds
+    }
+
+    /// Its `litres` are its mass in kilograms, at its children's densities. `None` if it is too large to move.
+    #[must_use]
+    pub fn mass_properties(&self) -> Option<MassProperties> {
+        self.measures().mass()
+    }
+
+    #[inline]
+    fn record(&self, index: u32) -> Record {
+        read(&self.bytes[HEADER..], index)
+    }
+
+    #[inline]
+    fn hulls(&self) -> &'a [u8] {
+        let [hulls, tree] = self.counts.offsets();
+        &self.bytes[hulls..tree]
+    }
+
+    fn hull_of(&self, record: &Record) -> Hull<'a> {
+        Hull::trusted(&self.hulls()[record.hull as usize..])
+    }
+
+    fn child_of(&self, record: &Record) -> Child<'a> {
+        Child {
+            piece: if record.collider.is_plane() {
+                self.hull_of(record).into()
+            } else {
+                record.collider.shape().into()
+            },
+            pose: Pose::new(record.position, record.rotation.to_quat()),
+            material: (record.has_finish != 0).then(|| record.finish.material()),
+            density: record.density,
+            user_data: record.user_data,
+        }
+    }
+
+    /// `index` is that of a child.
+    pub(crate) fn part(&self, index: u32) -> Part<'a> {
+        let record = self.record(index);
+        Part {
+            shape: record
+                .collider
+                .convex()
+                .unwrap_or_else(|| Convex::Hull(self.hull_of(&record))),
+            radius: record.radius,
+            position: record.position,
+            axes: record.rotation.axes(),
+        }
+    }
+
+    pub(crate) fn finish(&self, index: u32) -> Option<Finish> {
+        let record = (index < self.counts.children).then(|| self.record(index))?;
+        (record.has_finish != 0).then_some(record.finish)
+    }
+
+    #[inline]
+    pub(crate) fn bvh(&self) -> Bvh<'a> {
+        Bvh::new(
+            &self.bytes[self.counts.offsets()[1]..],
+            self.counts.children,
+        )
+    }
+
+    #[inline]
+    pub(crate) fn measures(&self) -> Measures {
+        read(&self.bytes[size_of::<Counts>()..], 0)
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Part<'a>> {
+        (0..self.counts.children).map(|index| self.part(index))
+    }
+
+    /// `centre` is the centre of mass.
+    fn extents(&self, centre: Vec3) -> Extents {
+        let mut extents = Extents::NOTHING;
+        for part in self.parts() {
+            extents.include_box(part.bounds());
+            extents.include_ball(part.position, part.radius.to_real(), centre);
+        }
+        extents
+    }
+
+    fn measure(&self) -> Measures {
+        let extents = self.extents(Vec3::ZERO);
+        let thinnest = self
+            .parts()
+            .map(|part| part.shape.thinnest())
+            .min()
+            .unwrap_or(Fx::ZERO);
+        if !extents.is_small() {
+            return Measures::new(extents, None, thinnest);
+        }
+        let (mut sum, mut core) = (MassSum::default(), (V3::ZERO, Length::ZERO));
+        for (child, part) in self.children().zip(self.parts()) {
+            let mut solid = part.shape.mass_properties();
+            solid.litres = mul_div(solid.litres, child.density, DENSITY).unwrap_or(Real::MAX);
+            sum.add_part(&solid, child.pose);
+            let depth = -part.shape.nearest(Point::from_vec3(solid.centre)).1;
+            if depth > core.1 {
+                core = (Point::from_vec3(child.pose.transform(solid.centre)), depth);
+            }
+        }
+        let mass = sum.finish();
+        let extents = self.extents(mass.map_or(Vec3::ZERO, |mass| mass.centre));
+        Measures::new(extents, mass, thinnest).with_core(core.0, core.1)
+    }
+}
+
+impl Record {
+    /// `child` is valid.
+    fn new(child: &Child<'_>, hull: u32) -> Self {
+        let (collider, shape) = match child.piece {
+            Piece::Primitive(shape) => (Collider::new(shape), Collider::new(shape).convex()),
+            Piece::Hull(hull) => (Collider::new(Shape::Plane), Some(Convex::Hull(hull))),
+        };
+        Self {
+            position: child.pose.position,
+            density: child.density,
+            user_data: child.user_data,
+            rotation: Rotation::from_quat(child.pose.rotation.normalized().unwrap_or_default()),
+            collider,
+            finish: child.material.map_or(Finish::zeroed(), Finish::new),
+            has_finish: child.material.is_some().into(),
+            hull,
+            radius: shape.map_or(Fx::ZERO, Convex::radius),
+        }
+    }
+}
+
+/// Tells `place` each child's number and where its hull goes, and returns the bytes of all the hulls.
+fn lay_out_hulls(children: &[Child<'_>], place: &mut dyn FnMut(usize, usize)) -> usize {
+    let mut recent: heapless::HistoryBuf<(&[u8], usize), REMEMBERED_HULLS> =
+        heapless::HistoryBuf::new();
+    let mut used: usize = 0;
+    for (index, child) in children.iter().enumerate() {
+        let mut offset = 0;
+        if let Piece::Hull(hull) = child.piece {
+            let bytes = hull.as_bytes();
+            offset = recent
+                .iter()
+                .find(|old| old.0 == bytes)
+                .map_or(used, |old| old.1);
+            if offset == used {
+                recent.write((bytes, used));
+                used = used.saturating_add(bytes.len());
+            }
+        }
+        place(index, offset);
+    }
+    used
+}
+
+impl core::fmt::Debug for Compound<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Compound")
+            .field("children", &self.counts.children)
+            .finish_non_exhaustive()
+    }
+}
