@@ -226,7 +226,7 @@ impl Wheel {
         let fall = mul(units.timing.per_substep(gravity), def.weight_share(axle));
         let preload =
             Speed::from_real(mul_div(fall, def.chassis_mass, units.mass).unwrap_or(Real::MAX));
-        let preload = preload.within(crate::joint::IMPULSE_LIMIT);
+        let preload = preload.within(super::row::IMPULSE_LIMIT);
         let (stiffness, anti_roll) = (units.force(axle.stiffness), units.force(axle.anti_roll));
         let wheels = axle.sides().count() as i64;
         let drive_share =

@@ -2,9 +2,9 @@
 
 use core::ops::Range;
 
+use super::row::IMPULSE_LIMIT;
 use super::state::{Clutch, MAX_WHEELS};
 use super::{Rig, VehicleState};
-use crate::joint::IMPULSE_LIMIT;
 use crate::math::{Fx, Gain, Speed, Unit};
 
 /// In reverse, the torque fades over the last part of the top speed: this part.

@@ -6,6 +6,7 @@
 mod build;
 mod def;
 mod drivetrain;
+mod row;
 mod state;
 mod suspension;
 mod validate;

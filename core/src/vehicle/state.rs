@@ -33,7 +33,7 @@ pub(crate) struct Wheel {
     /// Per metre.
     pub(super) stiffness: Fx<20>,
     pub(super) anti_roll: Fx<20>,
-    /// See [`crate::joint::Spring`].
+    /// See [`super::row::Spring`].
     pub(super) drag: Fx<20>,
 
     /// Its axle's angle at full right.

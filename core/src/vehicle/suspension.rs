@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::VehicleState;
+use super::row::{Link, Row, Spring};
 use super::state::{MAX_WHEELS, Wheel};
 use crate::dynamics::{BodyState, Motion, Movement, Timing};
-use crate::joint::{Link, Row, Spring};
 use crate::math::{Direction, Fx, Guard, Length, Point, Speed, Unit, V3, fx, narrow_sin_cos};
 
 /// A wheel is never farther than this from its chassis, in metres, unless a step was flagged.

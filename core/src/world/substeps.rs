@@ -15,19 +15,33 @@ impl Kernel for &mut Solver<'_, '_> {
         if features::VEHICLES {
             self.prepare_vehicles();
         }
+        let assemblies = if features::JOINTS {
+            self.prepare_joints()
+        } else {
+            0
+        };
         for _ in 0..self.world.header.timing.substeps {
             self.kick();
             for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
                 if pass == Pass::Relax {
                     self.drift();
+                    if assemblies > 0 {
+                        self.follow_joints(assemblies);
+                    }
                 }
                 self.pass(batches, pass);
                 self.with_serial(Work::Pass(pass));
                 if features::VEHICLES {
                     self.solve_vehicles(pass);
                 }
+                if assemblies > 0 {
+                    self.solve_joints(assemblies, pass);
+                }
                 self.end_pass(pass);
             }
+        }
+        if assemblies > 0 {
+            self.finish_joints(assemblies);
         }
         let bounces = self.store_and_aim(batches) | self.with_serial(Work::StoreAndAim);
         if !bounces {
@@ -38,7 +52,12 @@ impl Kernel for &mut Solver<'_, '_> {
         for _ in 0..BOUNCE_PASSES {
             self.pass(batches, Pass::Bounce);
             self.with_serial(Work::Pass(Pass::Bounce));
+            if assemblies > 0 {
+                self.solve_joints(assemblies, Pass::Bounce);
+            }
             self.end_pass(Pass::Bounce);
         }
+        self.store_bounces(batches);
+        self.with_serial(Work::StoreBounces);
     }
 }
