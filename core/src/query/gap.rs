@@ -91,7 +91,13 @@ impl Gap {
         }
         let mut corners = [[V3::ZERO; 3]; 2];
         let [first, second] = &mut corners;
-        let found = separation(&large.narrow(origin, first), &small.narrow(origin, second));
+        let (a, b) = (large.narrow(origin, first), small.narrow(origin, second));
+        let mut found = separation(&a, &b);
+        if is_curved(a.shape) || is_curved(b.shape) {
+            // On a curve the normal is less sure than the distance, and A's point was found along it.
+            let (outward, off) = a.nearest(found.on_a);
+            found.on_a -= outward.reach(off);
+        }
         Self {
             normal: found.normal,
             distance: found.distance.to_real(),
@@ -113,6 +119,10 @@ impl Gap {
         let off = far::along(b.support(-normal) - on_b, normal);
         Self::ending_at(on_b + far::reach(normal, off), normal, distance)
     }
+}
+
+fn is_curved(shape: Convex<'_>) -> bool {
+    matches!(shape, Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_))
 }
 
 impl<'a> Piece<'a> {

@@ -3,7 +3,7 @@
 use super::pieces::Piece;
 use super::{Beam, Gap, Hit, Posed, far};
 use crate::limits::{self, QUERY_LENGTH};
-use crate::math::{Direction, Fx, Unit};
+use crate::math::{Direction, Fx, Unit, fx};
 use crate::{Error, Real, Vec3, real};
 
 /// Shapes that are this near, or overlap by no more, touch. In metres.
@@ -12,8 +12,8 @@ pub(super) const TOUCH: Real = real!(0.00002);
 const GRAZE: Real = real!(0.000003);
 /// A motion that closes a gap at less than this share of its speed runs along it: 8 µm a metre.
 const PARALLEL: Unit = Fx(1 << 13);
-/// How far past a touch of sharp shapes to look, to tell a hit from a slide over a seam. In metres.
-const LOOK_AHEAD: Real = real!(0.001);
+/// A round shape that closes a gap at more than this share of its speed does not merely graze.
+const SQUARELY: Unit = fx!(0.1);
 /// Each advance at least halves the gap.
 const MAX_ADVANCES: u32 = 48;
 
@@ -121,8 +121,8 @@ impl<'a> Sweep<'a> {
                 return None;
             }
             if clearance <= TOUCH || advances == MAX_ADVANCES {
-                let slides = is_sharp && self.slides_at(&gap_at(moved + LOOK_AHEAD));
-                return (!slides).then_some((moved, gap));
+                let is_hit = (!is_sharp && closing > SQUARELY) || self.sinks_in(moved, gap, gap_at);
+                return is_hit.then_some((moved, gap));
             }
             moved = moved.saturating_add(far::over(clearance, closing));
             if moved > beam.length() {
@@ -133,8 +133,23 @@ impl<'a> Sweep<'a> {
         None
     }
 
-    fn slides_at(&self, gap: &Gap) -> bool {
-        gap.distance.abs() <= TOUCH && self.direction.along(gap.normal).abs() <= PARALLEL
+    /// Whether a touch goes on to become an overlap, and is not a slide over a seam.
+    fn sinks_in(&self, mut moved: Real, touch: Gap, gap_at: impl Fn(Real) -> Gap) -> bool {
+        let mut gap = touch;
+        for _ in 0..MAX_ADVANCES {
+            let clearance = gap.distance - self.margin;
+            let closing = -self.direction.along(gap.normal);
+            // A point is never inside a triangle: it comes out behind.
+            if clearance < -TOUCH || gap.normal.along(touch.normal) < fx!(-0.5) {
+                return true;
+            }
+            if closing <= PARALLEL {
+                return false;
+            }
+            moved += far::over(clearance + TOUCH * 2, closing);
+            gap = gap_at(moved);
+        }
+        true
     }
 }
 

@@ -3,7 +3,7 @@
 use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING};
 use super::slide::{Normals, allowed, as_wall};
-use crate::math::{Fx, Point, Speed, V3, fx, mul};
+use crate::math::{Fx, Point, Speed, Unit, V3, fx, mul};
 use crate::query::far;
 use crate::{Real, Vec3};
 
@@ -55,25 +55,28 @@ impl Mover<'_> {
     }
 
     /// Moves through the air, and walks by what is left of `stride` if it lands.
-    pub(super) fn fly(&mut self, mut motion: Point, mut stride: Point) -> Option<Ground> {
+    pub(super) fn fly(&mut self, motion: Point, stride: Point) -> Option<Ground> {
         let up = self.up;
         let is_rising = motion.along(up).is_positive();
         // On the way up it keeps too far off to stand, or the edge of a step would end a jump.
         let margin = self.def.skin + STANDING * if is_rising { 2 } else { 0 };
-        let mut normals = Normals::new();
+        let (mut normals, mut left) = (Normals::new(), Unit::ONE);
         for _ in 0..MAX_SLIDES {
-            let Some((touch, left)) = self.advance(self.airborne(motion, &normals), margin) else {
+            let way = self.airborne(motion.scaled(left), &normals);
+            let Some((touch, share)) = self.advance(way, margin) else {
                 break;
             };
-            (motion, stride) = (motion.scaled(left), stride.scaled(left));
-            let is_floor = self.is_walkable(touch.normal);
-            if is_rising && is_floor {
-                // Ground that rises faster than the jump ends it.
+            left = left.scaled(share);
+            let ground = if is_rising {
+                // Only ground that rises faster than the jump ends it.
                 let floor = touch.normal;
-                return self.walk(Ground { touch, floor }, stride);
-            }
-            if !is_rising && let Some(ground) = self.ground_at(self.position) {
-                return self.walk(ground, stride);
+                self.is_walkable(floor).then_some(Ground { touch, floor })
+            } else {
+                self.ground_at(self.position)
+            };
+            if let Some(ground) = ground {
+                let carried = Point::from_vec3(self.carried_by(&ground.touch)).across(up);
+                return self.walk(ground, (stride + carried).scaled(left));
             }
             self.bump(touch);
             normals.push(touch.normal).ok();

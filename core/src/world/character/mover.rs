@@ -97,13 +97,23 @@ impl<'a> Mover<'a> {
             self.ride(carried);
         }
         let shove = self.make_room();
-        let motion = less_shove(airborne.unwrap_or(wish).scaled(step), shove);
+        let velocity = airborne.unwrap_or(wish);
+        let motion = less_shove(velocity.scaled(step), shove);
         let end = match ground.filter(|_| !jumped) {
             Some(mut ground) => {
                 ground.touch.point += carried;
                 self.walk(ground, motion.across(self.up))
             }
-            None => self.fly(motion, wish.scaled(step)),
+            None => {
+                let free_end = self.position + motion.to_vec3();
+                let end = self.fly(motion, wish.scaled(step));
+                if self.position == free_end {
+                    // The next velocity comes from this travel, so its rounding would add up.
+                    let exact = velocity.to_vec3().map(|part| part / self.rate());
+                    self.position += exact - velocity.scaled(step).to_vec3();
+                }
+                end
+            }
         };
         let turn = |ground: Ground| {
             let body = &self.around.world.bodies[ground.touch.body];
@@ -126,7 +136,7 @@ impl<'a> Mover<'a> {
 
     /// How far the point under its feet goes in this step: along its arc, so a turntable does not
     /// throw it outward.
-    fn carried_by(&self, touch: &Touch) -> Vec3 {
+    pub fn carried_by(&self, touch: &Touch) -> Vec3 {
         let body = &self.around.world.bodies[touch.body];
         if !body.is_in_motion() {
             return Vec3::ZERO;
