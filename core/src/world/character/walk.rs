@@ -4,12 +4,15 @@ use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING, advance};
 use super::slide::{Normals, allowed, along_floor, as_wall};
 use super::surroundings::Touch;
-use crate::math::{Direction, Length, Point, Unit, fx};
+use crate::math::{Direction, Length, Point, Unit, V3, fx};
 use crate::query::far;
 use crate::{Real, Vec3};
 
 /// A surface whose normal is this near to level is an upright wall, which a rise or a drop slides along.
 const UPRIGHT: Unit = fx!(0.005);
+/// A climb must get this far past the obstacle, in metres, or half as far as it tried to. A wall that
+/// leans away a little is then no step.
+const FOOTHOLD: Length = fx!(0.001);
 /// A dynamic body is kicked aside, not stepped on, unless this many of it outweigh the character.
 const KICKED: i64 = 10;
 
@@ -80,19 +83,18 @@ impl Mover<'_> {
         }
         let mut position = self.position;
         self.shift(&mut position, self.up.reach(Length::from_real(tallest)));
-        let (raised, rise) = (position, self.around.height(position, self.position));
+        let rise = self.around.height(position, self.position);
         let stop = advance(&self.around, &mut position, level, self.def.skin);
-        if let Some((wall, _)) = stop.filter(|_| position == raised) {
-            let is_wall = wall.normal.along(self.up).abs() < self.least_upright;
-            return if is_wall && wall.normal.along(self.up) > -UPRIGHT {
-                Climb::Blocked(wall)
-            } else {
-                Climb::Refused
-            };
+        let inward = (-touch.normal).across(self.up).direction().unwrap_or(V3::ZERO);
+        let enough = level.along(inward).half().min(FOOTHOLD).to_real();
+        let has_passed = |position: Vec3| far::along(position - self.position, inward) > enough;
+        if !has_passed(position) {
+            let wall = stop.filter(|(wall, _)| wall.normal.along(self.up).abs() <= UPRIGHT);
+            return wall.map_or(Climb::Refused, |(wall, _)| Climb::Blocked(wall));
         }
         self.shift(&mut position, self.up.reach(-Length::from_real(rise)));
         match self.ground_at(position) {
-            Some(top) if !is_too_high(top.touch.point) => {
+            Some(top) if has_passed(position) && !is_too_high(top.touch.point) => {
                 let gained = self.around.height(position, self.position);
                 self.hop += far::reach(self.up, gained);
                 self.position = position;
