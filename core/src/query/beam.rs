@@ -97,6 +97,11 @@ impl Beam {
         &self.bounds
     }
 
+    /// The longest edge of its starting box.
+    pub fn breadth(&self) -> Real {
+        far::largest(self.half) * 2
+    }
+
     /// How far it reaches from its centre line along each axis.
     #[inline]
     pub fn width(&self) -> Vec3 {
@@ -220,6 +225,17 @@ impl Beam {
             self.origin + far::reach(self.direction, length.clamp(Real::ZERO, self.length))
         });
         Some(Bounds::new(from, to).widened(self.width()))
+    }
+
+    /// A box is no nearer than this, in the sense of [`limit`](Self::limit).
+    #[inline]
+    pub fn least_to(&self, bounds: &Bounds) -> Real {
+        let (offset, half) = (bounds.centre() - self.origin, bounds.half());
+        if self.direction == V3::ZERO {
+            let gap = offset.map(Real::abs) - half - self.half;
+            return gap.x.max(gap.y).max(gap.z) - SLACK;
+        }
+        far::along(offset, self.direction) - far::along(half + self.width(), self.direction.abs())
     }
 
     /// Whether it comes to the second box before the first. It only sets the order of a search.

@@ -1,39 +1,22 @@
 //! Overlap with the inside of a solid whose pieces are only its skin.
 
 use super::pieces::Piece;
+use super::terrain::THICKNESS;
 use super::{Beam, Gap, Posed, far};
+use crate::features::{MESHES, TERRAIN};
 use crate::geometry::Surface;
 use crate::math::Direction;
-use crate::{HeightField, Real, Vec3};
+use crate::{Real, Vec3};
 
-/// As in a step, ground is solid to this depth in metres. What is wholly deeper is in a cave.
-const THICKNESS: Real = Real::ONE;
 /// How many times the deepest point of a piece is looked for.
 const DESCENTS: u32 = 3;
 
 /// How far under a surface a point is.
-struct Depth {
+pub(super) struct Depth {
     /// Along `normal`. Negative above it.
-    depth: Real,
-    normal: Direction,
-    part: u32,
-}
-
-impl HeightField<'_> {
-    fn depth_at(&self, point: Vec3) -> Option<Depth> {
-        let height = self.height_at(point.x, point.z)?;
-        let (column, row) = (self.grid.cell_at(0, point.x), self.grid.cell_at(1, point.z));
-        let [a, b, c, d] = self.cell_corners(column, row);
-        let (diagonal, offset) = (c - b, point - b);
-        let product = |p: Real, q: Real| i128::from(p.to_bits()) * i128::from(q.to_bits());
-        let is_second = product(diagonal.z, offset.x) > product(diagonal.x, offset.z);
-        let normal = far::normal_of(&if is_second { [d, b, c] } else { [a, c, b] })?;
-        Some(Depth {
-            depth: far::scaled(height - point.y, normal[1]),
-            normal,
-            part: self.first_part(column, row) | u32::from(is_second),
-        })
-    }
+    pub depth: Real,
+    pub normal: Direction,
+    pub part: u32,
 }
 
 impl Posed<'_> {
@@ -47,7 +30,7 @@ impl Posed<'_> {
             let Piece::Triangle(corners) = skin else {
                 return None;
             };
-            let up = far::normal_of(corners).filter(|_| ground.has_skin())?;
+            let up = far::normal_of(corners).filter(|_| ground.is_ground())?;
             let is_downward = !gap.normal.dot(up).is_positive();
             (is_downward && !matches!(sunk, Piece::Plane(..)))
                 .then(|| Gap::between([&Piece::Plane(corners[0], up), sunk]))
@@ -66,14 +49,15 @@ impl Posed<'_> {
             .min_by_key(|(gap, _)| gap.distance)
     }
 
-    fn has_skin(&self) -> bool {
+    fn is_ground(&self) -> bool {
         matches!(self.surface, Surface::HeightField(_))
     }
 
     fn depth_at(&self, point: Vec3) -> Option<Depth> {
         let inner = self.axes.inner_of_far(point - self.origin);
         let found = match &self.surface {
-            Surface::HeightField(field) => field.depth_at(inner)?,
+            Surface::HeightField(field) if TERRAIN => field.depth_at(inner)?,
+            Surface::DistanceField(field) if MESHES => field.depth_at(inner),
             _ => return None,
         };
         Some(Depth {
@@ -83,7 +67,8 @@ impl Posed<'_> {
     }
 
     fn buries(&self, other: &Posed<'_>) -> Option<(Gap, [u32; 2])> {
-        if !self.has_skin() || matches!(other.surface, Surface::Plane) {
+        let has_skin = self.is_ground() || matches!(self.surface, Surface::DistanceField(_));
+        if !has_skin || matches!(other.surface, Surface::Plane) {
             return None;
         }
         let mut deepest: Option<(Gap, [u32; 2])> = None;
@@ -104,7 +89,7 @@ impl Posed<'_> {
     fn buries_piece(&self, piece: &Piece<'_>) -> Option<(Gap, u32)> {
         let mut normal = self.depth_at(piece.bounds().centre())?.normal;
         let top = self.depth_at(piece.support(normal));
-        if top.is_some_and(|top| top.depth > THICKNESS) {
+        if self.is_ground() && top.is_some_and(|top| top.depth > THICKNESS) {
             return None;
         }
         let mut deepest: Option<(Gap, u32)> = None;

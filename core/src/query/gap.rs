@@ -48,14 +48,6 @@ impl Gap {
         }
     }
 
-    fn ending_at(on_b: Vec3, normal: Direction, distance: Real) -> Self {
-        Self {
-            normal,
-            distance,
-            points: [on_b - far::reach(normal, distance), on_b],
-        }
-    }
-
     fn from_plane(point: Vec3, normal: Direction, other: &Piece<'_>) -> Self {
         let lowest = other.support(-normal);
         if let Piece::Plane(_, other) = *other
@@ -67,7 +59,12 @@ impl Gap {
                 points: [point, lowest],
             };
         }
-        Self::ending_at(lowest, normal, far::along(lowest - point, normal))
+        let distance = far::along(lowest - point, normal);
+        Self {
+            normal,
+            distance,
+            points: [lowest - far::reach(normal, distance), lowest],
+        }
     }
 
     /// Works around the smaller piece, where the narrow formats are finest.
@@ -95,8 +92,13 @@ impl Gap {
         let mut found = separation(&a, &b);
         if is_curved(a.shape) || is_curved(b.shape) {
             // On a curve the normal is less sure than the distance, and A's point was found along it.
-            let (outward, off) = a.nearest(found.on_a);
-            found.on_a -= outward.reach(off);
+            let from = if found.distance.is_positive() {
+                found.on_b
+            } else {
+                found.on_a
+            };
+            let (outward, off) = a.nearest(from);
+            found.on_a = from - outward.reach(off);
         }
         Self {
             normal: found.normal,
@@ -111,18 +113,34 @@ impl Gap {
         let shrink = |point: Vec3| Point::from_vec3((point - origin).map(|part| part >> bits));
         let cores = |normal| [a.core_support(normal), b.core_support(-normal)].map(shrink);
         let found = separation_of(&cores, [Fx::ZERO; 2]);
+        // The same search in a mirror gives the other point, which from afar the normal could not.
+        let mirrored = |normal| {
+            let [on_a, on_b] = cores(normal);
+            [-on_b, -on_a]
+        };
+        let on_a = -separation_of(&mirrored, [Fx::ZERO; 2]).on_b;
         let normal = found.normal;
-        // The supports give the distance along that normal at full size.
-        let distance = far::along(b.support(-normal) - a.support(normal), normal);
-        let on_core = origin + found.on_b.to_vec3().map(|part| part << bits);
-        let on_b = on_core - normal.reach(b.rounding()).to_vec3();
-        let off = far::along(b.support(-normal) - on_b, normal);
-        Self::ending_at(on_b + far::reach(normal, off), normal, distance)
+        let on_surface = |piece: &Piece<'_>, on_core: Point, outward: Direction| {
+            let on_core = origin + on_core.to_vec3().map(|part| part << bits);
+            on_core + outward.reach(piece.rounding()).to_vec3()
+        };
+        Self {
+            normal,
+            // The supports give the distance along that normal at full size.
+            distance: far::along(b.support(-normal) - a.support(normal), normal),
+            points: [
+                on_surface(a, on_a, normal),
+                on_surface(b, found.on_b, -normal),
+            ],
+        }
     }
 }
 
 fn is_curved(shape: Convex<'_>) -> bool {
-    matches!(shape, Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_))
+    matches!(
+        shape,
+        Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_)
+    )
 }
 
 impl<'a> Piece<'a> {

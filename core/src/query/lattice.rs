@@ -23,6 +23,12 @@ impl Lattice {
         self.low + Vec3::from(per_axis!(i => cell[i] * i64::from(index[i])))
     }
 
+    /// The cell that holds a point, or the nearest one.
+    pub fn cell_at(&self, point: Vec3) -> [u32; 3] {
+        let point = point.to_array();
+        per_axis!(i => *self.between(i, point[i], point[i]).start())
+    }
+
     /// The cells from one coordinate to another, or the nearest one.
     #[inline]
     fn between(&self, axis: usize, from: Real, to: Real) -> RangeInclusive<u32> {

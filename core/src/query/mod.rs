@@ -30,7 +30,9 @@ mod ray;
 mod ray_cast;
 mod separation;
 mod sweep;
+mod terrain;
 mod tree;
+mod voxels;
 
 pub use bounds::Bounds;
 pub use impact::{Impact, Moving};

@@ -1,13 +1,16 @@
 //! Any shape as convex pieces, found by where they are.
 
-use super::lattice::Lattice;
+use core::cell::RefCell;
+
 use super::{Beam, Bounds, far};
-use crate::geometry::Surface;
+use crate::features::{MESHES, TERRAIN};
+use crate::geometry::{Bvh, Surface};
 use crate::math::{Axes, Direction, Fx, Length, V3};
 use crate::shape::{Convex, Placed};
-use crate::{HeightField, Real, Vec3, real};
+use crate::{Real, Vec3, real};
 
-/// A triangle is halved until it is no wider than this along any axis, in metres.
+/// A triangle is halved until it is no wider than this along any axis, in metres, or than what it
+/// is measured against.
 const WIDEST_TRIANGLE: Real = real!(128);
 
 /// A convex part of a shape.
@@ -84,13 +87,14 @@ impl Piece<'_> {
         let Self::Triangle(whole) = *self else {
             return visit(beam, self);
         };
+        let widest = WIDEST_TRIANGLE.max(beam.breadth());
         // The bits of `path` below its highest say which half was taken at each cut.
         let (mut path, mut corners) = (1_u64, whole);
         loop {
             let part = Self::Triangle(corners);
             let bounds = part.bounds();
             if beam.meets(&bounds) {
-                if far::largest(bounds.high - bounds.low) > WIDEST_TRIANGLE {
+                if far::largest(bounds.high - bounds.low) > widest {
                     (path, corners) = (path << 1, half_of(corners, false));
                     continue;
                 }
@@ -129,58 +133,46 @@ impl<'a> Surface<'a> {
     /// Visits each piece that is in the beam, and some beside it. All is in the shape's frame.
     pub(super) fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
         match self {
-            Self::Mesh(_) | Self::Compound(_) | Self::DistanceField(_) => {}
             Self::Convex(shape) => {
                 visit(beam, &Piece::Convex(*shape, Vec3::ZERO, Axes::IDENTITY), 0);
             }
             Self::Plane => visit(beam, &Piece::Plane(Vec3::ZERO, Direction::Y), 0),
-            Self::HeightField(field) => field.pieces(beam, visit),
+            Self::HeightField(field) if TERRAIN => field.pieces(beam, visit),
+            Self::DistanceField(field) if MESHES => field.pieces(beam, visit),
+            Self::Mesh(mesh) if MESHES => walk(mesh.bvh(), beam, &mut |beam, part| {
+                if let Some(corners) = mesh.triangle(part) {
+                    visit(beam, &Piece::Triangle(corners), part);
+                }
+            }),
+            Self::Compound(compound) if MESHES => walk(compound.bvh(), beam, &mut |beam, part| {
+                let child = compound.part(part);
+                visit(
+                    beam,
+                    &Piece::Convex(child.shape, child.position, child.axes),
+                    part,
+                );
+            }),
+            _ => {}
         }
-    }
-
-    /// Moves the corners that are on a height field's border out by what the rounding of its cell may
-    /// have taken off its size. A ray at the border that the user meant then hits.
-    pub(super) fn hemmed(&self, corners: &[Vec3; 3]) -> [Vec3; 3] {
-        let Self::HeightField(field) = self else {
-            return *corners;
-        };
-        let hem = |axis: usize, coordinate: Real| {
-            if coordinate.abs() < field.grid.half_size(axis) {
-                return coordinate;
-            }
-            let lost = Length::DELTA.to_real() * i64::from(field.grid.count[axis] / 4 + 1);
-            coordinate + lost.min(real!(0.0005)) * coordinate.to_bits().signum()
-        };
-        corners.map(|corner| Vec3::new(hem(0, corner.x), corner.y, hem(1, corner.z)))
     }
 }
 
-impl<'a> HeightField<'a> {
-    fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
-        let ([low, high], [x, z]) = (self.heights(), self.cell());
-        let lattice = Lattice {
-            low: Vec3::new(-self.grid.half_size(0), low, -self.grid.half_size(1)),
-            cell: Vec3::new(x, high - low + Real::DELTA, z),
-            cells: [self.columns() - 1, 1, self.rows() - 1],
-        };
-        lattice.walk(beam, |beam, [column, _, row]| {
-            let [a, b, c, d] = self.cell_corners(column, row);
-            if beam.meets(&Bounds::new(a, d).including(b).including(c)) {
-                let part = self.first_part(column, row);
-                visit(beam, &Piece::Triangle([a, c, b]), part);
-                visit(beam, &Piece::Triangle([d, b, c]), part | 1);
-            }
-        });
-    }
-
-    /// North-west, north-east, south-west and south-east.
-    #[inline]
-    pub(super) fn cell_corners(&self, column: u32, row: u32) -> [Vec3; 4] {
-        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, z)| self.vertex(column + x, row + z))
-    }
-
-    pub(super) fn first_part(&self, column: u32, row: u32) -> u32 {
-        let cell = row.wrapping_mul(self.columns() - 1).wrapping_add(column);
-        cell.wrapping_mul(2)
-    }
+fn walk(tree: Bvh<'_>, beam: &mut Beam, visit: &mut dyn FnMut(&mut Beam, u32)) {
+    let beam = RefCell::new(beam);
+    tree.walk_nearest(
+        |node| {
+            let ([low, high], beam) = (node.corners(), beam.borrow());
+            let bounds = Bounds { low, high };
+            beam.meets(&bounds).then(|| beam.least_to(&bounds))
+        },
+        |item| {
+            let beam = &mut **beam.borrow_mut();
+            visit(beam, item);
+            Some(if beam.is_stopped() {
+                Real::MIN
+            } else {
+                beam.limit()
+            })
+        },
+    );
 }

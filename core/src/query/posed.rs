@@ -1,11 +1,12 @@
 //! A shape at a place, and the walk over the pieces of two of them.
 
 use super::pieces::{Piece, Visit};
+use super::terrain::THICKNESS;
 use super::{Beam, Bounds, far};
 use crate::geometry::Surface;
 use crate::math::{Axes, Fx, Rotation};
-use crate::shape::{Collider, Convex};
-use crate::{Error, Pose, Quat, Shape, Vec3, limits};
+use crate::shape::Convex;
+use crate::{Error, Figure, Pose, Quat, Vec3, limits};
 
 /// A shape at a pose: what queries are asked of, and with.
 ///
@@ -27,20 +28,21 @@ impl<'a> Posed<'a> {
     /// # Errors
     /// [`Error::OutOfRange`] for a size or a pose that a static body could not have, or those of
     /// making the [`Figure`].
-    pub fn new(shape: Shape, pose: Pose) -> Result<Self, Error> {
-        shape.validate(false)?;
-        let surface = match (shape, Collider::new(shape).convex()) {
-            (Shape::Plane, _) => Surface::Plane,
-            (_, convex) => Surface::Convex(convex.ok_or(Error::WrongShape("a primitive"))?),
-        };
-        Self::of(surface, pose)
+    pub fn new<F>(figure: F, pose: Pose) -> Result<Self, Error>
+    where
+        F: TryInto<Figure<'a>, Error: Into<Error>>,
+    {
+        Self::of(figure.try_into().map_err(Into::into)?.0, pose)
     }
 
     /// A shape at a position, not turned.
     ///
     /// # Errors
     /// As [`new`](Self::new).
-    pub fn at(figure: Shape, position: Vec3) -> Result<Self, Error> {
+    pub fn at<F>(figure: F, position: Vec3) -> Result<Self, Error>
+    where
+        F: TryInto<Figure<'a>, Error: Into<Error>>,
+    {
         Self::new(figure, Pose::new(position, Quat::IDENTITY))
     }
 
@@ -52,7 +54,7 @@ impl<'a> Posed<'a> {
         Self::of(self.surface, pose)
     }
 
-    pub(crate) fn of(surface: Surface<'a>, pose: Pose) -> Result<Self, Error> {
+    fn of(surface: Surface<'a>, pose: Pose) -> Result<Self, Error> {
         let pose = limits::check_pose(pose)?;
         Ok(Self {
             surface,
@@ -84,7 +86,13 @@ impl<'a> Posed<'a> {
         if let Surface::Convex(shape) = self.surface {
             return Some(Piece::Convex(shape, self.origin, self.axes).bounds());
         }
-        let [low, high] = self.surface.bounds()?;
+        let [low, high] = match self.surface {
+            Surface::HeightField(field) => {
+                let [low, high] = field.bounds();
+                [low - Vec3::Y * THICKNESS, high]
+            }
+            _ => self.surface.bounds()?,
+        };
         Some(Bounds { low, high }.outer(self.origin, &self.axes))
     }
 
@@ -141,5 +149,12 @@ impl core::fmt::Debug for Posed<'_> {
         f.debug_struct("Posed")
             .field("position", &self.origin)
             .finish_non_exhaustive()
+    }
+}
+
+/// Lets [`Posed::new`] take views, which need no check, as well as shapes, which do.
+impl From<core::convert::Infallible> for Error {
+    fn from(never: core::convert::Infallible) -> Self {
+        match never {}
     }
 }

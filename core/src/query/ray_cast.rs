@@ -5,10 +5,12 @@
 
 use super::pieces::Piece;
 use super::{Bounds, Hit, Posed, Ray, far};
+use crate::features::MESHES;
 use crate::geometry::Surface;
+use crate::limits::QUERY_LENGTH;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, Wide, fx, per_axis};
 use crate::shape::Convex;
-use crate::{Real, Vec3};
+use crate::{DistanceField, Error, Real, Vec3, vec3};
 
 /// A ray this near to a curved surface has reached it: 2 µm.
 const REACHED: Length = Fx(2);
@@ -22,11 +24,54 @@ pub(super) struct Strike {
     pub normal: Direction,
 }
 
+/// Looks along a ray.
+struct Shear {
+    /// The axis that the ray is nearest to.
+    main: usize,
+    /// The other two, each with how far the ray drifts along it.
+    across: [(usize, Unit); 2],
+}
+
+impl Shear {
+    fn of(direction: Direction) -> Self {
+        let main = direction.major_axis();
+        let drift = |axis: usize| (axis, direction[axis].ratio(direction[main]));
+        Self {
+            main,
+            across: [drift((main + 1) % 3), drift((main + 2) % 3)],
+        }
+    }
+
+    #[inline]
+    fn flatten(&self, offset: [Real; 3]) -> [i128; 2] {
+        self.across.map(|(axis, drift)| {
+            (offset[axis] - far::scaled(offset[self.main], drift))
+                .to_bits()
+                .into()
+        })
+    }
+}
+
 impl Posed<'_> {
     /// Where a ray first meets it. See [`Ray`] for an example.
     #[must_use]
     pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
         self.cast_ray_within(ray, ray.length)
+    }
+
+    /// Whether it [`contains`](Self::contains) a point, or is a closed mesh around it. To all other
+    /// queries, as to a step, a mesh is hollow: it may be a room.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] beyond [`POSITION`](crate::limits::POSITION).
+    pub fn encloses(&self, point: Vec3) -> Result<bool, Error> {
+        if self.contains(point)? {
+            return Ok(true);
+        }
+        // Along no axis or diagonal, where it would graze the edges of what people build.
+        let ray = Ray::new(point, vec3!(0.4142, 0.7321, 0.5403), *QUERY_LENGTH.end())?;
+        let is_closed = matches!(self.surface, Surface::Mesh(mesh) if mesh.is_closed());
+        Ok(is_closed && self.cast_ray(&ray) != self.cast_ray(&ray.fronts_only()))
     }
 
     /// `limit` only saves work: it never changes a hit.
@@ -38,6 +83,7 @@ impl Posed<'_> {
         let (strike, part) = match &self.surface {
             Surface::Convex(shape) => (inner.on_convex(shape)?, 0),
             Surface::Plane => (inner.on_plane()?, 0),
+            Surface::DistanceField(field) if MESHES => (inner.on_distance_field(field)?, 0),
             _ => inner.on_pieces(&self.surface)?,
         };
         (strike.distance <= limit).then(|| Hit {
@@ -69,9 +115,13 @@ impl Ray {
 
     fn on_pieces(&self, surface: &Surface<'_>) -> Option<(Strike, u32)> {
         let mut best: Option<(Strike, u32)> = None;
+        let shear = Shear::of(self.direction);
         surface.pieces(&mut self.beam(), &mut |beam, piece, part| {
             let strike = match piece {
-                Piece::Triangle(corners) => self.on_triangle(&surface.hemmed(corners)),
+                Piece::Triangle(corners) => match surface {
+                    Surface::HeightField(field) => self.on_triangle(&shear, &field.hemmed(corners)),
+                    _ => self.on_triangle(&shear, corners),
+                },
                 Piece::Convex(shape, centre, axes) => {
                     let strike = self.inner(*centre, axes).on_convex(shape);
                     strike.map(|strike| Strike {
@@ -89,6 +139,20 @@ impl Ray {
             }
         });
         best
+    }
+
+    /// The normal is the field's, which is smoother than its skin's.
+    fn on_distance_field(&self, field: &DistanceField<'_>) -> Option<Strike> {
+        if field.depth_at(self.origin).depth > REACHED.to_real() && !self.fronts_only {
+            return self.inside();
+        }
+        let (strike, _) = self
+            .fronts_only()
+            .on_pieces(&Surface::DistanceField(*field))?;
+        Some(Strike {
+            normal: field.depth_at(self.at(strike.distance)).normal,
+            ..strike
+        })
     }
 
     fn on_plane(&self) -> Option<Strike> {
@@ -183,18 +247,10 @@ impl Ray {
 
     /// Woop, Benthin and Wald's watertight test. Each corner is sheared onto a plane across the ray,
     /// the same way for every triangle that has it, and the sides of the edges are then exact.
-    fn on_triangle(&self, corners: &[Vec3; 3]) -> Option<Strike> {
-        let main = self.direction.major_axis();
-        let shear = [1, 2].map(|step| {
-            let axis = (main + step) % 3;
-            (axis, self.direction[axis].ratio(self.direction[main]))
-        });
+    fn on_triangle(&self, shear: &Shear, corners: &[Vec3; 3]) -> Option<Strike> {
+        let main = shear.main;
         let corners_seen = corners.map(|corner| (corner - self.origin).to_array());
-        let flat = corners_seen.map(|corner| {
-            let across =
-                |(axis, shear)| -> Real { corner[axis] - far::scaled(corner[main], shear) };
-            shear.map(|shear: (usize, Unit)| i128::from(across(shear).to_bits()))
-        });
+        let flat = corners_seen.map(|corner| shear.flatten(corner));
         let areas = per_axis!(i => {
             let (from, to) = (flat[(i + 1) % 3], flat[(i + 2) % 3]);
             from[0] * to[1] - from[1] * to[0]

@@ -85,7 +85,10 @@ impl Mover<'_> {
         self.shift(&mut position, self.up.reach(Length::from_real(tallest)));
         let rise = self.around.height(position, self.position);
         let stop = advance(&self.around, &mut position, level, self.def.skin);
-        let inward = (-touch.normal).across(self.up).direction().unwrap_or(V3::ZERO);
+        let inward = (-touch.normal)
+            .across(self.up)
+            .direction()
+            .unwrap_or(V3::ZERO);
         let enough = level.along(inward).half().min(FOOTHOLD).to_real();
         let has_passed = |position: Vec3| far::along(position - self.position, inward) > enough;
         if !has_passed(position) {

@@ -28,10 +28,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// # Errors
     /// [`Error::OutOfRange`] or [`Error::StaleHandle`].
     pub fn posed_shape(&self, shape: Shape, pose: Pose) -> Result<Posed<'_>, Error> {
-        shape.validate(false)?;
-        let shapes = self.view().shapes();
-        let surface = shapes.surface(shapes.collider_for(shape, false)?);
-        Posed::of(surface.ok_or(Error::StaleHandle)?, pose)
+        Posed::new(self.figure(shape)?, pose)
     }
 
     /// The first body that a ray hits.
