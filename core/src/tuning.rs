@@ -16,10 +16,11 @@ pub const REUSE_PER_SLOP: i32 = 4;
 /// tree, but more pairs.
 pub const FAT_MARGIN: Length = fx!(0.1);
 
-/// The natural frequency of a contact between moving bodies, in hertz. It is doubled against a body
-/// that cannot yield, so that stacks are not pressed into the ground.
-pub const CONTACT_HERTZ: Real = real!(30);
-/// The damping ratio of such a contact, halved where the frequency is doubled. It is high so that
+/// The natural period of a contact between moving bodies, in substeps: 30 Hz by default. A stiffer one
+/// makes stacks ring. It is halved against a body that cannot yield, so that stacks are not pressed into
+/// the ground.
+pub const SUBSTEPS_PER_CONTACT_PERIOD: i64 = 8;
+/// The damping ratio of such a contact, halved with its period. It is high so that
 /// overlap is undone without a bounce.
 pub const CONTACT_DAMPING: Real = real!(10);
 /// The fastest that overlap is undone, in metres a second.

@@ -17,7 +17,10 @@ pub const CAPACITY: Capacity = Capacity::new()
     .pairs(2048)
     .contacts(4096)
     .vehicles(2)
-    .geometries(1);
+    .geometries(1).events(4096);
+
+/// Several times that.
+pub const ROOMY: Capacity = Capacity::new().bodies(256).pairs(8192).contacts(16384).vehicles(2).geometries(4).events(8192);
 
 /// How far the values stray from those of a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +39,8 @@ pub struct Chaos {
     /// Where the scene is centred.
     origin: Vec3,
     field: GeometryId,
-    rng: Rng,
+    /// All that the user remembers.
+    pub rng: Rng,
     temper: Temper,
 }
 
@@ -84,10 +88,15 @@ impl Chaos {
     /// Makes a few calls, then steps.
     pub fn step(&mut self) -> StepReport {
         while self.one_in(4) {
-            // Refusals are part of the test: they must leave the world whole.
-            _ = self.call();
+            self.act();
         }
         self.world.step()
+    }
+
+    /// Makes one call.
+    pub fn act(&mut self) {
+        // Refusals are part of the test: they must leave the world whole.
+        _ = self.call();
     }
 
     fn call(&mut self) -> Result<(), truestep::Error> {
@@ -205,6 +214,7 @@ impl Chaos {
             .friction(self.value([0.0, 1.0], [0.0, 10.0]))
             .lock_rotation(self.one_in(12));
         def.pose = self.pose();
+ def.report_contacts = self.one_in(2);
         if kind != BodyKind::Static && self.one_in(2) {
             (def.velocity, def.spin) = (self.vector(4.0, 500.0), self.vector(6.0, 1000.0));
         }
@@ -288,14 +298,8 @@ impl Chaos {
 ///
 /// The scalar lane checks for overflow, where the build does, so this also tests the bounds of the sums.
 pub fn assert_twins_agree(seed: u64, temper: Temper, steps: u64) -> u32 {
-    let roomy = Capacity::new()
-        .bodies(256)
-        .pairs(8192)
-        .contacts(16384)
-        .vehicles(2)
-        .geometries(4);
     let mut wide = Chaos::new(seed, temper, CAPACITY, Lanes::widest(), Vec3::ZERO);
-    let mut scalar = Chaos::new(seed, temper, roomy, Lanes::Scalar, Vec3::ZERO);
+    let mut scalar = Chaos::new(seed, temper, ROOMY, Lanes::Scalar, Vec3::ZERO);
     let mut contacts = 0;
     for step in 0..steps {
         let report = scalar.step();

@@ -1,7 +1,7 @@
 //! Builds scenes from floats, runs them, and reads the results as floats.
 
 use truestep::{
-    BodyDef, BodyId, Capacity, HeightFieldDef, Pose, Quat, Real, Shape, Vec3, World, WorldDef,
+    Body, BodyDef, BodyId, Capacity, Event, Hooks, HeightFieldDef, Pose, Quat, Real, Shape, Vec3, World, WorldDef,
 };
 
 /// Gravity, in metres a second squared.
@@ -130,6 +130,11 @@ pub fn terrain(
     )
 }
 
+/// Hooks that change nothing.
+pub struct NoHooks;
+
+impl Hooks for NoHooks {}
+
 /// One body at one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct State {
@@ -224,6 +229,17 @@ impl Scene {
         );
     }
 
+    /// Steps for a time at 60 Hz with hooks, and returns each event with the step that it came in.
+    pub fn watch(&mut self, hooks: &mut dyn Hooks, seconds: impl Into<f64>) -> Vec<(u64, Event)> {
+        let mut events = Vec::new();
+        for _ in 0..(seconds.into() * RATE).round() as u32 {
+            let flags = self.world.step_with(hooks).flags;
+            assert!(flags.is_empty(), "step {} raised {flags:?}", self.world.steps());
+            events.extend(self.world.events().map(|event| (self.world.steps(), event)));
+        }
+        events
+    }
+
     /// Steps for a time at 60 Hz.
     pub fn run(&mut self, seconds: impl Into<f64>) {
         for _ in 0..(seconds.into() * RATE).round() as u32 {
@@ -245,17 +261,25 @@ impl Scene {
 
     /// The kinetic energy of all bodies, in joules.
     pub fn kinetic_energy(&self) -> f64 {
-        let energy = |body: truestep::Body<'_>| {
-            let (own_spin, inertia) = (
-                floats(body.rotation().inverse().rotate(body.spin())),
-                floats(body.inertia_per_mass()),
-            );
-            let twice: f64 = (0..3)
-                .map(|i| floats(body.velocity())[i].powi(2) + inertia[i] * own_spin[i].powi(2))
-                .sum();
-            body.mass().to_num::<f64>() * twice / 2.0
+        let energy = |body: Body<'_>| {
+            let twice = body.velocity().dot(body.velocity()) + body.spin().dot(own_momentum_per_mass(body));
+            body.mass().to_num::<f64>() * twice.to_num::<f64>() / 2.0
         };
         self.world.bodies().map(energy).sum()
+    }
+
+    /// The momentum of all bodies, and their angular momentum about the origin.
+    pub fn momenta(&self) -> [[f64; 3]; 2] {
+        let mut sums = [[0.0; 3]; 2];
+        for body in self.world.bodies() {
+            let angular = body.centre_of_mass().cross(body.velocity()) + own_momentum_per_mass(body);
+            for (sum, own) in sums.iter_mut().zip([body.velocity(), angular]) {
+                for (sum, part) in sum.iter_mut().zip(floats(own)) {
+                    *sum += body.mass().to_num::<f64>() * part;
+                }
+            }
+        }
+        sums
     }
 
     /// The same, plus their potential energy under the default gravity.
@@ -263,7 +287,7 @@ impl Scene {
         let moments = self
             .world
             .bodies()
-            .map(|body| (body.position() * body.mass()).y.to_num::<f64>());
+            .map(|body| (body.centre_of_mass() * body.mass()).y.to_num::<f64>());
         self.kinetic_energy() + G * moments.sum::<f64>()
     }
 
@@ -288,6 +312,13 @@ impl Scene {
         self.run(seconds);
         self.state(id)
     }
+}
+
+/// A body's angular momentum about its centre of mass, over its mass, in world axes.
+fn own_momentum_per_mass(body: Body<'_>) -> Vec3 {
+    let axes = body.rotation() * body.inertia_axes();
+    let (spin, inertia) = (floats(axes.inverse().rotate(body.spin())), floats(body.inertia_per_mass()));
+    axes.rotate([0, 1, 2].map(|i| r(inertia[i] * spin[i])).into())
 }
 
 /// The last state of a track.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Fine, Fx, PI, Unit, div, mul, recip};
-use crate::tuning::{CONTACT_DAMPING, CONTACT_HERTZ, SLEEP_MILLISECONDS};
+use crate::tuning::{CONTACT_DAMPING, SUBSTEPS_PER_CONTACT_PERIOD, SLEEP_MILLISECONDS};
 use crate::{Real, real};
 
 /// A contact as a stiff spring and damper, stepped implicitly.
@@ -54,8 +54,7 @@ impl Timing {
     pub fn new(rate: u32, substeps: u32) -> Self {
         let substep_rate = Real::from_num(rate) * i64::from(substeps);
         let substep = recip(substep_rate).unwrap_or_default();
-        // A contact that is stiff for its substep makes stacks ring.
-        let hertz = CONTACT_HERTZ.min(substep_rate / 8);
+        let hertz = substep_rate / SUBSTEPS_PER_CONTACT_PERIOD;
         Self {
             rate,
             substeps: substeps as i32,
