@@ -1,6 +1,6 @@
 //! The constants that set how the engine behaves. A change to one moves every hash.
 
-use crate::math::{Length, Speed, Unit, fx};
+use crate::math::{Fx, Length, Speed, Unit, fx};
 use crate::{Real, real};
 
 /// The distance, in metres, that collision treats as no distance. Other tolerances derive from it.
@@ -52,13 +52,14 @@ pub const WHEEL_STRIKE_PER_RADIUS: i32 = 8;
 /// It does so only up to this share of its radius. Anything higher is a wall.
 pub const WHEEL_CLIMB: Unit = fx!(0.75);
 
-/// The most that the gyroscopic term turns a held body's spin in a substep, in radians. Beyond it the
-/// midpoint rule would need more iterations.
-pub const GYRO_TURN: Unit = fx!(0.25);
+/// The most that the gyroscopic term turns a held body's spin in a substep, in radians. A top that spins
+/// faster precesses as one at this rate would.
+pub const GYRO_TURN: Fx<27> = fx!(4);
 /// A free body tumbles in turns of at most this many radians.
 pub const TUMBLE_TURN: Length = fx!(0.125);
 
-/// The most times that the sweeps of `ccd` bodies are done again. Stopping one can put it in another's way.
+/// Stopping a `ccd` body can put it in another's way. After this many rounds of that, those that are
+/// still in each other's way stay where they began.
 pub const SWEEP_ROUNDS: u32 = 4;
 /// The default speed, in metres a second, from which an impact is a hit.
 pub const HIT_SPEED: Real = real!(1);

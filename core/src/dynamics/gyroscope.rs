@@ -11,24 +11,24 @@ use crate::math::{Fx, Guard, Length, Unit, V3, fx, per_axis};
 use crate::shape::Symmetry;
 use crate::tuning::{GYRO_TURN, TUMBLE_TURN};
 
-/// A term that turns the motion by less than this in a substep, in radians, is left out.
-const NEGLIGIBLE: Unit = fx!(0.0001);
-/// Iterations of the midpoint rule. Each gains a factor of half the turn.
-const HELD_ITERATIONS: u32 = 2;
-const FREE_ITERATIONS: u32 = 3;
+/// A term that turns the motion by less than twice this in a substep, in radians, is left out.
+const NEGLIGIBLE: Fx<27> = fx!(0.00005);
+/// Iterations of the midpoint rule for a free body. Each gains a factor of half its turn.
+const ITERATIONS: u32 = 4;
 
 /// The term for a body that contacts or joints may hold.
 ///
-/// Each substep first applies it at the motion that the body has, so that the constraints can answer it,
-/// and afterwards corrects that to the midpoint. A rotor that is held steady needs no correction, and so
+/// The midpoint rule is solved once the warm start has applied the last substep's impulses, and again
+/// with the final ones. A rotor that is held steady has the same motion at both ends of a substep, and so
 /// loses nothing.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Gyroscope {
     /// The turn of a substep for each unit of motion about each axis. Zero if the term is left out.
     rates: V3<26>,
-    /// The motion when the substep began.
+    /// The motion when the substep began, and what the term has added to it since.
     before: V3<20>,
+    added: V3<20>,
 }
 
 impl Gyroscope {
@@ -53,15 +53,8 @@ impl Gyroscope {
                 false => (inverse_gyration[i].scaled(timing.substep) * ratio).round_saturating(),
             }
         }));
-        let gyroscope = Self {
-            rates,
-            before: angular,
-        };
-        if gyroscope.turn(angular).largest() < NEGLIGIBLE {
-            Self::zeroed()
-        } else {
-            gyroscope
-        }
+        let gyroscope = Self { rates, ..Self::zeroed() };
+        if gyroscope.half_turn(angular).largest() < NEGLIGIBLE { Self::zeroed() } else { gyroscope }
     }
 
     #[inline]
@@ -69,25 +62,28 @@ impl Gyroscope {
         self.rates != V3::ZERO
     }
 
-    fn turn(&self, angular: V3<20>) -> V3<30> {
-        angular
-            .stretch(self.rates)
-            .round_saturating()
-            .within(GYRO_TURN)
+    fn half_turn(&self, angular: V3<20>) -> V3<27> {
+        angular.half().stretch(self.rates).round_saturating().within(GYRO_TURN.half())
     }
 
-    pub fn predict(&mut self, angular: &mut V3<20>, guard: &mut Guard) {
-        self.before = *angular;
-        *angular =
-            (angular.widen::<30>() + self.turn(*angular).cross(*angular)).round_guarded(guard);
+    #[inline]
+    pub fn begin(&mut self, angular: V3<20>) {
+        (self.before, self.added) = (angular, V3::ZERO);
     }
 
-    pub fn correct(&self, angular: &mut V3<20>, guard: &mut Guard) {
-        let constrained = angular.widen::<30>() - self.turn(self.before).cross(self.before);
-        for _ in 0..HELD_ITERATIONS {
-            let middle = (self.before + *angular).half();
-            *angular = (constrained + self.turn(middle).cross(middle)).round_guarded(guard);
-        }
+    /// Makes `added` equal a × (`before` + `angular`), where a is half the turn. The change x that does so
+    /// solves x − a × x = r, for the present shortfall r: x = (r + a × r + a (a · r)) / (1 + a²).
+    pub fn solve(&mut self, angular: &mut V3<20>, guard: &mut Guard) {
+        let ends = self.before + *angular;
+        let turn = self.half_turn(ends.half());
+        let short: V3<20> = (turn.cross(ends) - self.added.widen::<27>()).round_guarded(guard);
+        let one = Fx::<27>::ONE.widen::<27>();
+        let scale: Fx<27> = one.ratio(one + turn.square());
+        let scaled = turn.scaled(scale);
+        let along: Fx<17> = turn.dot(short).round();
+        let change = short * scale + scaled.cross(short) + scaled.convert::<30>() * along;
+        self.added = (change + self.added.widen::<27>()).round_guarded(guard);
+        *angular = (change + angular.widen::<27>()).round_guarded(guard);
     }
 }
 
@@ -137,11 +133,13 @@ impl BodyState {
         for _ in 0..turns {
             let mut change = V3::<20>::ZERO;
             let mut turn = V3::<26>::ZERO;
-            for _ in 0..=FREE_ITERATIONS {
+            for _ in 0..ITERATIONS {
                 let middle = spin + change.half();
                 turn = (middle * time).round();
+                // The rule turns the momentum by 2 atan(θ / 2). This makes it θ, as the body turns.
+                let longer = turn + turn.scaled(turn.square().round::<30>().over(12));
                 change = V3(per_axis!(i => {
-                    (turn[(i + 1) % 3].scaled(coupling[i]) * middle[(i + 2) % 3]).round_saturating()
+                    (longer[(i + 1) % 3].scaled(coupling[i]) * middle[(i + 2) % 3]).round_saturating()
                 }))
                 .within(fx!(500));
             }

@@ -58,7 +58,7 @@ impl Solver<'_, '_> {
         if self.any_rolling && matches!(pass, Pass::WarmStart | Pass::Relax) {
             self.resist_rolling(pass);
         }
-        let corrects = self.any_gyroscopes && pass == Pass::Relax;
+        let corrects = self.any_gyroscopes && matches!(pass, Pass::WarmStart | Pass::Relax);
         if !corrects && !self.any_locks {
             return;
         }
@@ -67,7 +67,7 @@ impl Solver<'_, '_> {
             let (body, motion, drive) = (
                 &world.bodies[index],
                 &mut world.motions[index.slot()],
-                &world.drives[index.slot()],
+                &mut world.drives[index.slot()],
             );
             if corrects && drive.gyroscope.is_on() {
                 drive

@@ -239,9 +239,6 @@ pub(super) trait Interim {
     fn core(&self) -> Option<(crate::math::Point, crate::math::Length)> {
         None
     }
-    fn used_nodes(&self) -> u32 {
-        0
-    }
 }
 impl Interim for GeometryEntry {
     fn is_in(&self, _: &[u8]) -> bool {
@@ -249,8 +246,3 @@ impl Interim for GeometryEntry {
     }
 }
 impl Interim for crate::geometry::Surface<'_> {}
-impl Interim for crate::collide::TreeState {
-    fn used_nodes(&self) -> u32 {
-        bytemuck::cast_slice::<_, u32>(bytes_of(self))[0]
-    }
-}

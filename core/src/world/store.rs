@@ -8,7 +8,6 @@ use super::force_fields::ForceHeader;
 use super::geometry::GeometryHeader;
 use super::joints::JointHeader;
 use super::pairs::Pair;
-use super::snapshot::Interim;
 use crate::collide::{Node, Tree, TreeState};
 use crate::dynamics::{BodyState, ContactState, Drive, Motion, Movement, Rows, Timing};
 use crate::force::FieldState;

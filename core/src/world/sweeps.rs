@@ -16,9 +16,9 @@ use super::snapshot::Interim;
 use super::store::Store;
 use crate::collide::{Aabb, Manifold, Manifolds, Reach, Visitor};
 use crate::dynamics::{BodyIx, BodyState, ContactData, ContactState, Trait};
-use crate::features;
+use crate::{Real, features};
 use crate::geometry::Surface;
-use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::math::{Axes, Direction, Fx, Length, Point, Speed, Unit, V3, fx};
 use crate::shape::Convex;
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{CONTACT_MARGIN, SWEEP_ROUNDS};
@@ -50,7 +50,8 @@ impl Store<'_> {
                 self.enter_tree_with(index, wider);
             }
         }
-        for _ in 0..SWEEP_ROUNDS {
+        // Each late round that goes on has brought a body to a stand, so the rounds end.
+        for round in 0.. {
             let mut any_stopped = false;
             let mut awake = Cursor::over(self.header.bodies);
             while let Some(index) = awake.next(self.awake).map(BodyIx) {
@@ -59,8 +60,7 @@ impl Store<'_> {
                     && self.has_strayed(index)
                     && let Some(obstacle) = self.first_obstacle(index, hooks)
                 {
-                    self.stop_at(index, obstacle);
-                    any_stopped = true;
+                    any_stopped |= self.stop_at(index, obstacle, round >= SWEEP_ROUNDS);
                 }
             }
             if !(any_stopped && has_ccd) {
@@ -261,57 +261,35 @@ impl Store<'_> {
         })
     }
 
+    /// Returns whether that changed where either body goes.
     #[inline(never)]
-    fn stop_at(
-        &mut self,
-        index: BodyIx,
-        Obstacle {
-            body: other,
-            time,
-            core_normal,
-        }: Obstacle,
-    ) {
-        let is_awake = self.awake.has(other.0);
-        let yields = is_awake && self.bodies[other].is_dynamic();
+    fn stop_at(&mut self, index: BodyIx, obstacle: Obstacle, at_once: bool) -> bool {
+        let (other, before) = (obstacle.body, [index, obstacle.body].map(|body| self.shift_of(body)));
+        let yields = self.awake.has(other.0) && self.bodies[other].is_dynamic();
+        let time = if at_once { Fx::ZERO } else { obstacle.time };
         // A kinematic body cannot be stopped, so it takes the other along.
-        let carried = if yields {
-            V3::ZERO
-        } else {
-            self.shift_of(other).scaled(Unit::ONE - time)
+        let carried = if yields || at_once { V3::ZERO } else { before[1].scaled(Unit::ONE - time) };
+        self.stop_group([index, if yields { other } else { index }], time, carried.convert());
+        if let Some(normal) = obstacle.core_normal {
+            self.strike_cores([index, other], normal, yields);
+        }
+        before != [index, other].map(|body| self.shift_of(body))
+    }
+
+    /// Takes away the speed at which the first body's centre closes on the second, as an impact would.
+    fn strike_cores(&mut self, both: [BodyIx; 2], normal: Direction, second_yields: bool) {
+        let mut contact = ContactData::zeroed();
+        let [own, other] = both.map(|index| self.bodies[index].mass);
+        contact.share_between([own, if second_yields { other } else { Real::ZERO }]);
+        let along = |body: BodyIx| match self.awake.has(body.0) {
+            true => self.motions[body.slot()].linear.dot(normal),
+            false => Speed::ZERO.widen(),
         };
-        self.stop_group(
-            [index, if yields { other } else { index }],
-            time,
-            carried.convert(),
-        );
-        if let Some(normal) = core_normal {
-            let mut contact = ContactData::zeroed();
-            contact.share_between([
-                self.bodies[index].mass,
-                if yields {
-                    self.bodies[other].mass
-                } else {
-                    crate::Real::ZERO
-                },
-            ]);
-            let along = |body: BodyIx| {
-                self.motions[body.slot()]
-                    .linear
-                    .within(fx!(256))
-                    .along(normal)
-            };
-            let closing =
-                (if is_awake { along(other) } else { Fx::ZERO } - along(index)).max(Fx::ZERO);
-            let own = &mut self.motions[index.slot()].linear;
-            *own = self.bodies[index]
-                .locks()
-                .free_move(*own + normal.reach(closing.scaled(contact.shares[0])));
-            if yields {
-                let own = &mut self.motions[other.slot()].linear;
-                *own = self.bodies[other]
-                    .locks()
-                    .free_move(*own - normal.reach(closing.scaled(contact.shares[1])));
-            }
+        let closing: Speed = (along(both[1]) - along(both[0])).round_saturating().max(Fx::ZERO);
+        for (side, body) in both.into_iter().enumerate().take(1 + usize::from(second_yields)) {
+            let own = &mut self.motions[body.slot()].linear;
+            let change = normal * closing.scaled(contact.shares[side]).negated_if(side == 1);
+            *own = self.bodies[body].locks().free_move((change + own.widen::<30>()).round_saturating());
         }
     }
 

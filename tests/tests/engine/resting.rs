@@ -65,17 +65,17 @@ fn sixty_four_tonnes_on_eight_grams_throws_nothing() {
 }
 
 #[test]
-fn more_bodies_than_colours_rest_on_one_dynamic_tray() {
+fn five_hundred_bodies_rest_on_one_dynamic_tray() {
     let mut scene = Scene::new([
         ground(),
-        BodyDef::dynamic(Shape::cuboid(v(8, 0.2, 8))).at(v(0, 0.1, 0)),
+        BodyDef::dynamic(Shape::cuboid(v(18, 0.2, 15))).at(v(0, 0.1, 0)),
     ]);
-    let loads: Vec<_> = (0..100)
+    let loads: Vec<_> = (0..500)
         .map(|i| {
-            scene.add(cube(0.4).at(v(
-                0.7 * f64::from(i % 10) - 3.0,
+            scene.add([cube(0.4), ball(0.2)][i as usize % 7 / 6].at(v(
+                0.7 * f64::from(i % 25) - 8.4,
                 0.4,
-                0.7 * f64::from(i / 10) - 3.0,
+                0.7 * f64::from(i / 25) - 6.65,
             )))
         })
         .collect();

@@ -22,7 +22,7 @@ fn a_change_of_gravity_wakes_what_sleeps() {
 
 #[test]
 fn damping_fades_velocity_and_spin_exponentially_at_any_rate() {
-    for (rate, damping) in [(60, 0.01), (60, 1.5), (30, 4.0), (240, 4.0)] {
+    for (rate, damping) in [(60, 0.01_f64), (60, 1.5), (30, 4.0), (240, 4.0)] {
         let mut scene = Scene::with(WorldDef::new().rate(rate).gravity(Vec3::ZERO).sleep(false), []);
         let id = scene.add(cube(1).velocity(v(10, 0, 0)).spin(v(0, 0, 5)).damping(r(damping)).spin_damping(r(damping / 2.0)));
         let end = scene.after(id, f64::from(rate) / RATE);
@@ -133,7 +133,8 @@ fn any_number_of_substeps_throws_and_stacks_alike() {
         let thrown = scene.add(ball(0.1).at(v(9, 50, 0)).velocity(v(1, 5, 0)));
         let top = [0.5, 1.5].map(|y| scene.add(cube(1).at(v(0, y, 0))))[1];
         assert_near!(scene.after(thrown, 2).p[1], 60.0 - 2.0 * G, 0.002, "{substeps} substeps");
-        assert_near!(scene.state(top).p[1], 1.5, 0.01, "{substeps} substeps");
+        // A contact is a spring whose frequency follows the substeps.
+        assert_near!(scene.state(top).p[1], 1.5, 0.012 / f64::from(substeps * substeps) + 1e-4, "{substeps} substeps");
         assert_below!(scene.state(top).speed(), 0.001, "{substeps} substeps");
     }
 }

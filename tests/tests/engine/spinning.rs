@@ -55,7 +55,7 @@ fn a_free_body_keeps_its_energy_and_its_angular_momentum() {
             let mut scene = Scene::weightless([def]);
             let [energy, momentum] = worst_drift(&mut scene, 10.0);
             assert_below!(energy, 0.002, "{shape:?} at {spin:?}");
-            assert_below!(momentum, 0.02, "{shape:?} at {spin:?}");
+            assert_below!(momentum, 0.003, "{shape:?} at {spin:?}");
         }
     }
 }
@@ -73,7 +73,8 @@ fn a_thrown_disc_wobbles_twice_for_each_turn() {
 #[test]
 fn a_fast_top_precesses_instead_of_falling() {
     // A cone on its tip, on ice: its centre of mass stays put, and the torque is m g (3/4 h) sin θ.
-    let (radius, height, lean, spin) = (0.3, 0.2, 15.0, 80.0);
+    for spin in [40.0, 80.0, 250.0, 500.0] {
+    let (radius, height, lean) = (0.3, 0.2, 15.0);
     let rotation = turn(Vec3::Z, 180.0 - lean);
     let axle = -rotation.rotate(Vec3::Y);
     let precession = G * 0.75 * height / (0.3 * radius * radius * spin);
@@ -83,9 +84,10 @@ fn a_fast_top_precesses_instead_of_falling() {
         .spin(axle * r(spin) + v(0, precession, 0))
         .friction(r(0));
     let track = Scene::new([ground()]).follow(top, 4);
-    assert_below!(most(track.iter().map(|state| (180.0 - state.tilt() - lean).abs())), 1.0);
+    assert_below!(most(track.iter().map(|state| (180.0 - state.tilt() - lean).abs())), 0.5, "{spin}");
     let [x, _, z] = floats(-last(&track).q.rotate(Vec3::Y));
-    assert_near!(z.atan2(-x), 4.0 * precession, 0.03 * 4.0 * precession);
+    assert_near!(z.atan2(-x).rem_euclid(2.0 * PI), 4.0 * precession, 0.03 * 4.0 * precession, "{spin}");
+}
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_body_that_is_pushed_hard_within_a_step_stops_at_a_thin_wall() {
 fn a_bullet_that_a_ramp_deflects_stops_at_the_ceiling() {
     let ramp = block(v(0.2, 4, 4), v(0, 0, 0)).rotated(turn(Vec3::Z, -45)).friction(r(0));
     let mut scene = Scene::weightless([ramp, block(v(400, 0.01, 400), v(0, 1.6, 0))]);
-    let track = scene.follow(ball(0.02).at(v(-0.5, 0, 0)).velocity(v(400, 0, 0)), 0.1);
+    let track = scene.follow(ball(0.02).friction(r(0)).at(v(-0.5, 0, 0)).velocity(v(400, 0, 0)), 0.1);
     assert_below!(most(track.iter().map(|state| state.p[1])), 1.6);
 }
 
