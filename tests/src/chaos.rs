@@ -17,10 +17,17 @@ pub const CAPACITY: Capacity = Capacity::new()
     .pairs(2048)
     .contacts(4096)
     .vehicles(2)
-    .geometries(1).events(4096);
+    .geometries(1)
+    .events(4096);
 
 /// Several times that.
-pub const ROOMY: Capacity = Capacity::new().bodies(256).pairs(8192).contacts(16384).vehicles(2).geometries(4).events(8192);
+pub const ROOMY: Capacity = Capacity::new()
+    .bodies(256)
+    .pairs(8192)
+    .contacts(16384)
+    .vehicles(2)
+    .geometries(4)
+    .events(8192);
 
 /// How far the values stray from those of a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -214,7 +221,7 @@ impl Chaos {
             .friction(self.value([0.0, 1.0], [0.0, 10.0]))
             .lock_rotation(self.one_in(12));
         def.pose = self.pose();
- def.report_contacts = self.one_in(2);
+        def.report_contacts = self.one_in(2);
         if kind != BodyKind::Static && self.one_in(2) {
             (def.velocity, def.spin) = (self.vector(4.0, 500.0), self.vector(6.0, 1000.0));
         }

@@ -1,7 +1,8 @@
 //! Builds scenes from floats, runs them, and reads the results as floats.
 
 use truestep::{
-    Body, BodyDef, BodyId, Capacity, Event, Hooks, HeightFieldDef, Pose, Quat, Real, Shape, Vec3, World, WorldDef,
+    Body, BodyDef, BodyId, Capacity, Event, HeightFieldDef, Hooks, Pose, Quat, Real, Shape, Vec3,
+    World, WorldDef,
 };
 
 /// Gravity, in metres a second squared.
@@ -234,7 +235,11 @@ impl Scene {
         let mut events = Vec::new();
         for _ in 0..(seconds.into() * RATE).round() as u32 {
             let flags = self.world.step_with(hooks).flags;
-            assert!(flags.is_empty(), "step {} raised {flags:?}", self.world.steps());
+            assert!(
+                flags.is_empty(),
+                "step {} raised {flags:?}",
+                self.world.steps()
+            );
             events.extend(self.world.events().map(|event| (self.world.steps(), event)));
         }
         events
@@ -262,7 +267,8 @@ impl Scene {
     /// The kinetic energy of all bodies, in joules.
     pub fn kinetic_energy(&self) -> f64 {
         let energy = |body: Body<'_>| {
-            let twice = body.velocity().dot(body.velocity()) + body.spin().dot(own_momentum_per_mass(body));
+            let twice =
+                body.velocity().dot(body.velocity()) + body.spin().dot(own_momentum_per_mass(body));
             body.mass().to_num::<f64>() * twice.to_num::<f64>() / 2.0
         };
         self.world.bodies().map(energy).sum()
@@ -272,7 +278,8 @@ impl Scene {
     pub fn momenta(&self) -> [[f64; 3]; 2] {
         let mut sums = [[0.0; 3]; 2];
         for body in self.world.bodies() {
-            let angular = body.centre_of_mass().cross(body.velocity()) + own_momentum_per_mass(body);
+            let angular =
+                body.centre_of_mass().cross(body.velocity()) + own_momentum_per_mass(body);
             for (sum, own) in sums.iter_mut().zip([body.velocity(), angular]) {
                 for (sum, part) in sum.iter_mut().zip(floats(own)) {
                     *sum += body.mass().to_num::<f64>() * part;
@@ -317,7 +324,10 @@ impl Scene {
 /// A body's angular momentum about its centre of mass, over its mass, in world axes.
 fn own_momentum_per_mass(body: Body<'_>) -> Vec3 {
     let axes = body.rotation() * body.inertia_axes();
-    let (spin, inertia) = (floats(axes.inverse().rotate(body.spin())), floats(body.inertia_per_mass()));
+    let (spin, inertia) = (
+        floats(axes.inverse().rotate(body.spin())),
+        floats(body.inertia_per_mass()),
+    );
     axes.rotate([0, 1, 2].map(|i| r(inertia[i] * spin[i])).into())
 }
 

@@ -53,8 +53,15 @@ impl Gyroscope {
                 false => (inverse_gyration[i].scaled(timing.substep) * ratio).round_saturating(),
             }
         }));
-        let gyroscope = Self { rates, ..Self::zeroed() };
-        if gyroscope.half_turn(angular).largest() < NEGLIGIBLE { Self::zeroed() } else { gyroscope }
+        let gyroscope = Self {
+            rates,
+            ..Self::zeroed()
+        };
+        if gyroscope.half_turn(angular).largest() < NEGLIGIBLE {
+            Self::zeroed()
+        } else {
+            gyroscope
+        }
     }
 
     #[inline]
@@ -63,7 +70,11 @@ impl Gyroscope {
     }
 
     fn half_turn(&self, angular: V3<20>) -> V3<27> {
-        angular.half().stretch(self.rates).round_saturating().within(GYRO_TURN.half())
+        angular
+            .half()
+            .stretch(self.rates)
+            .round_saturating()
+            .within(GYRO_TURN.half())
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Fine, Fx, PI, Unit, div, mul, recip};
-use crate::tuning::{CONTACT_DAMPING, SUBSTEPS_PER_CONTACT_PERIOD, SLEEP_MILLISECONDS};
+use crate::tuning::{CONTACT_DAMPING, SLEEP_MILLISECONDS, SUBSTEPS_PER_CONTACT_PERIOD};
 use crate::{Real, real};
 
 /// A contact as a stiff spring and damper, stepped implicitly.

@@ -70,9 +70,7 @@ impl Solver<'_, '_> {
                 &mut world.drives[index.slot()],
             );
             if corrects && drive.gyroscope.is_on() {
-                drive
-                    .gyroscope
-                    .correct(&mut motion.angular, &mut self.guard);
+                drive.gyroscope.solve(&mut motion.angular, &mut self.guard);
             }
             if self.any_locks && body.locks().need_holding() {
                 body.locks().hold(motion, &body.frame, &mut self.guard);

@@ -102,7 +102,6 @@ impl View<'_> {
                 | Some(Surface::Plane | Surface::Convex(Convex::Sphere(_) | Convex::Box(_))) => {}
                 Some(Surface::Convex(_)) => shapes |= !body.is_mounted_wheel(),
                 Some(Surface::HeightField(_)) => terrain = true,
-                #[allow(unreachable_patterns)]
                 Some(_) => meshes = true,
             }
         }

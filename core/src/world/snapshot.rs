@@ -230,19 +230,3 @@ impl Store<'_> {
         Ok(())
     }
 }
-
-// Inherent methods of these names take over.
-pub(super) trait Interim {
-    fn is_in(&self, _: &[u8]) -> bool {
-        false
-    }
-    fn core(&self) -> Option<(crate::math::Point, crate::math::Length)> {
-        None
-    }
-}
-impl Interim for GeometryEntry {
-    fn is_in(&self, _: &[u8]) -> bool {
-        false
-    }
-}
-impl Interim for crate::geometry::Surface<'_> {}

@@ -12,16 +12,15 @@ use super::hooks::MaybeHooks;
 use super::joints::JoinedTo;
 use super::meeting::Meeting;
 use super::pairs::{PairsOf, find_pair, in_order, sort};
-use super::snapshot::Interim;
 use super::store::Store;
 use crate::collide::{Aabb, Manifold, Manifolds, Reach, Visitor};
 use crate::dynamics::{BodyIx, BodyState, ContactData, ContactState, Trait};
-use crate::{Real, features};
 use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, Speed, Unit, V3, fx};
 use crate::shape::Convex;
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{CONTACT_MARGIN, SWEEP_ROUNDS};
+use crate::{Real, features};
 
 /// A manifold is one that the solver had if their normals agree to this cosine.
 const SAME_SIDE: Unit = fx!(0.9);
@@ -264,12 +263,23 @@ impl Store<'_> {
     /// Returns whether that changed where either body goes.
     #[inline(never)]
     fn stop_at(&mut self, index: BodyIx, obstacle: Obstacle, at_once: bool) -> bool {
-        let (other, before) = (obstacle.body, [index, obstacle.body].map(|body| self.shift_of(body)));
+        let (other, before) = (
+            obstacle.body,
+            [index, obstacle.body].map(|body| self.shift_of(body)),
+        );
         let yields = self.awake.has(other.0) && self.bodies[other].is_dynamic();
         let time = if at_once { Fx::ZERO } else { obstacle.time };
         // A kinematic body cannot be stopped, so it takes the other along.
-        let carried = if yields || at_once { V3::ZERO } else { before[1].scaled(Unit::ONE - time) };
-        self.stop_group([index, if yields { other } else { index }], time, carried.convert());
+        let carried = if yields || at_once {
+            V3::ZERO
+        } else {
+            before[1].scaled(Unit::ONE - time)
+        };
+        self.stop_group(
+            [index, if yields { other } else { index }],
+            time,
+            carried.convert(),
+        );
         if let Some(normal) = obstacle.core_normal {
             self.strike_cores([index, other], normal, yields);
         }
@@ -285,11 +295,19 @@ impl Store<'_> {
             true => self.motions[body.slot()].linear.dot(normal),
             false => Speed::ZERO.widen(),
         };
-        let closing: Speed = (along(both[1]) - along(both[0])).round_saturating().max(Fx::ZERO);
-        for (side, body) in both.into_iter().enumerate().take(1 + usize::from(second_yields)) {
+        let closing: Speed = (along(both[1]) - along(both[0]))
+            .round_saturating()
+            .max(Fx::ZERO);
+        for (side, body) in both
+            .into_iter()
+            .enumerate()
+            .take(1 + usize::from(second_yields))
+        {
             let own = &mut self.motions[body.slot()].linear;
             let change = normal * closing.scaled(contact.shares[side]).negated_if(side == 1);
-            *own = self.bodies[body].locks().free_move((change + own.widen::<30>()).round_saturating());
+            *own = self.bodies[body]
+                .locks()
+                .free_move((change + own.widen::<30>()).round_saturating());
         }
     }
 

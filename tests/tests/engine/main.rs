@@ -2,16 +2,16 @@
 
 mod api;
 mod changes;
+mod determinism;
 mod events;
 mod filters;
-mod restraints;
-mod snapshots;
-mod spinning;
-mod sweeps;
-mod determinism;
 mod impacts;
 mod motion;
 mod resting;
+mod restraints;
 mod sleep;
+mod snapshots;
+mod spinning;
+mod sweeps;
 mod terrain;
 mod vehicle;

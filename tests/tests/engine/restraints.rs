@@ -23,8 +23,17 @@ fn a_change_of_gravity_wakes_what_sleeps() {
 #[test]
 fn damping_fades_velocity_and_spin_exponentially_at_any_rate() {
     for (rate, damping) in [(60, 0.01_f64), (60, 1.5), (30, 4.0), (240, 4.0)] {
-        let mut scene = Scene::with(WorldDef::new().rate(rate).gravity(Vec3::ZERO).sleep(false), []);
-        let id = scene.add(cube(1).velocity(v(10, 0, 0)).spin(v(0, 0, 5)).damping(r(damping)).spin_damping(r(damping / 2.0)));
+        let mut scene = Scene::with(
+            WorldDef::new().rate(rate).gravity(Vec3::ZERO).sleep(false),
+            [],
+        );
+        let id = scene.add(
+            cube(1)
+                .velocity(v(10, 0, 0))
+                .spin(v(0, 0, 5))
+                .damping(r(damping))
+                .spin_damping(r(damping / 2.0)),
+        );
         let end = scene.after(id, f64::from(rate) / RATE);
         assert_near!(end.v[0], 10.0 * (-damping).exp(), 0.001);
         assert_near!(end.w[2], 5.0 * (-damping / 2.0).exp(), 0.001);
@@ -34,7 +43,11 @@ fn damping_fades_velocity_and_spin_exponentially_at_any_rate() {
 #[test]
 fn a_damped_body_reaches_its_terminal_speed_and_keeps_its_weight() {
     let def = cube(1).mass(r(1)).damping(r(2));
-    assert_near!(last(&Scene::new([]).follow(def, 6)).v[1], -G / 2.0, 0.005 * G / 2.0);
+    assert_near!(
+        last(&Scene::new([]).follow(def, 6)).v[1],
+        -G / 2.0,
+        0.005 * G / 2.0
+    );
     let mut scene = Scene::new([ground()]);
     let id = scene.add(def.damping(r(100)).at(v(0, 0.5, 0)));
     scene.run(1);
@@ -64,7 +77,12 @@ fn rolling_resistance_holds_a_ball_up_to_the_slope_of_its_tangent() {
     for (degrees, holds) in [(5.0, true), (6.5, false)] {
         let def = posed(ball(0.5).rolling_resistance(r(0.1)), on_slope(degrees, 0.5));
         let track = Scene::new([slope(degrees)]).follow(def, 10);
-        assert_eq!(moved(&track) < 0.002, holds, "{degrees}°: {} m", moved(&track));
+        assert_eq!(
+            moved(&track) < 0.002,
+            holds,
+            "{degrees}°: {} m",
+            moved(&track)
+        );
     }
 }
 
@@ -83,16 +101,30 @@ fn bodies_locked_to_a_plane_stay_in_it_through_a_crash() {
     let mut scene = Scene::new([ground()]);
     let ids: Vec<_> = (0..8)
         .map(|i| {
-            let def = if i % 2 == 0 { ball(0.5) } else { BodyDef::dynamic(Shape::cuboid(v(1, 0.5, 0.7))) };
+            let def = if i % 2 == 0 {
+                ball(0.5)
+            } else {
+                BodyDef::dynamic(Shape::cuboid(v(1, 0.5, 0.7)))
+            };
             let i = f64::from(i);
-            scene.add(def.at(v(0.1 * i, 1.0 + 1.3 * i, 0.125 * i)).spin(v(3, 3, 3)).locks(flat))
+            scene.add(
+                def.at(v(0.1 * i, 1.0 + 1.3 * i, 0.125 * i))
+                    .spin(v(3, 3, 3))
+                    .locks(flat),
+            )
         })
         .collect();
     scene.run(5);
     for (id, i) in ids.into_iter().zip(0..) {
         let end = scene.state(id);
-        assert_eq!((end.p[2], end.v[2], end.w[0], end.w[1]), (0.125 * f64::from(i), 0.0, 0.0, 0.0));
-        assert_below!(distance(floats(end.q.rotate(Vec3::Z)), [0.0, 0.0, 1.0]), 1e-5);
+        assert_eq!(
+            (end.p[2], end.v[2], end.w[0], end.w[1]),
+            (0.125 * f64::from(i), 0.0, 0.0, 0.0)
+        );
+        assert_below!(
+            distance(floats(end.q.rotate(Vec3::Z)), [0.0, 0.0, 1.0]),
+            1e-5
+        );
         assert!(end.p[1] > 0.24);
     }
 }
@@ -102,7 +134,9 @@ fn a_body_that_can_turn_about_one_axis_has_its_inertia_about_that_axis() {
     let (rotation, inertia) = (turn(v(1, 2, 3), 50), [1.25 / 12.0, 4.25 / 12.0, 5.0 / 12.0]);
     let axis = floats(rotation.inverse().rotate(Vec3::Y));
     let about_y: f64 = (0..3).map(|i| 10.0 * inertia[i] * axis[i] * axis[i]).sum();
-    let def = BodyDef::dynamic(Shape::cuboid(v(2, 1, 0.5))).mass(r(10)).rotated(rotation);
+    let def = BodyDef::dynamic(Shape::cuboid(v(2, 1, 0.5)))
+        .mass(r(10))
+        .rotated(rotation);
     let mut scene = Scene::new([]);
     let id = scene.add(def.locks(Locks::POSITION | Locks::TURN_X | Locks::TURN_Z));
     scene.world.apply_angular_impulse(id, v(7, 3, -5)).unwrap();
@@ -118,7 +152,11 @@ fn a_body_that_can_turn_about_one_axis_has_its_inertia_about_that_axis() {
 #[test]
 fn a_raft_that_cannot_sink_bears_a_load_and_is_dragged_along_by_it() {
     let mut scene = Scene::new([]);
-    let raft = scene.add(BodyDef::dynamic(Shape::cuboid(v(8, 0.2, 2))).mass(r(100)).locks(Locks::MOVE_Y | Locks::ROTATION));
+    let raft = scene.add(
+        BodyDef::dynamic(Shape::cuboid(v(8, 0.2, 2)))
+            .mass(r(100))
+            .locks(Locks::MOVE_Y | Locks::ROTATION),
+    );
     let load = scene.add(cube(1).mass(r(300)).at(v(-1, 0.6, 0)).velocity(v(2, 0, 0)));
     scene.run(2);
     assert_eq!(scene.state(raft).p[1], 0.0);
@@ -132,9 +170,19 @@ fn any_number_of_substeps_throws_and_stacks_alike() {
         let mut scene = Scene::with(WorldDef::new().substeps(substeps).sleep(false), [ground()]);
         let thrown = scene.add(ball(0.1).at(v(9, 50, 0)).velocity(v(1, 5, 0)));
         let top = [0.5, 1.5].map(|y| scene.add(cube(1).at(v(0, y, 0))))[1];
-        assert_near!(scene.after(thrown, 2).p[1], 60.0 - 2.0 * G, 0.002, "{substeps} substeps");
+        assert_near!(
+            scene.after(thrown, 2).p[1],
+            60.0 - 2.0 * G,
+            0.002,
+            "{substeps} substeps"
+        );
         // A contact is a spring whose frequency follows the substeps.
-        assert_near!(scene.state(top).p[1], 1.5, 0.012 / f64::from(substeps * substeps) + 1e-4, "{substeps} substeps");
+        assert_near!(
+            scene.state(top).p[1],
+            1.5,
+            0.012 / f64::from(substeps * substeps) + 1e-4,
+            "{substeps} substeps"
+        );
         assert_below!(scene.state(top).speed(), 0.001, "{substeps} substeps");
     }
 }
@@ -142,7 +190,10 @@ fn any_number_of_substeps_throws_and_stacks_alike() {
 #[test]
 fn more_substeps_make_contacts_stiffer() {
     let sinking = |substeps| {
-        let mut scene = Scene::with(WorldDef::new().substeps(substeps).sleep(false), [ground(), cube(1).at(v(0, 0.5, 0))]);
+        let mut scene = Scene::with(
+            WorldDef::new().substeps(substeps).sleep(false),
+            [ground(), cube(1).at(v(0, 0.5, 0))],
+        );
         1.5 - last(&scene.follow(cube(1).mass(r(100_000)).at(v(0, 1.5, 0)), 5)).p[1]
     };
     assert_below!(sinking(16), sinking(4) / 8.0);

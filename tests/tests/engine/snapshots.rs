@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use truestep::{BodyId, Capacity, Error, Event, Lanes, RestoreError, Rng, StepReport, Vec3, World, WorldDef};
+use truestep::{
+    BodyId, Capacity, Error, Event, Lanes, RestoreError, Rng, StepReport, Vec3, World, WorldDef,
+};
 use truestep_tests::chaos::{CAPACITY, Chaos, ROOMY, Temper};
 use truestep_tests::*;
 
@@ -23,8 +25,16 @@ fn save(world: &TestWorld) -> Vec<u8> {
 }
 
 fn observe(world: &TestWorld) -> (u64, Vec<BodyId>, Vec<BodyId>, Vec<Event>) {
-    let (all, moved) = (world.bodies().map(|body| body.id()), world.moved_bodies().map(|body| body.id()));
-    (world.hash(), all.collect(), moved.collect(), world.events().collect())
+    let (all, moved) = (
+        world.bodies().map(|body| body.id()),
+        world.moved_bodies().map(|body| body.id()),
+    );
+    (
+        world.hash(),
+        all.collect(),
+        moved.collect(),
+        world.events().collect(),
+    )
 }
 
 fn step(chaos: &mut Chaos) -> (StepReport, impl PartialEq + std::fmt::Debug + use<>) {
@@ -38,7 +48,11 @@ fn a_world_that_rolls_back_at_every_step_matches_one_that_never_does() {
         let (mut steady, mut twin) = (chaos(seed, temper), chaos(seed, temper));
         let (mut past, mut seen) = (VecDeque::new(), Vec::new());
         for now in 0..400 {
-            past.push_front((snapshot(&twin.world), twin.rng.clone(), observe(&twin.world)));
+            past.push_front((
+                snapshot(&twin.world),
+                twin.rng.clone(),
+                observe(&twin.world),
+            ));
             past.truncate(8);
             seen.push(step(&mut steady));
             events += steady.world.events().len();
@@ -82,7 +96,11 @@ fn a_save_is_the_same_at_any_capacity_and_goes_on_in_another_world() {
 }
 
 fn pile() -> Scene {
-    let mut scene = Scene::new([ground(), cube(1).at(v(0, 0.5, 0)), ball(0.5).at(v(0, 1.5, 0))]);
+    let mut scene = Scene::new([
+        ground(),
+        cube(1).at(v(0, 0.5, 0)),
+        ball(0.5).at(v(0, 1.5, 0)),
+    ]);
     scene.run(0.1);
     scene
 }
@@ -92,7 +110,13 @@ fn a_snapshot_holds_only_what_is_used() {
     let world = pile().world;
     assert!(world.snapshot_len() < 3 * 1024 && world.capacity().bytes() > 1 << 20);
     let (needed, mut short) = (world.snapshot_len(), vec![0; world.snapshot_len() - 1]);
-    assert_eq!(world.snapshot(&mut short), Err(Error::BufferTooSmall { needed, given: needed - 1 }));
+    assert_eq!(
+        world.snapshot(&mut short),
+        Err(Error::BufferTooSmall {
+            needed,
+            given: needed - 1
+        })
+    );
 }
 
 #[test]
@@ -102,12 +126,24 @@ fn a_damaged_save_or_a_short_snapshot_is_refused_and_changes_nothing() {
     for at in 0..whole.len() {
         let mut damaged = whole.clone();
         damaged[at] ^= 1 << (at % 8);
-        assert!(matches!(world.load(&damaged), Err(Error::Restore(_))), "byte {at}");
-        assert!(world.load(&whole[..at]).is_err() && world.restore(&raw[..at.min(raw.len() - 1)]).is_err());
+        assert!(
+            matches!(world.load(&damaged), Err(Error::Restore(_))),
+            "byte {at}"
+        );
+        assert!(
+            world.load(&whole[..at]).is_err()
+                && world.restore(&raw[..at.min(raw.len() - 1)]).is_err()
+        );
     }
     let mut newer = whole.clone();
     newer[8] = 200;
-    assert!(matches!(world.load(&newer), Err(Error::Restore(RestoreError::UnknownVersion { found: 200, .. }))));
+    assert!(matches!(
+        world.load(&newer),
+        Err(Error::Restore(RestoreError::UnknownVersion {
+            found: 200,
+            ..
+        }))
+    ));
     assert_eq!(world.load(&raw), Err(RestoreError::WrongKind.into()));
     assert_eq!(world.restore(&whole), Err(RestoreError::WrongKind.into()));
     assert_eq!(world.hash(), before);
@@ -117,7 +153,14 @@ fn a_damaged_save_or_a_short_snapshot_is_refused_and_changes_nothing() {
 fn a_world_with_too_little_room_says_which_pool() {
     let capacity = Capacity::new().bodies(2);
     let mut world = World::new(WorldDef::new(), capacity, vec![0; capacity.words()]).unwrap();
-    assert_eq!(world.load(&save(&pile().world)), Err(RestoreError::NoRoom { pool: "bodies", needed: 3 }.into()));
+    assert_eq!(
+        world.load(&save(&pile().world)),
+        Err(RestoreError::NoRoom {
+            pool: "bodies",
+            needed: 3
+        }
+        .into())
+    );
 }
 
 #[test]
@@ -125,10 +168,19 @@ fn other_baked_geometry_is_refused() {
     let hill = |rise: fn(f64, f64) -> f64| terrain([5, 5], [1.0, 1.0], rise);
     let source = Scene::on(hill(|x, _| x), 0.5).world;
     let mut other = Scene::on(hill(|_, z| z), 0.5).world;
-    assert_eq!(other.restore(&snapshot(&source)), Err(RestoreError::OtherGeometry.into()));
+    assert_eq!(
+        other.restore(&snapshot(&source)),
+        Err(RestoreError::OtherGeometry.into())
+    );
     // The same bytes will do, though nothing has named them yet.
     let capacity = source.capacity();
-    let mut fresh = World::with_geometry(WorldDef::new(), capacity, vec![0; capacity.words()], hill(|x, _| x).1).unwrap();
+    let mut fresh = World::with_geometry(
+        WorldDef::new(),
+        capacity,
+        vec![0; capacity.words()],
+        hill(|x, _| x).1,
+    )
+    .unwrap();
     fresh.load(&save(&source)).unwrap();
     assert_eq!(fresh.hash(), source.hash());
 }

@@ -16,7 +16,8 @@ fn worst_drift(scene: &mut Scene, seconds: f64) -> [f64; 2] {
     for _ in 0..(seconds * RATE) as u32 {
         scene.step();
         worst[0] = worst[0].max((scene.kinetic_energy() / energy - 1.0).abs());
-        worst[1] = worst[1].max(distance(scene.momenta()[1], momentum) / distance(momentum, [0.0; 3]));
+        worst[1] =
+            worst[1].max(distance(scene.momenta()[1], momentum) / distance(momentum, [0.0; 3]));
     }
     worst
 }
@@ -25,7 +26,13 @@ fn worst_drift(scene: &mut Scene, seconds: f64) -> [f64; 2] {
 fn a_plate_that_spins_about_its_middle_axis_flips_when_euler_says() {
     // Euler's equations, by Runge and Kutta in steps of 0.1 ms.
     let inertia = [0.17, 1.01, 1.16];
-    let rate = |w: [f64; 3]| [0, 1, 2].map(|i| (inertia[(i + 1) % 3] - inertia[(i + 2) % 3]) / inertia[i] * w[(i + 1) % 3] * w[(i + 2) % 3]);
+    let rate = |w: [f64; 3]| {
+        [0, 1, 2].map(|i| {
+            (inertia[(i + 1) % 3] - inertia[(i + 2) % 3]) / inertia[i]
+                * w[(i + 1) % 3]
+                * w[(i + 2) % 3]
+        })
+    };
     let (mut w, mut flip) = ([0.1, 10.0, 0.1], 0.0);
     while w[1] > 0.0 {
         let middle = rate([0, 1, 2].map(|i| w[i] + 0.00005 * rate(w)[i]));
@@ -51,7 +58,9 @@ fn a_free_body_keeps_its_energy_and_its_angular_momentum() {
     ];
     for shape in shapes {
         for spin in [v(0.3, 0.5, -0.2), v(3, 8, 1), v(-50, 70, 40)] {
-            let def = BodyDef::dynamic(shape).rotated(turn(v(1, 2, 3), 40)).spin(spin);
+            let def = BodyDef::dynamic(shape)
+                .rotated(turn(v(1, 2, 3), 40))
+                .spin(spin);
             let mut scene = Scene::weightless([def]);
             let [energy, momentum] = worst_drift(&mut scene, 10.0);
             assert_below!(energy, 0.002, "{shape:?} at {spin:?}");
@@ -74,20 +83,33 @@ fn a_thrown_disc_wobbles_twice_for_each_turn() {
 fn a_fast_top_precesses_instead_of_falling() {
     // A cone on its tip, on ice: its centre of mass stays put, and the torque is m g (3/4 h) sin θ.
     for spin in [40.0, 80.0, 250.0, 500.0] {
-    let (radius, height, lean) = (0.3, 0.2, 15.0);
-    let rotation = turn(Vec3::Z, 180.0 - lean);
-    let axle = -rotation.rotate(Vec3::Y);
-    let precession = G * 0.75 * height / (0.3 * radius * radius * spin);
-    let top = BodyDef::dynamic(Shape::cone(r(radius), r(height)))
-        .rotated(rotation)
-        .at(axle * r(height / 2.0))
-        .spin(axle * r(spin) + v(0, precession, 0))
-        .friction(r(0));
-    let track = Scene::new([ground()]).follow(top, 4);
-    assert_below!(most(track.iter().map(|state| (180.0 - state.tilt() - lean).abs())), 0.5, "{spin}");
-    let [x, _, z] = floats(-last(&track).q.rotate(Vec3::Y));
-    assert_near!(z.atan2(-x).rem_euclid(2.0 * PI), 4.0 * precession, 0.03 * 4.0 * precession, "{spin}");
-}
+        let (radius, height, lean) = (0.3, 0.2, 15.0);
+        let rotation = turn(Vec3::Z, 180.0 - lean);
+        let axle = -rotation.rotate(Vec3::Y);
+        let precession = G * 0.75 * height / (0.3 * radius * radius * spin);
+        let top = BodyDef::dynamic(Shape::cone(r(radius), r(height)))
+            .rotated(rotation)
+            .at(axle * r(height / 2.0))
+            .spin(axle * r(spin) + v(0, precession, 0))
+            .friction(r(0));
+        let track = Scene::new([ground()]).follow(top, 4);
+        assert_below!(
+            most(
+                track
+                    .iter()
+                    .map(|state| (180.0 - state.tilt() - lean).abs())
+            ),
+            0.5,
+            "{spin}"
+        );
+        let [x, _, z] = floats(-last(&track).q.rotate(Vec3::Y));
+        assert_near!(
+            z.atan2(-x).rem_euclid(2.0 * PI),
+            4.0 * precession,
+            0.03 * 4.0 * precession,
+            "{spin}"
+        );
+    }
 }
 
 #[test]
@@ -100,18 +122,28 @@ fn a_rolling_coin_stays_up_and_a_still_one_falls() {
             .velocity(v(speed, 0, 0))
             .spin(rotation.rotate(v(0, -speed / 0.2, 0)));
         let track = Scene::new([ground()]).follow(coin, 4);
-        assert_eq!(track.iter().all(|state| state.p[1] > 0.19), stays_up, "at {speed} m/s");
+        assert_eq!(
+            track.iter().all(|state| state.p[1] > 0.19),
+            stays_up,
+            "at {speed} m/s"
+        );
     }
 }
 
 #[test]
 fn a_body_turns_about_its_centre_of_mass() {
-    let def = cube(1).centre_of_mass(v(0.25, 0, 0)).at(v(1, 2, 3)).spin(v(0, PI, 0));
+    let def = cube(1)
+        .centre_of_mass(v(0.25, 0, 0))
+        .at(v(1, 2, 3))
+        .spin(v(0, PI, 0));
     let mut scene = Scene::weightless([]);
     let id = scene.add(def);
     assert_eq!(scene.world.body(id).unwrap().position(), v(1, 2, 3));
     assert_below!(distance(scene.after(id, 1).p, [1.5, 2.0, 3.0]), 1e-4);
-    assert_eq!(scene.world.body(id).unwrap().centre_of_mass(), v(1.25, 2, 3));
+    assert_eq!(
+        scene.world.body(id).unwrap().centre_of_mass(),
+        v(1.25, 2, 3)
+    );
 }
 
 #[test]
@@ -126,12 +158,21 @@ fn a_box_tips_off_a_ledge_by_its_centre_of_mass_not_its_middle() {
 #[test]
 fn a_weighted_ball_rocks_with_the_period_of_a_rolling_pendulum() {
     let (radius, drop) = (0.5, 0.2);
-    let def = ball(radius).centre_of_mass(v(0, -drop, 0)).at(v(0, radius, 0)).rotated(turn(Vec3::Z, 5));
+    let def = ball(radius)
+        .centre_of_mass(v(0, -drop, 0))
+        .at(v(0, radius, 0))
+        .rotated(turn(Vec3::Z, 5));
     let track = Scene::new([ground()]).follow(def, 3);
-    let period = 2.0 * PI * ((0.4 * radius * radius + (radius - drop) * (radius - drop)) / (G * drop)).sqrt();
-    let farthest = (0..(period * RATE) as usize).max_by(|&a, &b| track[a].p[0].total_cmp(&track[b].p[0]));
+    let period = 2.0
+        * PI
+        * ((0.4 * radius * radius + (radius - drop) * (radius - drop)) / (G * drop)).sqrt();
+    let farthest =
+        (0..(period * RATE) as usize).max_by(|&a, &b| track[a].p[0].total_cmp(&track[b].p[0]));
     assert_near!(farthest.unwrap() as f64 / RATE, period / 2.0, 1.5 / RATE);
-    assert_below!(most(track.iter().map(|state| (state.p[1] - radius).abs())), 0.001);
+    assert_below!(
+        most(track.iter().map(|state| (state.p[1] - radius).abs())),
+        0.001
+    );
 }
 
 #[test]
@@ -141,10 +182,19 @@ fn stated_inertia_holds_about_its_own_axes_and_leaves_the_shape_alone() {
     let id = scene.add(cube(1));
     let def = MassDef::new().mass(r(2)).inertia(v(0.1, 0.2, 0.25), axes);
     scene.world.set_mass_properties(id, def).unwrap();
-    scene.world.apply_angular_impulse(id, axes.rotate(v(1, 1, 0))).unwrap();
-    assert_below!(distance(scene.state(id).w, floats(axes.rotate(v(5, 2.5, 0)))), 1e-4);
+    scene
+        .world
+        .apply_angular_impulse(id, axes.rotate(v(1, 1, 0)))
+        .unwrap();
+    assert_below!(
+        distance(scene.state(id).w, floats(axes.rotate(v(5, 2.5, 0)))),
+        1e-4
+    );
 
-    let mut skewed = cube(1).at(v(0, 1, 0)).centre_of_mass(v(0.1, -0.1, 0.2)).inertia_per_mass(v(0.1, 0.2, 0.25));
+    let mut skewed = cube(1)
+        .at(v(0, 1, 0))
+        .centre_of_mass(v(0.1, -0.1, 0.2))
+        .inertia_per_mass(v(0.1, 0.2, 0.25));
     skewed.inertia_axes = axes;
     let end = last(&Scene::new([ground()]).follow(skewed, 2));
     assert_near!(end.p[1], 0.5, 0.001);
@@ -155,15 +205,26 @@ fn stated_inertia_holds_about_its_own_axes_and_leaves_the_shape_alone() {
 fn a_hollow_ball_rolls_downhill_more_slowly() {
     let shell = ball(0.5).inertia_per_mass(v(1, 1, 1) * r(0.25 * 2.0 / 3.0));
     let track = Scene::new([slope(10.0)]).follow(posed(shell, on_slope(10.0, 0.5)), 2);
-    assert_near!(last(&track).speed(), 2.0 * G * 10_f64.to_radians().sin() * 3.0 / 5.0, 0.01);
+    assert_near!(
+        last(&track).speed(),
+        2.0 * G * 10_f64.to_radians().sin() * 3.0 / 5.0,
+        0.01
+    );
 }
 
 #[test]
 fn an_inertia_too_small_for_the_shape_is_refused() {
     let mut scene = Scene::new([]);
     let id = scene.add(cube(6));
-    let refused = scene.world.set_mass_properties(id, MassDef::new().inertia(v(1, 0.4, 1), Quat::IDENTITY));
-    let Err(Error::OutOfRange { quantity: "inertia_per_mass", min, .. }) = refused else {
+    let refused = scene
+        .world
+        .set_mass_properties(id, MassDef::new().inertia(v(1, 0.4, 1), Quat::IDENTITY));
+    let Err(Error::OutOfRange {
+        quantity: "inertia_per_mass",
+        min,
+        ..
+    }) = refused
+    else {
         panic!("{refused:?}");
     };
     assert_near!(min.to_num(), 18.0 / 36.0, 1e-4);

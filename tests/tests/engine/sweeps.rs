@@ -33,7 +33,10 @@ fn farthest(scene: &mut Scene, id: BodyId, steps: u32) -> f64 {
 
 /// A heavy ball that is about to strike what rests at the origin, and misses the sheets itself.
 fn hammer(speed: f64) -> BodyDef {
-    ball(0.3).mass(r(50)).at(v(-0.8, 0, 0)).velocity(v(speed, 0, 0))
+    ball(0.3)
+        .mass(r(50))
+        .at(v(-0.8, 0, 0))
+        .velocity(v(speed, 0, 0))
 }
 
 #[test]
@@ -41,7 +44,11 @@ fn a_body_that_is_struck_within_a_step_stops_at_a_thin_wall() {
     for shape in small_shapes() {
         for (speed, restitution) in [(60.0, 0.0), (200.0, 0.0), (200.0, 0.9)] {
             let mut scene = Scene::weightless([sheet(0.9), hammer(speed)]);
-            let id = scene.add(BodyDef::dynamic(shape).mass(r(0.5)).restitution(r(restitution)));
+            let id = scene.add(
+                BodyDef::dynamic(shape)
+                    .mass(r(0.5))
+                    .restitution(r(restitution)),
+            );
             assert_below!(farthest(&mut scene, id, 30), 0.9, "{shape:?} at {speed}");
         }
     }
@@ -59,9 +66,17 @@ fn a_body_that_is_pushed_hard_within_a_step_stops_at_a_thin_wall() {
 
 #[test]
 fn a_bullet_that_a_ramp_deflects_stops_at_the_ceiling() {
-    let ramp = block(v(0.2, 4, 4), v(0, 0, 0)).rotated(turn(Vec3::Z, -45)).friction(r(0));
+    let ramp = block(v(0.2, 4, 4), v(0, 0, 0))
+        .rotated(turn(Vec3::Z, -45))
+        .friction(r(0));
     let mut scene = Scene::weightless([ramp, block(v(400, 0.01, 400), v(0, 1.6, 0))]);
-    let track = scene.follow(ball(0.02).friction(r(0)).at(v(-0.5, 0, 0)).velocity(v(400, 0, 0)), 0.1);
+    let track = scene.follow(
+        ball(0.02)
+            .friction(r(0))
+            .at(v(-0.5, 0, 0))
+            .velocity(v(400, 0, 0)),
+        0.1,
+    );
     assert_below!(most(track.iter().map(|state| state.p[1])), 1.6);
 }
 
@@ -74,10 +89,20 @@ fn tumbling_bodies_never_leave_a_thin_box() {
     for round in 0..12 {
         let mut scene = Scene::new(walls.clone());
         for (shape, i) in small_shapes().into_iter().cycle().zip(0..12) {
-            let place = v(i % 3 - 1, f64::from(i / 3 % 2) - 0.5, f64::from(i / 6) - 0.5);
-            let def = BodyDef::dynamic(shape).at(place).rotated(turn(any_vector(&mut rng, 1.0), 70));
+            let place = v(
+                i % 3 - 1,
+                f64::from(i / 3 % 2) - 0.5,
+                f64::from(i / 6) - 0.5,
+            );
+            let def = BodyDef::dynamic(shape)
+                .at(place)
+                .rotated(turn(any_vector(&mut rng, 1.0), 70));
             let speed = [20.0, 80.0, 250.0][round % 3];
-            scene.add(def.velocity(any_vector(&mut rng, speed)).spin(any_vector(&mut rng, 50.0)).restitution(r((round % 2) as f64 * 0.8)));
+            scene.add(
+                def.velocity(any_vector(&mut rng, speed))
+                    .spin(any_vector(&mut rng, 50.0))
+                    .restitution(r((round % 2) as f64 * 0.8)),
+            );
         }
         for step in 0..240 {
             scene.world.step();
@@ -88,16 +113,35 @@ fn tumbling_bodies_never_leave_a_thin_box() {
         }
         // None is left hanging in a wall.
         if round % 2 == 0 {
-            assert_below!(most(scene.world.bodies().skip(6).map(|body| body.position().y.to_num())), -1.3, "round {round}");
+            assert_below!(
+                most(
+                    scene
+                        .world
+                        .bodies()
+                        .skip(6)
+                        .map(|body| body.position().y.to_num())
+                ),
+                -1.3,
+                "round {round}"
+            );
         }
     }
 }
 
 #[test]
 fn a_struck_body_stays_above_a_height_field() {
-    let mut scene = Scene::on(terrain([33, 33], [1.0, 1.0], |x, z| 0.01 * (x * x + z * z)), 0.5);
+    let mut scene = Scene::on(
+        terrain([33, 33], [1.0, 1.0], |x, z| 0.01 * (x * x + z * z)),
+        0.5,
+    );
     let id = scene.add(ball(0.05).mass(r(0.1)).at(v(0.3, 1, 0.2)));
-    scene.add(ball(0.3).mass(r(50)).at(v(0.3, 1.5, 0.2)).velocity(v(0, -300, 0)).restitution(r(0.9)));
+    scene.add(
+        ball(0.3)
+            .mass(r(50))
+            .at(v(0.3, 1.5, 0.2))
+            .velocity(v(0, -300, 0))
+            .restitution(r(0.9)),
+    );
     for _ in 0..10 {
         scene.world.step();
         assert!(scene.state(id).p[1] > 0.0);
@@ -107,7 +151,15 @@ fn a_struck_body_stays_above_a_height_field() {
 #[test]
 fn two_bullets_meet_and_part() {
     let mut scene = Scene::weightless([]);
-    let ids = [1.0, -1.0].map(|side| scene.add(ball(0.1).at(v(-2.5 * side, 0, 0)).velocity(v(100.0 * side, 0, 0)).restitution(r(1)).ccd(true)));
+    let ids = [1.0, -1.0].map(|side| {
+        scene.add(
+            ball(0.1)
+                .at(v(-2.5 * side, 0, 0))
+                .velocity(v(100.0 * side, 0, 0))
+                .restitution(r(1))
+                .ccd(true),
+        )
+    });
     for _ in 0..12 {
         scene.step();
         assert_below!(scene.state(ids[0]).p[0], scene.state(ids[1]).p[0]);
@@ -117,13 +169,25 @@ fn two_bullets_meet_and_part() {
 
 #[test]
 fn a_struck_body_meets_a_loose_sheet_if_either_is_ccd() {
-    let loose = BodyDef::dynamic(Shape::cuboid(v(0.01, 2, 2))).at(v(0.9, 0, 0)).mass(r(1000));
-    let drifting = BodyDef::kinematic(loose.shape).at(v(0.9, 0, 0)).velocity(v(-1, 0, 0));
+    let loose = BodyDef::dynamic(Shape::cuboid(v(0.01, 2, 2)))
+        .at(v(0.9, 0, 0))
+        .mass(r(1000));
+    let drifting = BodyDef::kinematic(loose.shape)
+        .at(v(0.9, 0, 0))
+        .velocity(v(-1, 0, 0));
     for wall in [loose, loose.asleep(true), drifting] {
         for (bullet_is_ccd, wall_is_ccd) in [(true, false), (false, true), (true, true)] {
-            let mut scene = Scene::with(WorldDef::new().gravity(Vec3::ZERO), [hammer(200.0).filter(Filter::new(1, 2))]);
+            let mut scene = Scene::with(
+                WorldDef::new().gravity(Vec3::ZERO),
+                [hammer(200.0).filter(Filter::new(1, 2))],
+            );
             let wall = scene.add(wall.ccd(wall_is_ccd));
-            let bullet = scene.add(ball(0.05).mass(r(0.5)).filter(Filter::new(2, 1)).ccd(bullet_is_ccd));
+            let bullet = scene.add(
+                ball(0.05)
+                    .mass(r(0.5))
+                    .filter(Filter::new(2, 1))
+                    .ccd(bullet_is_ccd),
+            );
             scene.step();
             scene.world.remove_body(BodyId::from_bits(1 << 32)).unwrap();
             for _ in 0..10 {
@@ -138,8 +202,14 @@ fn a_struck_body_meets_a_loose_sheet_if_either_is_ccd() {
 fn a_row_of_ccd_balls_keeps_its_order_and_its_momentum() {
     let mut scene = Scene::weightless([]);
     let ids = [0, 1, 2, 3, 4].map(|i| {
-        let def = ball(0.05).mass(r(1)).at(v(0.4 * f64::from(i), 0, 0)).ccd(true);
-        scene.add(def.velocity(v(if i == 0 { 400 } else { 0 }, 0, 0)).restitution(r(0.5)))
+        let def = ball(0.05)
+            .mass(r(1))
+            .at(v(0.4 * f64::from(i), 0, 0))
+            .ccd(true);
+        scene.add(
+            def.velocity(v(if i == 0 { 400 } else { 0 }, 0, 0))
+                .restitution(r(0.5)),
+        )
     });
     for _ in 0..30 {
         scene.step();
@@ -159,7 +229,12 @@ fn a_sweep_passes_what_contacts_would_pass() {
         }
     }
     let beside = block(v(1, 1, 1), v(1, 0.56, 0));
-    for wall in [sheet(1.0).sensor(true), sheet(1.0).filter(Filter::new(1, 0)), sheet(1.0).user_data(1), beside] {
+    for wall in [
+        sheet(1.0).sensor(true),
+        sheet(1.0).filter(Filter::new(1, 0)),
+        sheet(1.0).user_data(1),
+        beside,
+    ] {
         let mut scene = Scene::weightless([wall]);
         let id = scene.add(ball(0.05).mass(r(1)));
         scene.world.apply_force(id, v(24_000, 0, 0)).unwrap();
