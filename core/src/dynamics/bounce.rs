@@ -1,10 +1,17 @@
 //! Restitution, from the speed at the moment of impact.
+//!
+//! Newton's rule, applied point by point, gives a clattering plate energy. So all loaded points of a
+//! contact take it together, as Moreau has it: one that was parting may close again, and may give back its
+//! impulse. Poisson's rule caps each impulse, because friction can make Newton's ask for too much.
 
 use super::{ContactState, Motion, Rows};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Speed, fx};
 use crate::tuning::BOUNCE_THRESHOLD;
+
+/// The most impulse that a point gives back, so that the changes of four still sum within the format.
+const MOST_GIVEN_BACK: Speed = fx!(11);
 
 impl<L: Lane> Rows<L> {
     #[inline(always)]
@@ -47,31 +54,32 @@ impl<L: Lane> Rows<L> {
         let (restitution, count) = (self.restitution.lane(lane), self.count());
         let mut bounces = false;
         for point in &mut self.points[..count] {
-            let mut rebound = Speed::ZERO;
-            if point.total.lane(lane).is_positive() {
+            let mut impact = (-point.rebound.lane(lane)).within(fx!(1000));
+            if !impact.is_negative() {
                 // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
-                let closing = (-point.rebound.lane(lane)).max(Fx::ZERO);
-                let half_closed =
-                    point.first_separation.lane(lane).half() - point.separation.lane(lane).half();
-                let impact: Speed = (closing * closing + half_closed * pull.times(4)).root();
-                if impact > BOUNCE_THRESHOLD {
-                    rebound = impact.min(fx!(1000)).scaled(restitution);
-                }
+                let half_closed = point.first_separation.lane(lane).half() - point.separation.lane(lane).half();
+                impact = (impact * impact + half_closed * pull.times(4)).root().min(fx!(1000));
             }
-            point.rebound.set_lane(lane, rebound);
-            bounces |= rebound.is_positive();
+            point.rebound.set_lane(lane, impact.scaled(restitution));
+            bounces |= impact > BOUNCE_THRESHOLD && point.total.lane(lane).is_positive();
         }
-        bounces
+        if !bounces {
+            self.restitution.set_lane(lane, Fx::ZERO);
+        }
+        bounces && restitution.is_positive()
     }
 
-    /// Adds what one lane's bounce took to its contact's impulse.
+    /// Adds what one lane's bounce took to its contact's impulse. A contact that bounced starts the next
+    /// step from nothing: the friction of its impact would act again, and give it energy.
     #[inline(always)]
     pub fn store_bounce(&self, lane: usize, contact: &mut ContactState) {
-        for point in &self.points[..contact.data.touching().len()] {
-            contact.outcome.impulse = contact
-                .outcome
-                .impulse
-                .saturating_add(point.row.impulse.lane(lane));
+        let ContactState { data, outcome, .. } = contact;
+        let (count, has_bounced) = (data.touching().len(), self.restitution.lane(lane).is_positive());
+        for (point, solved) in data.points[..count].iter_mut().zip(&self.points) {
+            outcome.impulse = outcome.impulse.saturating_add(solved.row.impulse.lane(lane));
+            if has_bounced {
+                (point.impulse, data.friction_impulses) = (Fx::ZERO, [Fx::ZERO; 3]);
+            }
         }
     }
 
@@ -83,11 +91,13 @@ impl<L: Lane> Rows<L> {
     pub fn brace(&mut self, motions: &[Motion]) {
         let (speeds, count) = (self.speeds(motions), self.count());
         for (point, speed) in self.points[..count].iter_mut().zip(speeds) {
-            let rebound = self.restitution.if_positive(point.rebound, Fx::zero());
             let closing = (-speed).at_least(Fx::zero()).at_most(Fx::splat(fx!(1000)));
-            point.bias = rebound.if_positive(-rebound, closing);
+            point.bias = self.restitution.if_positive(-point.rebound, closing);
             point.row.mass = point.total.if_positive(point.row.mass, Fx::zero());
             point.row.impulse = Fx::zero();
+            let total = point.total.at_most(self.impulse_limit);
+            point.rebound = self.restitution.if_positive(-total.at_most(Fx::splat(MOST_GIVEN_BACK)), Fx::zero());
+            point.total = self.restitution.if_positive(total.scaled(self.restitution), self.impulse_limit);
         }
         for row in &mut self.friction_rows {
             row.impulse = Fx::zero();

@@ -33,8 +33,9 @@ lane_struct! {
         /// How fast it may close. Negative where it must part.
         bias: Speed<L>,
         /// Its speed when the step began, if it can bounce, and after the last substep its rebound.
+        /// In a bounce, the least that its impulse may be.
         rebound: Speed<L>,
-        /// The sum of its impulses in the substeps so far.
+        /// The sum of its impulses in the substeps so far. In a bounce, the most that it may be.
         total: Speed<L>,
     }
 }

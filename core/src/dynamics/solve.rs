@@ -66,7 +66,7 @@ impl<L: Lane> Rows<L> {
                     self.apply(&mut bodies, Some(&at_points), None, guard);
                 }
                 if pass != Pass::Push {
-                    of_friction = self.solve_friction([bodies[0], bodies[1]], guard);
+                    of_friction = self.solve_friction(pass, [bodies[0], bodies[1]], guard);
                     if any_nonzero(&of_friction) {
                         self.apply(&mut bodies, None, Some(&of_friction), guard);
                     }
@@ -166,7 +166,7 @@ impl<L: Lane> Rows<L> {
         sweep: &mut Sweep<L>,
         guard: &mut Guard,
     ) -> Speed<L> {
-        let PointRow { row, bias, .. } = &mut self.points[k];
+        let PointRow { row, bias, rebound, total, .. } = &mut self.points[k];
         let mass = sweep.lanes.if_positive(row.mass, Fx::zero());
         let speed: Speed<L> = speed.round_guarded_where(mass, guard);
         let may_close = match pass {
@@ -187,7 +187,10 @@ impl<L: Lane> Rows<L> {
                 wanted,
             );
         }
-        let impulse = wanted.at_least(Fx::zero()).at_most(self.impulse_limit);
+        let impulse = match pass {
+            Pass::Bounce => wanted.at_least(*rebound).at_most(*total),
+            _ => wanted.at_least(Fx::zero()).at_most(self.impulse_limit),
+        };
         let change = impulse - core::mem::replace(&mut row.impulse, impulse);
         sweep.largest = sweep.largest.at_least(wanted);
         sweep.largest_change = sweep.largest_change.at_least(change.abs());
@@ -196,13 +199,15 @@ impl<L: Lane> Rows<L> {
 
     /// Returns how much each row's impulse changed.
     #[inline(always)]
-    fn solve_friction(&mut self, bodies: [&Motion<L>; 2], guard: &mut Guard) -> OfFriction<L> {
+    fn solve_friction(&mut self, pass: Pass, bodies: [&Motion<L>; 2], guard: &mut Guard) -> OfFriction<L> {
         let (mut load, count) = (Speed::zero(), self.count());
         for point in &mut self.points[..count] {
             load += point.row.impulse;
-            point.total = (point.total + point.row.impulse).at_most(Fx::splat(IMPULSE_LIMIT));
+            if pass == Pass::Relax {
+ point.total = (point.total + point.row.impulse).at_most(Fx::splat(IMPULSE_LIMIT));
+ }
         }
-        let limit = (load * self.friction)
+        let limit = (load.at_least(Fx::zero()) * self.friction)
             .round_saturating()
             .at_most(Fx::splat(IMPULSE_LIMIT));
 

@@ -69,11 +69,12 @@ fn bouncing_sticks_and_plates_gain_no_energy() {
         Shape::cuboid(v(2, 0.05, 0.3)),
         Shape::cuboid(v(1, 0.05, 1)),
         Shape::wheel(r(0.5), r(0.1)),
+ Shape::capsule(r(0.05), r(1)), Shape::cone(r(0.4), r(0.3)),
     ];
     let mut rng = Rng::new(1);
     for (shape, restitution, friction) in shapes
         .into_iter()
-        .flat_map(|shape| [(shape, 0.5, 0.5), (shape, 0.9, 0.5), (shape, 0.9, 0.0)])
+        .flat_map(|shape| [(shape, 0.5, 0.5), (shape, 0.9, 0.5), (shape, 0.9, 0.0), (shape, 0.95, 1.0)])
     {
         for _ in 0..12 {
             let rotation = turn(
