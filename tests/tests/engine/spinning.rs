@@ -106,7 +106,7 @@ fn a_fast_top_precesses_instead_of_falling() {
         );
         let [x, _, z] = floats(-last(&track).q.rotate(Vec3::Y));
         assert_near!(
-            z.atan2(-x).rem_euclid(2.0 * PI),
+            (-z).atan2(x).rem_euclid(2.0 * PI),
             4.0 * precession,
             0.03 * 4.0 * precession,
             "{spin}"

@@ -104,7 +104,7 @@ fn tumbling_bodies_never_leave_a_thin_box() {
                     .restitution(r((round % 2) as f64 * 0.8)),
             );
         }
-        for step in 0..240 {
+        for step in 0..300 {
             scene.world.step();
             for body in scene.world.bodies().skip(6) {
                 let out = most(floats(body.centre_of_mass()).map(f64::abs));
