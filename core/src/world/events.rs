@@ -36,9 +36,9 @@ pub enum Event {
         /// The body that is not.
         visitor: Party,
     },
-    /// A joint broke, and was removed.
+    /// A joint broke. It holds nothing from now on, and stays until it is removed.
     JointBroken {
-        /// Its handle, now stale.
+        /// Its handle.
         joint: JointId,
         /// Its user data.
         user_data: u64,
