@@ -50,22 +50,32 @@ impl Store<'_> {
             }
         }
         // Each late round that goes on has brought a body to a stand, so the rounds end.
+        let mut may_meet_scenery = true;
         for round in 0.. {
-            let mut any_stopped = false;
+            let (mut any_stopped, mut any_carried) = (false, false);
             let mut awake = Cursor::over(self.header.bodies);
             while let Some(index) = awake.next(self.awake).map(BodyIx) {
                 let is_fast = self.shift_of(index).largest() > self.bodies[index].leeway;
                 if (is_fast || has_ccd)
                     && self.has_strayed(index)
-                    && let Some(obstacle) = self.first_obstacle(index, hooks)
+                    && let Some(obstacle) = self.first_obstacle(index, may_meet_scenery, hooks)
+                    && self.stop_at(index, obstacle, round >= SWEEP_ROUNDS)
                 {
-                    any_stopped |= self.stop_at(index, obstacle, round >= SWEEP_ROUNDS);
+                    any_stopped = true;
+                    any_carried |= !self.bodies[obstacle.body].is_dynamic() && !self.is_scenery(obstacle.body);
                 }
             }
             if !(any_stopped && has_ccd) {
                 break;
             }
+            // A path that was only shortened meets nothing new that stands still.
+            may_meet_scenery = any_carried;
         }
+    }
+
+    /// Whether a body is static, or kinematic and at rest.
+    fn is_scenery(&self, index: BodyIx) -> bool {
+        !self.bodies[index].is_dynamic() && !self.awake.has(index.0)
     }
 
     /// Whether a body did something that its contacts did not foresee, or could not prevent.
@@ -94,7 +104,7 @@ impl Store<'_> {
     }
 
     #[inline(never)]
-    fn first_obstacle(&mut self, index: BodyIx, hooks: &mut MaybeHooks<'_>) -> Option<Obstacle> {
+    fn first_obstacle(&mut self, index: BodyIx, with_scenery: bool, hooks: &mut MaybeHooks<'_>) -> Option<Obstacle> {
         let (path, queue) = (self.box_along_path(index), core::mem::take(&mut self.queue));
         let mut count = 0;
         for moving in [false, true] {
@@ -106,6 +116,7 @@ impl Store<'_> {
         sort(&mut queue[..count]);
         let first = queue[..count]
             .iter()
+            .filter(|&&other| with_scenery || !self.is_scenery(BodyIx(other)))
             .filter_map(|&other| self.obstacle([index, BodyIx(other)], hooks))
             .min_by_key(|obstacle| obstacle.time);
         self.queue = queue;
@@ -115,11 +126,10 @@ impl Store<'_> {
     /// The second body, if it is in the way of the first.
     fn obstacle(&self, both: [BodyIx; 2], hooks: &mut MaybeHooks<'_>) -> Option<Obstacle> {
         let ([body, other], view) = (both.map(|index| &self.bodies[index]), self.view());
-        let is_still = !other.is_dynamic() && !self.awake.has(both[1].0);
         let travel = self.shift_of(both[0]) - self.shift_of(both[1]);
         let is_swept = both[0] != both[1]
             && !other.is_sensor()
-            && (is_still || body.is(Trait::Ccd) || other.is(Trait::Ccd))
+            && (self.is_scenery(both[1]) || body.is(Trait::Ccd) || other.is(Trait::Ccd))
             && travel.largest() > body.leeway
             && view.may_meet(both, view.rule_of(both))
             && self.hooks_allow(hooks, both);
