@@ -37,7 +37,7 @@ impl Chaos {
     }
 
     fn add_hull(&mut self) -> Result<(), Error> {
-        let stretch = [0; 3].map(|_| self.value([0.3, 1.0], [0.0, 200.0]).to_num::<f64>());
+        let stretch = [0; 3].map(|_| self.value([0.3, 1.0], [0.0, 200.0]).to_num::<f64>().abs().min(1e9));
         let points: Vec<Vec3> = (0..3 + self.rng.below(30)).map(|_| stretch.map(|size| self.between(-size, size)).into()).collect();
         self.world.add_hull(&points).map(drop)
     }

@@ -266,3 +266,39 @@ fn a_crash_of_many_bodies_keeps_momentum_and_gains_no_energy() {
         assert_below!(after.1, 0.7 * before.1, "seed {seed}");
     }
 }
+
+#[test]
+fn random_bodies_that_collide_in_space_keep_their_momentum() {
+    let mut rng = Rng::new(9);
+    let mut vector = |size: f64| Vec3::from([0; 3].map(|_| rng.between(r(-size), r(size))));
+    for round in 0..20 {
+        let mut scene = Scene::weightless([]);
+        for i in 0..18 {
+            let size = vector(0.25) + v(0.55, 0.55, 0.55);
+            let shapes = [
+                Shape::sphere(size.x / 2),
+                Shape::cuboid(size),
+                Shape::capsule(size.x / 4, size.y),
+                Shape::cylinder(size.x / 2, size.y),
+                Shape::cone(size.x / 2, size.y),
+            ];
+            let place = v(i % 3 - 1, i / 3 % 3 - 1, f64::from(i / 9) - 0.5) * r(1.5);
+            let def = BodyDef::dynamic(shapes[i as usize % 5])
+                .at(place)
+                .rotated(turn(vector(1.0), 70))
+                .velocity(vector(1.0) - place * r(2) + v(1, 0, 0))
+                .spin(vector(4.0))
+                .density(r(10_f64.powi(1 + i % 4)))
+                .restitution(r(f64::from(round % 3) * 0.4))
+                .rolling_resistance(r(f64::from(round % 2) * 0.1));
+            scene.add(if i % 4 == 0 { def.centre_of_mass(vector(0.05)) } else { def });
+        }
+        let size = |body: truestep::Body<'_>| body.mass().to_num::<f64>() * distance(floats(body.velocity()), [0.0; 3]);
+        let (scale, before, energy) = (scene.world.bodies().map(size).sum::<f64>(), scene.momenta(), scene.kinetic_energy());
+        scene.run(2);
+        assert_below!(distance(scene.momenta()[0], before[0]) / scale, 1e-5, "round {round}");
+        // Over the scene's size, 1.5 m. Levers are fixed for a step, in which the bodies move by centimetres.
+        assert_below!(distance(scene.momenta()[1], before[1]) / scale / 1.5, 0.01, "round {round}");
+        assert_below!(scene.kinetic_energy() / energy, 0.99, "round {round}");
+    }
+}
