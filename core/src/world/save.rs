@@ -1,15 +1,5 @@
 //! Saves: a world's state with a version and a checksum, which opens on every target.
-//!
-//! All numbers are little-endian.
-//!
-//! | bytes | |
-//! | --- | --- |
-//! | 8 | `TSTPSAVE` |
-//! | 4 | version |
-//! | 4 | a bit for each feature that the state needs |
-//! | 4 each | the length of the header and of each section |
-//! | | the header and the sections, as they lie in memory |
-//! | 8 | XXH64 of all before it |
+//! docs/rollback.md has the format.
 
 use bytemuck::{bytes_of, try_pod_read_unaligned};
 use xxhash_rust::xxh64::xxh64;

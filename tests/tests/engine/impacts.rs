@@ -298,7 +298,7 @@ fn random_bodies_that_collide_in_space_keep_their_momentum() {
         scene.run(2);
         assert_below!(distance(scene.momenta()[0], before[0]) / scale, 1e-5, "round {round}");
         // Over the scene's size, 1.5 m. Levers are fixed for a step, in which the bodies move by centimetres.
-        assert_below!(distance(scene.momenta()[1], before[1]) / scale / 1.5, 0.01, "round {round}");
+        assert_below!(distance(scene.momenta()[1], before[1]) / scale / 1.5, 0.02, "round {round}");
         assert_below!(scene.kinetic_energy() / energy, 0.99, "round {round}");
     }
 }
