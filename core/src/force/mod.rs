@@ -1,15 +1,23 @@
 //! Air, water, radial fields and blasts.
 
+mod drag;
 mod field;
+mod flotation;
 mod fluids;
+mod immersion;
 pub(crate) mod limits;
+mod pull;
 mod radial;
+mod silhouette;
+mod skin;
 mod state;
+mod subject;
 
 pub use field::{Effect, ForceField};
 pub use fluids::{Air, Water};
 pub use radial::{Blast, Falloff, Per, Radial};
 pub(crate) use state::FieldState;
+pub(crate) use subject::{Change, Subject};
 
 use crate::slots::handle;
 

@@ -161,6 +161,14 @@ impl Convex<'_> {
         }
     }
 
+    /// The normal of the straight side of a shape that is round about y, in the xy plane.
+    pub fn side_normal(self) -> Direction {
+        match self {
+            Self::Cone(cone) => cone.slant_normal(),
+            _ => Direction::X,
+        }
+    }
+
     /// The part of the core that faces `direction`.
     #[inline(never)]
     pub fn facet(self, direction: Direction) -> Facet {

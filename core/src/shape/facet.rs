@@ -17,7 +17,7 @@ pub(crate) enum Form {
     /// One corner or two, with the radius that the core bends by across the line.
     Line(Length),
     /// With its outward normal. The corners run either way round, and the first two are the side that
-    /// is farthest toward the direction.
+    /// is farthest toward the direction, unless the face is level.
     Polygon(Direction),
     /// With its outward normal, which is along y, and its radius. The only corner is its centre.
     Disc(Direction, Length),

@@ -19,6 +19,7 @@ pub use hull::{Hull, HullDef, HullFace};
 pub use mass::MassProperties;
 pub(crate) use mass::{MassRecord, MassSum};
 pub(crate) use placed::Placed;
+pub(crate) use round::radial;
 
 use self::round::Cone;
 use crate::limits::{MOVING_SIZE, ROUNDING, STATIC_SIZE, check, check_each};

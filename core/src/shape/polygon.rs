@@ -12,7 +12,7 @@ pub(crate) fn away_from_line(line: Point, point: Point) -> Option<Direction> {
     line.cross(point).direction()?.cross(line).direction()
 }
 
-fn from_segment(start: Point, end: Point, point: Point) -> Away {
+pub(super) fn from_segment(start: Point, end: Point, point: Point) -> Away {
     let (line, offset) = (end - start, point - start);
     let along = offset.dot(line);
     let (way, offset) = if !along.is_positive() {

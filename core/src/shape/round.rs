@@ -8,7 +8,7 @@ use crate::{Real, Vec3};
 const CAP_COSINE: Unit = fx!(0.7);
 
 /// The direction of `vector` away from the y axis.
-pub(super) fn radial<const F: u32>(vector: V3<F>) -> Direction {
+pub(crate) fn radial<const F: u32>(vector: V3<F>) -> Direction {
     V3([vector[0], Fx::ZERO, vector[2]])
         .direction()
         .unwrap_or(Direction::X)
@@ -156,7 +156,7 @@ impl Cone {
     }
 
     /// The normal of its side, in the xy plane.
-    fn slant_normal(self) -> Direction {
+    pub(super) fn slant_normal(self) -> Direction {
         V3([self.half.times(2), self.radius, Fx::ZERO])
             .direction()
             .unwrap_or(Direction::X)

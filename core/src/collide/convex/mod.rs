@@ -10,6 +10,7 @@ mod epa;
 mod gjk;
 mod overlay;
 mod patch;
+mod rockers;
 mod rollers;
 mod separation;
 #[cfg(test)]
@@ -33,6 +34,28 @@ pub(crate) const WINDOW: Length = fx!(256);
 /// They may be of any kinds, but B is within the window. It is fastest if a box comes first and a
 /// sphere last.
 pub(crate) fn manifold(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> Option<Manifold> {
+    let mut found = by_kind(a, offset, b, reach);
+    if let Some(found) = &mut found {
+        for (round, bend) in [rockers::bend(a, b.shape), rockers::bend(b.shape, a)]
+            .into_iter()
+            .enumerate()
+        {
+            if let Some(bend) = bend {
+                rockers::widen(
+                    found,
+                    [&place(a, offset + found.lead), b],
+                    round,
+                    bend,
+                    reach,
+                );
+            }
+        }
+    }
+    found
+}
+
+#[inline]
+fn by_kind(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> Option<Manifold> {
     match (a, b.shape) {
         (_, Convex::Sphere(radius)) => {
             let (gap, lead) = reach.first_touch(|lead| {

@@ -9,11 +9,13 @@ use super::separation::gap_along;
 use crate::collide::approach::Reach;
 use crate::collide::clip;
 use crate::collide::manifold::{Candidates, Manifold};
-use crate::math::{Axes, Direction, Fx, Length, Point, Unit, fx};
+use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::{Convex, Facet, Form, Placed};
 
 /// A face is square to the normal beyond this cosine: 0.8°.
 const SQUARE: Unit = fx!(0.9999);
+/// Two lines are parallel beyond this cosine: 0.08°.
+const PARALLEL: Unit = fx!(0.999999);
 /// Capsules whose axes agree to less than this cosine, 18°, touch at one point.
 const ALONGSIDE: Unit = fx!(0.95);
 /// Two lines touch while they are beside each other by the radius of their bends over this. The true
@@ -78,8 +80,8 @@ fn normal_of(facet: &Facet) -> Option<Direction> {
     }
 }
 
-/// A search on a curved shape ends within a few thousandths of a radian. Where a face's normal is as good,
-/// this takes that instead, or a rolling body would be nudged at every step.
+/// A search on a curved shape ends within a few thousandths of a radian. Where the normal of a face, or the
+/// one between two lines, is as good, this takes that instead. A rolling body would be nudged at every step.
 #[inline(never)]
 fn square_up(a: &Placed, b: &Placed, apart: &mut Separation, slop: Length) {
     let is_curved = |placed: &Placed| {
@@ -88,24 +90,58 @@ fn square_up(a: &Placed, b: &Placed, apart: &mut Separation, slop: Length) {
             Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_)
         )
     };
-    for (placed, is_b) in [(a, false), (b, true)]
-        .into_iter()
-        .filter(|_| is_curved(a) || is_curved(b))
-    {
-        let facet = facet_of(placed, apart.normal.negated_if(is_b));
-        let normal = normal_of(&facet).map(|normal| placed.axes.outer_of(normal).negated_if(is_b));
-        if let Some(normal) = normal.filter(|normal| normal.along(apart.normal) > SQUARE) {
-            let distance = if normal == apart.normal {
-                apart.distance
+    if !is_curved(a) && !is_curved(b) {
+        return;
+    }
+    let (face_a, spine_a) = straights(a, apart.normal);
+    let (face_b, spine_b) = straights(b, -apart.normal);
+    let between_spines = spine_a
+        .zip(spine_b)
+        .and_then(|((on_a, along_a), (on_b, along_b))| {
+            let normal = if along_a.along(along_b).abs() < PARALLEL {
+                along_a.cross(along_b).direction()
             } else {
-                gap_along(a, b, normal).distance
-            };
+                (on_b.half() - on_a.half()).across(along_a).direction()
+            }?;
+            Some(normal.negated_if(normal.along(apart.normal).is_negative()))
+        });
+    for normal in [face_a, face_b.map(|normal| -normal), between_spines]
+        .into_iter()
+        .flatten()
+    {
+        if normal == apart.normal {
+            return;
+        }
+        if normal.along(apart.normal) > SQUARE {
+            let distance = gap_along(a, b, normal).distance;
             if distance >= apart.distance - slop.over(64) {
                 (apart.normal, apart.distance) = (normal, distance);
                 return;
             }
         }
     }
+}
+
+/// The normal of the face that faces `direction`, and a point and the direction of the axis or the edge
+/// that the surface there bends about.
+fn straights(
+    placed: &Placed,
+    direction: Direction,
+) -> (Option<Direction>, Option<(Point, Direction)>) {
+    if placed.shape.shows_line(placed.axes.inner_of(direction)) {
+        return (None, Some((placed.centre, placed.axes.0[1])));
+    }
+    let facet = facet_of(placed, direction);
+    let edge = match (facet.form, &facet.corners[..]) {
+        (Form::Polygon(_), &[start, end, ..]) => (end - start)
+            .direction()
+            .map(|along| (placed.outer_of(start), placed.axes.outer_of(along))),
+        _ => None,
+    };
+    (
+        normal_of(&facet).map(|normal| placed.axes.outer_of(normal)),
+        edge,
+    )
 }
 
 /// Collects points in a frame whose z is the normal, and whose origin is B's nearest point.
@@ -153,7 +189,6 @@ fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidat
         overlay.add_alongside(&patches);
     }
     overlay.add_shared(&patches);
-    overlay.add_on_bend(&patches);
 }
 
 impl Overlay<'_> {
@@ -239,22 +274,8 @@ impl Overlay<'_> {
         }
     }
 
-    /// Adds the corners of B's face if A's side is all but flat under it. On one line it would rock.
-    fn add_on_bend(&mut self, [a, b]: &[Patch; 2]) {
-        let (&Region::Line(bend), &[start, end]) = (&a.region, &a.corners[..]) else {
-            return;
-        };
-        let (line, slop) = (flat(end - start), self.reach.slop);
-        for &corner in b.corners.iter().filter(|_| !b.is_line()) {
-            let share: Unit = (corner - start).dot(line).ratio(line.square());
-            let offset = corner - start.lerp(end, share.clamp(Unit::ZERO, Unit::ONE));
-            if (Unit::ZERO..=Unit::ONE).contains(&share) && flat(offset).square() <= bend * slop {
-                self.add_beside(corner, offset, bend);
-            }
-        }
-    }
-
-    /// Adds the ends of the stretch along which the patches' nearest sides run together.
+    /// Adds the point at which the patches' nearest sides cross, and the ends of the stretch along which they
+    /// run together.
     fn add_alongside(&mut self, patches: &[Patch; 2]) -> Option<()> {
         let edge = |patch: &Patch| match (&patch.region, &patch.corners[..]) {
             (&Region::Line(bend), &[start, end]) => Some(([start, end], bend)),
@@ -264,6 +285,15 @@ impl Overlay<'_> {
         let (([start, end], bend_a), (ends_b, bend_b)) = (edge(&patches[0])?, edge(&patches[1])?);
         let along = flat(end - start).direction()?;
         let (length, bend) = ((end - start).along(along), bend_a + bend_b);
+        let sideways = V3([-along[1], along[0], Fx::ZERO]);
+        let asides = ends_b.map(|point| (point - start).along(sideways));
+        if asides[0].is_negative() != asides[1].is_negative() {
+            let on_b = clip::crossing(ends_b[0], ends_b[1], asides[0], asides[1]);
+            let share: Unit = (on_b - start).along(along).ratio(length);
+            if (Unit::ZERO..=Unit::ONE).contains(&share) {
+                self.add(on_b, on_b[2] - start.lerp(end, share)[2]);
+            }
+        }
         let places = ends_b.map(|point| (point - start).along(along));
         for (own, other) in [(0, 1), (1, 0)] {
             let place = places[own].min(length).max(Fx::ZERO);

@@ -5,6 +5,7 @@ use heapless::Vec;
 use super::wrap::Wrap;
 use super::{MAX_FACES, MAX_VERTICES};
 use crate::math::{Direction, Fx, Length};
+use crate::shape::polygon::from_segment;
 
 /// Triangles are in one plane if they are within the hull's size over this, so 0.12 mm in a metre.
 const SIZE_PER_TOLERANCE: i32 = 8192;
@@ -61,7 +62,7 @@ impl Faces {
             }
             is_left[seed] = false;
         }
-        self.drop_idle_vertices();
+        self.drop_idle_vertices(wrap, tolerance);
     }
 
     fn add(&mut self, face: &[u8]) {
@@ -76,18 +77,29 @@ impl Faces {
             .filter_map(move |&length| rest.split_off(..usize::from(length)))
     }
 
-    /// A vertex of only two faces is in the middle of an edge. A sliver of a face may go with it.
-    fn drop_idle_vertices(&mut self) {
+    /// A vertex of only two faces is in the middle of an edge, unless it is the tip of a blade. A sliver of
+    /// a face may go with it.
+    fn drop_idle_vertices(&mut self, wrap: &Wrap<'_>, tolerance: Length) {
         let mut faces_at = [0_u8; MAX_VERTICES];
         for &vertex in &self.corners {
             faces_at[usize::from(vertex)] += 1;
+        }
+        let mut is_needed = faces_at.map(|count| count > 2);
+        for face in self.iter() {
+            for index in 0..face.len() {
+                let [before, corner, after] =
+                    [0, 1, 2].map(|step| face[(index + step) % face.len()]);
+                let (_, off_edge) =
+                    from_segment(wrap.vertex(before), wrap.vertex(after), wrap.vertex(corner));
+                is_needed[usize::from(corner)] |= off_edge > tolerance.times(2).widen();
+            }
         }
         let mut kept = Self::default();
         for face in self.iter() {
             let face: Loop = face
                 .iter()
                 .copied()
-                .filter(|&vertex| faces_at[usize::from(vertex)] > 2)
+                .filter(|&vertex| is_needed[usize::from(vertex)])
                 .collect();
             if face.len() > 2 {
                 kept.add(&face);

@@ -1,9 +1,15 @@
 //! What collision asks of a hull's core.
 
+use core::cmp::min_by_key;
+
 use super::{Hull, HullFace};
-use crate::math::{Direction, Fx, Length, Point};
+use crate::math::{Direction, Fx, Length, Point, Unit, fx};
 use crate::shape::facet::{self, Facet, Form, MAX_CORNERS};
 use crate::shape::polygon;
+
+/// A face is level if its tilt moves no vertex by this much, in metres, and is under this many radians.
+const LEVEL: Length = fx!(0.002);
+const LEVEL_TILT: Unit = fx!(0.005);
 
 impl Hull<'_> {
     /// The vertex that is farthest toward `direction`, with its number.
@@ -36,6 +42,11 @@ impl Hull<'_> {
         let Some((_, face, first, stride)) = candidates.max_by_key(|&(merit, ..)| merit) else {
             return Facet::new([point], Form::Line(Fx::ZERO));
         };
+        // On a level face the farthest vertex is noise, and would give other contact points each time.
+        let tilt: Direction = face.normal.cross(direction).round();
+        let is_level =
+            self.header().radius.scaled(tilt.largest()) < LEVEL && tilt.largest() < LEVEL_TILT;
+        let (first, stride) = if is_level { (0, 1) } else { (first, stride) };
         let count = face.corners.len();
         let corner = |index| {
             self.point(
@@ -64,11 +75,22 @@ impl Hull<'_> {
         if !height(&top).is_positive() || from_sides(top).is_none() {
             return (top.normal, height(&top));
         }
-        let in_sight = self.faces().filter(|face| height(face).is_positive());
-        match in_sight
-            .filter_map(from_sides)
-            .min_by_key(|&(_, distance)| distance.0)
-        {
+        // Faces need not be quite flat, so one that the point is just under can still be the nearest.
+        let near = self
+            .header()
+            .thinnest
+            .min(self.header().radius.over(256))
+            .over(8)
+            + Fx(4);
+        let mut in_sight = self
+            .faces()
+            .filter(|face| height(face) > -near)
+            .map(from_sides);
+        let first = in_sight.next().flatten();
+        let nearest = in_sight.fold(first, |best, next| {
+            Some(min_by_key(best?, next?, |away| away.1.0))
+        });
+        match nearest {
             Some((Some(way), distance)) => (way, distance.round()),
             _ => (top.normal, height(&top)),
         }

@@ -1,17 +1,16 @@
 //! The mass properties of the primitives.
 
 use super::MassProperties;
-use crate::math::{Direction, PI, div, mul, sin_cos, sqrt};
+use crate::math::{Direction, PI, atan2, div, mul, sin_cos, sqrt};
 use crate::shape::Convex;
 use crate::{Quat, Real, Vec3, real};
 
 /// The profile of a rounded cylinder or cone is followed in this many steps from pole to pole. The
-/// chords lose at most 0.02% of the volume.
+/// chords change a radius of gyration by under 0.01%.
 const PROFILE_STEPS: i64 = 128;
 
 /// A solid that is stretched to fill the cube from -1 to 1, which keeps every digit at any size.
 struct Spread {
-    volume: Real,
     /// The y of its centre.
     height: Real,
     /// The mean square distance from its centre along each axis.
@@ -24,22 +23,66 @@ fn product(factors: &[Real]) -> Real {
         .fold(Real::ONE, |all, &factor| mul(all, factor))
 }
 
+fn hypot(a: Real, b: Real) -> Real {
+    Vec3::new(a, b, Real::ZERO).length()
+}
+
 fn share(part: Real, whole: Real) -> Real {
     div(part, whole).unwrap_or_default()
 }
 
 impl Convex<'_> {
+    /// Its volume. Rounding a core by r adds r times its area, r² times the integral of its mean curvature,
+    /// and a ball (Steiner's formula).
+    pub fn litres(self) -> Real {
+        // The thousand goes in first, so that a small volume keeps its digits.
+        let litres = |factors: &[Real]| {
+            factors
+                .iter()
+                .fold(real!(1000), |all, &factor| mul(all, factor))
+        };
+        let (Vec3 { x, y, z }, r) = (self.half_extents().to_vec3(), self.rounding().to_real());
+        let [a, b, c] = [x - r, y - r, z - r];
+        let (core, area, curvature) = match self {
+            _ if self.is_left_out() => return Real::ZERO,
+            Self::Triangle(_) => return Real::ZERO,
+            Self::Hull(hull) => return hull.mass_properties().litres,
+            Self::Wheel(_) => return litres(&[PI * 2, x, x, y]),
+            Self::Sphere(_) | Self::Box(_) | Self::RoundedBox { .. } | Self::Capsule(_) => (
+                litres(&[real!(8), a, b, c]),
+                (mul(a, b) + mul(b, c) + mul(c, a)) * 8,
+                mul(PI * 2, a + b + c),
+            ),
+            Self::Cylinder(_) => (
+                litres(&[PI * 2, a, a, b]),
+                product(&[PI * 2, a, a + b * 2]),
+                mul(PI, b * 2 + mul(PI, a)),
+            ),
+            Self::Cone(cone) => {
+                let [radius, height] = [x, y * 2].map(|length| mul(length, cone.scale.to_real()));
+                (
+                    litres(&[PI / 3, radius, radius, height]),
+                    product(&[PI, radius, radius + hypot(radius, height)]),
+                    mul(PI, height + mul(radius, PI - atan2(height, radius))),
+                )
+            }
+        };
+        [
+            litres(&[r, area]),
+            litres(&[r, r, curvature]),
+            litres(&[PI * 4 / 3, r, r, r]),
+        ]
+        .into_iter()
+        .fold(core, Real::saturating_add)
+    }
+
     pub fn mass_properties(self) -> MassProperties {
         let half = self.half_extents().to_vec3();
         let is_sharp = self.rounding().0 == 0;
         let spread = match self {
             _ if self.is_left_out() => Spread::BOX,
             Self::Sphere(_) => Spread::BALL,
-            Self::Box(_) => Spread::BOX,
-            Self::Triangle(_) => Spread {
-                volume: Real::ZERO,
-                ..Spread::BOX
-            },
+            Self::Box(_) | Self::Triangle(_) => Spread::BOX,
             Self::Hull(hull) => return hull.mass_properties(),
             Self::RoundedBox { .. } | Self::Capsule(_) => {
                 Spread::of_rounded_box(half.map(|half| share(self.rounding().to_real(), half)))
@@ -49,7 +92,6 @@ impl Convex<'_> {
             Self::Cone(_) if is_sharp => Spread::CONE,
             Self::Cylinder(_) | Self::Cone(_) => Spread::of_profile(self, half),
         };
-        let is_point = matches!(self, Self::Sphere(_)) && is_sharp;
         let deviation = |axis: usize| {
             mul(
                 half.to_array()[axis],
@@ -57,12 +99,11 @@ impl Convex<'_> {
             )
         };
         let [x, y, z] = [0, 1, 2].map(deviation);
-        let hypot = |a: Real, b: Real| Vec3::new(a, b, Real::ZERO).length();
         MassProperties {
-            litres: if is_point {
+            litres: if matches!(self, Self::Sphere(_)) && is_sharp {
                 Real::ONE
             } else {
-                product(&[real!(1000), spread.volume, half.x, half.y, half.z])
+                self.litres()
             },
             centre: Vec3::Y * mul(half.y, spread.height),
             principal: Quat::IDENTITY,
@@ -73,21 +114,16 @@ impl Convex<'_> {
 
 impl Spread {
     const THIRD: Real = real!(0.33333333333);
-    const BOX: Self = Self::centred(real!(8), [Self::THIRD; 3]);
-    const BALL: Self = Self::centred(real!(4.18879020479), [real!(0.2); 3]);
-    const CYLINDER: Self = Self::centred(
-        real!(6.28318530718),
-        [real!(0.25), Self::THIRD, real!(0.25)],
-    );
+    const BOX: Self = Self::centred([Self::THIRD; 3]);
+    const BALL: Self = Self::centred([real!(0.2); 3]);
+    const CYLINDER: Self = Self::centred([real!(0.25), Self::THIRD, real!(0.25)]);
     const CONE: Self = Self {
-        volume: real!(2.09439510239),
         height: real!(-0.5),
         variance: [real!(0.15); 3],
     };
 
-    const fn centred(volume: Real, variance: [Real; 3]) -> Self {
+    const fn centred(variance: [Real; 3]) -> Self {
         Self {
-            volume,
             height: Real::ZERO,
             variance,
         }
@@ -118,13 +154,9 @@ impl Spread {
             let second = product(&[a, a, middle / 3 + moments[0]])
                 + product(&[a, rx, moments[1] * 2])
                 + product(&[rx, rx, moments[2]]);
-            (middle + moments[0], second)
+            share(second, middle + moments[0])
         };
-        let halves = [0, 1, 2].map(along);
-        Self::centred(
-            halves[1].0 * 2,
-            halves.map(|(volume, second)| share(second, volume)),
-        )
+        Self::centred([0, 1, 2].map(along))
     }
 
     /// Sums the slices of a shape that is round about y, by Gauss's three-point rule, which is exact
@@ -168,7 +200,6 @@ impl Spread {
             share(across, volume),
         );
         Self {
-            volume,
             height,
             variance: [across, along, across],
         }

@@ -1,9 +1,11 @@
 //! Air, water, radial fields and blasts in a world.
 
+mod acting;
+
 use bytemuck::{Pod, Zeroable};
 
+use super::World;
 use super::store::{Store, View};
-use super::{Flags, World};
 use crate::dynamics::BodyIx;
 use crate::force::FieldState;
 use crate::slots::Slots;
@@ -133,8 +135,7 @@ impl Store<'_> {
             .take(self.force_fields)
             .ok_or(Error::Full(Pool::ForceFields))?;
         let generation = self.force_fields[index as usize].generation.wrapping_add(1);
-        self.force_fields[index as usize] = FieldState::new(field, generation);
-        self.wake_in_field(index);
+        self.put_field(index, field, generation);
         Ok(ForceFieldId { index, generation })
     }
 
@@ -143,10 +144,16 @@ impl Store<'_> {
         self.check_force_field(field)?;
         if old != *field {
             self.wake_in_field(id.index);
-            self.force_fields[id.index as usize] = FieldState::new(field, id.generation);
-            self.wake_in_field(id.index);
+            self.put_field(id.index, field, id.generation);
         }
         Ok(())
+    }
+
+    fn put_field(&mut self, index: u32, field: &ForceField, generation: u32) {
+        let mut state = FieldState::new(field, generation);
+        state.woke_at = self.centre_of(field);
+        self.force_fields[index as usize] = state;
+        self.wake_in_field(index);
     }
 
     fn remove_force_field(&mut self, index: u32) {
@@ -168,13 +175,5 @@ impl Store<'_> {
                 self.remove_force_field(index);
             }
         }
-    }
-    //STUB
-    pub(super) fn apply_force_fields(&mut self) -> Flags {
-        Flags::NONE
-    }
-    fn wake_in_field(&mut self, _: u32) {}
-    fn blast(&mut self, _: &Blast) -> u32 {
-        0
     }
 }
