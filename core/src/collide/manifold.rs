@@ -6,10 +6,10 @@ use heapless::Vec;
 
 use super::Reach;
 use super::reduce::{self, Footing};
-use crate::math::{Direction, Fx, Length, Point, V3};
+use crate::math::{Axes, Direction, Fx, Length, Point, V3};
 
 pub(crate) const MAX_POINTS: usize = 4;
-/// The most manifolds of one pair. Only a height field makes more than one.
+/// The most manifolds of one pair. Two convex shapes make only one.
 pub(crate) const MAX_MANIFOLDS: usize = 4;
 /// The most points that are kept while a manifold is collected.
 const MAX_CANDIDATES: usize = 4 * MAX_POINTS;
@@ -52,6 +52,14 @@ impl Manifolds {
 
     pub fn retain(&mut self, keep: impl FnMut(&Manifold) -> bool) {
         self.list.retain(keep);
+    }
+
+    pub fn retain_mut(&mut self, keep: impl FnMut(&mut Manifold) -> bool) {
+        self.list.retain_mut(keep);
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Manifold> {
+        self.list.iter_mut()
     }
 }
 
@@ -182,6 +190,23 @@ impl Manifold {
     pub fn point_on_a(&self, touch: &Touch, offset: Point) -> Point {
         let gap_on_meeting = touch.separation + self.lead.along(self.normal);
         touch.point + offset + self.lead - self.normal.reach(gap_on_meeting)
+    }
+
+    /// Swaps A and B. The origin and the axes stay.
+    pub fn flip(&mut self) {
+        for index in 0..self.touches.len() {
+            self.touches[index].point = self.point_on_a(&self.touches[index], V3::ZERO);
+        }
+        (self.normal, self.lead) = (-self.normal, -self.lead);
+        self.parts.reverse();
+    }
+
+    /// Takes it to an outer frame, in which its own has these axes and this origin.
+    pub fn carry(&mut self, axes: &Axes, origin: Point) {
+        (self.normal, self.lead) = (axes.outer_of(self.normal), axes.outer_of(self.lead));
+        for touch in &mut self.touches {
+            touch.point = origin + axes.outer_of(touch.point);
+        }
     }
 
     pub fn least_separation(&self) -> Length {

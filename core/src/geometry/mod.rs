@@ -27,7 +27,7 @@ pub use mesh::{Mesh, MeshDef};
 pub(crate) use bvh::{Bvh, GridBox};
 pub(crate) use compound::Part;
 pub(crate) use measures::Measures;
-pub(crate) use mesh::{Bend, Edge, scaled_to_fit};
+pub(crate) use mesh::{Bend, Edge};
 pub(crate) use surface::Surface;
 pub(crate) use table::{GeometryEntry, Kind};
 

@@ -171,10 +171,7 @@ impl Store<'_> {
         if features::VEHICLES {
             self.soften_strikes([a, b], reach, &mut meeting);
         }
-        let is_hidden = self.is_hidden_seam(both, &meeting.manifolds);
-        if is_hidden {
-            meeting.manifolds.retain(|_| false);
-        }
+        let is_hidden = self.hide_seams(both, reach.slop, &mut meeting.manifolds);
         (meeting, is_hidden)
     }
 

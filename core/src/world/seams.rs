@@ -1,88 +1,106 @@
-//! Hides the seam between two static or kinematic boxes that are laid level, like tiles.
-//!
-//! A body that slides from one to the next is a little sunk, or looks ahead, and so meets the next
-//! one's side or edge. That would trip it.
+//! Hides the seams between bodies that are not dynamic and are laid side by side, like tiles.
 
 use super::pairs::PairsOf;
 use super::store::Store;
-use crate::collide::Manifolds;
+use crate::collide::seam::{Seam, Setting};
+use crate::collide::{Aabb, Manifold, Manifolds};
 use crate::dynamics::{BodyIx, BodyState};
-use crate::math::{Direction, Fx, Length, Unit, V3, fx};
-use crate::shape::Placed;
-use crate::{Real, Vec3};
-
-/// Two normals are the same if they agree to this cosine: about a tenth of a degree.
-const SAME_NORMAL: Unit = fx!(0.999998);
-
-/// How far a body reaches along `direction`, from `origin`. A plane reaches its own origin.
-fn reach_along(body: &BodyState, direction: Direction, origin: Vec3) -> Real {
-    let own = body.collider.convex().map_or(Fx::ZERO, |shape| -> Length {
-        Placed {
-            shape,
-            centre: V3::ZERO,
-            axes: body.frame.axes,
-        }
-        .support(direction)
-        .along(direction)
-    });
-    (body.position - origin).dot(direction.to_vec3()) + own.to_real()
-}
-
-/// The normal of the face of a box or plane that `rider`'s centre is over, if it rests there.
-fn face_under(rider: &BodyState, floor: &BodyState) -> Option<Direction> {
-    let up = match floor.collider.convex() {
-        Some(shape) if floor.collider.is_box() => {
-            let centre = floor
-                .frame
-                .axes
-                .inner_of_far(rider.position - floor.position)
-                .to_array();
-            let is_beyond =
-                |&i: &usize| centre[i].abs() > (shape.half_extents()[i] + rider.slop).to_real();
-            let mut beyond = (0..3).filter(is_beyond);
-            let axis = beyond.next().filter(|_| beyond.next().is_none())?;
-            floor.frame.axes.0[axis].negated_if(centre[axis] < 0)
-        }
-        _ => floor.collider.is_plane().then_some(floor.frame.axes.0[1])?,
-    };
-    let gap = -reach_along(rider, -up, rider.position) - reach_along(floor, up, rider.position);
-    (gap.abs() <= rider.slop.to_real()).then_some(up)
-}
+use crate::geometry::Surface;
+use crate::math::{Length, V3};
 
 impl Store<'_> {
-    /// Whether the pair is a body and a tile that lies wholly under the plane of a face that the
-    /// body rests on, and its manifold is not that plane's.
-    pub(super) fn is_hidden_seam(&self, both: [BodyIx; 2], manifolds: &Manifolds) -> bool {
-        let [manifold] = &manifolds[..] else {
-            return false;
-        };
+    /// Drops or turns the manifolds of a pair that a third body covers. Returns whether there were any.
+    #[inline]
+    pub(super) fn hide_seams(
+        &self,
+        both: [BodyIx; 2],
+        slop: Length,
+        manifolds: &mut Manifolds,
+    ) -> bool {
         let tile_side = usize::from(self.bodies[both[0]].is_dynamic());
-        let (tile, rider) = (
-            &self.bodies[both[tile_side]],
-            &self.bodies[both[1 - tile_side]],
-        );
-        if tile.is_dynamic() || !tile.collider.is_box() {
+        if self.bodies[both[tile_side]].is_dynamic()
+            || self.neighbours(both, tile_side).next().is_none()
+        {
             return false;
         }
-        let from_tile = self.bodies[both[0]]
-            .frame
-            .axes
-            .outer_of(manifold.normal)
-            .negated_if(tile_side == 1);
-        let mut pairs = PairsOf::new(both[1 - tile_side], self.bodies);
-        while let Some(pair) = pairs.next(self.pairs) {
-            let other = self.pairs[pair].other_than(both[1 - tile_side]);
-            let floor = &self.bodies[other];
-            if other != both[tile_side]
-                && !floor.is_dynamic()
-                && let Some(up) = face_under(rider, floor)
-                && from_tile.along(up) < SAME_NORMAL
-                && reach_along(tile, up, rider.position) - reach_along(floor, up, rider.position)
-                    <= rider.slop.over(8).to_real()
+        let mut any_hidden = false;
+        manifolds.retain_mut(|manifold| {
+            let normal = manifold.normal;
+            let stays = self.mend_seam(both, tile_side, slop, manifold);
+            any_hidden |= !stays || manifold.normal != normal;
+            stays
+        });
+        any_hidden
+    }
+
+    /// The other solid bodies that are not dynamic, and are near both the rider and the tile.
+    #[inline]
+    fn neighbours(&self, both: [BodyIx; 2], tile_side: usize) -> impl Iterator<Item = &BodyState> {
+        let (tile, rider) = (both[tile_side], both[1 - tile_side]);
+        let mut pairs = PairsOf::new(rider, self.bodies);
+        core::iter::from_fn(move || pairs.next(self.pairs))
+            .map(move |pair| self.pairs[pair].other_than(rider))
+            .filter(move |&other| other != tile)
+            .map(|other| &self.bodies[other])
+            .filter(move |other| {
+                !other.is_dynamic()
+                    && !other.is_sensor()
+                    && other.fat.overlaps(&self.bodies[tile].fat)
+            })
+    }
+
+    /// Returns whether the manifold stays.
+    #[inline(never)]
+    fn mend_seam(
+        &self,
+        both: [BodyIx; 2],
+        tile_side: usize,
+        slop: Length,
+        manifold: &mut Manifold,
+    ) -> bool {
+        let [a, b] = both.map(|index| &self.bodies[index]);
+        let (tile, mut rider, mut own) =
+            (&self.bodies[both[tile_side]], V3::ZERO, manifold.clone());
+        if tile_side == 1 {
+            own.flip();
+            rider = V3::from_vec3(a.frame.axes.inner_of_far(a.position - b.position));
+        }
+        let seam = Seam::new(&own, rider, slop);
+        let around = Aabb::swept(
+            b.position + a.frame.axes.outer_of(seam.point).to_vec3(),
+            V3::splat(slop),
+            V3::ZERO,
+        );
+        for neighbour in self
+            .neighbours(both, tile_side)
+            .filter(|neighbour| neighbour.fat.overlaps(&around))
+        {
+            let surfaces = [neighbour, tile].map(|body| self.shapes().surface(body.collider));
+            if let [Some(covering), Some(covered)] = &surfaces
+                && let Some(cover) = seam.cover(&setting([a, b], neighbour, covering), &|_| true)
             {
-                return true;
+                if !seam.mend(&mut own, cover, &setting([a, b], tile, covered), &|_| true) {
+                    return false;
+                }
+                if own.normal != manifold.normal.negated_if(tile_side == 1) {
+                    if tile_side == 1 {
+                        own.flip();
+                    }
+                    *manifold = own;
+                    break;
+                }
             }
         }
-        false
+        true
+    }
+}
+
+/// A body's shape in the frame of a pair's manifolds.
+fn setting<'a>([a, b]: [&BodyState; 2], body: &BodyState, surface: &'a Surface<'a>) -> Setting<'a> {
+    let (origin, axes) = body.shape_frame();
+    Setting {
+        surface,
+        axes: a.frame.axes.relative(&axes),
+        origin: axes.inner_of_far(b.position - origin),
     }
 }

@@ -102,10 +102,32 @@ impl<'a> Ground<'a> {
             .then(|| self.field.sample(column, row))
     }
 
-    /// Whether a node is in the last column, and in the last row.
+    /// Whether there is ground in the cell whose north-west corner is `node`.
     #[inline]
-    pub fn is_last(&self, node: Node) -> [bool; 2] {
-        [0, 1].map(|axis| self.index(axis, node[axis] + 1) >= self.field.grid.count[axis])
+    pub fn has_cell(&self, node: Node) -> bool {
+        let is_inside = |axis: usize| {
+            self.index(axis, node[axis] + 1).wrapping_sub(1) < self.field.grid.count[axis] - 1
+        };
+        is_inside(0)
+            && is_inside(1)
+            && !(self.field.has_cells()
+                && self
+                    .field
+                    .is_hole(self.index(0, node[0]), self.index(1, node[1])))
+    }
+
+    /// The node that is one `step` away, if an edge of the ground leads there.
+    pub fn neighbour(&self, [column, row]: Node, [x, z]: Node) -> Option<Node> {
+        let cell = [column + x.min(0), row + z.min(0)];
+        let beside = [cell[0] - i32::from(x == 0), cell[1] - i32::from(z == 0)];
+        (self.has_cell(cell) || self.has_cell(beside)).then_some([column + x, row + z])
+    }
+
+    /// The number of a cell's first triangle.
+    #[inline]
+    pub fn part(&self, node: Node) -> u32 {
+        self.field
+            .part(self.index(0, node[0]), self.index(1, node[1]), false)
     }
 
     /// The node is on the field.
@@ -126,10 +148,13 @@ impl<'a> Ground<'a> {
         }
     }
 
-    /// How far a point is under the surface, straight down. `None` beyond the field's border.
+    /// How far a point is under the surface, straight down. `None` where there is no ground.
     pub fn depth(&self, point: Point) -> Option<Length> {
         let from_origin = [0, 1].map(|axis| point[2 * axis] - self.origin[axis]);
         let [column, row] = [0, 1].map(|axis| from_origin[axis].0.div_euclid(self.cell[axis].0));
+        if !self.has_cell([column, row]) {
+            return None;
+        }
         let part = |axis: usize, whole| -> Unit {
             (from_origin[axis] - self.cell[axis].times(whole)).ratio(self.cell[axis])
         };

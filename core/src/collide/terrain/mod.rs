@@ -5,21 +5,24 @@
 //! it bends down every way (a peak). Each of those gives only normals that the ground has there.
 
 mod face;
+mod faces;
 mod ground;
-mod patches;
 mod peak;
 mod ridge;
 
+pub(super) use self::faces::faces;
 use self::ground::{Ground, Vertex};
-use self::patches::Patches;
+
+use super::patches::{Patches, Site};
 use super::{Manifolds, Reach, Visitor};
 use crate::HeightField;
+use crate::geometry::Surface;
 use crate::math::{Direction, Length, Point, V3, fx};
 use crate::shape::{Convex, Placed};
 
 /// A body that is wholly this far under the surface, in metres, is no longer lifted out. One that
 /// fell off the edge must not be pulled up from below.
-const THICKNESS: Length = fx!(1);
+pub(super) const THICKNESS: Length = fx!(1);
 
 /// An overlap along a normal can be this many times the depth under the surface: enough for a normal
 /// that is 75° from upright.
@@ -39,10 +42,13 @@ struct Search<'a> {
     /// The normal of a box's lowest face, and how far the box can reach along it. On a slope this rules
     /// out the many cells that are under a chassis and yet inside the box around it.
     underside: Option<(Direction, Length)>,
-    patches: Patches,
+    /// The triangle in hand.
+    part: u32,
+    patches: Patches<'a>,
 }
 
 pub(super) fn collide(
+    surface: &Surface<'_>,
     field: &HeightField<'_>,
     b: &Visitor,
     body: &Placed,
@@ -65,7 +71,8 @@ pub(super) fn collide(
         middle,
         radius,
         underside: underside(body, reach),
-        patches: Patches::new(body.shape),
+        part: 0,
+        patches: Patches::new([surface, &b.surface], reach.slop),
     };
     let mut any_near = false;
     for row in 0..rows {
@@ -83,7 +90,7 @@ pub(super) fn collide(
         }
     }
     found.coarsened = any_near && search.ground.is_coarsened();
-    search.patches.finish(body, reach.slop, found);
+    search.patches.finish(Some(body), found);
 }
 
 fn underside(body: &Placed, reach: &Reach) -> Option<(Direction, Length)> {
@@ -97,7 +104,7 @@ fn underside(body: &Placed, reach: &Reach) -> Option<(Direction, Length)> {
 }
 
 impl Search<'_> {
-    /// Tests a cell, with its north and west sides, and any other side that is the field's border.
+    /// Tests a cell, with its north and west sides, and any other side where the ground ends.
     /// Returns whether the body is at the cell's height.
     fn visit(&mut self, cell: [&Vertex; 4]) -> bool {
         let [north_west, north_east, south_west, south_east] = cell;
@@ -112,28 +119,53 @@ impl Search<'_> {
         {
             return false;
         }
+        let [column, row] = north_west.node;
+        if !self.ground.has_cell([column, row]) {
+            return false;
+        }
+        let near_half = self.ground.part([column, row]);
+        let [north, west, east, south] = [[0, -1], [-1, 0], [1, 0], [0, 1]]
+            .map(|[x, z]| self.ground.has_cell([column + x, row + z]));
+
+        self.part = near_half;
         self.touch_face([north_west, north_east, south_west], false);
+        self.part = near_half + 1;
         self.touch_face([south_east, south_west, north_east], true);
 
-        let [column, row] = north_west.node;
-        self.touch_ridge([north_east, south_west, north_west], south_east.node);
-        self.touch_ridge([north_west, north_east, south_west], [column + 1, row - 1]);
-        self.touch_ridge([north_west, south_west, north_east], [column - 1, row + 1]);
+        self.part = near_half;
+        self.touch_ridge([north_east, south_west, north_west], Some(south_east.node));
+        self.touch_ridge(
+            [north_west, north_east, south_west],
+            north.then_some([column + 1, row - 1]),
+        );
+        self.touch_ridge(
+            [north_west, south_west, north_east],
+            west.then_some([column - 1, row + 1]),
+        );
         self.touch_peak(north_west);
 
-        let [east_border, south_border] = self.ground.is_last(south_east.node);
-        if east_border {
-            self.touch_ridge([north_east, south_east, south_west], [column + 2, row]);
+        self.part = near_half + 1;
+        if !east {
+            self.touch_ridge([north_east, south_east, south_west], None);
             self.touch_peak(north_east);
         }
-        if south_border {
-            self.touch_ridge([south_west, south_east, north_east], [column, row + 2]);
+        if !south {
+            self.touch_ridge([south_west, south_east, north_east], None);
             self.touch_peak(south_west);
         }
-        if east_border && south_border {
+        if !east && !south {
             self.touch_peak(south_east);
         }
         true
+    }
+
+    fn add(&mut self, normal: Direction, point: Point, separation: Length) {
+        let site = Site {
+            normal,
+            lead: V3::ZERO,
+            parts: [self.part, 0],
+        };
+        self.patches.add(site, point, separation);
     }
 
     /// Adds a point unless its overlap is only with the far side of a hill: a point that is deep behind
@@ -142,7 +174,7 @@ impl Search<'_> {
         let slop = self.reach.slop;
         let is_under = |depth: Length| depth + slop >= -separation.over(OVERLAP_PER_DEPTH);
         if separation >= -slop || self.ground.depth(point).is_some_and(is_under) {
-            self.patches.add(normal, point, separation, slop);
+            self.add(normal, point, separation);
         }
     }
 

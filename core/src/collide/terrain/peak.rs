@@ -31,8 +31,8 @@ impl Search<'_> {
         }: &Vertex,
     ) {
         let (ground, reach) = (&self.ground, self.reach);
-        let neighbours = |[x, z]: Node| [[node[0] + x, node[1] + z], [node[0] - x, node[1] - z]];
-        let bends_down = |&line: &Node| match neighbours(line).map(|next| ground.sample(next)) {
+        let neighbours = |[x, z]: Node| [[x, z], [-x, -z]].map(|step| ground.neighbour(node, step));
+        let bends_down = |&line: &Node| match neighbours(line).map(|next| ground.sample(next?)) {
             [Some(ahead), Some(behind)] => ahead + behind < 2 * sample,
             _ => true,
         };
@@ -49,20 +49,15 @@ impl Search<'_> {
         }) else {
             return;
         };
-        let is_below = |&next: &Node| {
-            ground.sample(next).is_none_or(|_| {
+        let is_below = |next: &Option<Node>| {
+            next.is_none_or(|next| {
                 let step = ground.vertex(next).point - peak;
                 step.dot(gap.normal) <= step.largest() * LEAN
             })
         };
         if gap.normal[1] >= -LEAN && LINES.map(neighbours).as_flattened().iter().all(is_below) {
             let point = peak - lead + gap.normal.reach(gap.distance);
-            self.patches.add(
-                gap.normal,
-                point,
-                gap.distance - lead.along(gap.normal),
-                reach.slop,
-            );
+            self.add(gap.normal, point, gap.distance - lead.along(gap.normal));
         }
     }
 }

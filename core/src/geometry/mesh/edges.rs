@@ -62,6 +62,11 @@ impl Edge {
         Self(bend as u8 | owned | if starts_at_peak { Self::PEAK } else { 0 })
     }
 
+    /// The same edge, from somewhere along it.
+    pub fn without_start(self) -> Self {
+        Self(self.0 & !Self::PEAK)
+    }
+
     #[inline]
     pub fn bend(self) -> Bend {
         [Bend::Flat, Bend::Ridge, Bend::Valley, Bend::Open][usize::from(self.0 & 3)]
@@ -81,7 +86,7 @@ impl Edge {
 }
 
 /// A vector with the same direction, and as many of its digits as fit.
-pub(crate) fn scaled_to_fit(vector: Vec3) -> V3<0> {
+fn scaled_to_fit(vector: Vec3) -> V3<0> {
     let excess = 34_u32.saturating_sub(vector.largest().to_bits().leading_zeros());
     let parts = vector.to_array();
     V3(per_axis!(i => Fx((parts[i].to_bits() >> excess) as i32)))

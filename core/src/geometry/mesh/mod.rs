@@ -10,7 +10,7 @@ mod solid;
 use bytemuck::{Pod, Zeroable};
 
 pub use build::MeshDef;
-pub(crate) use edges::{Bend, Edge, scaled_to_fit};
+pub(crate) use edges::{Bend, Edge};
 
 use super::bvh::{self, Bvh, GridBox};
 use super::bytes::{self, read, require};

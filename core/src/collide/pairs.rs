@@ -1,0 +1,231 @@
+//! Chooses the method for a pair.
+//!
+//! Each function here takes fewer kinds than the one before and calls only those after it, so nothing
+//! recurses.
+
+use super::convex::{self, WINDOW};
+use super::manifold::Candidates;
+use super::mesh::{self, Sheet};
+use super::{Manifold, Manifolds, Reach, Visitor, compound, distance_field, terrain};
+use crate::Vec3;
+use crate::features::{MESHES, TERRAIN};
+use crate::geometry::{GridBox, Surface};
+use crate::math::{Axes, Direction, Fx, Length, Point, V3, fx, per_axis};
+use crate::shape::{Convex, Placed};
+
+/// A convex shape of up to this radius, in metres, can be the second of a pair.
+const SMALL: Length = fx!(128);
+
+/// Finds where B touches A, or will within the step. They may be of any kinds, but it is fastest if a
+/// convex one is second, and of two convex ones a box first and a sphere second. `found` is empty.
+#[inline]
+pub(crate) fn collide(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
+    match (a, &b.surface) {
+        (Surface::Convex(a), &Surface::Convex(shape)) => {
+            found.extend(convex_pair(*a, b, shape, reach))
+        }
+        (_, Surface::Compound(compound)) if MESHES => compound::visit(a, b, compound, reach, found),
+        _ => with_one_piece(a, b, reach, found),
+    }
+}
+
+/// B is no compound.
+pub(super) fn with_one_piece(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
+    match (a, &b.surface) {
+        (Surface::Compound(compound), _) if MESHES => {
+            compound::receive(a, compound, b, reach, found)
+        }
+        (Surface::Convex(a), _) => on_convex(*a, b, reach, found),
+        (_, &Surface::Convex(shape)) => with_convex(a, b, shape, reach, found),
+        (_, Surface::DistanceField(field)) if MESHES => {
+            distance_field::visit(a, b, field, reach, found)
+        }
+        (Surface::DistanceField(field), Surface::Mesh(_)) if MESHES => {
+            distance_field::receive_mesh(a, field, b, reach, found)
+        }
+        (Surface::Plane, Surface::Mesh(_)) if MESHES => mesh::on_plane(b, reach, found),
+        (_, Surface::Mesh(_)) if MESHES => mesh::on_sheet(a, b, reach, found),
+        _ => {}
+    }
+}
+
+/// B is no compound.
+pub(super) fn on_convex(a: Convex, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
+    match &b.surface {
+        &Surface::Convex(shape) => found.extend(convex_pair(a, b, shape, reach)),
+        _ if !MESHES || !is_in_reach(a, b, reach) => {}
+        surface => match (near_part(a, b, reach), surface) {
+            (Some(part), _) => swapped(&part, b, reach, found),
+            (None, Surface::DistanceField(field)) => {
+                distance_field::visit(&Surface::Convex(a), b, field, reach, found)
+            }
+            (None, _) => mesh::on_large_convex(a, b, reach, found),
+        },
+    }
+}
+
+/// A is no compound, and B is `shape`.
+pub(super) fn with_convex(
+    a: &Surface<'_>,
+    b: &Visitor,
+    shape: Convex,
+    reach: &Reach,
+    found: &mut Manifolds,
+) {
+    let body = Placed {
+        shape,
+        centre: V3::ZERO,
+        axes: b.axes,
+    };
+    match a {
+        Surface::Convex(a) => found.extend(convex_pair(*a, b, shape, reach)),
+        Surface::Plane => found.extend(on_plane(b, &body, reach)),
+        Surface::HeightField(field) if TERRAIN => {
+            terrain::collide(a, field, b, &body, reach, found)
+        }
+        Surface::Mesh(_) if MESHES => mesh::receive(a, b, &body, reach, found),
+        Surface::DistanceField(field) if MESHES => {
+            distance_field::receive(a, field, b, &body, reach, found)
+        }
+        _ => {}
+    }
+}
+
+#[inline]
+fn is_in_reach(a: Convex, b: &Visitor, reach: &Reach) -> bool {
+    let span = b.radius + reach.margin;
+    let (half, distance, travel) = (
+        a.half_extents(),
+        Point::from_vec3(b.centre).abs(),
+        reach.travel.abs(),
+    );
+    (0..3).all(|i| distance[i] <= half[i] + span + travel[i])
+}
+
+#[inline]
+fn convex_pair(a: Convex, b: &Visitor, shape: Convex, reach: &Reach) -> Option<Manifold> {
+    if !is_in_reach(a, b, reach) {
+        return None;
+    }
+    let body = Placed {
+        shape,
+        centre: V3::ZERO,
+        axes: b.axes,
+    };
+    convex::manifold(a, Point::from_vec3(b.centre), &body, reach)
+}
+
+fn on_plane(b: &Visitor, body: &Placed, reach: &Reach) -> Option<Manifold> {
+    let height = Length::from_real(b.centre.y).within(WINDOW);
+    let mut candidates = Candidates::new(Direction::Y, V3::ZERO);
+    for point in body.facing(-Direction::Y) {
+        candidates.add(point, height + point[1], reach);
+    }
+    candidates.finish()
+}
+
+/// A as a small shape, from B's origin. A large box is cut to what B can reach. `None` for any other
+/// large shape.
+fn near_part<'a>(a: Convex<'a>, b: &Visitor, reach: &Reach) -> Option<Placed<'a>> {
+    let offset = Point::from_vec3(b.centre);
+    let span = (b.radius.times(2) + reach.margin + reach.travel.largest()).min(WINDOW - fx!(50));
+    let (shape, centre) = match a {
+        Convex::Box(half) => {
+            let end = |side: Length, i: usize| side.saturating_sub(offset[i]).within(span);
+            let low = V3(per_axis!(i => end(-half[i], i)));
+            let half = (V3(per_axis!(i => end(half[i], i))) - low).half();
+            (
+                Convex::Box(V3(half.0.map(|part| part.max(Fx::DELTA)))),
+                low + half,
+            )
+        }
+        _ if a.half_extents().largest() <= SMALL => (a, -offset),
+        _ => return None,
+    };
+    Some(Placed {
+        shape,
+        centre,
+        axes: Axes::IDENTITY,
+    })
+}
+
+/// Collides a convex A as the second shape, and turns the result round.
+#[inline(never)]
+fn swapped(a: &Placed, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
+    let visitor = Visitor {
+        surface: Surface::Convex(a.shape),
+        radius: a.shape.radius(),
+        centre: b.axes.inner_of(a.centre).to_vec3(),
+        axes: b.axes.transposed(),
+    };
+    let reach = Reach {
+        travel: -b.axes.inner_of(reach.travel),
+        ..*reach
+    };
+    with_convex(&b.surface, &visitor, a.shape, &reach, found);
+    for manifold in found.iter_mut() {
+        manifold.carry(&b.axes, a.centre);
+        manifold.flip();
+    }
+}
+
+/// Whether A may reach into a box, whose corners are given from `centre`.
+pub(super) fn is_near(a: &Surface<'_>, centre: Vec3, [low, high]: [Point; 2]) -> bool {
+    let corners = [low, high].map(|corner| centre + corner.to_vec3());
+    let overlaps = |bvh: crate::geometry::Bvh<'_>| {
+        let region = GridBox::new(corners);
+        bvh.walk(
+            |node| node.overlaps(&region),
+            |_| core::ops::ControlFlow::Break(()),
+        )
+        .is_break()
+    };
+    match a {
+        Surface::Plane => corners[0].y <= 0,
+        Surface::Compound(compound) => overlaps(compound.bvh()),
+        Surface::Mesh(mesh) => overlaps(mesh.bvh()),
+        Surface::HeightField(_) => {
+            let solid = [low, high + V3::on_axis(1, terrain::THICKNESS)];
+            Sheet::new(a, centre).is_some_and(|sheet| sheet.any_face(solid, &mut |_| true))
+        }
+        Surface::DistanceField(field) => {
+            let half = (high - low).half();
+            field.distance(centre + (low + half).to_vec3())
+                <= (half.length() + field.spacing()).to_real()
+        }
+        Surface::Convex(shape) => {
+            let half = shape.half_extents().to_vec3();
+            corners[0].least(half) == corners[0] && corners[1].most(-half) == corners[1]
+        }
+    }
+}
+
+impl Reach {
+    /// The corners of the box that another can reach in this step.
+    #[inline]
+    pub(super) fn sweep(&self, [low, high]: [Point; 2]) -> [Point; 2] {
+        let [behind, ahead] = Point::splat(self.margin).swept(self.travel);
+        [low + behind, high + ahead]
+    }
+
+    /// That of A against B.
+    pub(super) fn reversed(&self) -> Self {
+        Self {
+            travel: -self.travel,
+            ..*self
+        }
+    }
+}
+
+impl Axes {
+    /// The corners of a box along the outer axes that holds one along these.
+    #[inline]
+    pub(super) fn box_around(&self, [low, high]: [Point; 2]) -> [Point; 2] {
+        let half = (high - low).half();
+        let (middle, extent) = (
+            self.outer_of(low + half),
+            self.extent(half) + V3::splat(Fx(4)),
+        );
+        [middle - extent, middle + extent]
+    }
+}
