@@ -1,12 +1,19 @@
-//! A tree of boxes, kept balanced by height as leaves come and go.
+//! A tree of boxes, kept tight by rotations as leaves come and go (Kopta and others, 2012), within a
+//! bound on its height.
 //!
-//! Its shape only affects speed: callers sort what a query finds. It is walked by parent links, so
-//! it needs no stack.
+//! Its shape only affects speed: callers sort what a query finds.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Aabb;
 use crate::slots::{Slot, Slots, index_type};
+
+/// The most that the heights of two siblings may differ by. Less makes looser boxes. With this, a tree of
+/// 2²⁰ leaves is under 50 deep.
+const MAX_LEAN: u32 = 3;
+
+/// The forks whose other child a walk has yet to visit.
+type Pending = heapless::Vec<NodeIx, 64>;
 
 index_type!(NodeIx for Node);
 
@@ -49,45 +56,72 @@ impl TreeState {
     }
 }
 
-/// Steers a walk. It may narrow what it enters as it goes.
+/// Steers a walk.
 pub(crate) trait Search {
+    /// Whether a visit may make it lose interest in a box that it would have entered.
+    const NARROWS: bool;
+
     fn enters(&self, bounds: &Aabb) -> bool;
-    /// Whether to visit the second child first.
-    fn prefers_second(&self, first: &Aabb, second: &Aabb) -> bool;
     fn visit(&mut self, item: u32);
+
+    #[inline]
+    fn prefers_second(&self, _first: &Aabb, _second: &Aabb) -> bool {
+        false
+    }
 }
 
 impl TreeState {
     /// Visits the items of one tree whose boxes, and their ancestors', the search enters.
     #[inline]
     pub fn walk(&self, nodes: &[Node], moving: bool, search: &mut impl Search) {
-        let Some(mut index) = self.roots[usize::from(moving)].some() else {
-            return;
-        };
-        // A bit for each fork on the way down: whether its other child is still to come. A tree of
-        // 2²⁰ leaves that is balanced by height is about 30 deep.
-        let mut pending = 0_u64;
-        loop {
-            let node = &nodes[index];
-            if search.enters(&node.bounds) {
-                if node.height > 0 {
-                    let [first, second] = node.children.map(|child| &nodes[child].bounds);
-                    index = node.children[usize::from(search.prefers_second(first, second))];
-                    debug_assert!(pending.leading_zeros() > 0);
-                    pending = pending << 1 | 1;
-                    continue;
-                }
-                search.visit(node.children[0].0);
-            }
-            if pending == 0 {
-                return;
-            }
-            while pending & 1 == 0 {
-                (index, pending) = (nodes[index].parent, pending >> 1);
-            }
-            let siblings = nodes[nodes[index].parent].children;
-            (index, pending) = (siblings[usize::from(siblings[0] == index)], pending - 1);
+        walk(nodes, self.roots[usize::from(moving)], search);
+    }
+}
+
+#[inline]
+fn walk<S: Search>(nodes: &[Node], root: NodeIx, search: &mut S) {
+    let mut pending = Pending::new();
+    pending.extend(root.some());
+    while let Some(index) = pending.pop() {
+        let mut node = &nodes[index];
+        if (S::NARROWS || index == root) && !search.enters(&node.bounds) {
+            continue;
         }
+        loop {
+            if node.height == 0 {
+                search.visit(node.children[0].0);
+                break;
+            }
+            let (first, second) = (&nodes[node.children[0]], &nodes[node.children[1]]);
+            node = match [search.enters(&first.bounds), search.enters(&second.bounds)] {
+                [false, false] => break,
+                [true, false] => first,
+                [false, true] => second,
+                [true, true] => {
+                    let is_second = search.prefers_second(&first.bounds, &second.bounds);
+                    let pushed = pending.push(node.children[usize::from(!is_second)]);
+                    debug_assert!(pushed.is_ok(), "the lean bounds the depth");
+                    if is_second { second } else { first }
+                }
+            };
+        }
+    }
+}
+
+/// Finds all that overlap a box.
+struct Overlapping<'a, F>(&'a Aabb, F);
+
+impl<F: FnMut(u32)> Search for Overlapping<'_, F> {
+    const NARROWS: bool = false;
+
+    #[inline]
+    fn enters(&self, bounds: &Aabb) -> bool {
+        self.0.overlaps(bounds)
+    }
+
+    #[inline]
+    fn visit(&mut self, item: u32) {
+        self.1(item);
     }
 }
 
@@ -125,12 +159,13 @@ impl<'a> Tree<'a> {
             bounds,
             parent: above,
             children: [sibling, leaf],
-            height: 1,
+            // No fork has this height, so mending goes on past it.
+            height: 0,
         });
         self.replace(above, sibling, fork);
         self.nodes[sibling].parent = fork;
         self.nodes[leaf].parent = fork;
-        self.mend_upward(fork);
+        self.mend_upward(fork, true);
         leaf
     }
 
@@ -148,36 +183,12 @@ impl<'a> Tree<'a> {
         } = self.nodes[fork];
         self.replace(above, fork, children[usize::from(children[0] == leaf)]);
         self.slots.release(self.nodes, fork.0);
-        self.mend_upward(above);
+        self.mend_upward(above, false);
     }
 
     /// Calls `found` with each item whose box overlaps `bounds`.
-    pub fn query(&self, bounds: &Aabb, mut found: impl FnMut(u32)) {
-        let mut next = self.root.some();
-        while let Some(index) = next {
-            let node = &self.nodes[index];
-            if node.bounds.overlaps(bounds) {
-                if node.height > 0 {
-                    next = Some(node.children[0]);
-                    continue;
-                }
-                found(node.children[0].0);
-            }
-            next = self.after(index);
-        }
-    }
-
-    /// The next node in the walk that is not below `index`.
-    #[inline]
-    fn after(&self, mut index: NodeIx) -> Option<NodeIx> {
-        loop {
-            let parent = self.nodes[index].parent.some()?;
-            let second = self.nodes[parent].children[1];
-            if second != index {
-                return Some(second);
-            }
-            index = parent;
-        }
+    pub fn query(&self, bounds: &Aabb, found: impl FnMut(u32)) {
+        walk(self.nodes, *self.root, &mut Overlapping(bounds, found));
     }
 
     fn add(&mut self, node: Node) -> NodeIx {
@@ -218,11 +229,17 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn mend_upward(&mut self, mut next: NodeIx) {
+    /// Stops at the first node that comes out as it was.
+    fn mend_upward(&mut self, mut next: NodeIx, tighten: bool) {
         while let Some(index) = next.some() {
-            self.balance(index);
+            let before = self.nodes[index];
+            self.rotate(index, tighten);
             self.refit(index);
-            next = self.nodes[index].parent;
+            let after = &self.nodes[index];
+            if (after.bounds, after.height) == (before.bounds, before.height) {
+                return;
+            }
+            next = after.parent;
         }
     }
 
@@ -235,21 +252,40 @@ impl<'a> Tree<'a> {
         (self.nodes[index].bounds, self.nodes[index].height) = (bounds, height);
     }
 
-    /// If one child is taller by two, swaps the shorter child with the taller one's taller child.
-    fn balance(&mut self, index: NodeIx) {
-        let by_height = |[first, second]: [NodeIx; 2]| {
-            if self.nodes[first].height <= self.nodes[second].height {
-                [first, second]
-            } else {
-                [second, first]
+    /// Swaps a child with a child of its sibling, if the node leans too far or that shrinks the sibling.
+    fn rotate(&mut self, index: NodeIx, tighten: bool) {
+        let height = |node: NodeIx| self.nodes[node].height;
+        let [first, second] = self.nodes[index].children;
+        let mut best = (0, None);
+        for [sinking, fork] in [[first, second], [second, first]] {
+            let must = height(fork) > height(sinking) + MAX_LEAN;
+            if height(fork) == 0 || !(must || tighten) {
+                continue;
             }
-        };
-        let [short, tall] = by_height(self.nodes[index].children);
-        if self.nodes[tall].height > self.nodes[short].height + 1 {
-            let [_, rising] = by_height(self.nodes[tall].children);
-            self.replace(index, short, rising);
-            self.replace(tall, rising, short);
-            self.refit(tall);
+            let [left, right] = self.nodes[fork].children;
+            for [rising, staying] in [[left, right], [right, left]] {
+                let change = if must && height(rising) >= height(staying) {
+                    i64::MIN
+                } else {
+                    let joined = height(sinking).max(height(staying)) + 1;
+                    let lean = height(sinking).abs_diff(height(staying));
+                    if lean.max(joined.abs_diff(height(rising))) > MAX_LEAN {
+                        continue;
+                    }
+                    let bounds = self.nodes[sinking]
+                        .bounds
+                        .union(&self.nodes[staying].bounds);
+                    bounds.girth() - self.nodes[fork].bounds.girth()
+                };
+                if change < best.0 {
+                    best = (change, Some([sinking, fork, rising]));
+                }
+            }
+        }
+        if let Some([sinking, fork, rising]) = best.1 {
+            self.replace(index, sinking, rising);
+            self.replace(fork, rising, sinking);
+            self.refit(fork);
         }
     }
 }
@@ -290,12 +326,19 @@ mod tests {
     }
 
     #[test]
-    fn boxes_added_in_a_row_make_a_shallow_tree() {
-        let (mut nodes, mut state) = (std::vec![Node::zeroed(); 2048], TreeState::empty());
-        let mut tree = Tree::new(&mut nodes, &mut state, false);
-        for item in 0..1024 {
-            tree.insert(cube_at(Vec3::X * Real::from_num(4 * item)), item);
+    fn boxes_in_a_row_in_a_heap_or_one_inside_another_make_a_shallow_tree() {
+        let arrangements: [fn(Real) -> Aabb; 3] = [
+            |item| cube_at(Vec3::X * (item * 4)),
+            |_| cube_at(Vec3::ZERO),
+            |item| Aabb::new(Vec3::ZERO, vec3!(1, 1, 1) * (item * item)),
+        ];
+        for bounds_of in arrangements {
+            let (mut nodes, mut state) = (std::vec![Node::zeroed(); 2048], TreeState::empty());
+            let mut tree = Tree::new(&mut nodes, &mut state, false);
+            for item in 0..1024 {
+                tree.insert(bounds_of(Real::from_num(item)), item);
+            }
+            assert!(tree.nodes[*tree.root].height <= 22);
         }
-        assert!(tree.nodes[*tree.root].height <= 15);
     }
 }

@@ -1,13 +1,24 @@
 //! The region that a query still cares about. It shrinks as answers are found.
 
 use super::{Bounds, far};
-use crate::math::{Axes, Direction, Fx, V3, per_axis};
+use crate::math::{Axes, Direction, V3, per_axis};
 use crate::{Real, Vec3, real};
 
 /// A beam is this much wider than asked, in metres, so that no rounding loses a piece.
 pub(super) const SLACK: Real = real!(0.001);
 /// Boxes are compared on a grid of 2 mm, where products with a direction fit 64 bits.
 const DROPPED_BITS: u32 = 23;
+
+/// The fraction bits of such a direction.
+const WAY_BITS: u32 = 26;
+
+/// A beam on that grid. Lengths are doubled, so that the middle of a box is the sum of its corners.
+#[derive(Clone, Copy, Default)]
+struct Coarse {
+    origin: [i64; 3],
+    width: [i64; 3],
+    way: [i64; 3],
+}
 
 /// All that is within `margin` of a box as it moves `length` along `direction`.
 #[derive(Clone, Copy)]
@@ -19,6 +30,7 @@ pub(crate) struct Beam {
     margin: Real,
     /// Around all of it.
     bounds: Bounds,
+    coarse: Coarse,
 }
 
 impl Beam {
@@ -33,6 +45,7 @@ impl Beam {
             length,
             margin,
             bounds: *start,
+            coarse: Coarse::default(),
         };
         beam.refit();
         beam
@@ -70,6 +83,14 @@ impl Beam {
     fn refit(&mut self) {
         let end = self.origin + far::reach(self.direction, self.length);
         self.bounds = Bounds::new(self.origin, end).widened(self.width());
+        // Three steps cover the rounding to the grid, and the rest the direction's, all along the beam.
+        let slack =
+            3 + ((self.length + self.width().largest()).to_bits() >> (DROPPED_BITS + WAY_BITS - 2));
+        self.coarse = Coarse {
+            origin: coarse(self.origin).map(|part| 2 * part),
+            width: coarse(self.width()).map(|part| 2 * (part + slack)),
+            way: per_axis!(i => i64::from(self.direction[i].0 >> (30 - WAY_BITS))),
+        };
     }
 
     #[inline]
@@ -99,7 +120,7 @@ impl Beam {
 
     /// The longest edge of its starting box.
     pub fn breadth(&self) -> Real {
-        far::largest(self.half) * 2
+        self.half.largest() * 2
     }
 
     /// How far it reaches from its centre line along each axis.
@@ -161,7 +182,7 @@ impl Beam {
     /// False only if nothing in the box is in the beam.
     #[inline]
     pub fn meets(&self, bounds: &Bounds) -> bool {
-        if self.is_stopped() || !self.bounds.overlaps(bounds) {
+        if !self.bounds.overlaps(bounds) || self.is_stopped() {
             false
         } else if self.direction == V3::ZERO {
             self.margin == 0 || self.spare_square(bounds) >= 0
@@ -170,30 +191,33 @@ impl Beam {
         }
     }
 
-    /// The margin squared, less the square of the gap between the starting box and another.
+    /// How far a box is from the starting one along each axis, in steps of `Real`. Negative if they overlap.
+    #[inline]
+    fn gaps(&self, bounds: &Bounds) -> [i64; 3] {
+        let [low, high, origin, half] = [bounds.low, bounds.high, self.origin, self.half].map(bits);
+        per_axis!(i => (low[i] - origin[i]).max(origin[i] - high[i]) - half[i])
+    }
+
+    /// The margin squared, less the square of the distance between the starting box and another.
+    #[inline]
     fn spare_square(&self, bounds: &Bounds) -> i128 {
-        let square = |length: Real| i128::from(length.to_bits()).pow(2);
-        let gap = (bounds.centre() - self.origin).map(Real::abs) - bounds.half() - self.half;
-        let [x, y, z] = gap.to_array().map(|part| square(part.max(Real::ZERO)));
-        square(self.margin + SLACK) - x - y - z
+        let square = |length: i64| i128::from(length.max(0)) * i128::from(length);
+        let [x, y, z] = self.gaps(bounds);
+        square((self.margin + SLACK).to_bits()) - square(x) - square(y) - square(z)
     }
 
     /// The separating axes across the direction and each axis of the box.
     #[inline]
     fn line_meets(&self, bounds: &Bounds) -> bool {
-        let coarse = |vector: Vec3| vector.to_array().map(|part| part.to_bits() >> DROPPED_BITS);
-        let (offset, half) = (
-            coarse(bounds.centre() - self.origin),
-            coarse(bounds.half() + self.width()),
-        );
-        // Two steps of the grid cover its rounding, and the rest the direction's three dropped bits.
-        let slack = 2 + ((offset[0].abs() + offset[1].abs() + offset[2].abs()) >> 25);
-        let way = per_axis!(i => i64::from(self.direction[i].0 >> 3));
-        (0..3).all(|i| {
+        let (low, high, Coarse { origin, width, way }) =
+            (coarse(bounds.low), coarse(bounds.high), self.coarse);
+        let offset = per_axis!(i => low[i] + high[i] - origin[i]);
+        let size = per_axis!(i => high[i] - low[i] + width[i]);
+        let [x, y, z] = per_axis!(i => {
             let j = (i + 1) % 3;
-            (offset[i] * way[j] - offset[j] * way[i]).abs()
-                <= (half[i] + slack) * way[j].abs() + (half[j] + slack) * way[i].abs()
-        })
+            (offset[i] * way[j] - offset[j] * way[i]).abs() <= size[i] * way[j].abs() + size[j] * way[i].abs()
+        });
+        x & y & z
     }
 
     /// How far along it first reaches a box, if it does.
@@ -230,21 +254,27 @@ impl Beam {
     /// A box is no nearer than this, in the sense of [`limit`](Self::limit).
     #[inline]
     pub fn least_to(&self, bounds: &Bounds) -> Real {
-        let (offset, half) = (bounds.centre() - self.origin, bounds.half());
         if self.direction == V3::ZERO {
-            let gap = offset.map(Real::abs) - half - self.half;
-            return gap.x.max(gap.y).max(gap.z) - SLACK;
+            let [x, y, z] = self.gaps(bounds);
+            return Real::from_bits(x.max(y).max(z)) - SLACK;
         }
-        far::along(offset, self.direction) - far::along(half + self.width(), self.direction.abs())
+        let (low, high, Coarse { origin, width, way }) =
+            (coarse(bounds.low), coarse(bounds.high), self.coarse);
+        let [x, y, z] = per_axis!(i => {
+            let nearest = if way[i] < 0 { 2 * high[i] + width[i] } else { 2 * low[i] - width[i] };
+            (nearest - origin[i]) * way[i]
+        });
+        Real::from_bits((x + y + z) >> (WAY_BITS + 1 - DROPPED_BITS))
     }
+}
 
-    /// Whether it comes to the second box before the first. It only sets the order of a search.
-    #[inline]
-    pub fn prefers_second(&self, first: &Bounds, second: &Bounds) -> bool {
-        if self.direction.0.iter().all(|&part| part == Fx::ZERO) {
-            let away = |bounds: &Bounds| far::largest(bounds.centre() - self.origin);
-            return away(second) < away(first);
-        }
-        far::along(second.centre() - first.centre(), self.direction) < 0
-    }
+#[inline]
+fn bits(vector: Vec3) -> [i64; 3] {
+    [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits()]
+}
+
+#[inline]
+fn coarse(vector: Vec3) -> [i64; 3] {
+    let exact = bits(vector);
+    per_axis!(i => exact[i] >> DROPPED_BITS)
 }

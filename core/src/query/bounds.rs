@@ -2,7 +2,7 @@
 
 use super::far;
 use crate::limits::{self, POSITION};
-use crate::math::{Axes, Direction, Fx, per_axis};
+use crate::math::{Axes, Direction, Fx};
 use crate::{Error, Real, Vec3, real};
 
 /// A box along the axes. It includes its faces.
@@ -62,10 +62,9 @@ impl Bounds {
     #[must_use]
     #[inline]
     pub fn including(&self, point: Vec3) -> Self {
-        let [low, high, point] = [self.low, self.high, point].map(Vec3::to_array);
         Self {
-            low: per_axis!(i => low[i].min(point[i])).into(),
-            high: per_axis!(i => high[i].max(point[i])).into(),
+            low: self.low.least(point),
+            high: self.high.most(point),
         }
     }
 
@@ -99,14 +98,12 @@ impl Bounds {
 
     /// Its point that is nearest to another.
     pub(crate) fn nearest(&self, point: Vec3) -> Vec3 {
-        let [low, high, point] = [self.low, self.high, point].map(Vec3::to_array);
-        per_axis!(i => point[i].min(high[i]).max(low[i])).into()
+        point.least(self.high).most(self.low)
     }
 
     pub(crate) fn distance(&self, other: &Self) -> Real {
         let (ahead, behind) = (other.low - self.high, self.low - other.high);
-        let gap = Self::new(ahead, behind).including(Vec3::ZERO).high;
-        gap.length()
+        ahead.most(behind).most(Vec3::ZERO).length()
     }
 
     /// A box around this one, seen from outside the frame that it is in.

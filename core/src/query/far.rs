@@ -53,11 +53,6 @@ pub(crate) fn extent(axes: &Axes, half: Vec3) -> Vec3 {
     outer_of(&Axes(per_axis!(i => axes.0[i].abs())), half)
 }
 
-#[inline]
-pub(crate) fn largest(vector: Vec3) -> Real {
-    vector.x.abs().max(vector.y.abs()).max(vector.z.abs())
-}
-
 /// The direction of three whole numbers of any size. `None` if all are zero.
 fn direction_of_parts(parts: [i128; 3]) -> Option<Direction> {
     let bits = parts.iter().fold(0, |all, part| all | part.unsigned_abs());

@@ -31,7 +31,7 @@ impl Gap {
             (_, &Piece::Plane(point, normal)) => Self::from_plane(point, normal, a).reversed(),
             _ => {
                 let [of_a, of_b] = [a.bounds(), b.bounds()];
-                if far::largest(of_a.half()) >= far::largest(of_b.half()) {
+                if of_a.half().largest() >= of_b.half().largest() {
                     Self::to_smaller(a, of_a, b, &of_b)
                 } else {
                     Self::to_smaller(b, of_b, a, &of_a).reversed()
@@ -79,7 +79,7 @@ impl Gap {
             _ => near.centre(),
         };
         let span = [around.low, around.high, near.low, near.high]
-            .map(|corner| far::largest(corner - origin))
+            .map(|corner| (corner - origin).largest())
             .into_iter()
             .fold(Real::ZERO, Real::max);
         if span > FULL_SIZE {
@@ -186,7 +186,7 @@ impl<'a> Piece<'a> {
         let inside = (whole.high - middle.map(Real::abs)).to_array();
         let depth = inside[0].min(inside[1]).min(inside[2]).max(Real::ZERO);
         // Whole metres, so that the faces that are kept stay exactly where they are.
-        let room = (far::largest(near.half()) * 4 + depth).ceil() + Real::ONE * 2;
+        let room = (near.half().largest() * 4 + depth).ceil() + Real::ONE * 2;
         let foot = whole.nearest(middle).map(Real::round);
         let kept = Bounds::new(
             whole.nearest(foot.map(|part| part - room)),

@@ -3,8 +3,8 @@
 use super::pieces::Piece;
 use super::sweep::TOUCH;
 use super::{Beam, Gap, Posed, Separation, Sweep, far};
-use crate::limits::{self, QUERY_TIME, SPEED, SPIN};
-use crate::math::{Axes, Rotation, div, mul};
+use crate::limits::{self, QUERY_LENGTH, QUERY_TIME, SPEED, SPIN};
+use crate::math::{Rotation, div, mul};
 use crate::{Error, Quat, Real, Vec3, real};
 
 /// Shapes that turn have met when they are this near, in metres.
@@ -14,10 +14,12 @@ const MAX_ADVANCES: u32 = 2000;
 /// Pieces that are this far beyond the nearest two, in metres, are looked at in each advance.
 const LOOK_AROUND: Real = real!(0.25);
 
-/// A shape with a steady velocity, and a steady spin about its origin.
+/// A shape with a steady velocity, and a steady spin about a point that moves with it: its origin,
+/// unless [`about`](Self::about) names another.
 #[derive(Clone, Copy, Debug)]
 pub struct Moving<'a> {
     start: Posed<'a>,
+    pivot: Vec3,
     velocity: Vec3,
     spin: Vec3,
 }
@@ -44,9 +46,9 @@ impl<'a> Moving<'a> {
         limits::check_length("velocity", velocity, SPEED)?;
         limits::check_length("spin", spin, SPIN)?;
         Ok(Self {
-            start,
             velocity,
             spin,
+            ..Self::still(start)
         })
     }
 
@@ -55,9 +57,20 @@ impl<'a> Moving<'a> {
     pub const fn still(start: Posed<'a>) -> Self {
         Self {
             start,
+            pivot: start.origin,
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
         }
+    }
+
+    /// The same motion with its spin about a point of the world, such as a centre of mass or a hinge.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] if that is farther from its origin than [`QUERY_LENGTH`].
+    pub fn about(mut self, pivot: Vec3) -> Result<Self, Error> {
+        limits::check_length("pivot", pivot - self.start.origin, QUERY_LENGTH)?;
+        self.pivot = pivot;
+        Ok(self)
     }
 
     /// When it first touches another within `duration` seconds, if it does. Shapes that touch at the
@@ -124,18 +137,21 @@ impl<'a> Moving<'a> {
 
     fn after(&self, time: Real) -> Self {
         let mut later = *self;
-        later.start.origin += self.velocity * time;
+        let mut arm = self.start.origin - self.pivot;
         if let Some(turn) = Quat::from_axis_angle(self.spin, mul(self.spin.length(), time)) {
-            let turn: Axes = Rotation::from_quat(turn).axes();
+            let turn = Rotation::from_quat(turn).axes();
             later.start.axes = turn.transposed().relative(&self.start.axes);
+            arm = far::outer_of(&turn, arm);
         }
+        later.pivot += self.velocity * time;
+        later.start.origin = later.pivot + arm;
         later
     }
 
-    /// A bound on the distance from its origin to any of its points. `None` for a plane.
+    /// A bound on the distance from its pivot to any of its points. `None` for a plane.
     fn radius(&self) -> Option<Real> {
-        let (bounds, origin) = (self.start.bounds()?, self.start.origin);
-        Some(((bounds.centre() - origin).map(Real::abs) + bounds.half()).length())
+        let bounds = self.start.bounds()?;
+        Some(((bounds.centre() - self.pivot).map(Real::abs) + bounds.half()).length())
     }
 
     /// A bound on the distance from its axis of spin to any point of a piece's core, times the spin
@@ -145,7 +161,7 @@ impl<'a> Moving<'a> {
             return Real::ZERO;
         };
         let from_axis = |point: Vec3| {
-            let arm = point - self.start.origin;
+            let arm = point - self.pivot;
             (arm - far::reach(axis, far::along(arm, axis))).length()
         };
         let arm = match *piece {
@@ -178,7 +194,7 @@ impl<'p, 'a> Pair<'p, 'a> {
     fn new(both: [&'p Moving<'a>; 2], time_left: Real) -> Self {
         let velocity = both[1].velocity - both[0].velocity;
         let radii = both.map(Moving::radius);
-        let apart = (both[1].start.origin - both[0].start.origin).length();
+        let apart = (both[1].pivot - both[0].pivot).length();
         let farthest = apart + mul(velocity.length(), time_left);
         let mut pair = Self {
             both,

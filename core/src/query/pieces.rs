@@ -94,7 +94,7 @@ impl Piece<'_> {
             let part = Self::Triangle(corners);
             let bounds = part.bounds();
             if beam.meets(&bounds) {
-                if far::largest(bounds.high - bounds.low) > widest {
+                if (bounds.high - bounds.low).largest() > widest {
                     (path, corners) = (path << 1, half_of(corners, false));
                     continue;
                 }
@@ -122,7 +122,7 @@ fn at_origin(shape: Convex<'_>, axes: Axes) -> Placed<'_> {
 
 /// Cuts the longest edge in the middle.
 fn half_of(mut corners: [Vec3; 3], second: bool) -> [Vec3; 3] {
-    let span = |i: &usize| far::largest(corners[(i + 1) % 3] - corners[*i]);
+    let span = |i: &usize| (corners[(i + 1) % 3] - corners[*i]).largest();
     let from = (0..3).max_by_key(span).unwrap_or(0);
     let to = (from + 1) % 3;
     corners[if second { from } else { to }] = Bounds::new(corners[from], corners[to]).centre();

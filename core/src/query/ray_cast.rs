@@ -7,10 +7,9 @@ use super::pieces::Piece;
 use super::{Bounds, Hit, Posed, Ray, far};
 use crate::features::MESHES;
 use crate::geometry::Surface;
-use crate::limits::QUERY_LENGTH;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, Wide, fx, per_axis};
 use crate::shape::Convex;
-use crate::{DistanceField, Error, Real, Vec3, vec3};
+use crate::{DistanceField, Real, Vec3};
 
 /// A ray this near to a curved surface has reached it: 2 µm.
 const REACHED: Length = Fx(2);
@@ -57,21 +56,6 @@ impl Posed<'_> {
     #[must_use]
     pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
         self.cast_ray_within(ray, ray.length)
-    }
-
-    /// Whether it [`contains`](Self::contains) a point, or is a closed mesh around it. To all other
-    /// queries, as to a step, a mesh is hollow: it may be a room.
-    ///
-    /// # Errors
-    /// [`Error::OutOfRange`] beyond [`POSITION`](crate::limits::POSITION).
-    pub fn encloses(&self, point: Vec3) -> Result<bool, Error> {
-        if self.contains(point)? {
-            return Ok(true);
-        }
-        // Along no axis or diagonal, where it would graze the edges of what people build.
-        let ray = Ray::new(point, vec3!(0.4142, 0.7321, 0.5403), *QUERY_LENGTH.end())?;
-        let is_closed = matches!(self.surface, Surface::Mesh(mesh) if mesh.is_closed());
-        Ok(is_closed && self.cast_ray(&ray) != self.cast_ray(&ray.fronts_only()))
     }
 
     /// `limit` only saves work: it never changes a hit.
@@ -177,7 +161,7 @@ impl Ray {
     fn on_sphere(&self, radius: Length) -> Option<Strike> {
         let rough = -far::along(self.origin, self.direction);
         let abreast = self.at(rough);
-        if far::largest(abreast) > radius.to_real() + Real::ONE {
+        if abreast.largest() > radius.to_real() + Real::ONE {
             return None;
         }
         let abreast = Point::from_vec3(abreast);

@@ -1,6 +1,7 @@
 //! Distance, penetration and nearest points of two shapes, or of a shape and a point.
 
 use super::{Beam, Gap, Hit, Posed};
+use crate::geometry::Surface;
 use crate::{Error, Real, Vec3, real};
 
 /// A search for the nearest pieces starts this far beyond the shapes' boxes, in metres, and doubles.
@@ -129,6 +130,17 @@ impl Posed<'_> {
     /// As [`nearest`](Self::nearest).
     pub fn contains(&self, point: Vec3) -> Result<bool, Error> {
         Ok(self.overlaps(&Posed::point(point)?))
+    }
+
+    /// Whether it [`contains`](Self::contains) a point, or is a closed mesh around it. To all other
+    /// queries, as to a step, a mesh is hollow: it may be a room.
+    ///
+    /// # Errors
+    /// As [`nearest`](Self::nearest).
+    pub fn encloses(&self, point: Vec3) -> Result<bool, Error> {
+        let inner = || self.axes.inner_of_far(point - self.origin);
+        Ok(self.contains(point)?
+            || matches!(self.surface, Surface::Mesh(mesh) if mesh.contains(inner())))
     }
 
     fn least_gap(&self, other: &Posed<'_>, range: Real) -> Option<Separation> {

@@ -20,6 +20,8 @@ fn bounds_of(aabb: &Aabb) -> Bounds {
 }
 
 impl Search for BeamSearch<'_> {
+    const NARROWS: bool = true;
+
     #[inline]
     fn enters(&self, bounds: &Aabb) -> bool {
         self.beam.meets(&bounds_of(bounds))
@@ -27,8 +29,7 @@ impl Search for BeamSearch<'_> {
 
     #[inline]
     fn prefers_second(&self, first: &Aabb, second: &Aabb) -> bool {
-        self.beam
-            .prefers_second(&bounds_of(first), &bounds_of(second))
+        self.beam.least_to(&bounds_of(second)) < self.beam.least_to(&bounds_of(first))
     }
 
     #[inline]

@@ -113,7 +113,7 @@ impl<'a> DistanceField<'a> {
             value += far::scaled(self.sample(corner_of(cell, corner)) - before, share);
         }
         Depth {
-            depth: -value - far::largest(point - inside),
+            depth: -value - (point - inside).largest(),
             normal: self.probe(Point::from_vec3(inside)).0,
             part: 0,
         }

@@ -186,11 +186,14 @@ fn it_slides_down_a_steep_slope_as_if_on_ice_however_it_steers() {
 
 #[test]
 fn it_stands_and_walks_in_a_groove_with_steep_sides() {
-    let mut walker = Walker::among([slope(60.0), slope(-60.0)], v(0.1, 1, 0)).settled();
-    assert!(is_still(&walker.walk(Vec3::ZERO, 1)));
-    walker.walk(v(0.5, 0, 2), 1);
-    assert_near!(walker.feet()[2], 2.0, 0.001);
-    assert!(walker.step(Stride::STAND.jump(r(3))).jumped);
+    let overhang = posed(ground(), Pose::new(v(1, 0, 0), turn(Vec3::Z, 100)));
+    for side in [slope(-60.0), wall(v(0.5, 0, 0), 0.0), overhang] {
+        let mut walker = Walker::among([slope(60.0), side], v(-0.4, 1.5, 0)).settled();
+        assert!(is_still(&walker.walk(Vec3::ZERO, 1)));
+        walker.walk(v(0.5, 0, 2), 1);
+        assert_near!(walker.feet()[2], 2.0, 0.001);
+        assert!(walker.step(Stride::STAND.jump(r(3))).jumped);
+    }
 }
 
 #[test]
@@ -390,6 +393,50 @@ fn filters_sensors_and_a_predicate_let_it_through() {
 }
 
 #[test]
+fn a_pair_rule_overrides_its_filter() {
+    let mut walker = Walker::among([ground()], Vec3::ZERO);
+    let gate = walker.scene.add(wall(v(1, 0, 0), 0.0));
+    let ghost = walker
+        .scene
+        .add(wall(v(3, 0, 0), 0.0).filter(Filter::new(1, 2)));
+    for (other, rule) in [(gate, PairRule::Never), (ghost, PairRule::Always)] {
+        walker
+            .scene
+            .world
+            .set_pair_rule(walker.id, other, rule)
+            .unwrap();
+    }
+    walker.walk(v(6, 0, 0), 1);
+    assert_near!(walker.feet()[0], 2.69, 0.001);
+}
+
+#[test]
+fn it_walks_over_a_distance_field_and_a_compound() {
+    let mut scene = roomy(WorldDef::new(), Vec::new());
+    let grid = DistanceFieldDef::new([41, 13, 41], r(0.25));
+    let dome = scene
+        .world
+        .add_distance_field(grid, |point| (point + v(0, 9, 0)).length() - r(10))
+        .unwrap();
+    let treads = [0.2, 0.4, 0.6]
+        .map(|top| Child::new(Shape::cuboid(v(4, 0.2, 2))).at(v(7.0 + 3.0 * top, top - 0.1, 0)));
+    let stairs = scene.world.add_compound(&treads).unwrap();
+    for shape in [
+        Shape::plane(),
+        Shape::Geometry(dome),
+        Shape::Geometry(stairs),
+    ] {
+        scene.add(BodyDef::fixed(shape));
+    }
+    let mut walker = Walker::new(scene, v(-6, 0, 0.1));
+    walker.walk(v(3, 0, 0), 2);
+    assert_below!(distance(walker.feet(), [0.0, 1.0, 0.1]), 0.005);
+    let moves = walker.walk(v(3, 0, 0), 3);
+    assert_below!(distance(walker.feet(), [9.0, 0.6, 0.1]), 0.001);
+    assert_eq!(moves[179].ground.unwrap().part, 2);
+}
+
+#[test]
 fn a_refused_move_changes_nothing() {
     let mut walker = Walker::among([], Vec3::ZERO);
     let loose = walker.scene.add(ball(0.5));
@@ -484,6 +531,24 @@ fn wandering_it_stays_out_of_everything_and_is_never_thrown() {
         walked += distance(before, walker.feet());
     }
     assert!(walked > 400.0, "it got stuck, after {walked} m");
+}
+
+#[test]
+fn a_steady_walk_into_rough_ground_never_goes_backward_and_can_always_jump_out() {
+    let (mut walker, mut dice) = (playground(Vec3::ZERO).settled(), Dice::new(3));
+    for run in 0..30 {
+        let velocity = turn(Vec3::Y, dice.between(0.0, 360.0)).rotate(v(7, 0, 0));
+        for pair in walker.go(velocity, 3).windows(2) {
+            let has_stood = pair.iter().all(|moved| moved.ground.is_some());
+            let gained = f((pair[1].position - pair[0].position).dot(velocity));
+            assert!(!has_stood || gained > -1e-5, "run {run} lost {gained}");
+        }
+        let rest = walker.go(Vec3::ZERO, 2.5);
+        assert!(
+            is_still(&rest[140..]) && rest[149].ground.is_some(),
+            "run {run}"
+        );
+    }
 }
 
 #[test]

@@ -98,6 +98,7 @@ fn queries_of_any_two_shapes_anywhere_give_sound_answers() {
         if round % 40 == 0 {
             let [a, b] =
                 [a, b].map(|shape| Moving::new(shape, dice.wild(288.0), dice.wild(577.0)).unwrap());
+            let b = b.about(chosen[1].1.position + dice.wild(5e5)).unwrap();
             let duration = r(dice.pick(&[0.0, 0.01, 1000.0]));
             assert!(
                 a.impact(&b, duration)

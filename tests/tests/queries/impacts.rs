@@ -46,6 +46,23 @@ fn a_plank_that_turns_in_place_strikes_the_floor_with_its_corner() {
 }
 
 #[test]
+fn a_door_swings_on_its_hinge_into_a_post() {
+    let door = moving(
+        at(Shape::cuboid(v(1, 2, 0.04)), v(0.5, 0, 0)),
+        Vec3::ZERO,
+        v(0, 2, 0),
+    );
+    let post = Moving::still(at(Shape::capsule(r(0.1), r(3)), v(0, 0, -0.8)));
+    assert_eq!(door.impact(&post, r(3)), Ok(None));
+    let impact = door.about(Vec3::ZERO).unwrap().impact(&post, r(3));
+    assert_near!(
+        f(impact.unwrap().unwrap().time),
+        (0.12_f64 / 0.8).acos() / 2.0,
+        1e-4
+    );
+}
+
+#[test]
 fn a_plane_that_tips_reaches_a_far_ball() {
     let floor = moving(at(Shape::plane(), Vec3::ZERO), Vec3::ZERO, v(0, 0, 0.1));
     let impact = floor.impact(&Moving::still(at(Shape::sphere(r(1)), v(100, 11, 0))), r(5));

@@ -29,6 +29,24 @@ fn it_keeps_its_place_on_a_platform_that_changes_course() {
 }
 
 #[test]
+fn it_stops_with_a_platform_that_has_come_to_its_target() {
+    let mut walker = Walker::among([], v(2, 0, 0));
+    let deck = walker.scene.add(platform());
+    let target = Pose::new(v(0.3, -0.1, 0), turn(Vec3::Y, 5) * turn(Vec3::Z, 2));
+    walker.scene.world.move_kinematic(deck, target).unwrap();
+    let moves = walker.walk(Vec3::ZERO, 0.2);
+    assert_below!(
+        apart(
+            moves[0].ground.unwrap().point,
+            target.transform(v(2, 0.2, 0))
+        ),
+        0.012
+    );
+    assert_eq!(moves[11].position, moves[1].position);
+    assert_below!(apart(moves[1].position, moves[0].position), 1e-5);
+}
+
+#[test]
 fn it_rides_a_turntable_without_creeping_outward() {
     let mut walker = Walker::among([platform().spin(v(0, 2, 0))], v(3, 0, 0));
     let turned: f64 = walker

@@ -2,7 +2,7 @@
 
 use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING};
-use super::slide::{Normals, allowed, as_wall};
+use super::slide::{Normals, UPRIGHT, allowed, as_wall};
 use crate::math::{Fx, Point, Speed, Unit, V3, fx, mul};
 use crate::query::far;
 use crate::{Real, Vec3};
@@ -48,7 +48,7 @@ impl Mover<'_> {
     fn steep_slopes(&self) -> Normals {
         let touches = self.around.touches(self.position, self.def.skin + STANDING);
         touches
-            .filter(|touch| touch.normal.along(self.up) > fx!(0.005))
+            .filter(|touch| touch.normal.along(self.up) > UPRIGHT)
             .filter_map(|touch| as_wall(touch.normal, self.up, self.up))
             .take(MAX_SLIDES)
             .collect()

@@ -1,7 +1,7 @@
 //! What a character can stand on: a gentle slope, the edge of a step, or a groove.
 
 use super::mover::{Mover, STANDING};
-use super::slide::{Normals, allowed};
+use super::slide::{Normals, UPRIGHT, allowed, is_like};
 use super::surroundings::Touch;
 use crate::math::{Direction, Point, Speed, fx};
 use crate::query::far;
@@ -46,19 +46,15 @@ impl Mover<'_> {
 
     fn ground_among(&self, touches: impl Iterator<Item = Touch>) -> Option<Ground> {
         let mut best: Option<Touch> = None;
-        let mut steep = heapless::Vec::<Touch, 4>::new();
+        let mut steep = heapless::Vec::<Touch, 6>::new();
         for touch in touches {
             let upright = touch.normal.along(self.up);
             if self.is_walkable(touch.normal) {
                 if best.is_none_or(|best| upright > best.normal.along(self.up)) {
                     best = Some(touch);
                 }
-            } else if upright.is_positive()
-                && steep
-                    .iter()
-                    .all(|old| old.normal.along(touch.normal) < fx!(0.9999))
-            {
-                // The nearest four are enough to hold a capsule.
+            } else if steep.iter().all(|old| !is_like(old.normal, touch.normal)) {
+                // The nearest six are enough to hold a capsule.
                 steep.push(touch).ok();
             }
         }
@@ -66,10 +62,13 @@ impl Mover<'_> {
             let floor = touch.normal;
             return Some(Ground { touch, floor });
         }
-        let touch = steep
+        let mut below = steep
             .iter()
+            .filter(|touch| touch.normal.along(self.up) > UPRIGHT);
+        let first = below.clone().next()?;
+        let touch = below
             .find_map(|touch| self.as_step(touch))
-            .or_else(|| self.as_groove(&steep))?;
+            .or_else(|| self.as_groove(first, &steep))?;
         Some(Ground {
             touch,
             floor: self.up,
@@ -97,15 +96,12 @@ impl Mover<'_> {
         })
     }
 
-    /// Steep sides hold it if the only way down between them is gentle.
-    fn as_groove(&self, steep: &[Touch]) -> Option<Touch> {
-        let [first, _, ..] = *steep else {
-            return None;
-        };
+    /// Steep sides, walls and overhangs hold it if the only way down between them is gentle.
+    fn as_groove(&self, side: &Touch, steep: &[Touch]) -> Option<Touch> {
         let normals: Normals = steep.iter().map(|touch| touch.normal).collect();
         let fall: Point = allowed((-self.up).convert(), &normals);
         let normal = (self.up.convert() + fall).direction()?;
         self.is_walkable(normal)
-            .then_some(Touch { normal, ..first })
+            .then_some(Touch { normal, ..*side })
     }
 }

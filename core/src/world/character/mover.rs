@@ -147,7 +147,7 @@ impl<'a> Mover<'a> {
             .axes()
             .inner_of_far(touch.point - body.position);
         let travel = later.position + far::outer_of(&later.rotation.axes(), arm) - touch.point;
-        let is_at_rest = body.is_dynamic() && far::largest(travel) < AT_REST.to_real();
+        let is_at_rest = body.is_dynamic() && travel.largest() < AT_REST.to_real();
         if is_at_rest {
             return Vec3::ZERO;
         }

@@ -1,11 +1,14 @@
 //! The part of a motion that a few planes allow.
 
-use crate::math::{Direction, Fx, Length, Point, V3};
+use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
 
 /// How far a motion may seem to enter a plane through rounding: 2 µm.
 const ROUNDING: Length = Fx(2);
 /// A shorter motion is none, so that a character that is held in a corner is exactly still: 8 µm.
 const LEAST_MOTION: Length = Fx(8);
+
+/// A surface whose normal is this near to level is an upright wall.
+pub(super) const UPRIGHT: Unit = fx!(0.005);
 
 /// The normals of what a character has run into in one move.
 pub(super) type Normals = heapless::Vec<Direction, 8>;
@@ -48,4 +51,9 @@ pub(super) fn along_floor(level: Point, floor: Direction, up: Direction) -> Poin
 pub(super) fn as_wall(normal: Direction, floor: Direction, up: Direction) -> Option<Direction> {
     let level = (normal * floor.along(up) - floor * normal.along(up)).round::<29>();
     (level.largest() > Fx(1 << 19)).then(|| level.direction())?
+}
+
+/// Whether two normals are within a degree, and so of one surface.
+pub(super) fn is_like(a: Direction, b: Direction) -> bool {
+    a.along(b) > fx!(0.9999)
 }

@@ -2,14 +2,12 @@
 
 use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING, advance};
-use super::slide::{Normals, allowed, along_floor, as_wall};
+use super::slide::{Normals, UPRIGHT, allowed, along_floor, as_wall, is_like};
 use super::surroundings::Touch;
-use crate::math::{Direction, Length, Point, Unit, V3, fx};
+use crate::math::{Length, Point, Unit, V3, fx};
 use crate::query::far;
 use crate::{Real, Vec3};
 
-/// A surface whose normal is this near to level is an upright wall, which a rise or a drop slides along.
-const UPRIGHT: Unit = fx!(0.005);
 /// A climb must get this far past the obstacle, in metres, or half as far as it tried to. A wall that
 /// leans away a little is then no step.
 const FOOTHOLD: Length = fx!(0.001);
@@ -27,8 +25,25 @@ enum Climb {
 
 impl Mover<'_> {
     /// Walks by a level motion, and returns the ground where it ends.
-    pub(super) fn walk(&mut self, mut ground: Ground, mut motion: Point) -> Option<Ground> {
-        let (up, start, length) = (self.up, self.position, motion.length());
+    pub(super) fn walk(&mut self, ground: Ground, motion: Point) -> Option<Ground> {
+        let (start, hop) = (self.position, self.hop);
+        let last = self.follow_floor(ground, motion);
+        let end = self.keep_to_ground(&last, start, motion.length())?;
+        let gained = far::along(
+            self.position - start,
+            motion.direction().unwrap_or(V3::ZERO),
+        );
+        if self.obstacle.is_none() || gained > 0 {
+            return Some(end);
+        }
+        // Every move gets it farther or leaves it be, so no corner can shake it to and fro.
+        (self.position, self.hop) = (start, hop);
+        self.keep_to_ground(&ground, start, Length::ZERO)
+    }
+
+    /// Slides along what is in the way, or climbs it. Returns the last ground that it climbed to.
+    fn follow_floor(&mut self, mut ground: Ground, mut motion: Point) -> Ground {
+        let up = self.up;
         // Downhill it goes level and then drops, so that it does not dive off a ledge's rounded brink.
         let is_uphill = motion.along(ground.floor).is_negative();
         let mut floor = if is_uphill { ground.floor } else { up };
@@ -58,14 +73,18 @@ impl Mover<'_> {
                         (ground, floor, motion) = (top, up, motion.scaled(left));
                         continue;
                     }
-                    Climb::Blocked(wall) if is_new(wall.normal, &obstacles) => touch = wall,
+                    Climb::Blocked(wall)
+                        if !obstacles.iter().any(|&old| is_like(old, wall.normal)) =>
+                    {
+                        touch = wall
+                    }
                     Climb::Blocked(_) | Climb::Refused => {}
                 }
             }
             self.bump(touch);
             obstacles.push(touch.normal).ok();
         }
-        self.keep_to_ground(&ground, start, length)
+        ground
     }
 
     fn is_kicked(&self, touch: &Touch) -> bool {
@@ -81,8 +100,7 @@ impl Mover<'_> {
         if self.def.step_height == 0 || self.is_kicked(touch) {
             return Climb::Refused;
         }
-        let mut position = self.position;
-        self.shift(&mut position, self.up.reach(Length::from_real(tallest)));
+        let mut position = self.raised(tallest);
         let rise = self.around.height(position, self.position);
         let stop = advance(&self.around, &mut position, level, self.def.skin);
         let inward = (-touch.normal)
@@ -92,12 +110,11 @@ impl Mover<'_> {
         let enough = level.along(inward).half().min(FOOTHOLD).to_real();
         let has_passed = |position: Vec3| far::along(position - self.position, inward) > enough;
         if !has_passed(position) {
-            let wall = stop.filter(|(wall, _)| wall.normal.along(self.up).abs() <= UPRIGHT);
+            let wall = stop.filter(|(wall, _)| !self.is_walkable(wall.normal));
             return wall.map_or(Climb::Refused, |(wall, _)| Climb::Blocked(wall));
         }
-        self.shift(&mut position, self.up.reach(-Length::from_real(rise)));
-        match self.ground_at(position) {
-            Some(top) if has_passed(position) && !is_too_high(top.touch.point) => {
+        match self.descend(position, rise + STANDING) {
+            Some((position, top)) if has_passed(position) && !is_too_high(top.touch.point) => {
                 let gained = self.around.height(position, self.position);
                 self.hop += far::reach(self.up, gained);
                 self.position = position;
@@ -116,17 +133,33 @@ impl Mover<'_> {
         }
     }
 
-    /// Moves straight up or down until something other than an upright wall is in the way.
-    fn shift(&self, position: &mut Vec3, mut motion: Point) {
-        let mut walls = Normals::new();
+    /// Where it is after rising by `height`, or until something other than an upright wall is in the way.
+    fn raised(&self, height: Real) -> Vec3 {
+        let (mut position, mut walls) = (self.position, Normals::new());
+        let mut motion = self.up.reach(Length::from_real(height));
         while let Some((touch, left)) = advance(
             &self.around,
-            position,
+            &mut position,
             allowed(motion, &walls),
             self.def.skin,
-        ) && touch.normal.along(self.up).abs() <= UPRIGHT
+        ) && touch.normal.along(self.up) >= -UPRIGHT
             && walls.push(touch.normal).is_ok()
         {
+            motion = motion.scaled(left);
+        }
+        position
+    }
+
+    /// Where it comes to stand within `depth` under a position, sliding off all that is too steep.
+    fn descend(&self, mut position: Vec3, depth: Real) -> Option<(Vec3, Ground)> {
+        let (mut motion, mut sides) = (self.up.reach(-Length::from_real(depth)), Normals::new());
+        loop {
+            let way = allowed(motion, &sides);
+            let (touch, left) = advance(&self.around, &mut position, way, self.def.skin)?;
+            if let Some(ground) = self.ground_at(position) {
+                return Some((position, ground));
+            }
+            sides.push(touch.normal).ok()?;
             motion = motion.scaled(left);
         }
     }
@@ -138,27 +171,12 @@ impl Mover<'_> {
         let deepest =
             self.def.step_down + far::over(walked.scaled(sine).to_real(), cosine) + STANDING;
         let climbed = self.around.height(self.position, start).max(Real::ZERO);
-        let mut motion = self
-            .up
-            .reach(-Length::from_real(deepest + climbed + STANDING));
-        let (mut position, mut sides) = (self.position, Normals::new());
-        loop {
-            let way = allowed(motion, &sides);
-            let (touch, left) = advance(&self.around, &mut position, way, self.def.skin)?;
-            if let Some(ground) = self.ground_at(position) {
-                let drop = self.around.height(before.touch.point, ground.touch.point);
-                if drop > deepest && position != self.position {
-                    return None;
-                }
-                self.position = position;
-                return Some(ground);
-            }
-            sides.push(touch.normal).ok()?;
-            motion = motion.scaled(left);
+        let (position, ground) = self.descend(self.position, deepest + climbed + STANDING)?;
+        let drop = self.around.height(before.touch.point, ground.touch.point);
+        if drop > deepest && position != self.position {
+            return None;
         }
+        self.position = position;
+        Some(ground)
     }
-}
-
-fn is_new(normal: Direction, known: &[Direction]) -> bool {
-    known.iter().all(|&old| old.along(normal) < fx!(0.9999))
 }
