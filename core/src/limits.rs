@@ -47,6 +47,7 @@ pub const GEOMETRY_BYTES: RangeInclusive<u32> = 0..=1 << 29;
 /// Each other pool of a [`Capacity`](crate::Capacity).
 pub const POOL: RangeInclusive<u32> = 0..=1 << 20;
 
+#[inline(never)]
 pub(crate) fn check(
     quantity: &'static str,
     value: Real,
@@ -78,6 +79,7 @@ pub(crate) fn check_count(
     )
 }
 
+#[inline(never)]
 pub(crate) fn check_each(
     quantity: &'static str,
     vector: Vec3,
@@ -90,6 +92,7 @@ pub(crate) fn check_each(
 }
 
 /// Checks a vector's length. One that rounding took a hair past the end is let through.
+#[inline(never)]
 pub(crate) fn check_length(
     quantity: &'static str,
     vector: Vec3,

@@ -60,7 +60,8 @@ impl Rotation {
         turn
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn after(self, first: Self) -> Self {
         Self {
             axis: (first.axis * self.w + self.axis * first.w + self.axis.cross(first.axis)).round(),
@@ -69,6 +70,7 @@ impl Rotation {
     }
 
     /// Turns further about `angle`, a vector in world axes whose length is in radians.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn turned(self, angle: V3<24>) -> Self {
         if angle == V3::ZERO {
             return self;
@@ -116,13 +118,14 @@ impl Rotation {
 #[repr(transparent)]
 pub(crate) struct Axes<L = i32>(pub [Direction<L>; 3]);
 
+/// A microcontroller has no vector lanes, and little flash: there the compiler decides what to inline.
 impl<L: Lane> Axes<L> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn inner_of<const F: u32>(&self, outer: V3<F, L>) -> V3<F, L> {
         V3(per_axis!(i => outer.along(self.0[i])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn outer_of<const F: u32>(&self, inner: V3<F, L>) -> V3<F, L> {
         (self.0[0] * inner[0] + self.0[1] * inner[1] + self.0[2] * inner[2]).round()
     }

@@ -1,4 +1,6 @@
 //! The public scalar and its arithmetic.
+//!
+//! On a microcontroller 128-bit arithmetic takes hundreds of bytes at each use, so it is not inlined there.
 
 /// The scalar of the public API: 32 integer and 32 fraction bits, in SI units.
 pub type Real = fixed::types::I32F32;
@@ -17,6 +19,7 @@ macro_rules! real {
 }
 
 /// Drops `bits` fraction bits, to nearest, and saturates.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(super) const fn rounded(value: i128, bits: u32) -> Real {
     let value = value.saturating_add(1 << (bits - 1)) >> bits;
     if value > i64::MAX as i128 {
@@ -29,17 +32,20 @@ pub(super) const fn rounded(value: i128, bits: u32) -> Real {
 }
 
 /// The exact product, with 64 fraction bits.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(super) const fn product(a: Real, b: Real) -> i128 {
     a.to_bits() as i128 * b.to_bits() as i128
 }
 
 /// `a × b`, rounded to nearest. Saturates.
 #[must_use]
+#[cfg_attr(target_os = "none", inline(never))]
 pub const fn mul(a: Real, b: Real) -> Real {
     rounded(product(a, b), 32)
 }
 
 /// `a × b / c` with one rounding. `None` if `c` is zero or the result does not fit.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn mul_div(a: Real, b: Real, c: Real) -> Option<Real> {
     let (top, bottom) = (product(a, b), u128::from(c.to_bits().unsigned_abs()));
     let size = (top.unsigned_abs() + bottom / 2).checked_div(bottom)? as i128;
@@ -60,6 +66,7 @@ pub fn recip(x: Real) -> Option<Real> {
 }
 
 /// The square root of a value with 64 fraction bits, rounded to nearest. Saturates.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(super) fn root_of_square(square: u128) -> Real {
     let floor = square.isqrt();
     let nearest = floor + u128::from(square - floor * floor > floor);

@@ -79,12 +79,14 @@ impl Vec3 {
 
     /// The scalar product.
     #[must_use]
+#[cfg_attr(target_os = "none", inline(never))]
     pub fn dot(self, other: Self) -> Real {
         sum_of_products([(self.x, other.x), (self.y, other.y), (self.z, other.z)])
     }
 
     /// The right-handed vector product.
     #[must_use]
+#[cfg_attr(target_os = "none", inline(never))]
     pub fn cross(self, other: Self) -> Self {
         let minor = |a, b, c, d| rounded(product(a, b).saturating_sub(product(c, d)), 32);
         Self::new(
@@ -96,6 +98,7 @@ impl Vec3 {
 
     /// The length, rounded to nearest.
     #[must_use]
+#[cfg_attr(target_os = "none", inline(never))]
     pub fn length(self) -> Real {
         length_of(self.to_array())
     }
@@ -129,7 +132,8 @@ impl From<[Real; 3]> for Vec3 {
 
 impl Add for Vec3 {
     type Output = Self;
-    #[inline]
+#[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn add(self, other: Self) -> Self {
         self.zip(other, Real::saturating_add)
     }
@@ -137,7 +141,8 @@ impl Add for Vec3 {
 
 impl Sub for Vec3 {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn sub(self, other: Self) -> Self {
         self.zip(other, Real::saturating_sub)
     }
@@ -167,6 +172,7 @@ impl Neg for Vec3 {
 
 impl Mul<Real> for Vec3 {
     type Output = Self;
+#[cfg_attr(target_os = "none", inline(never))]
     fn mul(self, factor: Real) -> Self {
         self.map(|part| mul(part, factor))
     }

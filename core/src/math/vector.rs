@@ -1,4 +1,7 @@
 //! Vectors of narrow numbers.
+//!
+//! Vector lanes need all of this inlined. A microcontroller has none, and little flash, so there the
+//! compiler decides about the longer functions.
 
 use core::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
@@ -63,12 +66,14 @@ impl<const F: u32, L: Lane> V3<F, L> {
     }
 
     /// The component along a direction.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline)]
     pub fn along(self, direction: Direction<L>) -> Fx<F, L> {
         self.dot(direction).round()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline)]
     pub fn scaled<const G: u32>(self, factor: Fx<G, L>) -> Self {
         (self * factor).round()
     }
@@ -252,7 +257,8 @@ impl<const A: u32, const B: u32, L: Lane> WideV3<A, B, L> {
         V3(per_axis!(i => self.0[i].round_guarded(guard)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline)]
     pub fn round_saturating<const F: u32>(self) -> V3<F, L> {
         self.round_guarded(&mut Guard::default())
     }

@@ -91,6 +91,7 @@ impl Store<'_> {
         ]
     }
 
+    #[inline(never)]
     fn box_around_ground(&self, body: &BodyState) -> Aabb {
         let Some([low, high]) = self
             .shapes()

@@ -222,8 +222,9 @@ impl Store<'_> {
     /// Drops the last step's events, and keeps those that calls have made since.
     pub(super) fn forget_events(&mut self) {
         let log = &mut self.log[0];
-        self.events
-            .copy_within(log.delivered as usize..log.count as usize, 0);
+        for (to, from) in (log.delivered as usize..log.count as usize).enumerate() {
+            self.events[to] = self.events[from];
+        }
         log.count -= core::mem::take(&mut log.delivered);
     }
 
