@@ -2,6 +2,20 @@
 
 use super::{Block, Lane, WITHIN};
 
+/// A Cortex-M0, which stable Rust can only tell from its larger kin by its lack of atomics.
+const LACKS_LONG_MULTIPLY: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+
+/// The exact product from 16-bit halves (Warren, "Hacker's Delight", 8-2). The compiler's own routine
+/// multiplies 64 bits by 64, which takes longer, and more code at each call.
+#[inline(never)]
+pub(super) fn product_by_halves(a: i32, b: i32) -> i64 {
+    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
+    let first = a_high * b_low + ((a_low as u32 * b_low as u32) >> 16) as i32;
+    let second = a_low * b_high + (first & 0xffff);
+    let high = a_high * b_high + (first >> 16) + (second >> 16);
+    i64::from(high) << 32 | i64::from(a.wrapping_mul(b) as u32)
+}
+
 impl Lane for i32 {
     type Wide = i64;
 
@@ -52,7 +66,7 @@ impl Lane for i32 {
 
     #[inline(always)]
     fn times(self, other: Self) -> i64 {
-        i64::from(self) * i64::from(other)
+        if LACKS_LONG_MULTIPLY { product_by_halves(self, other) } else { i64::from(self) * i64::from(other) }
     }
 
     #[inline(always)]
