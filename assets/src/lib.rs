@@ -1,7 +1,8 @@
 //! Bakes a `level.toml` and the files that it names into the bytes that `truestep-game` reads.
 //!
-//! No floating-point number takes part: decimals go from their text straight to fixed point, so the
-//! same sources give the same bytes on every host.
+//! A level's decimals go from their text straight to fixed point, and an OBJ file's through one
+//! correctly rounded `f64`. All else is integers, so the same sources give the same bytes on every
+//! host.
 //!
 //! ```
 //! let source = r#"
@@ -17,6 +18,7 @@
 mod error;
 mod heightmap;
 mod level;
+mod obj;
 mod source;
 
 use std::path::{Path, PathBuf};

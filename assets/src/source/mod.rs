@@ -3,6 +3,7 @@
 mod decimal;
 pub(crate) mod suggest;
 mod table;
+pub(crate) mod text;
 mod value;
 
 use std::path::Path;
@@ -17,37 +18,25 @@ use crate::error::{BakeError, Result};
 /// Room for some 300,000 bodies.
 const MAX_BYTES: usize = 64 << 20;
 
+/// The keys whose values name files.
+const PATH_KEYS: [&str; 3] = ["heightmap", "material_map", "file"];
+
 pub(crate) struct Source<'a> {
     path: &'a Path,
     text: String,
 }
 
 impl<'a> Source<'a> {
-    /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and any line ends.
-    ///
-    /// Bytes that are neither become U+FFFD. That is harmless in a comment, and refused in a string.
+    /// Bytes of an unknown encoding are harmless in a comment, and refused in a string.
     pub(crate) fn decode(path: &'a Path, bytes: &[u8]) -> Result<Self> {
-        let refuse = |cause: String| Err(BakeError::in_file(path, cause));
+        let refuse = |cause: String| BakeError::in_file(path, cause);
         if bytes.len() > MAX_BYTES {
-            return refuse(format!(
-                "a level's source may be up to {} MiB",
-                MAX_BYTES >> 20
-            ));
+            let most = MAX_BYTES >> 20;
+            return Err(refuse(format!("a level's source may be up to {most} MiB")));
         }
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-            String::from_utf16_lossy(&units)
-        };
-        let text = match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-            _ => String::from_utf8_lossy(bytes).into_owned(),
-        };
-        if text.contains('\0') {
-            return refuse("this is neither a level's source (TOML text) nor a baked level".into());
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text::decode(bytes).ok_or_else(|| {
+            refuse("this is neither a level's source (TOML text) nor a baked level".into())
+        })?;
         Ok(Self { path, text })
     }
 
@@ -65,16 +54,21 @@ impl<'a> Source<'a> {
     }
 
     /// Whether an error is only a Windows path's backslash, which TOML takes for an escape.
-    fn is_in_path(&self, error: &toml::de::Error, root: &DeTable<'_>) -> bool {
-        let path = root
-            .get("terrain")
-            .and_then(|terrain| terrain.get_ref().get("heightmap"));
-        path.zip(error.span()).is_some_and(|(path, error)| {
-            let written = self.text.get(path.span()).unwrap_or_default();
-            matches!(path.get_ref(), DeValue::String(_))
-                && written.contains('\\')
-                && written.ends_with('"')
-                && path.span().contains(&error.start)
+    fn is_in_path(&self, error: &toml::de::Error, table: &DeTable<'_>) -> bool {
+        table.iter().any(|(key, value)| match value.get_ref() {
+            DeValue::String(_) => {
+                let written = self.text.get(value.span()).unwrap_or_default();
+                PATH_KEYS.contains(&key.get_ref().as_ref())
+                    && written.contains('\\')
+                    && written.ends_with('"')
+                    && error.span().is_some_and(|at| value.span().contains(&at.start))
+            }
+            DeValue::Table(inner) => self.is_in_path(error, inner),
+            DeValue::Array(items) => items
+                .iter()
+                .filter_map(|item| item.get_ref().as_table())
+                .any(|inner| self.is_in_path(error, inner)),
+            _ => false,
         })
     }
 
