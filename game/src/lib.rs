@@ -47,7 +47,7 @@ pub use container::{FileKind, FormatError, Tag};
 pub use game::{Game, GameError};
 pub use input::Input;
 pub use level::{Cue, Expiry, Label, Level, LevelDef, PoolLimits, TerrainDef, Waypoint};
-pub use replay::{CheckError, PosePlayer, Recorder, Replay, ReplayLevel, Step};
+pub use replay::{CheckError, PoseKey, PosePlayer, Recorder, Replay, ReplayLevel, Step};
 pub use rules::{Goal, Outcome, Rules};
 
 /// The rate at which every game steps, in hertz.

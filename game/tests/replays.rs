@@ -31,7 +31,7 @@ fn a_recording_of_any_length_checks_on_the_level_that_it_holds() {
         let ReplayLevel::Embedded(copy) = replay.level() else {
             panic!("no level in {replay:?}");
         };
-        assert_eq!((copy.name(), copy.colour(1)), ("", None));
+        assert_eq!((copy.name(), copy.colour(1)), ("", Some([1, 2, 3])));
         let mut game = start(copy.bytes());
         assert_eq!(replay.check(&mut game), Ok(()));
         assert_eq!(

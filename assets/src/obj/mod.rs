@@ -36,7 +36,11 @@ pub(crate) struct Obj {
 impl Obj {
     pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        if File::open(path)?
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)? as u64
+            > MAX_BYTES
+        {
             let most = MAX_BYTES >> 20;
             return Err(io::Error::other(format!("it may be up to {most} MiB")));
         }
@@ -71,12 +75,14 @@ impl Obj {
         let (models, _) = tobj::load_obj_buf(&mut unread, &options, library).map_err(|error| {
             let last_read = statements.offset_before(unread);
             blame(match error {
-                LoadError::PositionParseError => {
-                    Some((last_read, "a vertex needs three numbers, as in v 1 0.5 2".into()))
-                }
-                LoadError::FaceParseError => {
-                    Some((last_read, "a face lists vertex numbers, as in f 1 2 3".into()))
-                }
+                LoadError::PositionParseError => Some((
+                    last_read,
+                    "a vertex needs three numbers, as in v 1 0.5 2".into(),
+                )),
+                LoadError::FaceParseError => Some((
+                    last_read,
+                    "a face lists vertex numbers, as in f 1 2 3".into(),
+                )),
                 _ => statements.missing_vertex(),
             })
         })?;
@@ -113,7 +119,8 @@ impl Obj {
             }
             polygon::triangulate(&face, &self.vertices, &mut self.triangles);
         }
-        self.materials.resize(self.triangles.len(), mesh.material_id);
+        self.materials
+            .resize(self.triangles.len(), mesh.material_id);
         Some(())
     }
 }

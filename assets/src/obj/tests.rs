@@ -22,14 +22,29 @@ fn normals(obj: &Obj) -> impl Iterator<Item = Vec3> {
 #[test]
 fn a_concave_face_is_covered_once_from_any_corner_in_any_plane() {
     // A U of area 5, which no fan covers.
-    let outline = [[0, 0], [3, 0], [3, 2], [2, 2], [2, 1], [1, 1], [1, 2], [0, 2]];
-    for (across, up) in [(Vec3::X, Vec3::Y), (Vec3::X, Vec3::Z), (-Vec3::Y, vec3!(0.6, 0, 0.8))] {
+    let outline = [
+        [0, 0],
+        [3, 0],
+        [3, 2],
+        [2, 2],
+        [2, 1],
+        [1, 1],
+        [1, 2],
+        [0, 2],
+    ];
+    for (across, up) in [
+        (Vec3::X, Vec3::Y),
+        (Vec3::X, Vec3::Z),
+        (-Vec3::Y, vec3!(0.6, 0, 0.8)),
+    ] {
         let vertex = |[x, y]: [i32; 2]| {
             let at = across * Real::from(x) + up * Real::from(y) + vec3!(90000, 0, 0);
             format!("v {} {} {}\n", at.x, at.y, at.z)
         };
         for first in 0..8 {
-            let face: String = (0..8).map(|i| format!(" {}", (first + i) % 8 + 1)).collect();
+            let face: String = (0..8)
+                .map(|i| format!(" {}", (first + i) % 8 + 1))
+                .collect();
             let obj = parse(format!("{}f{face}", outline.map(vertex).concat())).unwrap();
             let areas: Vec<_> = normals(&obj).map(|n| n.dot(across.cross(up)) / 2).collect();
             assert!(areas.iter().all(|&area| area > 0), "{areas:?}");
@@ -89,12 +104,20 @@ fn a_fault_is_named_with_its_line() {
         ("v nan 0 0", "cannot be nan"),
         ("v 0 1e30 0", "cannot be 1e30"),
     ] {
-        let error = parse(format!("{SQUARE}\n# note\n{line}\nv 2 2 2\nf 1 2 5")).err().unwrap();
+        let error = parse(format!("{SQUARE}\n# note\n{line}\nv 2 2 2\nf 1 2 5"))
+            .err()
+            .unwrap();
         assert!(error.to_string().starts_with("shape.obj:7:1: "), "{error}");
         assert!(error.cause().contains(words), "{error}");
     }
     assert!(parse(SQUARE).err().unwrap().cause().contains("no faces"));
-    assert!(parse(b"glTF\x02\0\0\0").err().unwrap().cause().contains("not OBJ"));
+    assert!(
+        parse(b"glTF\x02\0\0\0")
+            .err()
+            .unwrap()
+            .cause()
+            .contains("not OBJ")
+    );
 }
 
 proptest! {

@@ -61,7 +61,9 @@ impl<'a> Source<'a> {
                 PATH_KEYS.contains(&key.get_ref().as_ref())
                     && written.contains('\\')
                     && written.ends_with('"')
-                    && error.span().is_some_and(|at| value.span().contains(&at.start))
+                    && error
+                        .span()
+                        .is_some_and(|at| value.span().contains(&at.start))
             }
             DeValue::Table(inner) => self.is_in_path(error, inner),
             DeValue::Array(items) => items

@@ -24,3 +24,11 @@ pub fn tell(kind: &str, message: impl Display) {
 pub fn hex(hash: u64) -> String {
     format!("{hash:016x}")
 }
+
+/// Names and their values, in two columns.
+pub fn table<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let lines = rows
+        .into_iter()
+        .map(|(name, value)| format!("{name:11} {value}"));
+    lines.collect::<Vec<_>>().join("\n")
+}

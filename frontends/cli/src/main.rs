@@ -2,6 +2,7 @@
 
 mod bake;
 mod console;
+mod diff;
 mod launch;
 mod list;
 mod play;
@@ -42,24 +43,28 @@ enum Command {
     Levels(list::Arguments),
     /// Check replays against their hashes
     Verify(verify::Arguments),
+    /// Name the first step, body and field at which two replays part
+    Diff(diff::Arguments),
     /// Bake a level's source into the file that devices read
     Bake(bake::Arguments),
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
-        None => launch::first_level(),
-        Some(Command::Play { level, options }) => launch::level(&level, &options),
-        Some(Command::Run(arguments)) => run::run(&arguments),
-        Some(Command::Levels(arguments)) => list::run(&arguments),
-        Some(Command::Verify(arguments)) => verify::run(&arguments),
-        Some(Command::Bake(arguments)) => bake::run(&arguments),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            console::tell("error", error);
-            ExitCode::FAILURE
-        }
+    execute(Arguments::parse().command).unwrap_or_else(|error| {
+        console::tell("error", error);
+        ExitCode::FAILURE
+    })
+}
+
+fn execute(command: Option<Command>) -> Result<ExitCode> {
+    match command {
+        None => launch::first_level()?,
+        Some(Command::Play { level, options }) => launch::level(&level, &options)?,
+        Some(Command::Run(arguments)) => run::run(&arguments)?,
+        Some(Command::Levels(arguments)) => list::run(&arguments)?,
+        Some(Command::Verify(arguments)) => verify::run(&arguments)?,
+        Some(Command::Diff(arguments)) => return diff::run(&arguments),
+        Some(Command::Bake(arguments)) => bake::run(&arguments)?,
     }
+    Ok(ExitCode::SUCCESS)
 }

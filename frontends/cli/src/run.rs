@@ -173,9 +173,5 @@ fn to_text(session: &Session, peaks: &StepReport, arguments: &Arguments) -> Stri
     let files = arguments
         .outputs()
         .map(|(kind, path)| (kind, path.display().to_string()));
-    let lines = results
-        .into_iter()
-        .chain(files)
-        .map(|(name, value)| format!("{name:11} {value}"));
-    lines.collect::<Vec<_>>().join("\n")
+    console::table(results.into_iter().chain(files))
 }

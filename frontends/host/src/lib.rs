@@ -14,6 +14,7 @@
 //! # Ok::<(), truestep_host::Error>(())
 //! ```
 
+mod diff;
 mod error;
 mod load;
 mod options;
@@ -21,6 +22,7 @@ mod output;
 mod playback;
 mod session;
 
+pub use diff::{BodyDifference, Difference};
 pub use error::Error;
 pub use load::{Bytes, HostGame, LoadedLevel, LoadedReplay, first_level};
 pub use options::{LaneChoice, Options, PlayArgs};

@@ -187,7 +187,7 @@ impl LoadedReplay {
         Replay::parse(&self.bytes).map_err(|error| Error::new(&self.label, error))
     }
 
-    /// The level that it holds or names. A copy of a built-in level gets its looks back.
+    /// The level that it holds or names. A copy of a built-in level gets its name back.
     ///
     /// # Errors
     ///

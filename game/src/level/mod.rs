@@ -206,14 +206,14 @@ impl<'a> Level<'a> {
         Some(script.get(begun.checked_sub(1)?)?.controls)
     }
 
-    /// Writes a baked level that simulates alike but has no names or looks: all of this one up to
-    /// the end of its pools.
-    pub(crate) fn write_simulation(&self, sink: &mut Sink) {
+    /// Writes the copy that a replay holds: one that simulates and looks alike, but cannot be taken
+    /// for a built-in level.
+    pub(crate) fn write_copy(&self, sink: &mut Sink) {
+        let left_out = [Part::Name, Part::Description, Part::Route].map(Part::tag);
         let mut writer = Writer::new(FileKind::Level, sink);
         for section in container::sections(self.bytes) {
-            writer.section(section.tag, sink, &|sink| sink(section.payload));
-            if section.tag == Part::Pools.tag() {
-                break;
+            if !left_out.contains(&section.tag) {
+                writer.section(section.tag, sink, &|sink| sink(section.payload));
             }
         }
         writer.finish(sink);

@@ -5,14 +5,13 @@ mod poses;
 mod recorder;
 
 pub use check::CheckError;
-pub use poses::PosePlayer;
+pub use poses::{PoseKey, PosePlayer};
 pub use recorder::Recorder;
 
 use crate::container::{self, FileKind, FormatError, Section, Tag};
 use crate::input::Input;
 use crate::level::Level;
 use crate::wire::{Table, read_whole, wire_struct};
-use poses::Key;
 
 const HEAD: Tag = Tag(*b"HEAD");
 const LEVEL: Tag = Tag(*b"LEVL");
@@ -50,7 +49,7 @@ wire_struct!(Step {
 /// The level on which a replay was recorded.
 #[derive(Clone, Copy, Debug)]
 pub enum ReplayLevel<'a> {
-    /// The replay holds the level, without its names and looks.
+    /// The replay holds the level, without its own name and description.
     Embedded(Level<'a>),
     /// The replay is a golden one, and names a built-in level.
     BuiltIn(&'a str),
@@ -102,7 +101,7 @@ impl<'a> Replay<'a> {
                     .map_or(self.final_hash, |step| step.hash);
                 steps.is_valid()
             }
-            POSES => Key::read(section.payload).is_some_and(|key| key.is_sound_at(self.length)),
+            POSES => PoseKey::read(section.payload).is_some_and(|key| key.is_sound_at(self.length)),
             HEAD | LEVEL | BUILT_IN => false,
             tag if tag.is_essential() => return Err(FormatError::UnknownSection(tag)),
             _ => true,
@@ -152,6 +151,13 @@ impl<'a> Replay<'a> {
         container::sections(self.bytes)
             .filter(|section| section.tag == STEPS)
             .flat_map(|section| Table::new(section.payload).iter())
+    }
+
+    /// The keys of the pose track, in order.
+    pub fn keys(&self) -> impl Iterator<Item = PoseKey<'a>> + use<'a> {
+        container::sections(self.bytes)
+            .filter(|section| section.tag == POSES)
+            .filter_map(|section| PoseKey::read(section.payload))
     }
 }
 

@@ -52,14 +52,24 @@ impl PackedPose {
     }
 }
 
-/// The poses of all moving bodies at one step, in order of slot.
-pub(super) struct Key<'a> {
+/// The poses of all moving bodies at one step of a replay, to about a millimetre.
+pub struct PoseKey<'a> {
     step: u64,
     outcome: Outcome,
     poses: Table<'a, PackedPose>,
 }
 
-impl<'a> Key<'a> {
+impl<'a> PoseKey<'a> {
+    /// How many steps had run.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// The slot and the pose of each body, in order of slot.
+    pub fn poses(&self) -> impl Iterator<Item = (u32, Pose)> + use<'a> {
+        self.poses.iter().map(|pose| (pose.slot, pose.unpack()))
+    }
+
     pub(super) fn write<M, B>(game: &Game<M, B>, sink: &mut Sink)
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
@@ -158,11 +168,15 @@ impl<R: AsRef<[u8]>> PosePlayer<R> {
 }
 
 /// The last key before `step` and the one after it. Moves `cursor` up to the first of them.
-fn keys_around<'a>(step: u64, cursor: &mut Cursor, file: &'a [u8]) -> Option<(Key<'a>, Key<'a>)> {
+fn keys_around<'a>(
+    step: u64,
+    cursor: &mut Cursor,
+    file: &'a [u8],
+) -> Option<(PoseKey<'a>, PoseKey<'a>)> {
     loop {
         let mut after_from = *cursor;
-        let from = Key::next(&mut after_from, file).filter(|key| key.step < step)?;
-        let to = Key::next(&mut { after_from }, file)?;
+        let from = PoseKey::next(&mut after_from, file).filter(|key| key.step < step)?;
+        let to = PoseKey::next(&mut { after_from }, file)?;
         if to.step >= step {
             return Some((from, to));
         }

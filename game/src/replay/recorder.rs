@@ -1,6 +1,6 @@
 //! Writing a replay as a game is played.
 
-use super::poses::Key;
+use super::poses::PoseKey;
 use super::{BUILT_IN, HEAD, Head, LEVEL, POSES, STEPS, Step};
 use crate::SIMULATION_REVISION;
 use crate::container::{FileKind, Tag, Writer, append_to};
@@ -30,9 +30,7 @@ impl<W: Extend<u8>> Recorder<W> {
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
-        Self::start(game, output, LEVEL, &|sink| {
-            game.level().write_simulation(sink)
-        })
+        Self::start(game, output, LEVEL, &|sink| game.level().write_copy(sink))
     }
 
     /// Starts a golden replay, which only names its level.
@@ -61,7 +59,7 @@ impl<W: Extend<u8>> Recorder<W> {
             let mut writer = Writer::new(FileKind::Replay, sink);
             writer.section(HEAD, sink, &|sink| head.write(sink));
             writer.section(tag, sink, level);
-            writer.section(POSES, sink, &|sink| Key::write(game, sink));
+            writer.section(POSES, sink, &|sink| PoseKey::write(game, sink));
             writer
         };
         Self {
@@ -111,7 +109,7 @@ impl<W: Extend<u8>> Recorder<W> {
         self.writer
             .section(STEPS, sink, &|sink| write_all(&self.pending, sink));
         self.writer
-            .section(POSES, sink, &|sink| Key::write(game, sink));
+            .section(POSES, sink, &|sink| PoseKey::write(game, sink));
         self.pending.clear();
     }
 }

@@ -1,0 +1,147 @@
+//! `truestep diff`.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::{Value, json};
+use truestep_game::Input;
+use truestep_host::{BodyDifference, Difference, LoadedReplay};
+
+use crate::{Result, console};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A replay file, or a built-in level's name for its golden replay
+    a: PathBuf,
+    /// The one to compare it with
+    b: PathBuf,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// Fails, with nothing more to say, if the two differ.
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let open = |path: &PathBuf| match path.to_str().and_then(truestep_levels::find) {
+        Some(level) => Ok(LoadedReplay::golden(level)),
+        None => LoadedReplay::open(path),
+    };
+    let difference = Difference::between([&open(&arguments.a)?, &open(&arguments.b)?])?;
+    match arguments.json {
+        true => console::print(to_json(&difference))?,
+        false => console::print(to_text(&difference, arguments))?,
+    }
+    Ok(match difference.is_empty() {
+        true => ExitCode::SUCCESS,
+        false => ExitCode::FAILURE,
+    })
+}
+
+fn to_json(difference: &Difference) -> Value {
+    let input = |Input {
+                     throttle,
+                     brake,
+                     steer,
+                 }| json!({ "throttle": throttle, "brake": brake, "steer": steer });
+    let body = difference.body.as_ref().map(|body| {
+        let fields = body
+            .fields
+            .iter()
+            .map(|(name, values)| (*name, json!(values)));
+        json!({
+            "step": body.step,
+            "slot": body.slot,
+            "name": body.name,
+            "fields": fields.collect::<Value>(),
+            "others": body.others,
+            "from_poses": body.is_from_poses,
+        })
+    });
+    json!({
+        "same": difference.is_empty(),
+        "step": difference.step,
+        "body": body,
+        "input": difference.input.map(|(step, inputs)| json!({ "step": step, "values": inputs.map(input) })),
+        "same_level": difference.is_same_level,
+        "lengths": difference.lengths,
+        "revisions": difference.revisions,
+        "strays": difference.strays,
+    })
+}
+
+fn to_text(difference: &Difference, arguments: &Arguments) -> String {
+    let (mut rows, [a, b]) = (Vec::new(), difference.lengths);
+    if difference.is_empty() {
+        return format!("the replays are the same for all {a} steps");
+    }
+    rows.push(match difference.step {
+        Some(step) => ("step", format!("{step} is the first that differs")),
+        None => ("step", format!("none differs in the first {}", a.min(b))),
+    });
+    match &difference.body {
+        Some(body) => {
+            rows.push(("body", describe(body, difference.step)));
+            for (name, values) in &body.fields {
+                rows.push(("field", format!("{name}: {}", arguments.both(values))));
+            }
+        }
+        None if difference.step.is_some() => rows.push(("body", "none is seen to differ".into())),
+        None => {}
+    }
+    if let Some((step, inputs)) = difference.input {
+        let inputs = inputs.map(
+            |Input {
+                 throttle,
+                 brake,
+                 steer,
+             }| { format!("(throttle {throttle}, brake {brake}, steer {steer})") },
+        );
+        rows.push((
+            "input",
+            format!("of step {step}: {}", arguments.both(&inputs)),
+        ));
+    }
+    if !difference.is_same_level {
+        rows.push(("level", "they were recorded on different levels".into()));
+    }
+    if a != b {
+        rows.push(("length", arguments.both(&difference.lengths)));
+    }
+    if difference.revisions[0] != difference.revisions[1] {
+        rows.push(("revision", arguments.both(&difference.revisions)));
+    }
+    for (path, step) in [&arguments.a, &arguments.b].iter().zip(difference.strays) {
+        let stray = |step| {
+            format!(
+                "does not give the hash of step {step} in {}",
+                path.display()
+            )
+        };
+        rows.extend(step.map(|step| ("this build", stray(step))));
+    }
+    console::table(rows)
+}
+
+/// `parting` is the first step whose hashes differ.
+fn describe(body: &BodyDifference, parting: Option<u64>) -> String {
+    let mut text = match &body.name {
+        Some(name) => format!("{name:?}, in slot {}", body.slot),
+        None => format!("the one in slot {}", body.slot),
+    };
+    if body.is_from_poses {
+        text += &format!(", by the pose tracks at step {}", body.step);
+    } else if parting != Some(body.step) {
+        text += &format!(", at step {}", body.step);
+    }
+    if body.others > 0 {
+        text += &format!(", and {} more", body.others);
+    }
+    text
+}
+
+impl Arguments {
+    fn both(&self, [a, b]: &[impl Display; 2]) -> String {
+        format!("{a} in {}, {b} in {}", self.a.display(), self.b.display())
+    }
+}
