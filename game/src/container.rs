@@ -7,7 +7,7 @@ use core::fmt;
 
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
-use crate::wire::{Sink, Wire, read};
+use crate::wire::{Fixed, Sink, Wire, read};
 
 const MAGIC_SIZE: usize = 12;
 const HEADER_SIZE: usize = MAGIC_SIZE + u32::SIZE;

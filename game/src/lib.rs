@@ -33,26 +33,36 @@
 
 #![no_std]
 
+mod action;
+mod character;
+mod contact_rules;
 mod container;
 mod game;
 mod input;
 pub mod jeep;
 mod level;
+mod probe;
 mod recovery;
 mod replay;
 mod rules;
 mod wire;
 
+pub use action::{Action, BodyChange, JointChange, Reshape, Schedule, Timed};
+pub use character::CharacterDef;
+pub use contact_rules::ContactRule;
 pub use container::{FileKind, FormatError, Tag};
-pub use game::{Game, GameError};
+pub use game::{Game, GameError, Item, Refusal};
 pub use input::Input;
-pub use level::{Cue, Expiry, Label, Level, LevelDef, PoolLimits, TerrainDef, Waypoint};
+pub use level::{
+    Cue, Expiry, GeometryDef, Label, Level, LevelDef, PoolLimits, TerrainDef, Waypoint,
+};
+pub use probe::{Hits, Probe, Query, Reading};
 pub use replay::{CheckError, PoseKey, PosePlayer, Recorder, Replay, ReplayLevel, Step};
 pub use rules::{Goal, Outcome, Rules};
 
-/// The rate at which every game steps, in hertz.
+/// The rate at which a game steps unless its level sets another, in hertz. See [`Game::rate`].
 pub const STEPS_PER_SECOND: u32 = 60;
 
 /// Names the behaviour of the engine and the rules together. Any change that moves a golden
 /// replay's hashes raises it, so that an older replay is told apart from a fault.
-pub const SIMULATION_REVISION: u32 = 1;
+pub const SIMULATION_REVISION: u32 = 2;

@@ -7,7 +7,7 @@ const UPRIGHT: Real = real!(0.34);
 /// It must have stopped tumbling: no part of its velocity is over this, in metres a second.
 const STILL: Real = real!(2);
 /// How long the player must then hold the throttle, either way.
-pub(crate) const STEPS_TO_RECOVER: u32 = crate::STEPS_PER_SECOND;
+pub(crate) const SECONDS_TO_RECOVER: u32 = 1;
 /// It is dropped from this much higher, which clears a slope of 30° under the jeep.
 const LIFT: Vec3 = vec3!(0, 1.5, 0);
 

@@ -2,7 +2,7 @@
 
 use truestep::{Real, Vec3};
 
-use crate::wire::{Sink, Wire, read, wire_struct};
+use crate::wire::{Fixed, Sink, Wire, read, wire_struct};
 
 /// Where a game stands. Once won or lost it stays so, while the world goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +26,11 @@ impl Outcome {
     }
 }
 
-impl Wire for Outcome {
+impl Fixed for Outcome {
     const SIZE: usize = 1;
+}
 
+impl Wire for Outcome {
     fn read(bytes: &mut &[u8]) -> Option<Self> {
         let code = usize::from(read::<u8>(bytes)?);
         [Self::Playing, Self::Won, Self::Lost].get(code).copied()
@@ -113,9 +115,13 @@ pub(crate) struct Progress {
     pub finished_at: Option<u64>,
     /// How long the player has lain turned over with the throttle open.
     pub stranded_steps: u32,
+    /// A running hash of every event and every reading of a probe.
+    pub observed: u64,
 }
 
-wire_struct!(Progress { steps: u64, outcome: Outcome, finished_at: Option<u64>, stranded_steps: u32 });
+wire_struct!(Progress {
+    steps: u64, outcome: Outcome, finished_at: Option<u64>, stranded_steps: u32, observed: u64,
+});
 
 impl Progress {
     pub(crate) const START: Self = Self {
@@ -123,6 +129,7 @@ impl Progress {
         outcome: Outcome::Playing,
         finished_at: None,
         stranded_steps: 0,
+        observed: 0,
     };
 
     /// Counts a step, and takes `verdict` unless the game was over already.

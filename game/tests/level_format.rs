@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use support::{FULL_THROTTLE, Parts, jeep_on_a_plane, level_with_everything, record, start};
-use truestep::{BodyDef, Capacity, Error, Pool, Shape, real};
+use truestep::{BodyDef, Error, Locks, Pool, Shape, real};
 use truestep_game::{FileKind, FormatError, Game, GameError, Level, LevelDef, Tag};
 
 fn sample() -> Vec<u8> {
@@ -129,8 +129,34 @@ fn an_unknown_section_is_skipped_unless_its_tag_is_in_capitals() {
 }
 
 #[test]
+fn bodies_in_records_of_a_fixed_size_still_open() {
+    let real = |number: i64| (number << 32).to_le_bytes();
+    // A dynamic ball of radius 2 at (3, 0, 0), with a mass of 5 and its rotation locked.
+    let numbers = [2, 0, 0, 3, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]
+        .map(real)
+        .concat();
+    let rest = [&[1][..], &real(5), &real(1), &real(0), &[1], &real(0)].concat();
+    let mut parts = Parts::of(&LevelDef::default().write(Vec::new()));
+    parts
+        .sections
+        .insert(1, (*b"BODY", [vec![2, 1], numbers, rest].concat()));
+    parts.payloads(b"pool").for_each(|pools| pools.truncate(20));
+
+    let game = start(&parts.seal());
+    let ball = game.world().bodies().next().unwrap();
+    assert_eq!(
+        (ball.shape(), ball.mass()),
+        (Shape::sphere(real!(2)), real!(5))
+    );
+    assert_eq!(
+        (ball.position().x, ball.locks()),
+        (real!(3), Locks::ROTATION)
+    );
+}
+
+#[test]
 fn a_level_that_does_not_fit_its_pools_is_a_typed_error() {
-    let capacity = Capacity::new().bodies(4).vehicles(1).geometries(1);
+    let capacity = Level::parse(&sample()).unwrap().capacity().bodies(4);
     let game = Game::new(sample(), capacity, vec![0; capacity.words()]);
     assert_eq!(
         game.err(),

@@ -1,15 +1,17 @@
 //! Writing a baked level.
 
-use truestep::{BodyDef, VehicleDef, WorldDef};
+use truestep::{BodyDef, ForceField, JointDef, VehicleDef, WorldDef};
 
+use super::geometry::GeometryDef;
 use super::layout::Part;
 use super::pools::PoolLimits;
 use super::records::{Cue, Expiry, Look, StoredVehicle, TerrainDef, Waypoint, vehicle_slots};
 use crate::container::{FileKind, Writer, append_to};
 use crate::rules::Rules;
-use crate::wire::{Sink, Wire, write_all};
+use crate::wire::{Sink, Wire, write_all, write_records};
+use crate::{CharacterDef, ContactRule, Probe, Timed};
 
-/// The name and colour of one slot. Neither affects the simulation.
+/// The name and colour of a slot, a joint or a probe. Neither affects the simulation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Label<'a> {
     /// Empty for no name.
@@ -29,14 +31,28 @@ pub struct LevelDef<'a> {
     pub name: &'a str,
     /// A sentence about it.
     pub description: &'a str,
-    /// Gravity and sleep. The rate is always [`STEPS_PER_SECOND`](crate::STEPS_PER_SECOND).
+    /// Gravity, sleep, the rate and the like.
     pub world: WorldDef,
     /// The ground, with its samples row by row, each two little-endian bytes.
     pub terrain: Option<(TerrainDef, &'a [u8])>,
-    /// Bodies of any shape but a height field.
+    /// The shapes that have data.
+    pub geometries: &'a [GeometryDef<'a>],
+    /// Bodies, whose shapes name geometry by [`Level::geometry_handle`](crate::Level::geometry_handle).
     pub bodies: &'a [BodyDef],
     /// The first is the player's.
     pub vehicles: &'a [VehicleDef<'a>],
+    /// Joints, which name bodies by [`Level::body_handle`](crate::Level::body_handle).
+    pub joints: &'a [JointDef],
+    /// Air, water and radial fields, which name bodies likewise.
+    pub fields: &'a [ForceField],
+    /// Teams, one-way platforms and conveyors, in order of slot.
+    pub contact_rules: &'a [ContactRule],
+    /// With no vehicle, the first is the player's.
+    pub characters: &'a [CharacterDef],
+    /// What is done to the world, and when.
+    pub timeline: &'a [Timed],
+    /// What is asked of the world after every step.
+    pub probes: &'a [Probe],
     /// Scripted controls, in order of step.
     pub script: &'a [Cue],
     /// When bodies are removed, sorted.
@@ -47,6 +63,10 @@ pub struct LevelDef<'a> {
     pub pools: PoolLimits,
     /// One for each slot, in the order that [`Level`](crate::Level) gives. May stop short.
     pub labels: &'a [Label<'a>],
+    /// One for each joint. May stop short.
+    pub joint_labels: &'a [Label<'a>],
+    /// One for each probe. May stop short.
+    pub probe_labels: &'a [Label<'a>],
     /// The test driver's way to the goal.
     pub route: &'a [Waypoint],
 }
@@ -65,8 +85,14 @@ impl LevelDef<'_> {
 
     fn write_sections(&self, sink: &mut Sink) {
         let mut writer = Writer::new(FileKind::Level, sink);
-        let mut section =
-            |part: Part, payload: &dyn Fn(&mut Sink)| writer.section(part.tag(), sink, payload);
+        // An empty section means the same as none.
+        let mut section = |part: Part, payload: &dyn Fn(&mut Sink)| {
+            let mut is_empty = true;
+            payload(&mut |bytes| is_empty &= bytes.is_empty());
+            if !is_empty {
+                writer.section(part.tag(), sink, payload);
+            }
+        };
 
         section(Part::World, &|sink| self.world.write(sink));
         if let Some((terrain, samples)) = self.terrain {
@@ -75,12 +101,28 @@ impl LevelDef<'_> {
                 sink(samples);
             });
         }
-        section(Part::Bodies, &|sink| write_all(self.bodies, sink));
+        section(Part::GeometryBytes, &|sink| {
+            GeometryDef::write_bytes(self.geometries, sink)
+        });
+        section(Part::Geometries, &|sink| {
+            GeometryDef::write_index(self.geometries, sink)
+        });
+        section(Part::Bodies, &|sink| write_records(self.bodies, sink));
         section(Part::Vehicles, &|sink| {
             for vehicle in self.vehicles {
                 StoredVehicle::write_def(vehicle, sink);
             }
         });
+        section(Part::Joints, &|sink| write_records(self.joints, sink));
+        section(Part::Fields, &|sink| write_records(self.fields, sink));
+        section(Part::ContactRules, &|sink| {
+            write_all(self.contact_rules, sink)
+        });
+        section(Part::Characters, &|sink| {
+            write_records(self.characters, sink)
+        });
+        section(Part::Timeline, &|sink| write_records(self.timeline, sink));
+        section(Part::Probes, &|sink| write_records(self.probes, sink));
         section(Part::Script, &|sink| write_all(self.script, sink));
         section(Part::Expiries, &|sink| write_all(self.expiries, sink));
         section(Part::Rules, &|sink| self.rules.write(sink));
@@ -88,27 +130,36 @@ impl LevelDef<'_> {
 
         section(Part::Name, &|sink| sink(self.name.as_bytes()));
         section(Part::Description, &|sink| sink(self.description.as_bytes()));
-        section(Part::Looks, &|sink| self.write_looks(sink));
+        let labels = [self.labels, self.joint_labels, self.probe_labels];
+        let mut text_length = 0;
+        for (part, labels) in [Part::Looks, Part::JointLooks, Part::ProbeLooks]
+            .into_iter()
+            .zip(labels)
+        {
+            section(part, &|sink| _ = write_looks(labels, text_length, sink));
+            text_length = write_looks(labels, text_length, &mut |_| {});
+        }
         section(Part::Text, &|sink| {
-            for label in self.labels {
+            for label in labels.into_iter().flatten() {
                 sink(label.name.as_bytes());
             }
         });
         section(Part::Route, &|sink| write_all(self.route, sink));
         writer.finish(sink);
     }
+}
 
-    fn write_looks(&self, sink: &mut Sink) {
-        let mut name_start = 0;
-        for &Label { name, colour } in self.labels {
-            let name_length = u32::try_from(name.len()).unwrap_or(u32::MAX);
-            let look = Look {
-                name_start,
-                name_length,
-                colour,
-            };
-            look.write(sink);
-            name_start = name_start.saturating_add(name_length);
-        }
+/// Their names follow `name_start` bytes of text. Returns where they end.
+fn write_looks(labels: &[Label<'_>], mut name_start: u32, sink: &mut Sink) -> u32 {
+    for &Label { name, colour } in labels {
+        let name_length = u32::try_from(name.len()).unwrap_or(u32::MAX);
+        let look = Look {
+            name_start,
+            name_length,
+            colour,
+        };
+        look.write(sink);
+        name_start = name_start.saturating_add(name_length);
     }
+    name_start
 }

@@ -2,61 +2,53 @@
 
 use crate::container::{self, FormatError, Tag};
 
-/// The sections of a baked level, in the order in which they are stored.
-///
-/// Those with a tag in capitals decide the simulation, and come first: the checksum of the last of
-/// them then identifies it, whatever the level looks like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    World,
-    Terrain,
-    Bodies,
-    Vehicles,
-    Script,
-    Expiries,
-    Rules,
-    Pools,
-    Name,
-    Description,
-    Looks,
-    Text,
-    Route,
+/// Declares the sections of a baked level with their tags, in the order in which they are stored.
+macro_rules! parts {
+    ($($part:ident = $tag:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Part {
+            $($part,)+
+        }
+
+        impl Part {
+            const ALL: &[Self] = &[$(Self::$part,)+];
+
+            pub(crate) const fn tag(self) -> Tag {
+                Tag(*match self {
+                    $(Self::$part => $tag,)+
+                })
+            }
+        }
+    };
 }
 
-impl Part {
-    const ALL: [Self; 13] = [
-        Self::World,
-        Self::Terrain,
-        Self::Bodies,
-        Self::Vehicles,
-        Self::Script,
-        Self::Expiries,
-        Self::Rules,
-        Self::Pools,
-        Self::Name,
-        Self::Description,
-        Self::Looks,
-        Self::Text,
-        Self::Route,
-    ];
-
-    pub(crate) const fn tag(self) -> Tag {
-        Tag(*match self {
-            Self::World => b"WRLD",
-            Self::Terrain => b"TERR",
-            Self::Bodies => b"BODY",
-            Self::Vehicles => b"VHCL",
-            Self::Script => b"SCPT",
-            Self::Expiries => b"EXPR",
-            Self::Rules => b"RULE",
-            Self::Pools => b"pool",
-            Self::Name => b"name",
-            Self::Description => b"desc",
-            Self::Looks => b"look",
-            Self::Text => b"text",
-            Self::Route => b"path",
-        })
-    }
+// Those with a tag in capitals decide the simulation, and come first: the checksum of the last of
+// them then identifies it, whatever the level looks like.
+parts! {
+    World = b"WRLD",
+    Terrain = b"TERR",
+    GeometryBytes = b"GEOM",
+    Geometries = b"GIDX",
+    FixedBodies = b"BODY",
+    Bodies = b"BDYS",
+    Vehicles = b"VHCL",
+    Joints = b"JNTS",
+    Fields = b"FLDS",
+    ContactRules = b"CNTC",
+    Characters = b"CHRS",
+    Timeline = b"TIME",
+    Probes = b"PRBS",
+    Script = b"SCPT",
+    Expiries = b"EXPR",
+    Rules = b"RULE",
+    Pools = b"pool",
+    Name = b"name",
+    Description = b"desc",
+    Looks = b"look",
+    JointLooks = b"jlok",
+    ProbeLooks = b"plok",
+    Text = b"text",
+    Route = b"path",
 }
 
 /// An index of a baked level that borrows nothing, so a game can keep it beside the bytes.
@@ -71,7 +63,7 @@ impl Layout {
     /// Indexes a file whose framing has been checked.
     pub(crate) fn of(file: &[u8]) -> Result<Self, FormatError> {
         let mut layout = Self {
-            spans: Default::default(),
+            spans: [[0; 2]; Part::ALL.len()],
             simulation_id: 0,
         };
         let mut first_allowed = 0;

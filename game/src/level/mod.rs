@@ -1,6 +1,9 @@
 //! Baked levels: integers only, checked once and then read in place.
 
+mod check;
 mod def;
+mod fixed_body;
+mod geometry;
 mod layout;
 mod pools;
 mod records;
@@ -8,16 +11,21 @@ mod records;
 use core::fmt;
 use core::ops::Range;
 
-use truestep::{BodyDef, Capacity, Controls, HeightFieldDef, Real, WorldDef};
+use truestep::{
+    BodyDef, BodyId, Capacity, Controls, ForceField, GeometryId, HeightFieldDef, JointDef, WorldDef,
+};
 
 pub use def::{Label, LevelDef};
+pub use geometry::GeometryDef;
+pub(crate) use geometry::StoredGeometry;
 pub(crate) use layout::Layout;
 pub use pools::PoolLimits;
 pub use records::{Cue, Expiry, TerrainDef, Waypoint};
 
 use crate::container::{self, FileKind, FormatError, Writer};
 use crate::rules::{Goal, Rules};
-use crate::wire::{Sink, Table, Wire, read, read_whole};
+use crate::wire::{Fixed, List, Place, Sink, Table, Wire, read, read_whole};
+use crate::{CharacterDef, ContactRule, Probe, Timed};
 use layout::Part;
 use pools::Census;
 use records::{Look, StoredVehicle};
@@ -47,57 +55,14 @@ impl<'a> Level<'a> {
         Ok(level)
     }
 
-    fn check_parts(&self) -> Result<(), FormatError> {
-        let require = |part: Part, sound: bool| match sound {
-            true => Ok(()),
-            false if self.payload(part).is_empty() => Err(FormatError::MissingSection(part.tag())),
-            false => Err(FormatError::Malformed(part.tag())),
-        };
-        require(Part::World, self.record::<WorldDef>(Part::World).is_some())?;
-        require(Part::Terrain, self.terrain_is_sound())?;
-        require(Part::Bodies, self.bodies().is_valid())?;
-        require(Part::Vehicles, self.vehicles().is_valid())?;
-        require(Part::Script, self.script_is_sound())?;
-        require(Part::Expiries, self.expiries_are_sound())?;
-        require(Part::Rules, self.record::<Rules>(Part::Rules).is_some())?;
-        require(
-            Part::Pools,
-            self.record::<PoolLimits>(Part::Pools).is_some(),
-        )?;
-        for part in [Part::Name, Part::Description, Part::Text] {
-            require(part, str::from_utf8(self.payload(part)).is_ok())?;
-        }
-        require(Part::Looks, self.table::<Look>(Part::Looks).is_valid())?;
-        require(Part::Route, self.table::<Waypoint>(Part::Route).is_valid())
+    /// Stands for the body in `slot` in a [`LevelDef`]. No world accepts it.
+    pub const fn body_handle(slot: u32) -> BodyId {
+        BodyId::from_bits(slot as u64)
     }
 
-    fn terrain_is_sound(&self) -> bool {
-        let mut payload = self.payload(Part::Terrain);
-        payload.is_empty()
-            || read::<TerrainDef>(&mut payload).is_some_and(|terrain| {
-                let samples = u64::from(terrain.columns) * u64::from(terrain.rows);
-                samples.checked_mul(2) == Some(payload.len() as u64)
-            })
-    }
-
-    fn script_is_sound(&self) -> bool {
-        let script = self.table::<Cue>(Part::Script);
-        let signed = -Real::ONE..=Real::ONE;
-        let in_range = |Cue { controls, .. }| {
-            signed.contains(&controls.throttle)
-                && signed.contains(&controls.steer)
-                && (Real::ZERO..=Real::ONE).contains(&controls.brake)
-        };
-        script.is_valid()
-            && script.iter().all(in_range)
-            && script.iter().is_sorted_by_key(|cue| cue.step)
-    }
-
-    fn expiries_are_sound(&self) -> bool {
-        let expiries = self.expiries();
-        let before_vehicles = usize::from(self.terrain().is_some()) + self.bodies().len();
-        let allowed = |Expiry { step, slot }| step > 0 && (slot as usize) < before_vehicles;
-        expiries.is_valid() && expiries.iter().all(allowed) && expiries.iter().is_sorted()
+    /// Stands for one of [`LevelDef::geometries`], likewise.
+    pub const fn geometry_handle(index: u32) -> GeometryId {
+        GeometryId::from_bits(index as u64)
     }
 
     /// The whole baked file.
@@ -122,12 +87,12 @@ impl<'a> Level<'a> {
 
     /// Pools that are just large enough for ordinary play: what a chip should reserve.
     pub fn capacity(&self) -> Capacity {
-        self.census().for_chip(self.pool_limits())
+        Census::of(self).for_chip(self.pool_limits())
     }
 
     /// Pools with room for the densest pile, where memory is cheap.
     pub fn host_capacity(&self) -> Capacity {
-        self.census().for_host(self.pool_limits())
+        Census::of(self).for_host(self.pool_limits())
     }
 
     /// The flag to drive to.
@@ -147,7 +112,26 @@ impl<'a> Level<'a> {
 
     /// The name of the body in `slot`. A chassis has its vehicle's.
     pub fn body_name(&self, slot: usize) -> Option<&'a str> {
-        let look: Look = self.table(Part::Looks).get(slot)?;
+        self.label(Part::Looks, slot)
+    }
+
+    /// The name of a joint, by its index in the level, which is also its index in the world.
+    pub fn joint_name(&self, index: usize) -> Option<&'a str> {
+        self.label(Part::JointLooks, index)
+    }
+
+    /// What is asked of the world after every step. [`Game::read`](crate::Game::read) answers.
+    pub fn probes(&self) -> impl Iterator<Item = Probe> + use<'a> {
+        self.list(Part::Probes).iter()
+    }
+
+    /// The name of one of [`probes`](Self::probes).
+    pub fn probe_name(&self, index: usize) -> Option<&'a str> {
+        self.label(Part::ProbeLooks, index)
+    }
+
+    fn label(&self, part: Part, index: usize) -> Option<&'a str> {
+        let look: Look = self.table(part).get(index)?;
         let text = self.payload(Part::Text).get(look.name_start as usize..)?;
         let name = str::from_utf8(text.get(..look.name_length as usize)?).ok()?;
         (!name.is_empty()).then_some(name)
@@ -180,8 +164,54 @@ impl<'a> Level<'a> {
         Some((terrain.height_field(samples), terrain))
     }
 
-    pub(crate) fn bodies(&self) -> Table<'a, BodyDef> {
-        self.table(Part::Bodies)
+    pub(crate) fn geometries(&self) -> List<'a, StoredGeometry> {
+        self.list(Part::Geometries)
+    }
+
+    pub(crate) fn geometry(&self, index: u32) -> Option<StoredGeometry> {
+        self.geometries().iter().nth(index as usize)
+    }
+
+    /// Where in the file a geometry's bytes are.
+    pub(crate) fn geometry_offset(&self, start: u32) -> usize {
+        self.layout.start(Part::GeometryBytes) + start as usize
+    }
+
+    /// Call it with each `index` in turn, and one `place`.
+    pub(crate) fn next_body(&self, index: u32, place: &mut Place) -> Option<BodyDef> {
+        let mut fixed = self.payload(Part::FixedBodies).chunks(fixed_body::SIZE);
+        match fixed.nth(index as usize) {
+            Some(record) => fixed_body::body(record),
+            None => self.bodies().next(place),
+        }
+    }
+
+    fn bodies(&self) -> List<'a, BodyDef> {
+        self.list(Part::Bodies)
+    }
+
+    fn body_count(&self) -> usize {
+        self.payload(Part::FixedBodies).len() / fixed_body::SIZE + self.bodies().len()
+    }
+
+    pub(crate) fn joints(&self) -> List<'a, JointDef> {
+        self.list(Part::Joints)
+    }
+
+    pub(crate) fn fields(&self) -> List<'a, ForceField> {
+        self.list(Part::Fields)
+    }
+
+    pub(crate) fn contact_rules(&self) -> Table<'a, ContactRule> {
+        self.table(Part::ContactRules)
+    }
+
+    pub(crate) fn characters(&self) -> List<'a, CharacterDef> {
+        self.list(Part::Characters)
+    }
+
+    pub(crate) fn timeline(&self) -> List<'a, Timed> {
+        self.list(Part::Timeline)
     }
 
     pub(crate) fn vehicles(&self) -> Table<'a, StoredVehicle> {
@@ -219,20 +249,6 @@ impl<'a> Level<'a> {
         writer.finish(sink);
     }
 
-    fn census(&self) -> Census {
-        let mut census = Census::default();
-        if self.terrain().is_some() {
-            census.count_terrain();
-        }
-        for body in self.bodies().iter() {
-            census.count_body(&body);
-        }
-        for vehicle in self.vehicles().iter() {
-            census.count_vehicle(&vehicle.def());
-        }
-        census
-    }
-
     fn pool_limits(&self) -> PoolLimits {
         self.record(Part::Pools).unwrap_or_default()
     }
@@ -245,8 +261,12 @@ impl<'a> Level<'a> {
         read_whole(self.payload(part))
     }
 
-    fn table<T: Wire>(&self, part: Part) -> Table<'a, T> {
+    fn table<T: Fixed>(&self, part: Part) -> Table<'a, T> {
         Table::new(self.payload(part))
+    }
+
+    fn list<T: Wire>(&self, part: Part) -> List<'a, T> {
+        List::new(self.payload(part))
     }
 
     fn text(&self, part: Part) -> &'a str {

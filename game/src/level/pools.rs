@@ -1,17 +1,23 @@
 //! How large a level's pools should be, on a chip and on a host.
 
-use truestep::{BodyDef, BodyKind, Capacity, VehicleDef, limits};
+use truestep::{BodyKind, Capacity, Freedom, JointDef, Shape, limits};
 
 use super::records::vehicle_slots;
-use crate::wire::wire_struct;
+use super::{Level, StoredGeometry};
+use crate::wire::{Place, Sink, Wire, read};
+use crate::{Action, BodyChange};
 
-/// A body on a height field can hold this many contacts with it.
-const CONTACTS_ON_TERRAIN: u64 = 4;
+/// A pair can hold this many contacts if one of its shapes has data, and otherwise one.
+const CONTACTS_ON_GEOMETRY: u64 = 4;
 
-/// Room for pairs and contacts: so many for each moving body, and at least so many in all.
+/// Each joint of a capacity brings room for this many rows, which all joints share.
+const ROWS_PER_JOINT: u64 = 8;
+
+/// Room in the pools that fill as a game goes on: so many for each moving body, and at least so many in all.
 struct Allowance {
     pairs: (u64, u64),
     contacts: (u64, u64),
+    events: (u64, u64),
 }
 
 /// Enough for stacks and loose heaps. A body in a wall of bricks has six neighbours, and shares
@@ -19,12 +25,14 @@ struct Allowance {
 const CHIP: Allowance = Allowance {
     pairs: (6, 0),
     contacts: (4, 0),
+    events: (2, 8),
 };
 
 /// Enough for the densest pile. Small bodies need the floors: margins then span several of them.
 const HOST: Allowance = Allowance {
     pairs: (64, 1 << 18),
     contacts: (16, 1 << 15),
+    events: (32, 1 << 12),
 };
 
 /// Pool sizes that a level's author set. They hold on every target, in place of the estimates.
@@ -39,36 +47,134 @@ pub struct PoolLimits {
     pub contacts: Option<u32>,
     /// Vehicles.
     pub vehicles: Option<u32>,
+    /// Joints.
+    pub joints: Option<u32>,
+    /// The events of one step.
+    pub events: Option<u32>,
+    /// Force fields.
+    pub fields: Option<u32>,
+    /// Hulls, meshes, compounds, height fields and distance fields.
+    pub geometries: Option<u32>,
+    /// Bytes of the geometry that changes.
+    pub geometry_bytes: Option<u32>,
 }
 
-wire_struct!(PoolLimits {
-    bodies: Option<u32>, pairs: Option<u32>, contacts: Option<u32>, vehicles: Option<u32>,
-});
+impl PoolLimits {
+    fn in_order(&mut self) -> [&mut Option<u32>; 9] {
+        [
+            &mut self.bodies,
+            &mut self.pairs,
+            &mut self.contacts,
+            &mut self.vehicles,
+            &mut self.joints,
+            &mut self.events,
+            &mut self.fields,
+            &mut self.geometries,
+            &mut self.geometry_bytes,
+        ]
+    }
+}
+
+/// The list may stop after any pool, or go on with pools that this build lacks.
+impl Wire for PoolLimits {
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let mut limits = Self::default();
+        for index in 0.. {
+            let size = read(bytes)?;
+            if let Some(pool) = limits.in_order().get_mut(index) {
+                **pool = size;
+            }
+            if bytes.is_empty() {
+                break;
+            }
+        }
+        Some(limits)
+    }
+
+    fn write(&self, sink: &mut Sink) {
+        { *self }.in_order().map(|size| *size).write(sink);
+    }
+}
 
 /// What a level holds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Census {
-    terrains: u64,
     fixed: u64,
     moving: u64,
+    /// The bodies of either count whose shape has data.
+    with_geometry: u64,
     vehicles: u64,
+    joints: u64,
+    joint_rows: u64,
+    fields: u64,
+    geometries: u64,
+    geometry_bytes: u64,
+    /// Each takes a pair, however far apart its bodies are.
+    pair_rules: u64,
+    has_events: bool,
 }
 
 impl Census {
-    pub(crate) fn count_terrain(&mut self) {
-        self.terrains += 1;
+    pub(crate) fn of(level: &Level<'_>) -> Self {
+        let terrains = u64::from(level.terrain().is_some());
+        let mut census = Self {
+            fixed: terrains,
+            with_geometry: terrains,
+            geometries: terrains + level.geometries().len() as u64,
+            joints: level.joints().len() as u64,
+            joint_rows: level.joints().iter().map(|joint| rows(&joint)).sum(),
+            fields: level.fields().len() as u64,
+            ..Self::default()
+        };
+        census.count_bodies(level);
+        census.count_copies(level);
+        census.count_actions(level);
+        census.has_events |= census.joints > 0;
+        census
     }
 
-    pub(crate) fn count_body(&mut self, body: &BodyDef) {
-        match body.kind {
-            BodyKind::Static => self.fixed += 1,
-            BodyKind::Kinematic | BodyKind::Dynamic => self.moving += 1,
+    fn count_bodies(&mut self, level: &Level<'_>) {
+        let mut place = Place::START;
+        for body in (0..).map_while(|index| level.next_body(index, &mut place)) {
+            match body.kind {
+                BodyKind::Static => self.fixed += 1,
+                BodyKind::Kinematic | BodyKind::Dynamic => self.moving += 1,
+            }
+            self.with_geometry += u64::from(matches!(body.shape, Shape::Geometry(_)));
+            self.has_events |= body.sensor || body.report_contacts;
+        }
+        for vehicle in level.vehicles().iter() {
+            self.vehicles += 1;
+            self.moving += u64::from(vehicle_slots(&vehicle.def()));
         }
     }
 
-    pub(crate) fn count_vehicle(&mut self, vehicle: &VehicleDef<'_>) {
-        self.vehicles += 1;
-        self.moving += u64::from(vehicle_slots(vehicle));
+    fn count_copies(&mut self, level: &Level<'_>) {
+        for stored in level.geometries().iter() {
+            if let StoredGeometry::Copy { original } = stored
+                && let Some(StoredGeometry::Baked { length, .. }) = level.geometry(original)
+            {
+                self.geometry_bytes += u64::from(length).next_multiple_of(8);
+            }
+        }
+    }
+
+    fn count_actions(&mut self, level: &Level<'_>) {
+        for timed in level.timeline().iter() {
+            match timed.action {
+                Action::Joint(..) => self.joint_rows += 1,
+                Action::Pair(..) => self.pair_rules += 1,
+                Action::Body(_, BodyChange::Kind(_)) if self.fixed > 0 => {
+                    self.fixed -= 1;
+                    self.moving += 1;
+                }
+                Action::Body(_, BodyChange::Shape(Shape::Geometry(_))) => self.with_geometry += 1,
+                Action::Body(_, BodyChange::Sensor(true) | BodyChange::ReportContacts(true)) => {
+                    self.has_events = true;
+                }
+                _ => {}
+            }
+        }
     }
 
     pub(crate) fn for_chip(&self, chosen: PoolLimits) -> Capacity {
@@ -81,24 +187,38 @@ impl Census {
     }
 
     fn capacity(&self, allowance: &Allowance, extra: u64, chosen: PoolLimits) -> Capacity {
-        let among_bodies =
-            self.moving * self.moving.saturating_sub(1) / 2 + self.moving * self.fixed;
-        let with_terrain = self.moving * self.terrains;
-        let estimate = |(each, floor): (u64, u64), possible: u64| {
-            (each * self.moving + extra).max(floor).min(possible)
+        let bodies = self.fixed + self.moving;
+        let all_pairs = self.moving * self.moving.saturating_sub(1) / 2 + self.moving * self.fixed;
+        let on_geometry = (self.with_geometry * bodies.saturating_sub(1)).min(all_pairs);
+        let all_contacts = all_pairs + on_geometry * (CONTACTS_ON_GEOMETRY - 1);
+        let estimate = |(each, floor): (u64, u64)| (each * self.moving + extra).max(floor);
+        let pairs = estimate(allowance.pairs).min(all_pairs) + self.pair_rules;
+        let contacts = estimate(allowance.contacts).min(all_contacts);
+        let events = match self.has_events {
+            true => estimate(allowance.events),
+            false => 0,
         };
-        let pairs = estimate(allowance.pairs, among_bodies + with_terrain);
-        let contacts = estimate(
-            allowance.contacts,
-            among_bodies + with_terrain * CONTACTS_ON_TERRAIN,
-        );
+        let joints = self.joints.max(self.joint_rows.div_ceil(ROWS_PER_JOINT));
         let narrow = |count: u64| count.min((*limits::POOL.end()).into()) as u32;
-        let bodies = self.terrains + self.fixed + self.moving;
+        let geometry_bytes = u32::try_from(self.geometry_bytes).unwrap_or(u32::MAX);
         Capacity::new()
             .bodies(chosen.bodies.unwrap_or(narrow(bodies)))
             .pairs(chosen.pairs.unwrap_or(narrow(pairs)))
             .contacts(chosen.contacts.unwrap_or(narrow(contacts)))
             .vehicles(chosen.vehicles.unwrap_or(narrow(self.vehicles)))
-            .geometries(narrow(self.terrains))
+            .joints(chosen.joints.unwrap_or(narrow(joints)))
+            .events(chosen.events.unwrap_or(narrow(events)))
+            .force_fields(chosen.fields.unwrap_or(narrow(self.fields)))
+            .geometries(chosen.geometries.unwrap_or(narrow(self.geometries)))
+            .geometry_bytes(chosen.geometry_bytes.unwrap_or(geometry_bytes))
     }
+}
+
+/// One for each axis that is not free, each motor and the cone.
+fn rows(joint: &JointDef) -> u64 {
+    let bound = joint
+        .freedoms
+        .iter()
+        .filter(|&&freedom| freedom != Freedom::Free);
+    (bound.count() + joint.motors.iter().flatten().count() + joint.cone.iter().count()) as u64
 }

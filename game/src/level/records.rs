@@ -1,11 +1,11 @@
 //! The records in a baked level's sections, and how each is stored.
 
 use truestep::{
-    AxleDef, BodyDef, BodyKind, Controls, Differential, GeometryId, HeightFieldDef, Pose, Real,
-    Shape, TorquePoint, Vec3, VehicleDef, WorldDef,
+    AxleDef, BodyDef, Controls, Differential, GeometryId, HeightFieldDef, Pose, Real, Shape,
+    TorquePoint, Vec3, VehicleDef,
 };
 
-use crate::wire::{Sink, Wire, read, wire_struct};
+use crate::wire::{Fixed, Sink, Wire, read, wire_struct};
 
 /// An entry of a level's script: it drives the first vehicle until the next entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,13 +102,8 @@ wire_struct!(TerrainDef {
     friction: Real,
     restitution: Real,
 });
-wire_struct!(WorldDef, from WorldDef::new(), { gravity: Vec3, sleep: bool });
 wire_struct!(Controls, from Controls::new(Real::ZERO, Real::ZERO, Real::ZERO), {
     throttle: Real, brake: Real, steer: Real,
-});
-wire_struct!(BodyDef, from BodyDef::fixed(Shape::plane()), {
-    kind: BodyKind, shape: Shape, pose: Pose, velocity: Vec3, spin: Vec3, mass: Option<Real>,
-    friction: Real, restitution: Real, lock_rotation: bool, sleep_speed: Real,
 });
 wire_struct!(AxleDef, from AxleDef::new(Real::ZERO), {
     offset: Real, track: Real, wheel_radius: Real, wheel_width: Real, wheel_mass: Real,
@@ -122,60 +117,12 @@ wire_struct!(VehicleDef<'_>, from VehicleDef::new(&[], &[]), {
     steering_speed: Real, coast_torque: Real,
 });
 
-impl Wire for BodyKind {
-    const SIZE: usize = 1;
-
-    fn read(bytes: &mut &[u8]) -> Option<Self> {
-        match read::<u8>(bytes)? {
-            0 => Some(Self::Static),
-            1 => Some(Self::Kinematic),
-            2 => Some(Self::Dynamic),
-            _ => None,
-        }
-    }
-
-    fn write(&self, sink: &mut Sink) {
-        sink(&[match self {
-            Self::Static => 0,
-            Self::Kinematic => 1,
-            Self::Dynamic => 2,
-        }]);
-    }
-}
-
-/// A code and three lengths.
-impl Wire for Shape {
-    const SIZE: usize = 1 + Vec3::SIZE;
-
-    fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let (code, lengths): (u8, Vec3) = (read(bytes)?, read(bytes)?);
-        match code {
-            1 => Some(Self::sphere(lengths.x)),
-            2 => Some(Self::cuboid(lengths)),
-            3 => Some(Self::wheel(lengths.x, lengths.y)),
-            4 => Some(Self::plane()),
-            _ => None,
-        }
-    }
-
-    fn write(&self, sink: &mut Sink) {
-        let (code, lengths): (u8, _) = match *self {
-            Self::Sphere { radius } => (1, Vec3::new(radius, Real::ZERO, Real::ZERO)),
-            Self::Box { size } => (2, size),
-            Self::Wheel { radius, width } => (3, Vec3::new(radius, width, Real::ZERO)),
-            Self::Plane => (4, Vec3::ZERO),
-            // A handle means nothing outside its world. Readers refuse this code.
-            _ => (0, Vec3::ZERO),
-        };
-        code.write(sink);
-        lengths.write(sink);
-    }
+impl Fixed for Differential {
+    const SIZE: usize = 1 + Real::SIZE;
 }
 
 /// A code and a torque.
 impl Wire for Differential {
-    const SIZE: usize = 1 + Real::SIZE;
-
     fn read(bytes: &mut &[u8]) -> Option<Self> {
         match (read::<u8>(bytes)?, read(bytes)?) {
             (0, _) => Some(Self::Open),
@@ -221,11 +168,13 @@ impl StoredVehicle {
     }
 }
 
-impl Wire for StoredVehicle {
+impl Fixed for StoredVehicle {
     const SIZE: usize = VehicleDef::SIZE
         + (1 + MAX_AXLES * AxleDef::SIZE)
         + (1 + MAX_TORQUE_POINTS * TorquePoint::SIZE);
+}
 
+impl Wire for StoredVehicle {
     fn read(bytes: &mut &[u8]) -> Option<Self> {
         Some(Self {
             rest: read(bytes)?,
@@ -240,13 +189,13 @@ impl Wire for StoredVehicle {
 }
 
 /// A count, the items, and zeros in place of the rest of `N`.
-fn write_list<T: Wire, const N: usize>(items: &[T], sink: &mut Sink) {
+fn write_list<T: Fixed, const N: usize>(items: &[T], sink: &mut Sink) {
     u8::try_from(items.len()).unwrap_or(u8::MAX).write(sink);
     items.iter().take(N).for_each(|item| item.write(sink));
     (0..N.saturating_sub(items.len()) * T::SIZE).for_each(|_| sink(&[0]));
 }
 
-fn read_list<T: Wire, const N: usize>(bytes: &mut &[u8]) -> Option<heapless::Vec<T, N>> {
+fn read_list<T: Fixed, const N: usize>(bytes: &mut &[u8]) -> Option<heapless::Vec<T, N>> {
     let count: u8 = read(bytes)?;
     let mut room = bytes.split_off(..N * T::SIZE)?;
     let mut items = heapless::Vec::new();

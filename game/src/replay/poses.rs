@@ -3,7 +3,6 @@
 use truestep::{BodyKind, Pose, Quat, Real, Vec3};
 
 use super::{POSES, Replay};
-use crate::STEPS_PER_SECOND;
 use crate::container::{Cursor, FormatError};
 use crate::game::Game;
 use crate::rules::Outcome;
@@ -140,6 +139,8 @@ impl<R: AsRef<[u8]>> PosePlayer<R> {
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
+        // For the changes of shape, which the track does not hold.
+        game.follow_timeline();
         let step = game.steps() + 1;
         let Some((from, to)) = keys_around(step, &mut self.cursor, self.replay.as_ref()) else {
             return game.conclude_step(Outcome::Playing);
@@ -147,7 +148,7 @@ impl<R: AsRef<[u8]>> PosePlayer<R> {
         // Not zero, since `from.step < step <= to.step`.
         let span = i64::try_from(to.step - from.step).unwrap_or(i64::MAX);
         let share = Real::saturating_from_num(step - from.step) / span;
-        let keys_per_second = Real::from_num(STEPS_PER_SECOND) / span;
+        let keys_per_second = Real::from_num(game.rate()) / span;
         for packed in from.poses.iter() {
             let Some(body) = game.body_in(packed.slot) else {
                 continue;
@@ -155,7 +156,7 @@ impl<R: AsRef<[u8]>> PosePlayer<R> {
             let start = packed.unpack();
             let end = to.pose_of(packed.slot).unwrap_or(start);
             // The engine refuses to move a mounted wheel, which rides along with its chassis.
-            let world = game.world_mut();
+            let world = &mut game.world;
             _ = world.set_pose(body, start.interpolate(end, share));
             _ = world.set_velocity(body, (end.position - start.position) * keys_per_second);
         }

@@ -2,9 +2,12 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use truestep::{BodyDef, Shape, real, vec3};
+use truestep::{BodyDef, ForceField, JointDef, Mesh, MeshDef, Shape, Water, real, vec3};
 use truestep_game::jeep::JEEP;
-use truestep_game::{Cue, Expiry, Game, Input, Label, Level, LevelDef, Recorder, TerrainDef};
+use truestep_game::{
+    Action, BodyChange, CharacterDef, ContactRule, Cue, Expiry, Game, GeometryDef, Hits, Input,
+    Label, Level, LevelDef, Probe, Query, Recorder, Reshape, Schedule, TerrainDef, Timed,
+};
 use xxhash_rust::xxh64::xxh64;
 
 pub type TestGame = Game<Vec<u64>, Vec<u8>>;
@@ -25,7 +28,8 @@ pub fn jeep_on_a_plane() -> LevelDef<'static> {
     level
 }
 
-/// A level with something in every section: terrain in slot 0, a ball in 1, the jeep from 2.
+/// A level with something in every section: terrain in slot 0, a ball in 1, a rock in 2, a
+/// character in 3, the jeep from 4.
 pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
     let terrain = TerrainDef {
         columns: 3,
@@ -36,7 +40,54 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
         friction: real!(0.8),
         restitution: real!(0),
     };
-    let ball = [BodyDef::dynamic(Shape::sphere(real!(0.5))).at(vec3!(0, 3, 5))];
+    let corners = [
+        vec3!(0, 0, 0),
+        vec3!(1, 0, 0),
+        vec3!(0, 1, 0),
+        vec3!(0, 0, 1),
+    ];
+    let mesh = MeshDef::new(&corners, &[[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]);
+    let mut bytes = vec![0; mesh.bytes_needed()];
+    let bytes = Mesh::build(&mesh, &mut bytes).unwrap().as_bytes();
+    let geometries = [
+        GeometryDef::Baked {
+            bytes,
+            user_data: 1,
+        },
+        GeometryDef::Copy { original: 0 },
+    ];
+    let bodies = [
+        BodyDef::dynamic(Shape::sphere(real!(0.5))).at(vec3!(0, 3, 5)),
+        BodyDef::fixed(Shape::geometry(Level::geometry_handle(1))).at(vec3!(0, 0, -9)),
+        BodyDef::kinematic(Shape::sphere(real!(0.5))).at(vec3!(0, 0.6, -12)),
+    ];
+    let joints = [JointDef::ball(None, Level::body_handle(1), vec3!(1, 3, 5))];
+    let fields = [ForceField::water(Water::new(real!(-1)))];
+    let mut belt = ContactRule::default();
+    (belt.slot, belt.conveyor) = (2, Some(vec3!(1, 0, 0)));
+    let (belts, characters) = ([belt], [CharacterDef::new(3)]);
+    let mound = Reshape::Raise {
+        centre: [real!(0); 2],
+        radius: real!(0.5),
+        height: real!(0.1),
+    };
+    let timeline = [
+        Action::Geometry(1, mound),
+        Action::Body(
+            1,
+            BodyChange::Impulse(vec3!(0, 0, 9), Some(vec3!(0.1, 0, 0))),
+        ),
+        Action::Body(3, BodyChange::MoveTo(Some(vec3!(0, 1, -12)), None)),
+    ]
+    .map(|action| Timed {
+        schedule: Schedule {
+            start: 2,
+            steps: 3,
+            period: 9,
+        },
+        action,
+    });
+    let probes = [Probe::new(Query::Ray(vec3!(0, 0, 9), Hits::All))];
     let controls = Input::new(0, 0, 40).controls();
     let script = [Cue { step: 5, controls }];
     let colour = Some(colour);
@@ -44,7 +95,10 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
     let mut level = jeep_on_a_plane();
     level.name = name;
     level.terrain = Some((terrain, &[0; 12]));
-    level.bodies = &ball;
+    (level.geometries, level.bodies) = (&geometries, &bodies);
+    (level.joints, level.fields) = (&joints, &fields);
+    (level.contact_rules, level.characters) = (&belts, &characters);
+    (level.timeline, level.probes) = (&timeline, &probes);
     level.script = &script;
     level.expiries = &[Expiry { step: 25, slot: 1 }];
     level.labels = &labels;

@@ -1,60 +1,35 @@
 //! A level being played.
 
-use core::fmt;
+mod error;
+mod observe;
+mod site;
+mod snapshot;
+mod spawn;
 
-use truestep::{BodyId, Capacity, Controls, Lanes, Real, StepReport, Vec3, VehicleId, World};
+use truestep::{Body, BodyId, Capacity, Controls, Lanes, Real, StepReport, Vec3, VehicleId, World};
 use xxhash_rust::xxh64::Xxh64;
 
-use crate::container::FormatError;
+pub use error::{GameError, Item, Refusal};
+
+use crate::contact_rules::Referee;
 use crate::input::Input;
 use crate::level::{Layout, Level};
 use crate::recovery;
 use crate::rules::{Goal, Outcome, Progress, Rules};
 use crate::wire::Wire;
-
-/// Why a game cannot start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GameError {
-    /// The bytes are not a baked level.
-    Format(FormatError),
-    /// The engine refuses something in the level, or the capacity or the memory is too small.
-    World(truestep::Error),
-}
-
-impl From<FormatError> for GameError {
-    fn from(error: FormatError) -> Self {
-        Self::Format(error)
-    }
-}
-
-impl From<truestep::Error> for GameError {
-    fn from(error: truestep::Error) -> Self {
-        Self::World(error)
-    }
-}
-
-impl fmt::Display for GameError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Format(error) => error.fmt(f),
-            Self::World(error) => write!(f, "the level cannot be built: {error}"),
-        }
-    }
-}
-
-impl core::error::Error for GameError {}
+use site::Site;
 
 /// A world made from a baked level, and that level's rules.
 ///
 /// `M` is the world's memory block and `B` holds the level's bytes. Either may be owned or borrowed.
 pub struct Game<M, B> {
-    world: World<M, B>,
+    pub(crate) world: World<M, B>,
+    pub(crate) site: Site,
     layout: Layout,
     rules: Rules,
-    first_body: Option<BodyId>,
     player: Option<VehicleId>,
     progress: Progress,
+    refusal: Option<Refusal>,
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
@@ -88,69 +63,55 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             world: World::with_geometry(level.world(), capacity, memory, baked)?,
             layout,
             rules,
-            first_body: None,
+            site: Site {
+                offset,
+                ..Site::default()
+            },
             player: None,
             progress: Progress::START,
+            refusal: None,
         };
-        game.spawn(offset)?;
-        game.first_body = game.world.bodies().next().map(|body| body.id());
+        game.spawn()?;
         Ok(game)
-    }
-
-    /// Fills the slots in the order that [`Level`] documents.
-    fn spawn(&mut self, offset: Vec3) -> Result<(), truestep::Error> {
-        if let Some((field, terrain)) = self.level().terrain() {
-            let field = self.world.add_height_field(field)?;
-            self.world.add_body(terrain.body(field, offset))?;
-        }
-        for index in 0.. {
-            let Some(mut body) = self.level().bodies().get(index) else {
-                break;
-            };
-            body.pose.position += offset;
-            self.world.add_body(body)?;
-        }
-        for index in 0.. {
-            let Some(vehicle) = self.level().vehicles().get(index) else {
-                break;
-            };
-            let mut def = vehicle.def();
-            def.pose.position += offset;
-            let id = self.world.add_vehicle(&def)?;
-            self.player.get_or_insert(id);
-        }
-        Ok(())
     }
 
     /// Advances the game by one step.
     ///
-    /// `input` drives the first vehicle. While it is [`Input::NONE`], the level's script does.
+    /// `input` drives the first vehicle, or if there is none the first character. While it is
+    /// [`Input::NONE`], the level's script does.
     pub fn step(&mut self, input: Input) -> StepReport {
+        self.refusal = None;
+        self.follow_timeline();
         self.drive(input);
-        let report = self.world.step();
-        let verdict = self
-            .rules
-            .judge(self.progress.steps + 1, self.player_position());
-        self.conclude_step(verdict);
+        let report = match self.level().contact_rules().len() {
+            0 => self.world.step(),
+            _ => self.world.step_with(&mut Referee(&self.layout)),
+        };
+        let player = self.player_body().map(|body| body.position());
+        self.conclude_step(self.rules.judge(self.progress.steps + 1, player));
+        self.observe();
         report
     }
 
     fn drive(&mut self, input: Input) {
-        let Some(player) = self.player else { return };
-        let scripted: Option<Controls> = match input {
+        let controls: Option<Controls> = match input {
             Input::NONE => self.level().scripted_controls(self.progress.steps),
-            _ => None,
+            _ => Some(input.controls()),
         };
-        let controls = scripted.unwrap_or_else(|| input.controls());
+        let Some(player) = self.player else {
+            return self.walk_characters(controls);
+        };
+        let controls = controls.unwrap_or_else(|| input.controls());
         let accepted = self.world.set_controls(player, controls);
         debug_assert!(accepted.is_ok(), "parsing checks the script's ranges");
         self.recover(player, controls.throttle != 0 && self.is_stranded());
+        self.walk_characters(None);
     }
 
     fn recover(&mut self, player: VehicleId, is_trying: bool) -> Option<()> {
         let stranded = &mut self.progress.stranded_steps;
         *stranded = if is_trying { *stranded + 1 } else { 0 };
-        if *stranded >= recovery::STEPS_TO_RECOVER {
+        if *stranded >= recovery::SECONDS_TO_RECOVER * self.world.rate() {
             *stranded = 0;
             let chassis = self.world.vehicle(player).ok()?.chassis();
             let (id, pose) = (chassis.id(), recovery::righted(&chassis));
@@ -161,9 +122,14 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         Some(())
     }
 
-    fn player_position(&self) -> Option<Vec3> {
-        let vehicle = self.world.vehicle(self.player?).ok()?;
-        Some(vehicle.chassis().position())
+    pub(crate) fn note(&mut self, refusal: Refusal) {
+        self.refusal.get_or_insert(refusal);
+    }
+
+    /// The first action, character or probe that the engine refused in the last step, such as an
+    /// impulse that would have made a body too fast. The step went on without it.
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.refusal
     }
 
     /// Counts the step and removes the bodies whose time is up.
@@ -179,12 +145,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     pub(crate) fn body_in(&self, slot: u32) -> Option<BodyId> {
-        // No slot is ever used twice, so handles differ only in the index: their low bits.
-        let id = BodyId::from_bits(self.first_body?.to_bits() + u64::from(slot));
+        let id = self.site.body(slot);
         self.world.body(id).is_ok().then_some(id)
     }
 
-    /// A hash of everything that can affect a later step: the world and the rules' state.
+    /// A hash of everything that can affect a later step: the world and the rules' state. It also
+    /// covers every event and every probe's reading so far.
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh64::new(self.world.hash());
         self.progress.write(&mut |bytes| hasher.update(bytes));
@@ -194,10 +160,6 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// The world, to draw or to measure.
     pub fn world(&self) -> &World<M, B> {
         &self.world
-    }
-
-    pub(crate) fn world_mut(&mut self) -> &mut World<M, B> {
-        &mut self.world
     }
 
     /// Forces the solver on to narrower lanes. No result changes.
@@ -213,6 +175,22 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// The vehicle that inputs drive: the level's first.
     pub fn player(&self) -> Option<VehicleId> {
         self.player
+    }
+
+    /// The body that inputs move: the first vehicle's chassis, or else the first character.
+    pub fn player_body(&self) -> Option<Body<'_>> {
+        match self.player {
+            Some(vehicle) => Some(self.world.vehicle(vehicle).ok()?.chassis()),
+            None => {
+                let character = self.level().characters().iter().next()?;
+                self.world.body(self.site.body(character.slot)).ok()
+            }
+        }
+    }
+
+    /// Steps a second.
+    pub fn rate(&self) -> u32 {
+        self.world.rate()
     }
 
     /// The flag, where it stands in this world.

@@ -1,20 +1,31 @@
 //! Values as little-endian bytes, at any alignment.
 
+mod engine;
+mod varied;
+
 use core::marker::PhantomData;
 
 use truestep::{Pose, Quat, Real, Vec3};
 
+pub(crate) use varied::{List, Place, wire_enum, wire_fields, write_records};
+
 /// Takes the bytes of a section as they are made.
 pub(crate) type Sink<'a> = dyn FnMut(&[u8]) + 'a;
 
-/// A value that is stored in a fixed number of bytes.
+/// A value that can be stored.
 pub(crate) trait Wire: Sized {
-    const SIZE: usize;
+    /// The zeros that stand for an absent one. They keep an `Option` of a [`Fixed`] value fixed.
+    const PADDING: usize = 0;
 
     /// Takes a value off the front of `bytes`; `None` if they are too few or mean nothing.
     fn read(bytes: &mut &[u8]) -> Option<Self>;
 
     fn write(&self, sink: &mut Sink);
+}
+
+/// One that always takes the same number of bytes.
+pub(crate) trait Fixed: Wire {
+    const SIZE: usize;
 }
 
 pub(crate) fn read<T: Wire>(bytes: &mut &[u8]) -> Option<T> {
@@ -30,8 +41,12 @@ pub(crate) fn read_whole<T: Wire>(mut bytes: &[u8]) -> Option<T> {
 /// value to take its other fields `from`.
 macro_rules! wire_struct {
     ($name:ty $(, from $base:expr,)? { $($field:ident: $kind:ty),+ $(,)? }) => {
+        impl $crate::wire::Fixed for $name {
+            const SIZE: usize = 0 $(+ <$kind as $crate::wire::Fixed>::SIZE)+;
+        }
+
         impl $crate::wire::Wire for $name {
-            const SIZE: usize = 0 $(+ <$kind as $crate::wire::Wire>::SIZE)+;
+            const PADDING: usize = <Self as $crate::wire::Fixed>::SIZE;
 
             fn read(bytes: &mut &[u8]) -> Option<Self> {
                 $(let $field = $crate::wire::read::<$kind>(bytes)?;)+
@@ -56,8 +71,12 @@ pub(crate) use wire_struct;
 
 macro_rules! wire_numbers {
     ($($number:ty)+) => {$(
-        impl Wire for $number {
+        impl Fixed for $number {
             const SIZE: usize = size_of::<Self>();
+        }
+
+        impl Wire for $number {
+            const PADDING: usize = Self::SIZE;
 
             fn read(bytes: &mut &[u8]) -> Option<Self> {
                 let (value, rest) = bytes.split_first_chunk()?;
@@ -72,7 +91,7 @@ macro_rules! wire_numbers {
     )+};
 }
 
-wire_numbers!(u8 i8 i16 u32 i32 u64 Real);
+wire_numbers!(u8 i8 u16 i16 u32 i32 u64 Real);
 wire_struct!(Vec3 {
     x: Real,
     y: Real,
@@ -89,9 +108,11 @@ wire_struct!(Pose {
     rotation: Quat
 });
 
-impl Wire for bool {
+impl Fixed for bool {
     const SIZE: usize = 1;
+}
 
+impl Wire for bool {
     fn read(bytes: &mut &[u8]) -> Option<Self> {
         let byte: u8 = read(bytes)?;
         (byte <= 1).then_some(byte == 1)
@@ -102,17 +123,16 @@ impl Wire for bool {
     }
 }
 
-/// A flag, then the value or as many zeros.
-impl<T: Wire> Wire for Option<T> {
+impl<T: Fixed> Fixed for Option<T> {
     const SIZE: usize = 1 + T::SIZE;
+}
 
+/// A flag, then the value or its padding.
+impl<T: Wire> Wire for Option<T> {
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let present: bool = read(bytes)?;
-        let value = bytes.split_off(..T::SIZE)?;
-        if present {
-            read_whole(value).map(Some)
-        } else {
-            Some(None)
+        match read(bytes)? {
+            true => read(bytes).map(Some),
+            false => bytes.split_off(..T::PADDING).map(|_| None),
         }
     }
 
@@ -120,20 +140,24 @@ impl<T: Wire> Wire for Option<T> {
         self.is_some().write(sink);
         match self {
             Some(value) => value.write(sink),
-            None => (0..T::SIZE).for_each(|_| sink(&[0])),
+            None => (0..T::PADDING).for_each(|_| sink(&[0])),
         }
     }
 }
 
-impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
+impl<T: Fixed, const N: usize> Fixed for [T; N] {
     const SIZE: usize = N * T::SIZE;
+}
+
+impl<T: Wire, const N: usize> Wire for [T; N] {
+    const PADDING: usize = N * T::PADDING;
 
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let mut values = [T::default(); N];
-        for value in &mut values {
-            *value = read(bytes)?;
+        let mut values = heapless::Vec::<T, N>::new();
+        while !values.is_full() {
+            values.push(read(bytes)?).ok()?;
         }
-        Some(values)
+        values.into_array().ok()
     }
 
     fn write(&self, sink: &mut Sink) {
@@ -151,7 +175,7 @@ pub(crate) struct Table<'a, T> {
     record: PhantomData<T>,
 }
 
-impl<'a, T: Wire> Table<'a, T> {
+impl<'a, T: Fixed> Table<'a, T> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
         let record = PhantomData;
         Self { bytes, record }
@@ -174,17 +198,28 @@ impl<'a, T: Wire> Table<'a, T> {
         self.bytes.chunks_exact(T::SIZE).map_while(read_whole)
     }
 
+    /// The record that starts with `key`, in a table sorted by its records' first field.
+    pub(crate) fn find(&self, key: u32) -> Option<T> {
+        let key_at = |index: usize| read::<u32>(&mut self.bytes.get(index * T::SIZE..)?);
+        let index = bisect(self.len(), |index| key_at(index) < Some(key));
+        (key_at(index)? == key).then(|| self.get(index))?
+    }
+
     /// The index of the first record that is not `before`, in a table sorted by that test.
     pub(crate) fn partition_point(&self, before: impl Fn(T) -> bool) -> usize {
-        let (mut low, mut high) = (0, self.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.get(middle).is_some_and(&before) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        low
+        bisect(self.len(), |index| self.get(index).is_some_and(&before))
     }
+}
+
+fn bisect(count: usize, is_before: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut high) = (0, count);
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_before(middle) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }

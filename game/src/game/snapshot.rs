@@ -1,0 +1,123 @@
+//! A game's state as bytes: a head for the rules, and then the world's own.
+
+use truestep::{Error, RestoreError, World};
+use xxhash_rust::xxh64::Xxh64;
+
+use super::Game;
+use crate::rules::Progress;
+use crate::wire::{Fixed, Wire, read};
+
+/// The state of the rules, and a checksum that ties it to its level.
+const HEAD_SIZE: usize = Progress::SIZE + u64::SIZE;
+
+impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
+    /// The bytes that a [`snapshot`](Self::snapshot) would take now.
+    pub fn snapshot_len(&self) -> usize {
+        HEAD_SIZE + self.world.snapshot_len()
+    }
+
+    /// Copies the game's state into `buffer` for a rollback, and returns its length.
+    ///
+    /// ```
+    /// use truestep_game::{Game, Input, Level, LevelDef, jeep::JEEP};
+    ///
+    /// let mut def = LevelDef::default();
+    /// def.vehicles = &[JEEP];
+    /// let baked = def.write(Vec::new());
+    /// let capacity = Level::parse(&baked)?.capacity();
+    /// let mut game = Game::new(&baked, capacity, vec![0u64; capacity.words()])?;
+    ///
+    /// let (mut buffer, start) = (vec![0; game.snapshot_len()], game.hash());
+    /// game.snapshot(&mut buffer)?;
+    /// game.step(Input::new(127, 0, 0));
+    /// game.restore(&buffer)?;
+    /// assert_eq!((game.steps(), game.hash()), (0, start));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BufferTooSmall`].
+    pub fn snapshot(&self, buffer: &mut [u8]) -> Result<usize, Error> {
+        self.write_state(buffer, self.snapshot_len(), World::snapshot)
+    }
+
+    /// Goes back to a snapshot of a game of the same level. Later steps are then the same as if it
+    /// had never left.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Restore`], which is [`RestoreError::Damaged`] for another level's too. Nothing has
+    /// then changed.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
+        self.read_state(snapshot, World::restore)
+    }
+
+    /// The bytes that a [`save`](Self::save) would take now.
+    pub fn save_len(&self) -> usize {
+        HEAD_SIZE + self.world.save_len()
+    }
+
+    /// As [`snapshot`](Self::snapshot), in the form that [`World::save`] has: to keep, or to send to
+    /// another device.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BufferTooSmall`].
+    pub fn save(&self, buffer: &mut [u8]) -> Result<usize, Error> {
+        self.write_state(buffer, self.save_len(), World::save)
+    }
+
+    /// As [`restore`](Self::restore), from a [`save`](Self::save).
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn load(&mut self, save: &[u8]) -> Result<(), Error> {
+        self.read_state(save, World::load)
+    }
+
+    fn write_state(
+        &self,
+        buffer: &mut [u8],
+        needed: usize,
+        write_world: impl FnOnce(&World<M, B>, &mut [u8]) -> Result<usize, Error>,
+    ) -> Result<usize, Error> {
+        let given = buffer.len();
+        let room = buffer.get_mut(..needed);
+        let room = room.ok_or(Error::BufferTooSmall { needed, given })?;
+        let (head, rest) = room.split_at_mut(HEAD_SIZE);
+        let length = write_world(&self.world, rest)?;
+        let mut head = head.iter_mut();
+        let sink = &mut |bytes: &[u8]| {
+            bytes
+                .iter()
+                .zip(&mut head)
+                .for_each(|(from, to)| *to = *from)
+        };
+        self.progress.write(sink);
+        self.checksum(&self.progress).write(sink);
+        Ok(HEAD_SIZE + length)
+    }
+
+    fn read_state(
+        &mut self,
+        mut bytes: &[u8],
+        read_world: impl FnOnce(&mut World<M, B>, &[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let progress = read::<Progress>(&mut bytes)
+            .filter(|progress| read(&mut bytes) == Some(self.checksum(progress)))
+            .ok_or(RestoreError::Damaged)?;
+        read_world(&mut self.world, bytes)?;
+        (self.progress, self.refusal) = (progress, None);
+        Ok(())
+    }
+
+    fn checksum(&self, progress: &Progress) -> u64 {
+        let mut hasher = Xxh64::new(self.layout.simulation_id);
+        let sink = &mut |bytes: &[u8]| hasher.update(bytes);
+        self.site.offset.write(sink);
+        progress.write(sink);
+        hasher.digest()
+    }
+}
