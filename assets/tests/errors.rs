@@ -177,19 +177,9 @@ fn keys_that_contradict_each_other_are_refused() {
 
 #[test]
 fn what_the_engine_lacks_is_not_taken_for_a_typing_error() {
-    for table in ["joint", "rope", "cloth", "soft", "fluid", "solid"] {
+    for table in ["rope", "cloth", "soft", "fluid", "solid"] {
         assert_refused(BALL, &[(&format!("[[{table}]]"), "not supported")]);
     }
-    for shape in ["capsule", "cylinder", "cone", "hull", "mesh"] {
-        assert_refused(
-            "[[body]]\n",
-            &[(
-                &format!("shape = {{ type = '{shape}', height = 1 }}"),
-                "not supported",
-            )],
-        );
-    }
-    assert_refused(BALL, &[("ccd = true", "not supported")]);
 }
 
 /// Each `?` is a number for which 1 is right.
@@ -219,6 +209,55 @@ const TEMPLATE: &str = "
     centre_height = ?
     torque_curve = [[?, ?]]
     axle = [{ offset = ?, track = ?, wheel_radius = ?, steering_degrees = ?, drive = ?, damping = ? }]
+    [[body]]
+    name = 'a'
+    shape = { type = 'compound', children = [{ shape = { type = 'cone', radius = ?, height = ? }, position = [?, ?, ?], density = ? }] }
+    conveyor = [?, ?, ?]
+    one_way = [?, ?, ?]
+    [[body]]
+    name = 'm'
+    kind = 'static'
+    shape = { type = 'mesh', vertices = [[?, 0, 0], [0, ?, 0], [0, 0, ?]], triangles = [[0, ?, 2]], scale = ? }
+    [[character]]
+    name = 'c'
+    position = [?, ?, ?]
+    radius = ?
+    [[joint]]
+    type = 'spring'
+    bodies = ['a']
+    anchors = [[?, ?, ?], [?, ?, ?]]
+    stiffness = ?
+    [[field]]
+    type = 'radial'
+    position = [?, ?, ?]
+    strength = ?
+    radius = ?
+    [[action]]
+    type = 'wave'
+    body = 'm'
+    duration = ?
+    direction = [?, ?]
+    wavelength = ?
+    amplitude = ?
+    period = ?
+    [[action]]
+    type = 'push'
+    body = 'a'
+    time = ?
+    force = [?, ?, ?]
+    point = [?, ?, ?]
+    [[action]]
+    type = 'walk'
+    body = 'c'
+    velocity = [?, ?, ?]
+    [[probe]]
+    name = 'p'
+    type = 'sweep'
+    carrier = 'a'
+    shape = { type = 'capsule', radius = ?, length = ? }
+    position = [?, ?, ?]
+    direction = [?, ?, ?]
+    length = ?
 ";
 
 fn fill(numbers: &[&str]) -> String {

@@ -5,7 +5,8 @@ mod support;
 use support::{BALL, bake, start};
 use truestep::math::radians;
 use truestep::{
-    AxleDef, BodyDef, Differential, Quat, Real, Shape, TorquePoint, Vec3, VehicleDef, real, vec3,
+    AxleDef, BodyDef, Differential, Locks, Quat, Real, Shape, TorquePoint, Vec3, VehicleDef, real,
+    vec3,
 };
 use truestep_game::jeep::JEEP;
 use truestep_game::{Input, Level, LevelDef};
@@ -59,7 +60,7 @@ fn every_key_of_the_world_and_of_a_body_is_read() {
         .mass(real!(20))
         .friction(real!(0.25))
         .restitution(real!(0.75));
-    (wheel.lock_rotation, wheel.sleep_speed) = (true, real!(0.125));
+    (wheel.locks, wheel.sleep_speed) = (Locks::ROTATION, real!(0.125));
     let bodies = [wheel, BodyDef::fixed(Shape::plane())];
     let mut level = LevelDef::default();
     (level.world.gravity, level.world.sleep) = (vec3!(1, -2, 3), false);

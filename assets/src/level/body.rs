@@ -1,15 +1,21 @@
 //! `[[body]]`.
 
-use truestep::{BodyDef, BodyKind, Shape, Vec3};
+use truestep::{BodyDef, BodyKind, Locks, MassDef, Material, Real, Shape, Vec3};
+use truestep_game::ContactRule;
 
-use super::common::{self, not_supported};
-use super::engine;
+use super::shape::Shapes;
 use super::terrain::Terrain;
-use crate::error::Result;
-use crate::source::Table;
+use super::{common, engine, material};
+use crate::error::{BakeError, Result};
+use crate::source::{Allowed, Table, Value};
 
-const KEYS: &[&str] = &[
-    "name",
+/// The keys that are settled at step 0.
+const FIXED_KEYS: &[&str] = &[
+    "name", "colour", "lifetime", "asleep", "team", "one_way", "conveyor",
+];
+
+/// With [`MASS_KEYS`] and a material's, those that an action can set too.
+const OTHER_KEYS: &[&str] = &[
     "kind",
     "shape",
     "position",
@@ -17,64 +23,133 @@ const KEYS: &[&str] = &[
     "rotation",
     "velocity",
     "spin",
-    "mass",
-    "friction",
-    "restitution",
-    "ccd",
+    "gravity_scale",
+    "damping",
+    "spin_damping",
+    "drag",
+    "lock",
     "lock_rotation",
+    "groups",
+    "mask",
+    "sensor",
+    "ccd",
+    "report_contacts",
     "sleep_speed",
-    "lifetime",
-    "colour",
+    "wake_speed",
+    "user_data",
 ];
 
-const KINDS: &[(&str, BodyKind)] = &[
+pub(super) const MASS_KEYS: &[&str] = &[
+    "mass",
+    "density",
+    "centre_of_mass",
+    "inertia_per_mass",
+    "inertia_axes",
+];
+
+pub(super) const KINDS: &[(&str, BodyKind)] = &[
     ("dynamic", BodyKind::Dynamic),
     ("static", BodyKind::Static),
     ("kinematic", BodyKind::Kinematic),
 ];
 
-/// A shape's keys, and how to make it from them.
-type ShapeReader = (&'static [&'static str], fn(&Table<'_>) -> Result<Shape>);
-
-const SHAPES: &[(&str, ShapeReader)] = &[
-    ("sphere", (&["type", "radius"], sphere)),
-    ("box", (&["type", "size"], cuboid)),
-    ("wheel", (&["type", "radius", "width"], wheel)),
-    ("plane", (&["type"], |_| Ok(Shape::plane()))),
+const LOCKS: &[(&str, Locks)] = &[
+    ("x", Locks::MOVE_X),
+    ("y", Locks::MOVE_Y),
+    ("z", Locks::MOVE_Z),
+    ("about_x", Locks::TURN_X),
+    ("about_y", Locks::TURN_Y),
+    ("about_z", Locks::TURN_Z),
 ];
 
-/// Shapes of the level format that the engine does not have.
-const UNSUPPORTED_SHAPES: &[&str] = &["capsule", "cylinder", "cone", "hull", "mesh"];
+pub(super) fn changing_keys() -> Vec<&'static str> {
+    [OTHER_KEYS, MASS_KEYS, material::KEYS].concat()
+}
 
-pub(super) fn read(table: &Table<'_>, terrain: Option<&Terrain>) -> Result<BodyDef> {
-    table.allow(KEYS)?;
-    let shape_table = table.require("shape")?;
-    let not_a_shape = |_| shape_table.expected("a table such as { type = \"sphere\", radius = 1 }");
-    let shape_table: Table<'_> = shape_table.to().map_err(not_a_shape)?;
-
-    let mut body = match shape(&shape_table)? {
+pub(super) fn read(
+    table: &Table<'_>,
+    shapes: &mut Shapes<'_>,
+    terrain: Option<&Terrain>,
+) -> Result<BodyDef> {
+    table.allow(&[FIXED_KEYS, &changing_keys()].concat())?;
+    let mut body = match shapes.read(&table.require("shape")?)? {
         plane @ Shape::Plane => BodyDef::fixed(plane),
         solid => BodyDef::dynamic(solid),
     };
-    body.kind = table
-        .map("kind", |kind| kind.choice(KINDS))?
-        .unwrap_or(body.kind);
     body.pose = common::pose(table, terrain)?;
-    body.mass = table.get("mass")?;
+    table.set("asleep", &mut body.asleep)?;
+    change(&mut body, table, shapes)?;
+    check_kind(table, &body)?;
+    body.validate().map_err(|error| blame(error, table))?;
+    Ok(body)
+}
+
+/// Replaces all that a table has a key for, but for the shape and the pose.
+pub(super) fn change(body: &mut BodyDef, table: &Table<'_>, shapes: &Shapes<'_>) -> Result<()> {
+    table.set_with("kind", &mut body.kind, |kind| kind.choice(KINDS))?;
     table.set("velocity", &mut body.velocity)?;
     table.set("spin", &mut body.spin)?;
-    table.set("friction", &mut body.friction)?;
-    table.set("restitution", &mut body.restitution)?;
-    table.set("lock_rotation", &mut body.lock_rotation)?;
-    table.set("sleep_speed", &mut body.sleep_speed)?;
-
-    if table.get("ccd")? == Some(true) {
-        return Err(not_supported(&table.require("ccd")?, "`ccd = true`"));
+    change_mass(body, table)?;
+    let material = shapes.materials.over(material_of(body), table)?;
+    (body.friction, body.restitution) = (material.friction, material.restitution);
+    body.rolling_resistance = material.rolling_resistance;
+    table.set("gravity_scale", &mut body.gravity_scale)?;
+    table.set("damping", &mut body.damping)?;
+    table.set("spin_damping", &mut body.spin_damping)?;
+    table.set("drag", &mut body.drag)?;
+    table.set_with("lock", &mut body.locks, locks)?;
+    if let Some(is_locked) = table.get("lock_rotation")? {
+        body.locks = body.locks.with(Locks::ROTATION, is_locked);
     }
-    check_kind(table, &body)?;
-    body.validate()
-        .map_err(|error| engine::blame(error, table, &[shape_table]))?;
-    Ok(body)
+    change_identity(body, table)?;
+    table.set("sensor", &mut body.sensor)?;
+    table.set("ccd", &mut body.ccd)?;
+    table.set("sleep_speed", &mut body.sleep_speed)?;
+    table.set("wake_speed", &mut body.wake_speed)
+}
+
+/// The keys that the terrain and a character have too.
+pub(super) fn change_identity(body: &mut BodyDef, table: &Table<'_>) -> Result<()> {
+    table.set_with("groups", &mut body.filter.groups, common::groups)?;
+    table.set_with("mask", &mut body.filter.mask, common::groups)?;
+    table.set("report_contacts", &mut body.report_contacts)?;
+    table.set("user_data", &mut body.user_data)
+}
+
+fn change_mass(body: &mut BodyDef, table: &Table<'_>) -> Result<()> {
+    if let Some(density) = table.value("density") {
+        if table.has("mass") {
+            return Err(density.refuse("give `mass` or `density`, not both"));
+        }
+        (body.mass, body.density) = (None, density.to()?);
+    }
+    table.set("mass", &mut body.mass)?;
+    table.set("centre_of_mass", &mut body.centre_of_mass)?;
+    table.set("inertia_per_mass", &mut body.inertia_per_mass)?;
+    table.set_with("inertia_axes", &mut body.inertia_axes, common::rotation)
+}
+
+pub(super) fn material_of(body: &BodyDef) -> Material {
+    Material::new()
+        .friction(body.friction)
+        .restitution(body.restitution)
+        .rolling_resistance(body.rolling_resistance)
+}
+
+pub(super) fn mass_of(body: &BodyDef) -> MassDef {
+    let mut def = MassDef::new().density(body.density);
+    (def.mass, def.centre) = (body.mass, body.centre_of_mass);
+    (def.inertia_per_mass, def.inertia_axes) = (body.inertia_per_mass, body.inertia_axes);
+    def
+}
+
+fn locks(value: &Value<'_>) -> Result<Locks> {
+    let axes = value.list("axes, such as [\"z\", \"about_x\"]", |axis| {
+        axis.choice(LOCKS)
+    })?;
+    Ok(axes
+        .into_iter()
+        .fold(Locks::NONE, |all, one| all.with(one, true)))
 }
 
 fn check_kind(table: &Table<'_>, body: &BodyDef) -> Result<()> {
@@ -91,32 +166,35 @@ fn check_kind(table: &Table<'_>, body: &BodyDef) -> Result<()> {
     Ok(())
 }
 
-fn shape(table: &Table<'_>) -> Result<Shape> {
-    let Some(kind) = table.value("type") else {
-        // A misspelt `type` is better reported as that than as missing.
-        table.allow(&["type", "radius", "size", "width"])?;
-        return Err(table.error("`shape` needs the key `type`"));
-    };
-    let name: &str = kind.to()?;
-    if UNSUPPORTED_SHAPES.contains(&name) {
-        return Err(not_supported(&kind, format_args!("the shape `{name}`")));
-    }
-    let (keys, make) = kind.choice(SHAPES)?;
-    table.allow(keys)?;
-    make(table)
+/// Places an error at its key, in a table that may have a body's keys.
+pub(super) fn blame(error: truestep::Error, table: &Table<'_>) -> BakeError {
+    let shape: Option<Table<'_>> = table.get("shape").ok().flatten();
+    let terms = [
+        ("damping", "damping", "a second"),
+        ("spin_damping", "spin_damping", "a second"),
+    ];
+    engine::blame_in_terms(&terms, error, table, shape.as_slice())
 }
 
-fn sphere(table: &Table<'_>) -> Result<Shape> {
-    Ok(Shape::sphere(table.require("radius")?.to()?))
-}
-
-fn cuboid(table: &Table<'_>) -> Result<Shape> {
-    Ok(Shape::cuboid(table.require("size")?.to()?))
-}
-
-fn wheel(table: &Table<'_>) -> Result<Shape> {
-    Ok(Shape::wheel(
-        table.require("radius")?.to()?,
-        table.require("width")?.to()?,
-    ))
+/// `team`, `one_way` and `conveyor`, if the table has any.
+pub(super) fn contact_rule(table: &Table<'_>, slot: u32) -> Result<Option<ContactRule>> {
+    let mut rule = ContactRule::default();
+    table.set_with("team", &mut rule.team, |team| {
+        team.count(Allowed(0..=1_000_000, ""))
+    })?;
+    table.set_with("one_way", &mut rule.one_way, |side| match side.to() {
+        Ok(is_one_way) => Ok(bool::then_some(is_one_way, Vec3::Y)),
+        Err(_) if side.items().is_none() => Err(side.expected("true, or a direction: [0, 1, 0]")),
+        Err(_) => common::direction(side).map(Some),
+    })?;
+    table.set_with("conveyor", &mut rule.conveyor, |belt| {
+        let allowed = Allowed(Real::ZERO..=ContactRule::MAX_CONVEYOR, "m/s in length");
+        match belt.to::<Vec3>()? {
+            velocity if allowed.0.contains(&velocity.length()) => Ok(Some(velocity)),
+            _ => Err(belt.refuse(allowed)),
+        }
+    })?;
+    let is_plain = rule == ContactRule::default();
+    rule.slot = slot;
+    Ok((!is_plain).then_some(rule))
 }

@@ -1,25 +1,18 @@
 //! Keys that several kinds of table share.
 
-use std::collections::BTreeSet;
-use std::fmt::Display;
+use truestep::{BodyDef, Pose, Quat, Real, Shape, Vec3, math, real};
+use truestep_game::STEPS_PER_SECOND;
 
-use truestep::{Pose, Quat, Real, Vec3, limits, math, real};
-use truestep_game::{Label, STEPS_PER_SECOND};
-
+use super::engine;
 use super::terrain::Terrain;
-use crate::error::{BakeError, Result};
+use crate::error::Result;
 use crate::source::{Allowed, Table, Value};
-
-const MAX_NAME_LENGTH: usize = 200;
 
 /// The bound of a number that has no natural one.
 const LARGE: Real = real!(1_000_000_000);
 
-pub(super) fn not_supported(value: &Value<'_>, feature: impl Display) -> BakeError {
-    value.error(format_args!(
-        "{feature} is not supported by this version of Truestep"
-    ))
-}
+/// The latest time that a level can name, in seconds at the usual rate: 115 days.
+const MAX_SECONDS: i64 = 10_000_000;
 
 /// `position`, raised by the ground's height there if `on_terrain` is set.
 pub(super) fn position(table: &Table<'_>, terrain: Option<&Terrain>) -> Result<Vec3> {
@@ -32,6 +25,12 @@ pub(super) fn position(table: &Table<'_>, terrain: Option<&Terrain>) -> Result<V
     terrain.raise(position, &table.value("position").unwrap_or(key))
 }
 
+/// Refuses a `position` at which no body could be.
+pub(super) fn check_position(table: &Table<'_>, position: Vec3) -> Result<()> {
+    let checked = BodyDef::fixed(Shape::plane()).at(position).validate();
+    checked.map_err(|error| engine::blame(error, table, &[]))
+}
+
 pub(super) fn pose(table: &Table<'_>, terrain: Option<&Terrain>) -> Result<Pose> {
     let rotation = table.map("rotation", rotation)?;
     Ok(Pose::new(
@@ -41,7 +40,7 @@ pub(super) fn pose(table: &Table<'_>, terrain: Option<&Terrain>) -> Result<Pose>
 }
 
 /// One turn, or a list of turns about the world's axes, taken in order.
-fn rotation(value: &Value<'_>) -> Result<Quat> {
+pub(super) fn rotation(value: &Value<'_>) -> Result<Quat> {
     let Some(turns) = value.items() else {
         return turn(value);
     };
@@ -66,64 +65,30 @@ fn turn(value: &Value<'_>) -> Result<Quat> {
         .ok_or_else(|| axis.refuse("an axis needs a direction, so not all three can be 0"))
 }
 
-/// Seconds, as the nearest whole number of steps, and at least one.
-pub(super) fn duration(value: &Value<'_>) -> Result<u32> {
-    let seconds = value.within(Allowed(real!(0.001)..=real!(10000000), "s"))?;
-    let steps = seconds * i64::from(STEPS_PER_SECOND);
-    Ok(steps.round().to_num::<u32>().max(1))
+/// A vector of any length but zero, as one of length 1.
+pub(super) fn direction(value: &Value<'_>) -> Result<Vec3> {
+    value.list("3 numbers", |part| part.within(Allowed(-LARGE..=LARGE, "")))?;
+    let unit = value.to::<Vec3>()?.normalized();
+    unit.ok_or_else(|| value.refuse("it needs a direction, so not all three can be 0"))
 }
 
-/// `"#rrggbb"`.
-fn colour(value: &Value<'_>) -> Result<[u8; 3]> {
-    let digits = value
-        .to::<&str>()
-        .ok()
-        .and_then(|text| text.strip_prefix('#'));
-    let digits = digits.filter(|hex| hex.len() == 6 && hex.bytes().all(|c| c.is_ascii_hexdigit()));
-    let packed = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok());
-    let wrong = || value.expected("red, green and blue in hexadecimal, such as \"#e0452f\"");
-    let [_, colour @ ..] = packed.ok_or_else(wrong)?.to_be_bytes();
-    Ok(colour)
+/// A list of group numbers, as a bit for each.
+pub(super) fn groups(value: &Value<'_>) -> Result<u32> {
+    let number = |group: &Value<'_>| group.count(Allowed(0..=u32::BITS - 1, ""));
+    let numbers = value.list("groups, such as [0, 3]", number)?;
+    Ok(numbers
+        .into_iter()
+        .fold(0, |bits, number| bits | 1 << number))
 }
 
-/// The name and colour of every slot.
-#[derive(Default)]
-pub(super) struct Labels<'a> {
-    labels: Vec<Label<'a>>,
-    names: BTreeSet<&'a str>,
+/// Seconds, from `least`, as the nearest whole number of steps.
+pub(super) fn steps(value: &Value<'_>, least: Real, rate: u32) -> Result<u32> {
+    let most = MAX_SECONDS * i64::from(STEPS_PER_SECOND) / i64::from(rate);
+    let seconds = value.within(Allowed(least..=Real::from_num(most), "s"))?;
+    Ok((seconds * i64::from(rate)).round().to_num())
 }
 
-impl<'a> Labels<'a> {
-    /// Takes `slots` slots for a table, labels the first of them and returns it.
-    pub(super) fn add(&mut self, table: &Table<'a>, slots: u32) -> Result<u32> {
-        let first = self.labels.len();
-        let most = *limits::POOL.end() as usize;
-        if first + slots as usize > most {
-            return Err(table.error(format_args!("a level may have up to {most} bodies")));
-        }
-        let label = Label {
-            name: table
-                .map("name", |name| self.claim(name))?
-                .unwrap_or_default(),
-            colour: table.map("colour", colour)?,
-        };
-        self.labels.push(label);
-        self.labels.resize(first + slots as usize, Label::default());
-        Ok(first as u32)
-    }
-
-    fn claim(&mut self, value: &Value<'a>) -> Result<&'a str> {
-        let name: &str = value.to()?;
-        if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) {
-            return Err(value.refuse(Allowed(1..=MAX_NAME_LENGTH, "characters")));
-        }
-        if !self.names.insert(name) {
-            return Err(value.refuse("another body or vehicle has that name"));
-        }
-        Ok(name)
-    }
-
-    pub(super) fn into_vec(self) -> Vec<Label<'a>> {
-        self.labels
-    }
+/// The same for something that lasts at least one step.
+pub(super) fn duration(value: &Value<'_>, rate: u32) -> Result<u32> {
+    Ok(steps(value, real!(0.001), rate)?.max(1))
 }

@@ -13,6 +13,7 @@ fn key_and_unit(quantity: &'static str) -> (&'static str, &'static str) {
         "rise within a cell" => ("height", "m within one cell"),
         "columns" | "rows" => ("cell", "samples at that spacing"),
         "steering" => ("steering_degrees", "degrees"),
+        "max_slope" => ("max_slope_degrees", "degrees"),
         "axles" => ("axle", "axles"),
         "distance of a wheel from the chassis" => (quantity, "m"),
         "wheels" => ("axle", "wheels"),
@@ -23,10 +24,16 @@ fn key_and_unit(quantity: &'static str) -> (&'static str, &'static str) {
         | "offset" | "track" | "wheel_radius" | "wheel_width" | "bump_travel" | "droop_travel" => {
             (quantity, "m")
         }
-        "velocity" => (quantity, "m/s in length"),
+        "length" | "height" | "rounding" | "points" | "vertices" | "centre_of_mass" | "anchor"
+        | "level" | "core" | "range" | "step_height" | "step_down" | "skin" => (quantity, "m"),
+        "density" => (quantity, "kg/m³"),
+        "inertia_per_mass" => (quantity, "m²"),
+        "velocity" | "wind" | "current" => (quantity, "m/s in length"),
         "spin" => (quantity, "rad/s in length"),
         "gravity" => (quantity, "m/s² in length"),
-        "sleep_speed" | "reverse_speed" => (quantity, "m/s"),
+        "sleep_speed" | "wake_speed" | "hit_speed" | "fall_speed" | "reverse_speed" => {
+            (quantity, "m/s")
+        }
         "steering_speed" => (quantity, "rad/s"),
         "mass" | "chassis_mass" | "wheel_mass" => (quantity, "kg"),
         "stiffness" | "anti_roll" => (quantity, "N/m"),
@@ -40,6 +47,17 @@ fn key_and_unit(quantity: &'static str) -> (&'static str, &'static str) {
 
 /// Places `error` at its key, in `table` or in one of the tables `inside` it.
 pub(super) fn blame(error: Error, table: &Table<'_>, inside: &[Table<'_>]) -> BakeError {
+    blame_in_terms(&[], error, table, inside)
+}
+
+/// The same where the usual keys or units will not do. Each of `terms` is the engine's name for a
+/// quantity, a key that it may have here, and its unit then.
+pub(super) fn blame_in_terms(
+    terms: &[(&str, &str, &str)],
+    error: Error,
+    table: &Table<'_>,
+    inside: &[Table<'_>],
+) -> BakeError {
     let Error::OutOfRange {
         quantity,
         value,
@@ -49,7 +67,11 @@ pub(super) fn blame(error: Error, table: &Table<'_>, inside: &[Table<'_>]) -> Ba
     else {
         return table.error(error);
     };
-    let (key, unit) = key_and_unit(quantity);
+    let is_given = |key| inside.iter().chain([table]).any(|table| table.has(key));
+    let term = terms
+        .iter()
+        .find(|term| term.0 == quantity && is_given(term.1));
+    let (key, unit) = term.map_or(key_and_unit(quantity), |&(_, key, unit)| (key, unit));
     let as_written = |number: Real| {
         if unit == "degrees" {
             degrees(number)

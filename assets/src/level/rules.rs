@@ -1,7 +1,8 @@
 //! The tables that fill no slot: `[[input]]`, `[goal]`, `[rules]`, `[driver]` and `[capacity]`.
 
-use truestep::{BodyDef, BodyKind, Capacity, Controls, Real, Shape, Vec3, limits, real};
-use truestep_game::{Cue, Goal, PoolLimits, Rules, Waypoint};
+use truestep::query::Posed;
+use truestep::{BodyKind, Capacity, Controls, Real, Vec3, limits, real};
+use truestep_game::{Cue, GeometryDef, Goal, LevelDef, PoolLimits, Rules, Waypoint};
 
 use super::{Scene, common, engine};
 use crate::error::Result;
@@ -39,7 +40,7 @@ pub(super) fn script(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Cue>> {
             let at_key = table.value("step").map(|value| value.refuse(&cause));
             return Err(at_key.unwrap_or_else(|| table.error(&cause)));
         }
-        need_vehicle(&table, "[[input]]", scene)?;
+        need_player(&table, "[[input]]", scene)?;
         script.push(Cue { step, controls });
     }
     Ok(script)
@@ -51,7 +52,7 @@ pub(super) fn rules(root: &Table<'_>, scene: &Scene<'_>) -> Result<Rules> {
     rules.fall_below = lowest_ground(scene).map(|ground| ground - FALL_DEPTH);
     if let Some(table) = root.get::<Table<'_>>("rules")? {
         table.allow(&["time_limit", "fall_below"])?;
-        rules.time_limit = table.map("time_limit", common::duration)?;
+        rules.time_limit = table.map("time_limit", |value| scene.duration(value))?;
         let floor = table.map("fall_below", |value| {
             value.within(Allowed(limits::POSITION, "m"))
         })?;
@@ -63,16 +64,12 @@ pub(super) fn rules(root: &Table<'_>, scene: &Scene<'_>) -> Result<Rules> {
 fn goal(table: &Table<'_>, scene: &Scene<'_>) -> Result<Goal> {
     table.allow(&["position", "on_terrain", "radius"])?;
     table.require("position")?;
-    let position = common::position(table, scene.terrain)?;
-    // The flag may stand wherever a body may.
-    let as_body = BodyDef::fixed(Shape::plane()).at(position);
-    as_body
-        .validate()
-        .map_err(|error| engine::blame(error, table, &[]))?;
+    let position = common::position(table, scene.terrain.as_ref())?;
+    common::check_position(table, position)?;
     let radius = table.map("radius", |value| {
         value.within(Allowed(real!(0.1)..=real!(1000), "m"))
     })?;
-    need_vehicle(table, "[goal]", scene)?;
+    need_player(table, "[goal]", scene)?;
     Ok(Goal {
         position,
         radius: radius.unwrap_or(DEFAULT_GOAL_RADIUS),
@@ -86,19 +83,12 @@ fn lowest_ground(scene: &Scene<'_>) -> Option<Real> {
         .iter()
         .map(|terrain| terrain.bottom())
         .collect();
-    for body in scene
-        .bodies
-        .iter()
-        .filter(|body| body.kind != BodyKind::Dynamic)
-    {
-        let upright = body.pose.rotation.inverse().rotate(Vec3::Y);
-        let depth = match body.shape {
-            Shape::Sphere { radius } => radius,
-            Shape::Wheel { radius, width } => radius + width / 2,
-            Shape::Box { size } => size.dot(upright.to_array().map(Real::abs).into()) / 2,
-            _ => return None,
-        };
-        bottoms.push(body.pose.position.y - depth);
+    let bodies = scene.bodies.len() - scene.characters.len();
+    for body in &scene.bodies[bottoms.len()..bodies] {
+        if body.kind != BodyKind::Dynamic && !body.sensor {
+            let posed = Posed::new(scene.shapes.figure(body.shape)?, body.pose).ok()?;
+            bottoms.push(posed.bounds()?.low.y);
+        }
     }
     bottoms.into_iter().min()
 }
@@ -108,16 +98,20 @@ pub(super) fn route(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Waypoint>
         return Ok(Vec::new());
     };
     driver.allow(&["route"])?;
-    need_vehicle(&driver, "[driver]", scene)?;
+    need_player(&driver, "[driver]", scene)?;
     let waypoint = |table: &Table<'_>| {
         table.allow(&["at", "speed"])?;
         let at = table.require("at")?;
-        let [x, z] = at.to()?;
-        let position = Vec3::new(x, Real::ZERO, z);
+        let position = match at.items().map(|parts| parts.len()) {
+            Some(3) => at.to()?,
+            _ => {
+                let [x, z] = at.to()?;
+                let (position, terrain) = (Vec3::new(x, Real::ZERO, z), scene.terrain.as_ref());
+                terrain.map_or(Ok(position), |terrain| terrain.raise(position, &at))?
+            }
+        };
         Ok(Waypoint {
-            position: scene
-                .terrain
-                .map_or(Ok(position), |terrain| terrain.raise(position, &at))?,
+            position,
             speed: table
                 .require("speed")?
                 .within(Allowed(real!(0.1)..=real!(100), "m/s"))?,
@@ -131,17 +125,31 @@ pub(super) fn route(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Waypoint>
         .collect()
 }
 
-pub(super) fn pools(root: &Table<'_>, scene: &Scene<'_>) -> Result<PoolLimits> {
+pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits> {
     let mut pools = PoolLimits::default();
     let Some(table) = root.get::<Table<'_>>("capacity")? else {
         return Ok(pools);
     };
-    table.allow(&["bodies", "pairs", "contacts", "vehicles"])?;
-    let size = |key, needed| table.map(key, |value| pool_size(value, needed));
-    pools.bodies = size("bodies", scene.labels.len())?;
-    pools.pairs = size("pairs", 0)?;
-    pools.contacts = size("contacts", 0)?;
-    pools.vehicles = size("vehicles", scene.vehicles.len())?;
+    let geometries = level.geometries.len() + usize::from(level.terrain.is_some());
+    let sizes = [
+        ("bodies", &mut pools.bodies, level.labels.len()),
+        ("pairs", &mut pools.pairs, 0),
+        ("contacts", &mut pools.contacts, 0),
+        ("vehicles", &mut pools.vehicles, level.vehicles.len()),
+        ("joints", &mut pools.joints, level.joints.len()),
+        ("events", &mut pools.events, 0),
+        ("fields", &mut pools.fields, level.fields.len()),
+        ("geometries", &mut pools.geometries, geometries),
+        (
+            "geometry_bytes",
+            &mut pools.geometry_bytes,
+            copied_bytes(level.geometries),
+        ),
+    ];
+    table.allow(&sizes.each_ref().map(|size| size.0))?;
+    for (key, size, needed) in sizes {
+        *size = table.map(key, |value| pool_size(value, needed))?;
+    }
     // Of the pools, only this one has a limit below the common one.
     let vehicles = Capacity::new().vehicles(pools.vehicles.unwrap_or(0));
     vehicles
@@ -150,8 +158,20 @@ pub(super) fn pools(root: &Table<'_>, scene: &Scene<'_>) -> Result<PoolLimits> {
     Ok(pools)
 }
 
+fn copied_bytes(geometries: &[GeometryDef<'_>]) -> usize {
+    let originals = geometries.iter().filter_map(|geometry| match geometry {
+        GeometryDef::Copy { original } => geometries.get(*original as usize),
+        GeometryDef::Baked { .. } => None,
+    });
+    let sizes = originals.map(|original| match original {
+        GeometryDef::Baked { bytes, .. } => bytes.len(),
+        GeometryDef::Copy { .. } => 0,
+    });
+    sizes.sum()
+}
+
 fn pool_size(value: &Value<'_>, needed: usize) -> Result<u32> {
-    let most = *limits::POOL.end();
+    let most = (*limits::POOL.end()).max(needed.next_power_of_two() as u32);
     let size = value.count(Allowed(0..=most, ""))?;
     let rounded = if size == 0 {
         0
@@ -167,11 +187,11 @@ fn pool_size(value: &Value<'_>, needed: usize) -> Result<u32> {
     Ok(size)
 }
 
-fn need_vehicle(table: &Table<'_>, what: &str, scene: &Scene<'_>) -> Result<()> {
-    match scene.vehicles.is_empty() {
-        true => Err(table.error(format_args!(
-            "{what} needs a [[vehicle]], and the level has none"
+fn need_player(table: &Table<'_>, what: &str, scene: &Scene<'_>) -> Result<()> {
+    match scene.has_player() {
+        true => Ok(()),
+        false => Err(table.error(format_args!(
+            "{what} needs a [[vehicle]] or a [[character]], and the level has none"
         ))),
-        false => Ok(()),
     }
 }

@@ -2,23 +2,30 @@
 
 use std::path::PathBuf;
 
-use truestep::{BodyDef, HeightField, Real, Shape, Vec3, real};
+use truestep::{BodyDef, HeightField, Material, Real, Shape, Vec3, real};
 use truestep_game::TerrainDef;
 
-use super::engine;
+use super::material::{self, Materials};
+use super::{body, engine};
 use crate::error::Result;
 use crate::heightmap::HeightMap;
-use crate::source::{Table, Value};
+use crate::source::{Allowed, Table, Value};
 
 const KEYS: &[&str] = &[
     "heightmap",
     "cell",
     "height",
     "position",
-    "friction",
-    "restitution",
+    "patches",
+    "name",
     "colour",
+    "groups",
+    "mask",
+    "report_contacts",
+    "user_data",
 ];
+
+pub(super) const PATCH_KEYS: &[&str] = &["min", "max", "material", "hole"];
 
 /// Dry earth.
 const DEFAULT_FRICTION: Real = real!(0.8);
@@ -27,11 +34,22 @@ pub(super) struct Terrain {
     pub def: TerrainDef,
     pub samples: Vec<u8>,
     pub file: PathBuf,
+    /// With a plane for its shape: a height field has no handle yet, and the ranges are the same.
+    pub body: BodyDef,
+    patches: Vec<Patch>,
+}
+
+/// A rectangle of cells, and the byte that the engine has for each of them.
+pub(super) struct Patch {
+    pub first: [u32; 2],
+    pub last: [u32; 2],
+    pub cell: u8,
 }
 
 impl Terrain {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self> {
-        table.allow(KEYS)?;
+    pub(super) fn read(table: &Table<'_>, materials: &Materials<'_>) -> Result<Self> {
+        table.allow(&[KEYS, material::KEYS].concat())?;
+        let material = materials.over(Material::new().friction(DEFAULT_FRICTION), table)?;
         let heightmap = table.require("heightmap")?;
         let file = heightmap.path()?;
         let map = HeightMap::read(&file).map_err(|cause| {
@@ -46,28 +64,79 @@ impl Terrain {
             cell: table.map("cell", cell)?.unwrap_or([Real::ONE; 2]),
             heights: heights(&table.require("height")?)?,
             position: table.get("position")?.unwrap_or(Vec3::ZERO),
-            friction: table.get("friction")?.unwrap_or(DEFAULT_FRICTION),
-            restitution: table.get("restitution")?.unwrap_or(Real::ZERO),
+            friction: material.friction,
+            restitution: material.restitution,
         };
-        let terrain = Self {
+        let mut terrain = Self {
             def,
             samples: map.samples,
             file,
+            body: plain_body(&def),
+            patches: Vec::new(),
         };
-        terrain
-            .validate()
-            .map_err(|error| engine::blame(error, table, &[]))?;
+        terrain.body.rolling_resistance = material.rolling_resistance;
+        body::change_identity(&mut terrain.body, table)?;
+        let checked = terrain.field().and_then(|_| terrain.body.validate());
+        checked.map_err(|error| engine::blame(error, table, &[]))?;
+        for patch in table.tables("patches")? {
+            patch.allow(PATCH_KEYS)?;
+            terrain.patches.push(terrain.patch(&patch, materials)?);
+        }
         Ok(terrain)
     }
 
-    fn validate(&self) -> std::result::Result<(), truestep::Error> {
-        self.field()?;
-        // A height field has no handle outside a world. A plane's body has the same ranges.
-        BodyDef::fixed(Shape::plane())
-            .at(self.def.position)
-            .friction(self.def.friction)
-            .restitution(self.def.restitution)
-            .validate()
+    pub(super) fn patch(&self, table: &Table<'_>, materials: &Materials<'_>) -> Result<Patch> {
+        let corner = |key, least: [u32; 2]| {
+            let value = table.require(key)?;
+            let [column, row] = value.items().unwrap_or_default()[..] else {
+                return Err(value.expected("the [column, row] of a cell"));
+            };
+            Ok([
+                column.count(Allowed(least[0]..=self.def.columns - 2, ""))?,
+                row.count(Allowed(least[1]..=self.def.rows - 2, ""))?,
+            ])
+        };
+        let first = corner("min", [0; 2])?;
+        let last = if table.has("max") {
+            corner("max", first)?
+        } else {
+            first
+        };
+        let cell = match (table.get("hole")?, table.value("material")) {
+            (Some(true), Some(name)) => return Err(name.refuse("a hole has no material")),
+            (Some(true), None) => HeightField::HOLE,
+            (_, Some(name)) => materials.find_number(&name)?,
+            (Some(false), None) => 0,
+            (None, None) => return Err(table.error("a patch needs `material` or `hole`")),
+        };
+        Ok(Patch { first, last, cell })
+    }
+
+    /// Whether its [`TerrainDef`] says all that there is to it.
+    pub(super) fn is_plain(&self) -> bool {
+        self.patches.is_empty() && self.body == plain_body(&self.def)
+    }
+
+    /// Its bytes as a geometry, with every material of the level, for actions to use.
+    pub(super) fn build(&self, materials: &Materials<'_>, table: &Table<'_>) -> Result<Vec<u8>> {
+        let TerrainDef { columns, rows, .. } = self.def;
+        let width = columns as usize - 1;
+        let mut cells = vec![0; width * (rows as usize - 1)];
+        for &Patch { first, last, cell } in &self.patches {
+            for row in cells
+                .chunks_mut(width)
+                .take(last[1] as usize + 1)
+                .skip(first[1] as usize)
+            {
+                row[first[0] as usize..=last[0] as usize].fill(cell);
+            }
+        }
+        let mut bytes = vec![0; HeightField::bytes_for(columns, rows, materials.all().len())];
+        let built = self
+            .field()
+            .and_then(|bare| bare.build_with(&cells, materials.all(), &mut bytes));
+        built.map_err(|error| engine::blame(error, table, &[]))?;
+        Ok(bytes)
     }
 
     fn field(&self) -> std::result::Result<HeightField<'_>, truestep::Error> {
@@ -108,6 +177,13 @@ impl Terrain {
     pub(super) fn bottom(&self) -> Real {
         self.def.position.y + self.def.heights[0]
     }
+}
+
+fn plain_body(def: &TerrainDef) -> BodyDef {
+    BodyDef::fixed(Shape::plane())
+        .at(def.position)
+        .friction(def.friction)
+        .restitution(def.restitution)
 }
 
 fn cell(value: &Value<'_>) -> Result<[Real; 2]> {

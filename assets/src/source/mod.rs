@@ -19,7 +19,7 @@ use crate::error::{BakeError, Result};
 const MAX_BYTES: usize = 64 << 20;
 
 /// The keys whose values name files.
-const PATH_KEYS: [&str; 3] = ["heightmap", "material_map", "file"];
+const PATH_KEYS: [&str; 2] = ["heightmap", "file"];
 
 pub(crate) struct Source<'a> {
     path: &'a Path,

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 
 use toml::de::DeTable;
+use truestep::Real;
 
 use super::value::FromValue;
-use super::{Source, Value, suggest};
+use super::{Allowed, Source, Value, suggest};
 use crate::error::{BakeError, Result};
 
 #[derive(Clone, Copy)]
@@ -49,6 +50,26 @@ impl<'a> Table<'a> {
         Some(Value::new(self.source, key.get_ref(), value))
     }
 
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.entries.contains_key(key)
+    }
+
+    /// What goes with the word at `type`, which decides the table's other keys.
+    pub(crate) fn kind<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        if let Some(word) = self.value("type") {
+            return word.choice(choices);
+        }
+        // A misspelt `type` is better reported as that than as missing.
+        let keys: Vec<&str> = self
+            .entries
+            .keys()
+            .map(|key| key.get_ref().as_ref())
+            .collect();
+        let is_unlike = |key: &&str| suggest::nearest(key, ["type"]).is_none();
+        self.allow(&[keys.into_iter().filter(is_unlike).collect(), vec!["type"]].concat())?;
+        self.require("type")?.choice(choices)
+    }
+
     pub(crate) fn require(&self, key: &str) -> Result<Value<'a>> {
         let missing = || self.error(format_args!("`{}` needs the key `{key}`", self.name));
         self.value(key).ok_or_else(missing)
@@ -69,10 +90,30 @@ impl<'a> Table<'a> {
 
     /// Replaces the default in `field` with the value at `key`, if there is one.
     pub(crate) fn set<T: FromValue<'a>>(&self, key: &str, field: &mut T) -> Result<()> {
-        if let Some(value) = self.get(key)? {
+        self.set_with(key, field, Value::to)
+    }
+
+    /// The same with what `read` makes of the value.
+    pub(crate) fn set_with<T>(
+        &self,
+        key: &str,
+        field: &mut T,
+        read: impl FnOnce(&Value<'a>) -> Result<T>,
+    ) -> Result<()> {
+        if let Some(value) = self.map(key, read)? {
             *field = value;
         }
         Ok(())
+    }
+
+    /// The same for a number that must lie in a range.
+    pub(crate) fn set_within(
+        &self,
+        key: &str,
+        field: &mut Real,
+        allowed: Allowed<'_, Real>,
+    ) -> Result<()> {
+        self.set_with(key, field, |value| value.within(allowed))
     }
 
     /// The tables of `[[key]]`.

@@ -23,6 +23,7 @@ pub(crate) struct Value<'a> {
 }
 
 /// A range and its unit, as messages give them.
+#[derive(Clone)]
 pub(crate) struct Allowed<'a, T>(pub RangeInclusive<T>, pub &'a str);
 
 impl<T: Display> Display for Allowed<'_, T> {
@@ -71,6 +72,22 @@ impl<'a> Value<'a> {
             .ok_or_else(|| self.refuse(allowed))
     }
 
+    /// A list of `N` such numbers.
+    pub(crate) fn counts<const N: usize>(&self, allowed: Allowed<'_, u32>) -> Result<[u32; N]> {
+        let what = format!("{N} whole numbers");
+        let counts = self.list(&what, |item| item.count(allowed.clone()))?;
+        let wrong_length = |_| self.expected(format_args!("a list of {what}"));
+        counts.try_into().map_err(wrong_length)
+    }
+
+    /// A number, or `false` for none.
+    pub(crate) fn unless_false(&self) -> Result<Option<Real>> {
+        match self.to() {
+            Ok(false) => Ok(None),
+            _ => self.to().map(Some),
+        }
+    }
+
     /// `None` for a number that no `Real` holds.
     fn number(&self) -> Result<Option<Real>> {
         match self.value.get_ref() {
@@ -102,6 +119,16 @@ impl<'a> Value<'a> {
     pub(crate) fn items(&self) -> Option<Vec<Self>> {
         let items = self.value.get_ref().as_array()?.iter();
         Some(items.map(|value| Self { value, ..*self }).collect())
+    }
+
+    /// What `read` makes of each item of a list of `what`.
+    pub(crate) fn list<T>(&self, what: &str, read: impl Fn(&Self) -> Result<T>) -> Result<Vec<T>> {
+        let not_a_list = || self.expected(format_args!("a list of {what}"));
+        self.items()
+            .ok_or_else(not_a_list)?
+            .iter()
+            .map(read)
+            .collect()
     }
 
     pub(crate) fn tables(&self) -> Result<Vec<Table<'a>>> {
@@ -164,6 +191,21 @@ impl<'a> FromValue<'a> for Real {
             Real::MAX
         };
         Ok(value.number()?.unwrap_or(extreme))
+    }
+}
+
+impl<'a, T: FromValue<'a>> FromValue<'a> for Option<T> {
+    fn from_value(value: &Value<'a>) -> Result<Self> {
+        value.to().map(Some)
+    }
+}
+
+impl<'a> FromValue<'a> for u64 {
+    fn from_value(value: &Value<'a>) -> Result<Self> {
+        let whole = value.value.get_ref().as_integer();
+        let whole =
+            whole.and_then(|whole| Self::from_str_radix(whole.as_str(), whole.radix()).ok());
+        whole.ok_or_else(|| value.expected(format_args!("a whole number from 0 to {}", Self::MAX)))
     }
 }
 

@@ -1,0 +1,131 @@
+//! Everything that is in a level's world at step 0.
+
+use std::path::PathBuf;
+
+use truestep::{BodyDef, ForceField, JointDef, Shape, WorldDef};
+use truestep_game::{CharacterDef, ContactRule, Expiry, LevelDef};
+
+use super::material::Materials;
+use super::names::Names;
+use super::shape::Shapes;
+use super::terrain::Terrain;
+use super::vehicle::Vehicle;
+use super::{body, character, common, field, joint};
+use crate::error::Result;
+use crate::source::{Table, Value};
+
+pub(super) struct Scene<'a> {
+    pub world: WorldDef,
+    pub shapes: Shapes<'a>,
+    pub terrain: Option<Terrain>,
+    /// By slot: the terrain, the bodies and the characters. Plain terrain has a plane for its shape.
+    pub bodies: Vec<BodyDef>,
+    pub vehicles: Vec<Vehicle>,
+    pub characters: Vec<CharacterDef>,
+    pub contact_rules: Vec<ContactRule>,
+    pub expiries: Vec<Expiry>,
+    pub joints: Vec<JointDef>,
+    pub fields: Vec<ForceField>,
+    pub slots: Names<'a>,
+    pub joint_names: Names<'a>,
+    pub field_names: Names<'a>,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn read(root: &Table<'a>, world: WorldDef) -> Result<Self> {
+        let mut scene = Self {
+            world,
+            shapes: Shapes::new(Materials::read(root)?),
+            terrain: None,
+            bodies: Vec::new(),
+            vehicles: Vec::new(),
+            characters: Vec::new(),
+            contact_rules: Vec::new(),
+            expiries: Vec::new(),
+            joints: Vec::new(),
+            fields: Vec::new(),
+            slots: Names::new("body"),
+            joint_names: Names::new("joint"),
+            field_names: Names::new("field"),
+        };
+        scene.fill_slots(root)?;
+        for table in root.tables("joint")? {
+            scene.joints.push(joint::read(&table, &scene)?);
+            scene.joint_names.add(&table, 1)?;
+        }
+        for table in root.tables("field")? {
+            scene.fields.push(field::read(&table, &scene)?);
+            scene.field_names.add(&table, 1)?;
+        }
+        Ok(scene)
+    }
+
+    fn fill_slots(&mut self, root: &Table<'a>) -> Result<()> {
+        if let Some(table) = root.get("terrain")? {
+            let terrain = Terrain::read(&table, &self.shapes.materials)?;
+            let (body, is_plain) = (terrain.body, terrain.is_plain());
+            self.terrain = Some(terrain);
+            self.add_body(&table, body)?;
+            if !is_plain {
+                self.bake_terrain()?;
+            }
+        }
+        for table in root.tables("body")? {
+            let body = body::read(&table, &mut self.shapes, self.terrain.as_ref())?;
+            self.add_body(&table, body)?;
+        }
+        for table in root.tables("character")? {
+            let slot = self.bodies.len() as u32;
+            let (body, def) = character::read(&table, slot, self.terrain.as_ref())?;
+            self.add_body(&table, body)?;
+            self.characters.push(def);
+        }
+        for table in root.tables("vehicle")? {
+            let vehicle = Vehicle::read(&table, self.terrain.as_ref())?;
+            self.slots.add(&table, LevelDef::slots_of(&vehicle.def()))?;
+            self.vehicles.push(vehicle);
+        }
+        self.expiries.sort_unstable();
+        Ok(())
+    }
+
+    fn add_body(&mut self, table: &Table<'a>, body: BodyDef) -> Result<()> {
+        let slot = self.slots.add(table, 1)?;
+        let step = table.map("lifetime", |value| self.duration(value))?;
+        self.expiries.extend(step.map(|step| Expiry { step, slot }));
+        self.contact_rules.extend(body::contact_rule(table, slot)?);
+        self.bodies.push(body);
+        Ok(())
+    }
+
+    /// The terrain, if it is no more than bare samples, which take the least room.
+    pub(super) fn plain_terrain(&self) -> Option<&Terrain> {
+        (self.terrain.as_ref()).filter(|_| self.bodies[0].shape == Shape::Plane)
+    }
+
+    /// Makes the terrain a geometry like any other.
+    pub(super) fn bake_terrain(&mut self) -> Result<()> {
+        if let Some(terrain) = self.plain_terrain() {
+            let table = self.slots.table(0);
+            let bytes = terrain.build(&self.shapes.materials, &table)?;
+            self.bodies[0].shape = self.shapes.add(bytes, 0);
+        }
+        Ok(())
+    }
+
+    /// Seconds, as the nearest whole number of steps, and at least one.
+    pub(super) fn duration(&self, value: &Value<'_>) -> Result<u32> {
+        common::duration(value, self.world.rate)
+    }
+
+    /// Whether inputs have anything to move.
+    pub(super) fn has_player(&self) -> bool {
+        !self.vehicles.is_empty() || !self.characters.is_empty()
+    }
+
+    /// The other files that were read.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let height_map = self.terrain.iter().map(|terrain| &terrain.file);
+        height_map.chain(self.shapes.files()).cloned().collect()
+    }
+}

@@ -1,0 +1,226 @@
+//! `shape = { ... }`, wherever it stands.
+
+mod compound;
+mod distance_field;
+mod surface;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use truestep::{Error, Figure, Geometry, Shape};
+use truestep_game::{GeometryDef, Level};
+
+use super::engine;
+use super::material::Materials;
+use crate::error::Result;
+use crate::obj::Obj;
+use crate::source::{Table, Value};
+
+/// A shape that is in no level yet.
+enum Built {
+    Primitive(Shape),
+    /// As one of the engine's builders made them.
+    Geometry(Vec<u8>),
+}
+
+type Reader = fn(&Table<'_>, &mut Shapes<'_>) -> Result<Built>;
+
+/// Each type's keys, and how to make it from them.
+const TYPES: &[(&str, (&[&str], Reader))] = &[
+    (
+        "sphere",
+        (&["radius"], |table, _| {
+            primitive(table, Shape::sphere(table.require("radius")?.to()?))
+        }),
+    ),
+    (
+        "box",
+        (&["size", "rounding"], |table, _| {
+            primitive(table, Shape::cuboid(table.require("size")?.to()?))
+        }),
+    ),
+    (
+        "capsule",
+        (&["radius", "length"], |table, _| {
+            round(table, "length", Shape::capsule)
+        }),
+    ),
+    (
+        "cylinder",
+        (&["radius", "height", "rounding"], |table, _| {
+            round(table, "height", Shape::cylinder)
+        }),
+    ),
+    (
+        "cone",
+        (&["radius", "height", "rounding"], |table, _| {
+            round(table, "height", Shape::cone)
+        }),
+    ),
+    (
+        "wheel",
+        (&["radius", "width"], |table, _| {
+            round(table, "width", Shape::wheel)
+        }),
+    ),
+    ("point", (&[], |table, _| primitive(table, Shape::point()))),
+    ("plane", (&[], |table, _| primitive(table, Shape::plane()))),
+    ("hull", (surface::HULL_KEYS, surface::hull)),
+    ("mesh", (surface::MESH_KEYS, surface::mesh)),
+    ("compound", (compound::KEYS, compound::read)),
+    (
+        "distance_field",
+        (distance_field::KEYS, distance_field::read),
+    ),
+];
+
+enum Entry {
+    Baked { bytes: Rc<[u8]>, user_data: u64 },
+    Copy { original: u32 },
+}
+
+/// The geometry of a level, and what it is made from.
+pub(super) struct Shapes<'a> {
+    pub materials: Materials<'a>,
+    entries: Vec<Entry>,
+    /// So that bodies of one shape share it.
+    indices: BTreeMap<(Rc<[u8]>, u64), u32>,
+    files: BTreeMap<PathBuf, Rc<Obj>>,
+}
+
+impl<'a> Shapes<'a> {
+    pub(super) fn new(materials: Materials<'a>) -> Self {
+        Self {
+            materials,
+            entries: Vec::new(),
+            indices: BTreeMap::new(),
+            files: BTreeMap::new(),
+        }
+    }
+
+    /// The ranges of a primitive depend on what it is for, so they are left to the caller.
+    pub(super) fn read(&mut self, value: &Value<'_>) -> Result<Shape> {
+        let (built, table) = self.build(value)?;
+        Ok(match built {
+            Built::Primitive(shape) => shape,
+            Built::Geometry(bytes) => self.add(bytes, table.get("user_data")?.unwrap_or(0)),
+        })
+    }
+
+    fn build<'v>(&mut self, value: &Value<'v>) -> Result<(Built, Table<'v>)> {
+        let not_a_shape = |_| value.expected("a table such as { type = \"sphere\", radius = 1 }");
+        let table: Table<'_> = value.to().map_err(not_a_shape)?;
+        let (keys, make) = table.kind(TYPES)?;
+        table.allow(&[&["type"], keys].concat())?;
+        Ok((make(&table, self)?, table))
+    }
+
+    pub(super) fn add(&mut self, bytes: Vec<u8>, user_data: u64) -> Shape {
+        let bytes: Rc<[u8]> = bytes.into();
+        let index = self
+            .indices
+            .entry((bytes.clone(), user_data))
+            .or_insert_with(|| {
+                self.entries.push(Entry::Baked { bytes, user_data });
+                self.entries.len() as u32 - 1
+            });
+        Shape::Geometry(Level::geometry_handle(*index))
+    }
+
+    /// The index of a geometry that can change: this one if it can, or else a new copy.
+    pub(super) fn editable(&mut self, index: u32) -> u32 {
+        if let Entry::Copy { .. } = self.entries[index as usize] {
+            return index;
+        }
+        self.entries.push(Entry::Copy { original: index });
+        self.entries.len() as u32 - 1
+    }
+
+    /// A geometry as it is at step 0.
+    pub(super) fn geometry(&self, shape: Shape) -> Option<Geometry<'_>> {
+        let Shape::Geometry(id) = shape else {
+            return None;
+        };
+        let mut entry = &self.entries[id.index() as usize];
+        loop {
+            match entry {
+                Entry::Baked { bytes, .. } => return Geometry::new(bytes).ok(),
+                Entry::Copy { original } => entry = &self.entries[*original as usize],
+            }
+        }
+    }
+
+    pub(super) fn figure(&self, shape: Shape) -> Option<Figure<'_>> {
+        let geometry = self.geometry(shape).map(Figure::from);
+        geometry.or_else(|| Figure::new(shape).ok())
+    }
+
+    pub(super) fn geometries(&self) -> Vec<GeometryDef<'_>> {
+        let defs = self.entries.iter().map(|entry| match *entry {
+            Entry::Baked {
+                ref bytes,
+                user_data,
+            } => GeometryDef::Baked { bytes, user_data },
+            Entry::Copy { original } => GeometryDef::Copy { original },
+        });
+        defs.collect()
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.keys()
+    }
+
+    fn obj(&mut self, file: &Value<'_>) -> Result<Rc<Obj>> {
+        let path = file.path()?;
+        if let Some(obj) = self.files.get(&path) {
+            return Ok(obj.clone());
+        }
+        let bytes = Obj::read_bytes(&path)
+            .map_err(|cause| file.error(format_args!("cannot read {}: {cause}", path.display())))?;
+        let obj = Rc::new(Obj::parse(&path, &bytes)?);
+        self.files.insert(path, obj.clone());
+        Ok(obj)
+    }
+}
+
+impl Built {
+    /// Lets one of the engine's builders fill up to `room` bytes. It returns how many it used.
+    fn with(
+        table: &Table<'_>,
+        room: usize,
+        build: impl FnOnce(&mut [u8]) -> std::result::Result<usize, Error>,
+    ) -> Result<Self> {
+        let mut bytes = vec![0; room];
+        let length = build(&mut bytes).map_err(|error| engine::blame(error, table, &[]))?;
+        bytes.truncate(length);
+        Ok(Self::Geometry(bytes))
+    }
+
+    fn figure(&self, table: &Table<'_>) -> Result<Figure<'_>> {
+        let figure = match self {
+            Self::Primitive(shape) => Figure::new(*shape),
+            Self::Geometry(bytes) => Geometry::new(bytes).map(Figure::from),
+        };
+        figure.map_err(|error| engine::blame(error, table, &[]))
+    }
+}
+
+fn primitive(table: &Table<'_>, shape: Shape) -> Result<Built> {
+    let rounded = table
+        .get("rounding")?
+        .map(|rounding| shape.rounded(rounding));
+    Ok(Built::Primitive(rounded.unwrap_or(shape)))
+}
+
+/// A shape with a radius, and a length under `key`.
+fn round(
+    table: &Table<'_>,
+    key: &str,
+    make: fn(truestep::Real, truestep::Real) -> Shape,
+) -> Result<Built> {
+    primitive(
+        table,
+        make(table.require("radius")?.to()?, table.require(key)?.to()?),
+    )
+}

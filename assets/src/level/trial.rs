@@ -1,0 +1,73 @@
+//! Starts a game of a level, so that none is baked that would be refused later, on a device.
+
+use truestep::{Error, JointError};
+use truestep_game::{Action, BodyChange, Game, GameError, Item, Level, Refusal};
+
+use super::{Probes, Scene, Timeline, body, field, joint};
+use crate::error::{BakeError, Result};
+use crate::source::Table;
+
+type Trial<'a> = Game<Vec<u64>, &'a [u8]>;
+
+pub(super) fn try_out(
+    baked: &[u8],
+    root: &Table<'_>,
+    scene: &Scene<'_>,
+    timeline: &Timeline<'_>,
+    probes: &Probes<'_>,
+) -> Result<()> {
+    let capacity = Level::parse(baked)
+        .map_err(|error| root.file_error(error))?
+        .capacity();
+    // No step is taken, so the only pairs are those with a rule.
+    let is_pair = |timed: &&truestep_game::Timed| matches!(timed.action, Action::Pair(..));
+    let rules = timeline.actions.iter().filter(is_pair).count() as u32;
+    let capacity = capacity
+        .pairs(capacity.max_pairs().min(rules + 1))
+        .contacts(1);
+    let game = Game::new(baked, capacity, vec![0; capacity.words()]);
+    let mut game = game.map_err(|error| match error {
+        GameError::Refused(refusal) => blame(refusal, root, scene),
+        _ => root.file_error(error),
+    })?;
+    for (probe, index) in probes.probes.iter().zip(0..) {
+        let reading = game.read(probe);
+        reading.map_err(|error| body::blame(error, &probes.names.table(index)))?;
+    }
+    for (index, timed) in timeline.actions.iter().enumerate() {
+        match rehearse(&mut game, timed.action) {
+            Ok(()) | Err(Error::StaleHandle | Error::Joint(JointError::Broken)) => {}
+            Err(error) => return Err(timeline.blame(index, error)),
+        }
+    }
+    Ok(())
+}
+
+/// Does an action in a world where no time passes, so as not to refuse what time would allow.
+fn rehearse(game: &mut Trial<'_>, action: Action) -> std::result::Result<(), Error> {
+    use BodyChange::{AngularImpulse, Force, Impulse, MoveTo, Torque};
+    match action {
+        Action::Body(slot, MoveTo(..)) => game.act(Action::Body(slot, MoveTo(None, None))),
+        Action::Blast(blast) => blast.validate(),
+        Action::Body(_, Force(..) | Impulse(..) | Torque(_) | AngularImpulse(_)) => {
+            let mut before = vec![0; game.snapshot_len()];
+            game.snapshot(&mut before)?;
+            game.act(action)?;
+            game.restore(&before)
+        }
+        _ => game.act(action),
+    }
+}
+
+fn blame(refusal: Refusal, root: &Table<'_>, scene: &Scene<'_>) -> BakeError {
+    let error = refusal.error;
+    match refusal.item {
+        Item::Body(index) => {
+            let slot = index + u32::from(scene.plain_terrain().is_some());
+            body::blame(error, &scene.slots.table(slot))
+        }
+        Item::Joint(index) => joint::blame(error, &scene.joint_names.table(index)),
+        Item::Field(index) => field::blame(error, &scene.field_names.table(index)),
+        _ => root.file_error(refusal),
+    }
+}
