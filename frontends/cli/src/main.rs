@@ -6,6 +6,7 @@ mod diff;
 mod launch;
 mod list;
 mod play;
+mod report;
 mod run;
 mod trace;
 mod verify;

@@ -3,22 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use truestep::StepReport;
-use truestep_game::{Input, STEPS_PER_SECOND};
+use truestep_game::Input;
 use truestep_host::{HostGame, Options, Output, Session, refuse_overwriting};
 
+use crate::report::{self, Report};
 use crate::trace::Trace;
 use crate::{LEVEL_HELP, Result, console, play};
 
-/// Ten seconds.
-const DEFAULT_STEPS: u64 = 10 * STEPS_PER_SECOND as u64;
+const DEFAULT_SECONDS: u64 = 10;
 
 #[derive(clap::Args, Default)]
 #[group(id = "run")]
 pub struct Arguments {
     #[arg(help = LEVEL_HELP)]
     level: PathBuf,
-    /// How many steps to take, at 60 a second [default: the replay's length, or 600]
+    /// How many steps to take, normally 60 a second [default: the replay's length, or 10 seconds]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     steps: Option<u32>,
     #[command(flatten)]
@@ -75,10 +74,11 @@ pub fn run(arguments: &Arguments) -> Result {
         .transpose()?;
 
     let steps = arguments.steps.map(u64::from).or(session.remaining());
-    let peaks = simulate(&mut session, steps.unwrap_or(DEFAULT_STEPS), trace.as_mut())?;
+    let steps = steps.unwrap_or(DEFAULT_SECONDS * u64::from(session.game().rate()));
+    let report = simulate(&mut session, steps, trace.as_mut())?;
     let result = match arguments.json {
-        true => to_json(&session, &peaks).to_string(),
-        false => to_text(&session, &peaks, arguments),
+        true => to_json(&session, &report).to_string(),
+        false => to_text(&session, &report, arguments),
     };
 
     if let Some(output) = &mut screenshot {
@@ -95,68 +95,46 @@ pub fn run(arguments: &Arguments) -> Result {
     console::print(result)
 }
 
-/// Returns every flag that was raised and the most that was used of each pool.
-fn simulate(
-    session: &mut Session,
-    steps: u64,
-    mut trace: Option<&mut Trace>,
-) -> Result<StepReport> {
+fn simulate(session: &mut Session, steps: u64, mut trace: Option<&mut Trace>) -> Result<Report> {
     let mut sample = |game: &HostGame| trace.as_mut().map_or(Ok(()), |trace| trace.sample(game));
-    let mut peaks = StepReport::default();
-    peaks.bodies = session.game().world().bodies().count().try_into()?;
-    peaks.vehicles = session.game().world().vehicles().count().try_into()?;
+    let mut report = Report::new(session.game());
     sample(session.game())?;
-    for step in 1..=steps {
-        let report = session.step(Input::NONE)?;
-        for name in report.flags.names() {
-            if peaks.flags.names().all(|seen| seen != name) {
-                console::tell(
-                    "warning",
-                    format_args!("step {step} is the first to raise {name}"),
-                );
-            }
-        }
-        peaks.flags |= report.flags;
-        peaks.bodies = peaks.bodies.max(report.bodies);
-        peaks.pairs = peaks.pairs.max(report.pairs);
-        peaks.contacts = peaks.contacts.max(report.contacts);
-        peaks.vehicles = peaks.vehicles.max(report.vehicles);
+    for _ in 0..steps {
+        let step = session.step(Input::NONE)?;
+        report.add(session.game(), &step);
         sample(session.game())?;
     }
-    Ok(peaks)
+    Ok(report)
 }
 
-fn to_json(session: &Session, peaks: &StepReport) -> Value {
+fn to_json(session: &Session, report: &Report) -> Value {
     json!({
         "steps": session.game().steps(),
         "hash": console::hex(session.hash()),
         "outcome": session.game().outcome().name(),
         "finished_at": session.game().finished_at(),
-        "flags": peaks.flags.names().collect::<Value>(),
-        "peaks": {
-            "bodies": peaks.bodies,
-            "pairs": peaks.pairs,
-            "contacts": peaks.contacts,
-            "vehicles": peaks.vehicles,
-        },
+        "flags": report.flags.names().collect::<Value>(),
+        "peaks": report.peaks.into_iter().collect::<Value>(),
+        "events": report.events(),
+        "probes": report::probes(session.game()),
         "particles": {},
         "solids": {},
     })
 }
 
-fn to_text(session: &Session, peaks: &StepReport, arguments: &Arguments) -> String {
+fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String {
     let game = session.game();
     let when = game.finished_at().map(|step| format!(" at step {step}"));
-    let flags = match peaks.flags.names().collect::<Vec<_>>().join(", ") {
+    let flags = match report.flags.names().collect::<Vec<_>>().join(", ") {
         none if none.is_empty() => "none".to_owned(),
         some => some,
     };
-    let StepReport {
-        bodies,
-        pairs,
-        contacts,
-        ..
-    } = peaks;
+    // Every level has the first three.
+    let peaks = report.peaks.iter().enumerate();
+    let peaks = peaks.filter(|&(index, &(_, count))| index < 3 || count > 0);
+    let peaks: Vec<_> = peaks
+        .map(|(_, (pool, count))| format!("{count} {pool}"))
+        .collect();
     let results = [
         ("steps", game.steps().to_string()),
         ("hash", console::hex(session.hash())),
@@ -165,10 +143,7 @@ fn to_text(session: &Session, peaks: &StepReport, arguments: &Arguments) -> Stri
             format!("{}{}", game.outcome().name(), when.unwrap_or_default()),
         ),
         ("flags", flags),
-        (
-            "peaks",
-            format!("{bodies} bodies, {pairs} pairs, {contacts} contacts"),
-        ),
+        ("peaks", peaks.join(", ")),
     ];
     let files = arguments
         .outputs()

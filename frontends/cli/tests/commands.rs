@@ -11,6 +11,25 @@ fn rows(folder: &Folder, name: &str) -> Vec<csv::StringRecord> {
 }
 
 #[test]
+fn events_and_probes_are_reported_by_name() {
+    let report = Folder::new().json("run depot --demo");
+    let events = report["events"]["list"].as_array().unwrap();
+    assert_eq!(report["events"]["count"], events.len());
+    let entry = events
+        .iter()
+        .find(|event| event["type"] == "enter")
+        .unwrap();
+    assert_eq!(entry["bodies"], json!(["scanner", "parcel"]));
+    assert_eq!(entry["user_data"], json!([100, 0x0123_4567_89ab_cdef_u64]));
+    let beam = &report["probes"]["light beam"];
+    assert_eq!(
+        (&beam["body"], &beam["count"]),
+        (&json!("pin of another group"), &json!(5))
+    );
+    assert!((beam["distance"].as_f64().unwrap() - 1.45).abs() < 0.001);
+}
+
+#[test]
 fn levels_lists_names_descriptions_and_goals() {
     let folder = Folder::new();
     let levels = folder.json("levels");

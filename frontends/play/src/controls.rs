@@ -2,7 +2,7 @@
 //!
 //! The mapping advances once a simulation step, so the jeep handles alike at any frame rate.
 
-use truestep_game::{Input, STEPS_PER_SECOND};
+use truestep_game::Input;
 
 use crate::Command;
 
@@ -76,8 +76,10 @@ pub struct Gamepad {
 }
 
 /// The state of the player's hands.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Controls {
+    /// Steps a second.
+    rate: f32,
     held: u32,
     /// Keys pressed since the last step. A tap counts even if it ended before that step ran.
     tapped: u32,
@@ -87,6 +89,16 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
+    pub fn new(rate: u32) -> Self {
+        Self {
+            rate: rate as f32,
+            held: 0,
+            tapped: 0,
+            wheel: 0.0,
+            gamepad: None,
+        }
+    }
+
     /// Returns the key's command, unless it was down already.
     pub fn press(&mut self, key: Key) -> Option<Command> {
         let is_repeat = self.held & key.bit() != 0;
@@ -128,11 +140,28 @@ impl Controls {
         } else {
             (forward - back, 0.0)
         };
-        let signed = |share: f32| (share * f32::from(i8::MAX)).round() as i8;
         Input::new(
             signed(throttle),
             (brake * f32::from(u8::MAX)).round() as u8,
             signed(steer),
+        )
+    }
+
+    /// The input for the next step of a character, which goes the way of the keys at once.
+    pub fn walk(&mut self) -> Input {
+        let down = self.held | std::mem::take(&mut self.tapped);
+        let either = |a: Key, b: Key| f32::from(down & (a.bit() | b.bit()) != 0);
+        let pad = self.gamepad.unwrap_or_default();
+        let ahead = either(Key::Up, Key::W) - either(Key::Down, Key::S)
+            + past(TRIGGER_DEAD_ZONE, pad.forward)
+            - past(TRIGGER_DEAD_ZONE, pad.back);
+        let right = either(Key::Right, Key::D) - either(Key::Left, Key::A)
+            + past(STICK_DEAD_ZONE, pad.steer);
+        let jumps = down & Key::Space.bit() != 0 || pad.brake;
+        Input::new(
+            signed(ahead),
+            if jumps { u8::MAX } else { 0 },
+            signed(right),
         )
     }
 
@@ -143,9 +172,13 @@ impl Controls {
         } else {
             STEER_SECONDS
         };
-        let most = 1.0 / (seconds * STEPS_PER_SECOND as f32);
+        let most = 1.0 / (seconds * self.rate);
         self.wheel += (wanted - self.wheel).clamp(-most, most);
     }
+}
+
+fn signed(share: f32) -> i8 {
+    (share.clamp(-1.0, 1.0) * f32::from(i8::MAX)).round() as i8
 }
 
 /// The share of the travel beyond a dead zone, so that there is no jump at its edge.
@@ -160,7 +193,7 @@ mod tests {
     use super::*;
 
     fn holding(keys: &[Key]) -> Controls {
-        let mut controls = Controls::default();
+        let mut controls = Controls::new(60);
         for &key in keys {
             controls.press(key);
         }
@@ -253,7 +286,7 @@ mod tests {
 
     #[test]
     fn a_held_key_gives_its_command_once() {
-        let mut controls = Controls::default();
+        let mut controls = Controls::new(60);
         assert_eq!(controls.press(Key::P), Some(Command::Pause));
         assert_eq!(controls.press(Key::P), None);
         controls.release(Key::P);

@@ -139,7 +139,7 @@ impl Painter {
 pub fn screenshot(game: &HostGame) -> Frame {
     let moment = Moment::latest(game);
     let mut camera = Camera::new();
-    if game.player().is_some() {
+    if game.player_body().is_some() {
         camera.orbit = ORBITS[1];
     }
     let view = camera.follow(&moment, 0.0);

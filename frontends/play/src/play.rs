@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::TERM_SIGNALS;
 use truestep::{Clock, Vehicle};
-use truestep_game::{Outcome, STEPS_PER_SECOND};
+use truestep_game::Outcome;
 use truestep_host::{HostGame, Session};
 use truestep_render::{Camera, Hud, Moment, PastPose, Scene};
 
@@ -24,8 +24,11 @@ const FRAME_TIME: Duration = Duration::from_micros(16_667);
 /// A larger window shows a smaller frame, enlarged by a whole number, so that it stays smooth.
 const MAX_FRAME_PIXELS: u64 = 1366 * 768;
 
-/// The keys show until this step, unless the player asks otherwise.
-const HELP_STEPS: u64 = 10 * STEPS_PER_SECOND as u64;
+/// The keys show for this long, unless the player asks otherwise.
+const HELP_SECONDS: u64 = 10;
+
+/// The game catches up by at most 1/8 of a second in one frame.
+const CATCH_UP_PER_SECOND: u32 = 8;
 
 /// The camera's places, in radians: behind, at the rear quarter, beside, and ahead.
 pub(crate) const ORBITS: [f32; 4] = [0.0, 0.55, FRAC_PI_2, 2.6];
@@ -59,7 +62,16 @@ const GAMEPAD_HELP: &KeyHelp = &[
     ("Y", "hide this"),
     ("Esc", "quit"),
 ];
+const WALKING_KEYBOARD_HELP: &KeyHelp = &for_walking::<9>(KEYBOARD_HELP);
+const WALKING_GAMEPAD_HELP: &KeyHelp = &for_walking::<9>(GAMEPAD_HELP);
 const HIDDEN_HELP: &KeyHelp = &[("H", "keys")];
+
+/// The same controls, as they move a character.
+const fn for_walking<const N: usize>(driving: &KeyHelp) -> [(&'static str, &'static str); N] {
+    let mut help = *driving.first_chunk().unwrap();
+    [help[0].1, help[1].1, help[2].1, help[3].1] = ["walk on", "walk back", "walk aside", "jump"];
+    help
+}
 
 /// The title for a session's window.
 pub fn title(session: &Session) -> String {
@@ -134,10 +146,11 @@ impl<'a> Play<'a> {
     /// Starts from wherever the session is.
     pub fn new(session: &'a mut Session) -> Self {
         let slots = session.game().level().host_capacity().max_bodies() as usize;
+        let rate = session.game().rate();
         Self {
             session,
-            controls: Controls::default(),
-            clock: Clock::new(STEPS_PER_SECOND),
+            controls: Controls::new(rate),
+            clock: Clock::new(rate).max_catch_up(rate.div_ceil(CATCH_UP_PER_SECOND)),
             meter: Meter::default(),
             past: vec![PastPose::default(); slots],
             camera: Camera::new(),
@@ -229,9 +242,10 @@ impl<'a> Play<'a> {
 
     fn step(&mut self) -> Result<(), truestep_host::Error> {
         let game = self.session.game();
-        let input = self
-            .controls
-            .step(player(game).map_or(0.0, |player| player.speed().to_num()));
+        let input = match player(game) {
+            Some(vehicle) => self.controls.step(vehicle.speed().to_num()),
+            None => self.controls.walk(),
+        };
         PastPose::remember(&mut self.past, game);
         if self.session.remaining() == Some(1) {
             self.pause = Some("End of the replay");
@@ -278,20 +292,23 @@ impl<'a> Play<'a> {
     }
 
     fn shows_help(&self) -> bool {
-        self.help
-            .unwrap_or(self.pause.is_some() || self.session.game().steps() < HELP_STEPS)
+        let game = self.session.game();
+        let is_early = game.steps() < HELP_SECONDS * u64::from(game.rate());
+        self.help.unwrap_or(self.pause.is_some() || is_early)
     }
 
     fn keys(&self) -> &'static KeyHelp {
-        let all = if self.controls.gamepad.is_some() {
-            GAMEPAD_HELP
-        } else {
-            KEYBOARD_HELP
+        let game = self.session.game();
+        let all = match (game.player(), self.controls.gamepad) {
+            (Some(_), None) => KEYBOARD_HELP,
+            (Some(_), Some(_)) => GAMEPAD_HELP,
+            (None, None) => WALKING_KEYBOARD_HELP,
+            (None, Some(_)) => WALKING_GAMEPAD_HELP,
         };
         let is_replaying = self.session.remaining() > Some(0);
         if !self.shows_help() {
             HIDDEN_HELP
-        } else if is_replaying || self.session.game().player().is_none() {
+        } else if is_replaying || game.player_body().is_none() {
             &all[DRIVING_KEYS..]
         } else {
             all

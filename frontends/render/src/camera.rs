@@ -1,4 +1,4 @@
-//! A camera that chases the player's vehicle, or frames the bodies when there is none.
+//! A camera that chases the player's vehicle or character, or frames the bodies when there is none.
 //!
 //! It works in metres from a fixed-point anchor in the scene, so it moves alike wherever the scene
 //! is.
@@ -6,9 +6,10 @@
 use core::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3, vec3};
-use truestep::{Body, BodyKind, Shape};
+use truestep::query::Ray;
+use truestep::{Body, BodyKind, Geometry, Real, Shape};
 
-use crate::scene::bounding_radius;
+use crate::look::bounding_sphere;
 use crate::view::{float, rotation, to_fixed, to_float, to_local};
 use crate::{Block, Moment, View};
 
@@ -17,6 +18,9 @@ use crate::{Block, Moment, View};
 const BEHIND: f32 = 3.2;
 const ABOVE: f32 = 1.3;
 const AIM: f32 = 0.72;
+
+/// A character is followed as if it were this many times its size, to show where it will land.
+const CHARACTER_ROOM: f32 = 2.4;
 
 /// The view widens by this many radians for each m/s, which makes speed felt.
 const WIDENING: f32 = 0.005;
@@ -80,8 +84,8 @@ impl Camera {
         seconds: f32,
     ) -> View {
         let ease = |lag: f32| 1.0 - libm::expf(-seconds.max(0.0) / lag);
-        let (shot, eye, aim) = if let Some(vehicle) = moment.player() {
-            let shot = chase(moment, &vehicle.chassis(), self.shot, ease);
+        let (shot, eye, aim) = if let Some(player) = moment.game.player_body() {
+            let shot = chase(moment, &player, self.shot, ease);
             let back = -vec3(
                 libm::cosf(shot.heading),
                 0.6 * shot.slope,
@@ -111,9 +115,12 @@ fn chase<M: Block, B: AsRef<[u8]>>(
 ) -> Shot {
     let pose = moment.pose(chassis);
     let nose = rotation(pose) * Vec3::X;
+    let room = chassis.vehicle().map_or(CHARACTER_ROOM, |_| 1.0);
     let wanted = Shot {
         subject: pose.position,
-        radius: bounding_radius(chassis.shape()).unwrap_or(1.0),
+        radius: room
+            * bounding_sphere(moment.game.world(), chassis.shape())
+                .map_or(1.0, |(_, radius)| radius),
         heading: libm::atan2f(nose.z, nose.x),
         slope: nose.y,
         speed: to_float(chassis.velocity()).length(),
@@ -153,9 +160,15 @@ fn frame<M: Block, B: AsRef<[u8]>>(
         .map_or(truestep::Vec3::ZERO, |body| body.position());
     let spheres = || {
         world.bodies().filter_map(|body| {
-            let radius = bounding_radius(body.shape())?;
+            let ((centre, radius), pose) =
+                (bounding_sphere(world, body.shape())?, moment.pose(&body));
             let is_framed = body.kind() != BodyKind::Static || radius < MAX_PROP_RADIUS;
-            is_framed.then(|| (to_float(moment.pose(&body).position - anchor), radius))
+            is_framed.then(|| {
+                (
+                    to_float(pose.position - anchor) + rotation(pose) * centre,
+                    radius,
+                )
+            })
         })
     };
     let bounds = spheres()
@@ -196,7 +209,7 @@ fn clear_of_ground<M: Block, B: AsRef<[u8]>>(
         .game
         .world()
         .bodies()
-        .filter(|body| body.kind() == BodyKind::Static)
+        .filter(|body| body.kind() == BodyKind::Static && !body.is_sensor())
     {
         // The half nearest the subject is left out: clearing it would fling the eye far up.
         for point in SIGHT_POINTS / 2..=SIGHT_POINTS {
@@ -224,10 +237,23 @@ fn depth_below_surface<M: Block, B: AsRef<[u8]>>(
     let up = rotation(body.pose()).inverse() * Vec3::Y;
     match body.shape() {
         Shape::Plane if up.y > MIN_RISE => Some(-float(local.y) / up.y),
-        Shape::Geometry(id) if up.y > MIN_RISE => {
-            let field = moment.game.world().height_field(id).ok()?;
-            Some(float(field.height_at(local.x, local.z)?.saturating_sub(local.y)) / up.y)
-        }
+        Shape::Geometry(id) => match moment.game.world().geometry_of(id).ok()? {
+            Geometry::HeightField(field) if up.y > MIN_RISE => {
+                Some(float(field.height_at(local.x, local.z)?.saturating_sub(local.y)) / up.y)
+            }
+            Geometry::Mesh(_) => {
+                let above = point + to_fixed(Vec3::Y * MAX_CLIMB);
+                let down = Ray::new(above, -truestep::Vec3::Y, Real::from_num(2.0 * MAX_CLIMB));
+                let hit = moment
+                    .game
+                    .world()
+                    .posed(body.id())
+                    .ok()?
+                    .cast_ray(&down.ok()?.fronts_only())?;
+                Some(MAX_CLIMB - float(hit.distance))
+            }
+            _ => None,
+        },
         Shape::Box { size } => {
             // Where a vertical line enters and leaves each pair of faces.
             let (half, local) = (to_float(size) / 2.0, to_float(local));

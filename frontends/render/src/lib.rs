@@ -40,8 +40,10 @@ extern crate std;
 
 mod camera;
 mod colour;
+mod fittings;
 mod hud;
 mod list;
+mod look;
 mod model;
 mod moment;
 mod raster;
@@ -55,7 +57,7 @@ pub use colour::Colour;
 /// The floating-point vectors and matrices of the draw list.
 pub use glam;
 pub use hud::{Bearing, Hud, Rates};
-pub use list::{DrawList, Item, PATTERN_PERIOD, Part, Pattern, Setting, Solid};
+pub use list::{DrawList, Item, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid};
 pub use model::{Face, Model, Paint};
 pub use moment::{Block, Moment, PastPose};
 pub use raster::{DrawError, MAX_SIDE, Rasterizer};

@@ -21,6 +21,18 @@ pub trait DrawList {
 
     /// Visits every item. A renderer may call this many times a frame, and must see the same items.
     fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>));
+
+    /// Visits the bodies of water, which are seen through, and so are drawn after every item.
+    fn for_each_pool(&self, _visit: &mut dyn FnMut(&Pool)) {}
+}
+
+/// A box of water, whose top is its surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pool {
+    /// Its least x, y and z.
+    pub low: Vec3,
+    /// Its greatest.
+    pub high: Vec3,
 }
 
 /// One thing to draw.
@@ -38,23 +50,26 @@ pub enum Item<'a> {
 #[non_exhaustive]
 pub struct Solid<'a> {
     /// What it is made of.
-    pub parts: &'a [Part],
+    pub parts: &'a [Part<'a>],
     /// The centre of a sphere that holds every part.
     pub centre: Vec3,
     /// That sphere's radius.
     pub radius: f32,
     /// Whether its upward faces carry the ground's [`Pattern`].
     pub is_ground: bool,
+    /// Whether it casts a shadow.
+    pub casts_shadow: bool,
 }
 
 impl<'a> Solid<'a> {
-    /// A solid that is not ground.
-    pub fn new(parts: &'a [Part], centre: Vec3, radius: f32) -> Self {
+    /// A solid that casts a shadow and is not ground.
+    pub fn new(parts: &'a [Part<'a>], centre: Vec3, radius: f32) -> Self {
         Self {
             parts,
             centre,
             radius,
             is_ground: false,
+            casts_shadow: true,
         }
     }
 }
@@ -62,18 +77,18 @@ impl<'a> Solid<'a> {
 /// A model, placed and painted.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Part {
+pub struct Part<'a> {
     /// Its shape.
-    pub model: Model,
+    pub model: Model<'a>,
     /// From the model's frame. It may stretch, but not mirror.
     pub transform: Affine3A,
     /// The colour of the faces that have none of their own.
     pub colour: Colour,
 }
 
-impl Part {
+impl<'a> Part<'a> {
     /// Stretches a model along its own axes, then places it.
-    pub fn new(model: Model, place: Affine3A, scale: Vec3, colour: Colour) -> Self {
+    pub fn new(model: Model<'a>, place: Affine3A, scale: Vec3, colour: Colour) -> Self {
         Self {
             model,
             transform: place * Affine3A::from_scale(scale),

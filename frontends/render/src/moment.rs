@@ -1,7 +1,7 @@
 //! The instant that a frame shows, which usually lies between two steps.
 
 use truestep::{Body, BodyId, Pose, Real, Vehicle};
-use truestep_game::{Game, STEPS_PER_SECOND};
+use truestep_game::Game;
 
 use crate::view::float;
 
@@ -58,8 +58,9 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
 
     /// How far this instant is through the current second of the game, from 0 to 1.
     pub(crate) fn phase(&self) -> f32 {
-        let steps = self.game.steps() % u64::from(STEPS_PER_SECOND);
-        (steps as f32 + float(self.alpha)) / STEPS_PER_SECOND as f32
+        let rate = self.game.rate();
+        let steps = self.game.steps() % u64::from(rate);
+        (steps as f32 + float(self.alpha)) / rate as f32
     }
 
     pub(crate) fn player(&self) -> Option<Vehicle<'a>> {

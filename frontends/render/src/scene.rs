@@ -1,12 +1,14 @@
 //! The draw list of a game: how each body, vehicle and goal looks.
 
 use glam::{Affine3A, Vec2, Vec3};
-use truestep::{Body, BodyKind, Pose, Real, Shape};
+use truestep::{Body, BodyKind, Compound, Effect, Geometry, Pose, Real, Shape};
 
 use crate::colour::hex;
+use crate::look::Look;
+use crate::model::paint;
 use crate::view::{float, rotation, to_float};
-use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Solid, Terrain, View};
-use crate::{PATTERN_PERIOD, Pattern, Setting, vehicle};
+use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
+use crate::{PATTERN_PERIOD, Pattern, Setting, fittings, vehicle};
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
 const PALETTE: [Colour; 6] = [
@@ -19,13 +21,14 @@ const PALETTE: [Colour; 6] = [
 ];
 const VEHICLE: Colour = hex(0xd8521e);
 const STATIC: Colour = hex(0xa8a49a);
+const SENSOR: Colour = hex(0x40d880);
 const FLAG: Colour = hex(0xe82020);
 
 /// Metres. Tall enough to find from across a level.
 const FLAG_HEIGHT: f32 = 7.0;
 
-/// The border of a box's face, as a share of its longest edge or of 2 m.
-const CRATE_BORDER: f32 = 0.06;
+/// A sensor is drawn as the edges of its box, with bars of this share of its size.
+const CAGE_BAR: f32 = 0.012;
 
 /// A static box whose top is at least this many metres each way is marked like the ground.
 const FLOOR_SIZE: f32 = 4.0;
@@ -52,7 +55,12 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             {
                 setting.pattern = Pattern::Grass;
                 extent = 2.0 * to_float(field.vertex(0, 0)).with_y(0.0).abs().max_element();
-            } else if body.kind() != BodyKind::Static && moment.game.player().is_none() {
+            } else if let Shape::Geometry(id) = body.shape()
+                && let Ok(Geometry::Mesh(mesh)) = world.geometry_of(id)
+            {
+                let [low, high] = mesh.bounds();
+                extent = to_float(high - low).max_element();
+            } else if body.kind() != BodyKind::Static && moment.game.player_body().is_none() {
                 extent = view.relative(body.position()).length();
             }
             setting.visibility = setting.visibility.max(VISIBILITY_SCALE * extent);
@@ -79,28 +87,72 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         let (pose, is_static) = (self.moment.pose(body), body.kind() == BodyKind::Static);
         let by_slot = PALETTE[body.id().index() as usize % PALETTE.len()];
         let colour = self.colour(body, if is_static { STATIC } else { by_slot });
-        let (model, scale) = match body.shape() {
-            Shape::Geometry(id) => {
-                if let Ok(field) = self.moment.game.world().height_field(id) {
+        if body.is_sensor() {
+            return self.cage(body, pose, visit);
+        }
+        let look = match body.shape() {
+            Shape::Plane => return self.plane(pose, colour, visit),
+            Shape::Geometry(id) => match self.moment.game.world().geometry_of(id) {
+                Ok(Geometry::HeightField(field)) => {
                     let colour = self.colour(body, Terrain::GRASS);
-                    visit(&Item::Terrain(Terrain::new(
+                    return visit(&Item::Terrain(Terrain::new(
                         field, pose, &self.view, colour,
                     )));
                 }
-                return;
-            }
-            Shape::Plane => return self.plane(pose, colour, visit),
-            shape => match look(shape) {
-                Some(look) => look,
-                None => return,
+                Ok(Geometry::Compound(compound)) => {
+                    return self.compound(compound, pose, colour, visit);
+                }
+                geometry => geometry.ok().and_then(Look::of_geometry),
             },
+            primitive => Look::of_primitive(primitive),
         };
-        let parts = [Part::new(model, self.view.place(pose), scale, colour)];
-        let centre = self.view.relative(pose.position);
-        let mut solid = Solid::new(&parts, centre, bounding_radius(body.shape()).unwrap_or(0.0));
-        solid.is_ground =
-            is_static && matches!(model, Model::Crate { .. }) && scale.x.min(scale.z) >= FLOOR_SIZE;
-        visit(&Item::Solid(solid));
+        if let Some(look) = look {
+            solid(look, self.view.place(pose), colour, is_static, visit);
+        }
+    }
+
+    fn compound(
+        &self,
+        compound: Compound<'_>,
+        pose: Pose,
+        colour: Colour,
+        visit: &mut dyn FnMut(&Item<'_>),
+    ) {
+        let frame = self.view.place(pose);
+        for child in compound.children() {
+            let place = Affine3A::from_rotation_translation(
+                rotation(child.pose),
+                to_float(child.pose.position),
+            );
+            if let Some(look) = Look::of_piece(child.piece) {
+                solid(
+                    look,
+                    frame * place,
+                    paint(child.material).over(colour),
+                    false,
+                    visit,
+                );
+            }
+        }
+    }
+
+    fn cage(&self, sensor: &Body<'_>, pose: Pose, visit: &mut dyn FnMut(&Item<'_>)) {
+        let figure = self.moment.game.world().figure(sensor.shape());
+        let Some(bounds) = figure.ok().and_then(|figure| figure.bounds()) else {
+            return;
+        };
+        let [low, high] = bounds.map(to_float);
+        let size = (high - low).max(Vec3::splat(0.01));
+        let look = Look {
+            model: Model::Cage {
+                bar: CAGE_BAR * size.length() / size,
+            },
+            scale: size,
+            centre: Vec3::ZERO,
+            radius: (0.5 + CAGE_BAR) * size.length(),
+        };
+        let place = self.view.place(pose) * Affine3A::from_translation(low.midpoint(high));
+        solid(look, place, self.colour(sensor, SENSOR), false, visit);
     }
 
     /// An endless plane is a square under the eye that reaches past the haze.
@@ -150,32 +202,44 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
         for body in world.bodies().filter(|body| body.vehicle().is_none()) {
             self.body(&body, visit);
         }
-    }
-}
-
-/// The model of a finite shape, and how it is stretched.
-pub(crate) fn look(shape: Shape) -> Option<(Model, Vec3)> {
-    match shape {
-        Shape::Sphere { radius } => Some((Model::Ball, Vec3::splat(float(radius)))),
-        Shape::Box { size } => {
-            let size = to_float(size);
-            let border =
-                (CRATE_BORDER * size.max_element().min(2.0)).min(0.25 * size.min_element()) / size;
-            Some((Model::Crate { border }, size))
+        for joint in world.joints().filter(|joint| !joint.is_broken()) {
+            fittings::joint(self.moment, &self.view, &joint, visit);
         }
-        Shape::Wheel { radius, width } => Some((
-            Model::Wheel,
-            Vec3::splat(float(radius)).with_y(float(width)),
-        )),
-        _ => None,
+        fittings::rays(self.moment, &self.view, visit);
+    }
+
+    fn for_each_pool(&self, visit: &mut dyn FnMut(&Pool)) {
+        for (_, field) in self.moment.game.world().force_fields() {
+            if let Effect::Water(water) = field.effect {
+                let endless = Vec3::splat(self.setting.visibility);
+                let corners = field
+                    .region
+                    .map(|region| region.map(|at| self.view.relative(at)));
+                let [low, high] = corners.unwrap_or([-endless, endless]);
+                let high = high.with_y(float(water.level.saturating_sub(self.view.eye.y)));
+                visit(&Pool {
+                    low: low.min(high),
+                    high,
+                });
+            }
+        }
     }
 }
 
-/// The radius of a sphere about a finite shape's origin that holds it.
-pub(crate) fn bounding_radius(shape: Shape) -> Option<f32> {
-    look(shape).map(|(model, scale)| match model {
-        Model::Ball => scale.x,
-        Model::Wheel => Vec2::new(scale.x, scale.y / 2.0).length(),
-        _ => scale.length() / 2.0,
-    })
+fn solid(
+    look: Look<'_>,
+    place: Affine3A,
+    colour: Colour,
+    is_static: bool,
+    visit: &mut dyn FnMut(&Item<'_>),
+) {
+    let parts = [Part::new(look.model, place, look.scale, colour)];
+    let mut solid = Solid::new(&parts, place.transform_point3(look.centre), look.radius);
+    solid.is_ground = is_static
+        && match look.model {
+            Model::Crate { .. } => look.scale.x.min(look.scale.z) >= FLOOR_SIZE,
+            Model::Mesh(_) => look.radius >= FLOOR_SIZE,
+            _ => false,
+        };
+    visit(&Item::Solid(solid));
 }

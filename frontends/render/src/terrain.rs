@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3, Vec3A};
 use truestep::{HeightField, Pose};
 
 use crate::colour::{hex, smoothstep};
+use crate::model::paint;
 use crate::view::{float, to_float, to_local};
 use crate::{Colour, View};
 
@@ -45,6 +46,8 @@ pub struct Terrain<'a> {
 pub struct Patch {
     /// Row by row. Some coincide, at seams and at the field's edge.
     pub points: [Point; PATCH_POINTS],
+    /// A bit for each cell that is a hole, row by row.
+    holes: u64,
 }
 
 /// A corner of a cell.
@@ -61,8 +64,11 @@ pub struct Point {
 
 impl Patch {
     /// Indices into `points`, anticlockwise from above. Cells are split as the engine splits them.
-    pub fn triangles() -> impl Iterator<Item = [usize; 3]> {
-        (0..2 * PATCH * PATCH).map(|triangle| {
+    /// Holes have none.
+    pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> + use<> {
+        let holes = self.holes;
+        let solid = (0..2 * PATCH * PATCH).filter(move |triangle| holes >> (triangle / 2) & 1 == 0);
+        solid.map(|triangle| {
             let cell = triangle / 2;
             let first = cell + cell / PATCH;
             let (beside, below) = (first + 1, first + PATCH + 1);
@@ -191,7 +197,20 @@ impl<'a> Terrain<'a> {
             let last = self.last();
             self.point(at[0].min(last[0]), at[1].min(last[1]))
         });
-        Patch { points }
+        // A coarse cell is a hole if the one at its middle is.
+        let is_hole = |&cell: &usize| {
+            let steps = [cell % PATCH, cell / PATCH];
+            let [column, row] = [0, 1].map(|axis| {
+                let middle = corner[axis] + steps[axis] as i64 * stride + stride / 2;
+                middle.min(self.last()[axis] - 1) as u32
+            });
+            self.field.is_hole(column, row)
+        };
+        let holes = (0..PATCH * PATCH)
+            .filter(is_hole)
+            .map(|cell| 1 << cell)
+            .sum();
+        Patch { points, holes }
     }
 
     fn point(&self, column: i64, row: i64) -> Point {
@@ -211,6 +230,9 @@ impl<'a> Terrain<'a> {
                 0.85 * smoothstep(EARTH_SLOPES[0], EARTH_SLOPES[1], steepness),
             )
             .lerp(ROCK, smoothstep(ROCK_SLOPES[0], ROCK_SLOPES[1], steepness));
+        let [last_column, last_row] = self.last();
+        let cell = [column.min(last_column - 1), row.min(last_row - 1)];
+        let colour = paint(self.field.material(cell[0] as u32, cell[1] as u32)).over(colour);
         Point {
             position: self.to_world.transform_vector3a(position).into(),
             normal: self

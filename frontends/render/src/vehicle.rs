@@ -6,8 +6,8 @@ use truestep::{Body, Vehicle};
 use truestep_game::jeep::JEEP;
 
 use crate::colour::hex;
+use crate::look::Look;
 use crate::model::{RIM, along};
-use crate::scene::look;
 use crate::view::{float, to_float};
 use crate::{Colour, Item, Model, Part, Solid};
 
@@ -29,7 +29,7 @@ pub(crate) fn draw(
     visit: &mut dyn FnMut(&Item<'_>),
 ) {
     let chassis = place(&vehicle.chassis());
-    let Some((_, size)) = look(vehicle.chassis().shape()) else {
+    let Some(Look { scale: size, .. }) = Look::of_primitive(vehicle.chassis().shape()) else {
         return;
     };
     let stretch = size / to_float(JEEP.chassis_size);
@@ -38,7 +38,10 @@ pub(crate) fn draw(
 
     let mut radius = BODY_RADIUS * stretch.max_element();
     for wheel in vehicle.wheels().take(MAX_WHEELS) {
-        let Some((model, size)) = look(wheel.shape()) else {
+        let Some(Look {
+            model, scale: size, ..
+        }) = Look::of_primitive(wheel.shape())
+        else {
             continue;
         };
         let wheel = Part::new(model, place(&wheel), size, RIM);
@@ -57,7 +60,7 @@ pub(crate) fn draw(
 }
 
 /// `hub` is in the chassis's frame, and `wheel` is the wheel's (radius, width, radius).
-fn suspension(chassis: Affine3A, stretch: Vec3, hub: Vec3, wheel: Vec3) -> [Part; 3] {
+fn suspension(chassis: Affine3A, stretch: Vec3, hub: Vec3, wheel: Vec3) -> [Part<'static>; 3] {
     let (radius, width) = (wheel.x, wheel.y);
     let rest = float(JEEP.axles[0].wheel_radius - JEEP.centre_height) * stretch.y;
     let strut = |model, from: Vec3, to: Vec3, thickness: f32, colour| {

@@ -14,9 +14,9 @@ use crate::{Block, Moment, View};
 pub struct Hud<'a> {
     /// The player's speed in m/s; negative in reverse.
     pub speed: Option<f32>,
-    /// Steps on the clock, which stops when the game is won or lost.
+    /// Sixtieths of a second on the clock, which stops when the game is won or lost.
     pub steps: u64,
-    /// The step at which time runs out.
+    /// The reading of that clock at which time runs out.
     pub time_limit: Option<u64>,
     /// The way to the flag.
     pub flag: Option<Bearing>,
@@ -53,17 +53,18 @@ impl Hud<'_> {
     pub fn new<M: Block, B: AsRef<[u8]>>(moment: &Moment<'_, M, B>, view: &View) -> Self {
         let (game, player) = (moment.game, moment.player());
         let goal = game.goal().filter(|_| game.outcome() == Outcome::Playing);
-        let flag = goal.zip(player.as_ref()).map(|(goal, player)| {
-            let way = to_float(goal.position - moment.pose(&player.chassis()).position);
+        let flag = goal.zip(game.player_body()).map(|(goal, player)| {
+            let way = to_float(goal.position - moment.pose(&player).position);
             Bearing {
                 angle: view.bearing(way),
                 distance: way.with_y(0.0).length(),
             }
         });
+        let clock = |steps: u64| steps * u64::from(STEPS_PER_SECOND) / u64::from(game.rate());
         Self {
             speed: player.map(|player| float(player.speed())),
-            steps: game.finished_at().unwrap_or(game.steps()),
-            time_limit: game.level().time_limit().map(u64::from),
+            steps: clock(game.finished_at().unwrap_or(game.steps())),
+            time_limit: game.level().time_limit().map(|steps| clock(steps.into())),
             flag,
             banner: match game.outcome() {
                 Outcome::Won => Some("You won!"),
@@ -75,7 +76,7 @@ impl Hud<'_> {
     }
 }
 
-/// Shows a number of steps as minutes, seconds and tenths.
+/// Shows sixtieths of a second as minutes, seconds and tenths.
 struct Time(u64);
 
 impl core::fmt::Display for Time {

@@ -2,20 +2,23 @@
 
 mod build;
 mod flag;
+mod geometry;
 mod jeep;
 mod round;
 
 use glam::Vec3;
+use truestep::{DistanceField, Hull, Mesh};
 
 use crate::Colour;
 use build::Builder;
 pub(crate) use build::along;
+pub(crate) use geometry::paint;
 pub(crate) use jeep::RIM;
 
 /// A shape in a frame of its own. Round ones turn about y.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub enum Model {
+pub enum Model<'a> {
     /// A cube with edges of 1, centred on the origin.
     Cube,
     /// A `Cube` with a darker border on each face, which sets it off from its neighbours.
@@ -29,6 +32,25 @@ pub enum Model {
     Ball,
     /// A cylinder of radius 1 and height 1, centred on the origin.
     Rod,
+    /// A `Rod` with a darker quarter on two sides, which shows it roll.
+    Drum,
+    /// A cone of radius 1 and height 1 that points up, about the middle of its height.
+    Cone,
+    /// A capsule of radius 1, centred on the origin.
+    Capsule {
+        /// Between the centres of its caps.
+        length: f32,
+    },
+    /// A box whose edges and corners have a radius of 1, centred on the origin.
+    RoundedBox {
+        /// Half the edges of the sharp box that it is grown from.
+        core: Vec3,
+    },
+    /// The twelve edges of a `Cube`, as bars.
+    Cage {
+        /// The thickness of the bars along x, y and z.
+        bar: Vec3,
+    },
     /// A treaded tyre on a painted rim, the size of a `Rod`.
     Wheel,
     /// A coil spring around a damper, the size of a `Rod`.
@@ -42,6 +64,12 @@ pub enum Model {
         /// How far the cloth is through its flutter, in turns.
         phase: f32,
     },
+    /// A convex hull, in metres.
+    Hull(Hull<'a>),
+    /// A mesh, in metres.
+    Mesh(Mesh<'a>),
+    /// The surface of a distance field, in metres.
+    DistanceField(DistanceField<'a>),
 }
 
 /// A quadrilateral. The last two corners of a triangle coincide.
@@ -75,7 +103,7 @@ impl Paint {
     }
 }
 
-impl Model {
+impl Model<'_> {
     /// Visits the faces, dividing curves finely enough for a unit of length that spans `pixels`.
     pub fn faces(self, pixels: f32, visit: &mut dyn FnMut(&Face)) {
         let builder = &mut Builder::new(pixels, visit);
@@ -89,11 +117,19 @@ impl Model {
             }
             Self::Ball => round::ball(builder),
             Self::Rod => builder.tube(Vec3::Y * -0.5, Vec3::Y * 0.5, 1.0, plain),
+            Self::Drum => round::drum(builder),
+            Self::Cone => round::cone(builder),
+            Self::Capsule { length } => round::capsule(builder, length),
+            Self::RoundedBox { core } => round::rounded_box(builder, core),
+            Self::Cage { bar } => cage_faces(builder, bar),
             Self::Wheel => round::wheel(builder, plain),
             Self::Spring => round::spring(builder),
             Self::JeepBody => jeep::body(builder),
             Self::Mudguard => jeep::mudguard(builder),
             Self::Flag { phase } => flag::flag(builder, phase),
+            Self::Hull(hull) => geometry::hull(builder, hull),
+            Self::Mesh(mesh) => geometry::mesh(builder, mesh),
+            Self::DistanceField(field) => geometry::distance_field(builder, field),
         }
     }
 }
@@ -110,4 +146,14 @@ fn crate_faces(builder: &mut Builder, border: Vec3) {
             builder.smooth(strip, normals, Paint::Part(0.76));
         }
     });
+}
+
+fn cage_faces(builder: &mut Builder, bar: Vec3) {
+    let corners = build::box_corners(Vec3::splat(-0.5), Vec3::splat(0.5));
+    for (index, &from) in corners.iter().enumerate() {
+        for axis_bit in [1, 2, 4].into_iter().filter(|bit| index & bit == 0) {
+            let to = corners[index | axis_bit];
+            builder.block(from - bar / 2.0, to + bar / 2.0, Paint::Part(1.0));
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Balls, wheels and springs.
+//! Balls, wheels, springs and the other shapes with curves.
 
 use glam::{Vec2, Vec3};
 
@@ -35,6 +35,73 @@ pub(super) fn sphere(builder: &mut Builder, paint: impl Fn(usize, usize) -> Pain
     for latitude in (0..CIRCLE / 2).step_by(stride) {
         let (from, to) = (rim(latitude), rim(latitude + stride));
         builder.lathe(from, to, stride, |longitude| paint(latitude, longitude));
+    }
+}
+
+/// By quarters of a turn, so that a shape is seen to turn about its axis.
+fn quartered(longitude: usize) -> Paint {
+    Paint::Part([1.0, 0.82][longitude / (CIRCLE / 4) % 2])
+}
+
+pub(super) fn drum(builder: &mut Builder) {
+    turned(builder, &[(0.0, -0.5), (1.0, -0.5), (1.0, 0.5), (0.0, 0.5)]);
+}
+
+pub(super) fn cone(builder: &mut Builder) {
+    turned(builder, &[(0.0, -0.5), (1.0, -0.5), (0.0, 0.5)]);
+}
+
+/// An outline of (radius, height), from the bottom up.
+fn turned(builder: &mut Builder, outline: &[(f32, f32)]) {
+    for ends in outline.windows(2) {
+        builder.cone(ends[0].into(), ends[1].into(), builder.stride(), quartered);
+    }
+}
+
+pub(super) fn capsule(builder: &mut Builder, length: f32) {
+    const EQUATOR: usize = CIRCLE / 4;
+
+    let stride = builder.stride();
+    let rim = |latitude: usize, end: f32| {
+        let normal = -direction(latitude).perp();
+        let at = normal + Vec2::Y * (end * length);
+        Rim { at, normal }
+    };
+    for latitude in (0..2 * EQUATOR).step_by(stride) {
+        let end = if latitude < EQUATOR { -0.5 } else { 0.5 };
+        let (from, to) = (rim(latitude, end), rim(latitude + stride, end));
+        builder.lathe(from, to, stride, |_| Paint::Part(1.0));
+    }
+    if length > 0.0 {
+        builder.lathe(rim(EQUATOR, -0.5), rim(EQUATOR, 0.5), stride, quartered);
+    }
+}
+
+/// Each face of a cube is cut into strips, which are blown out on to the sphere about the nearest
+/// corner of the core.
+pub(super) fn rounded_box(builder: &mut Builder, core: Vec3) {
+    /// Which end of the core each cut belongs to, and the tangent of its angle there.
+    const CUTS: [(f32, f32); 6] = [
+        (-1.0, -1.0),
+        (-1.0, -0.414),
+        (-1.0, 0.0),
+        (1.0, 0.0),
+        (1.0, 0.414),
+        (1.0, 1.0),
+    ];
+    const STRIPS: usize = CUTS.len() - 1;
+
+    for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+        let [out, across, up] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3]);
+        let (out, across) = (out * side, across * side);
+        for (i, j) in (0..STRIPS).flat_map(|i| (0..STRIPS).map(move |j| (i, j))) {
+            let cuts = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)];
+            let cuts = cuts.map(|(i, j)| (CUTS[i], CUTS[j]));
+            let normals = cuts.map(|(a, b)| (out + across * a.1 + up * b.1).normalize());
+            let centres = cuts.map(|(a, b)| (out + across * a.0 + up * b.0) * core);
+            let corners = core::array::from_fn(|index| centres[index] + normals[index]);
+            builder.smooth(corners, normals, Paint::Part(1.0));
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod sky;
 mod smooth;
 mod surface;
 mod texture;
+mod water;
 
 use core::fmt;
 use core::ops::Range;
@@ -162,6 +163,7 @@ impl<'a> Rasterizer<'a> {
             }
         });
         light::resolve(&mut band, &lens, &setting, self.textures);
+        list.for_each_pool(&mut |pool| water::flood(&mut band, &lens, pool));
         if self.smooths_edges {
             smooth::smooth(&mut band);
         }

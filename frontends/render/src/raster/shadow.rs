@@ -47,7 +47,7 @@ pub(super) fn cast(
     let pixels = lens.apparent_radius(solid.centre, solid.radius);
     let side = ((1.5 * pixels) as usize + MIN_SIDE).min(room.len().isqrt());
     let shows = pixels >= 1.0 && lens.may_see(solid.centre, far_end, solid.radius);
-    if !shows || side < MIN_SIDE || solid.radius > MAX_RADIUS {
+    if !solid.casts_shadow || !shows || side < MIN_SIDE || solid.radius > MAX_RADIUS {
         return;
     }
     let mut map = ShadowMap::new(&mut room[..side * side], side, setting.sun, solid);

@@ -12,7 +12,7 @@ use super::lens::{Lens, Vertex};
 use super::ramp::{self, Ramp, Slope};
 use super::scan::Triangle;
 use crate::list::normal_matrix;
-use crate::terrain::{PATCH_POINTS, Patch};
+use crate::terrain::PATCH_POINTS;
 use crate::{Colour, Setting, Solid, Terrain};
 
 /// A pixel between the passes: 8 bits each of blue, green and red, 7 of sunlight, and a flag for
@@ -94,7 +94,7 @@ pub(super) fn draw_terrain(band: &mut Band, lens: &Lens, setting: &Setting, terr
             let shade = shade(point.colour, point.normal.into(), setting.sun);
             lens.vertex(point.position.into(), shade)
         });
-        for indices in Patch::triangles() {
+        for indices in patch.triangles() {
             let corners = indices.map(|index| &vertices[index]);
             draw_triangle(band, lens, corners, packed::PATTERNED);
         }

@@ -1,9 +1,10 @@
 use std::f32::consts::PI;
 
+use truestep::{DistanceField, DistanceFieldDef, Hull, HullDef, Mesh, MeshDef, real, vec3};
 use truestep_render::Model;
 use truestep_render::glam::Vec3;
 
-const MODELS: [Model; 10] = [
+const MODELS: [Model; 15] = [
     Model::Cube,
     Model::Crate {
         border: Vec3::splat(0.1),
@@ -16,6 +17,15 @@ const MODELS: [Model; 10] = [
     Model::JeepBody,
     Model::Mudguard,
     Model::Flag { phase: 0.3 },
+    Model::Drum,
+    Model::Cone,
+    Model::Capsule { length: 3.0 },
+    Model::RoundedBox {
+        core: Vec3::new(1.0, 2.0, 3.0),
+    },
+    Model::Cage {
+        bar: Vec3::splat(0.1),
+    },
 ];
 
 #[test]
@@ -37,11 +47,37 @@ fn every_face_is_wound_the_way_its_normals_point() {
 
 #[test]
 fn closed_models_enclose_the_volume_of_their_shape() {
+    let corners = [
+        vec3!(0, 0, 0),
+        vec3!(1, 0, 0),
+        vec3!(0, 2, 0),
+        vec3!(0, 0, 3),
+    ];
+    let mesh = MeshDef::new(&corners, &[[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]);
+    let grid = DistanceFieldDef::new([61; 3], real!(0.04));
+    let mut bytes =
+        [Hull::bytes_for(4), mesh.bytes_needed(), grid.bytes_needed()].map(|size| vec![0; size]);
+    let [for_hull, for_mesh, for_field] = &mut bytes;
+    let ball = DistanceField::build(grid, |point| point.length() - real!(1), for_field);
     for (model, expected) in [
         (MODELS[0], 1.0),
         (MODELS[1], 1.0),
         (Model::Ball, 4.0 / 3.0 * PI),
         (Model::Rod, PI),
+        (Model::Drum, PI),
+        (Model::Cone, PI / 3.0),
+        (MODELS[12], (3.0 + 4.0 / 3.0) * PI),
+        // By Steiner's formula, less the 2% that four sides to a quarter circle cut off it.
+        (
+            MODELS[13],
+            48.0 + 88.0 + 0.975 * 12.0 * PI + 0.94 * 4.0 / 3.0 * PI,
+        ),
+        (
+            Model::Hull(Hull::build(HullDef::new(&corners), for_hull).unwrap()),
+            1.0,
+        ),
+        (Model::Mesh(Mesh::build(&mesh, for_mesh).unwrap()), 1.0),
+        (Model::DistanceField(ball.unwrap()), 4.0 / 3.0 * PI),
     ] {
         let mut volume = 0.0;
         model.faces(500.0, &mut |face| {

@@ -27,7 +27,9 @@ fn triangles(field: HeightField, eye: truestep::Vec3) -> Vec<[Vec3; 3]> {
     let mut all = Vec::new();
     terrain.patches(100.0, &|_, _, _| true, &mut |patch| {
         all.extend(
-            Patch::triangles().map(|corners| corners.map(|index| patch.points[index].position)),
+            patch
+                .triangles()
+                .map(|corners| corners.map(|index| patch.points[index].position)),
         );
     });
     all.retain(|[a, b, c]| a != b && b != c && c != a);
