@@ -15,7 +15,14 @@ const BRAKE_GAIN: Real = real!(0.08);
 /// The brake that stops the vehicle once the game is over.
 const PARK: Input = Input::new(0, 160, 0);
 
-/// Drives the player's vehicle along the level's route, by pure pursuit.
+/// A character has reached a waypoint once it is this near on the level, in metres.
+const NEAR: Real = real!(0.3);
+/// It jumps for a waypoint that is above its centre, from this near.
+const LEAP: Real = real!(1.2);
+/// Share of its full speed for each m/s that a waypoint asks for: right for one that walks at 4.
+const PACE: Real = real!(0.25);
+
+/// Drives the player's vehicle along the level's route, by pure pursuit, or walks its character.
 ///
 /// It reacts to where the vehicle really is, so it still wins after a change of rounding that
 /// would send a fixed list of inputs astray.
@@ -28,14 +35,19 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// The input for the game's next step. With no vehicle or no route, it is [`Input::NONE`].
+    /// The input for the game's next step. With no player or no route, it is [`Input::NONE`].
     pub fn input<M, B>(&mut self, game: &Game<M, B>) -> Input
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
         let Some(vehicle) = game.player().and_then(|id| game.world().vehicle(id).ok()) else {
-            return Input::NONE;
+            let walker = game
+                .player_body()
+                .filter(|_| game.outcome() == Outcome::Playing);
+            return walker.map_or(Input::NONE, |body| {
+                self.walk(body.pose(), game.level().route())
+            });
         };
         if game.outcome() != Outcome::Playing {
             return PARK;
@@ -56,6 +68,25 @@ impl Driver {
                 );
             }
             self.from = Some(waypoint.position);
+            self.next += 1;
+        }
+        Input::NONE
+    }
+
+    /// It stays under a waypoint, jumping, until it is as high.
+    fn walk(&mut self, pose: Pose, route: impl Iterator<Item = Waypoint>) -> Input {
+        for waypoint in route.skip(self.next) {
+            let way = pose
+                .rotation
+                .inverse()
+                .rotate(waypoint.position - pose.position);
+            let (distance, is_above) = (level(way).length(), way.y > 0);
+            if distance > NEAR || is_above {
+                let share = mul(waypoint.speed, PACE).min(distance * 2);
+                let stride = level(way).normalized().unwrap_or(Vec3::ZERO) * share;
+                let jump = Real::from(is_above && distance < LEAP);
+                return Input::from_controls(Controls::new(stride.x, jump, stride.z));
+            }
             self.next += 1;
         }
         Input::NONE

@@ -37,6 +37,8 @@ pub struct BuiltIn {
     pub baked: &'static [u8],
     /// Its golden replay, aligned to 8 bytes.
     pub golden: &'static [u8],
+    /// How long that replay is if the level has no goal.
+    pub seconds: u32,
 }
 
 impl BuiltIn {
@@ -64,10 +66,14 @@ macro_rules! embed {
 
 macro_rules! built_in {
     ($name:literal) => {
+        built_in!($name, 10)
+    };
+    ($name:literal, $seconds:literal) => {
         BuiltIn {
             name: $name,
             baked: embed!(env!("OUT_DIR"), "/", $name, ".level"),
             golden: embed!("../goldens/", $name, ".replay"),
+            seconds: $seconds,
         }
     };
 }
@@ -77,12 +83,32 @@ macro_rules! built_in {
 /// The terrain is © 2018 Qiusheng Wu, under the MIT licence in `sources/minnesota`.
 pub static MINNESOTA: BuiltIn = built_in!("minnesota");
 
-/// A small scene in which every shape meets every other.
+/// A small scene in which spheres, boxes and wheels meet each other.
 pub static TUMBLE: BuiltIn = built_in!("tumble");
+
+/// The other shapes, on a mesh slide and in a bowl that is a distance field.
+pub static TOYBOX: BuiltIn = built_in!("toybox", 5);
+
+/// Ground with holes and ice, which rises, opens and ripples.
+pub static QUARRY: BuiltIn = built_in!("quarry", 5);
+
+/// Every kind of joint.
+pub static CLOCKWORK: BuiltIn = built_in!("clockwork", 5);
+
+/// Water, wind, a magnet and a blast.
+pub static HARBOUR: BuiltIn = built_in!("harbour", 5);
+
+/// Filters, a conveyor, a one-way shelf, a sensor and probes.
+pub static DEPOT: BuiltIn = built_in!("depot", 5);
+
+/// A character, with steps, a lift and a flag to walk to.
+pub static COURTYARD: BuiltIn = built_in!("courtyard");
 
 /// Every built-in level. The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 2] = [&MINNESOTA, &TUMBLE];
+    static ALL: [&BuiltIn; 8] = [
+        &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD,
+    ];
     &ALL
 }
 

@@ -6,17 +6,14 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use truestep::Flags;
-use truestep_game::{Game, GameError, Outcome, Recorder, STEPS_PER_SECOND};
+use truestep_game::{Game, GameError, Outcome, Recorder};
 
 use crate::{BuiltIn, Driver};
 
-const SECOND: u64 = STEPS_PER_SECOND as u64;
-/// How long the driver gets to win.
-const PATIENCE: u64 = 120 * SECOND;
-/// How long a recording goes on after the win, to show the stop.
-const AFTER_WINNING: u64 = SECOND;
-/// How long a level with no goal runs.
-const WITHOUT_GOAL: u64 = 10 * SECOND;
+/// The seconds that the driver gets to win.
+const PATIENCE: u64 = 120;
+/// The seconds that a recording goes on after the win, to show the stop.
+const AFTER_WINNING: u64 = 1;
 
 /// A new golden replay.
 #[derive(Clone, Debug)]
@@ -78,13 +75,14 @@ pub fn record(level: &BuiltIn) -> Result<Recording, RecordError> {
     let mut game = Game::new(level.baked, capacity, memory).map_err(RecordError::Start)?;
     let mut recorder = Recorder::golden(&game, Vec::new());
     let mut driver = Driver::default();
+    let second = u64::from(game.rate());
     loop {
         let step = game.steps();
         match (game.goal(), game.outcome(), game.finished_at()) {
-            (None, ..) if step == WITHOUT_GOAL => break,
-            (_, Outcome::Won, Some(won)) if step == won + AFTER_WINNING => break,
+            (None, ..) if step == u64::from(level.seconds) * second => break,
+            (_, Outcome::Won, Some(won)) if step == won + AFTER_WINNING * second => break,
             (Some(_), Outcome::Lost, _) => return Err(RecordError::NotWon { step }),
-            (_, Outcome::Playing, _) if step == PATIENCE => {
+            (_, Outcome::Playing, _) if step == PATIENCE * second => {
                 return Err(RecordError::NotWon { step });
             }
             _ => {}

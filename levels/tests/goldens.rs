@@ -1,7 +1,7 @@
 //! What holds for every built-in level and its golden replay.
 
 use truestep::{Capacity, Lanes};
-use truestep_game::{Game, Replay};
+use truestep_game::{Game, Input, Replay};
 use truestep_levels::{BuiltIn, all, find};
 
 fn start(level: &BuiltIn, capacity: Capacity, offset: [i32; 3]) -> Game<Vec<u64>, &'static [u8]> {
@@ -10,7 +10,7 @@ fn start(level: &BuiltIn, capacity: Capacity, offset: [i32; 3]) -> Game<Vec<u64>
 
 fn golden(level: &BuiltIn) -> Replay<'static> {
     let replay = Replay::parse(level.golden).unwrap();
-    assert!(replay.len() >= 600, "{replay:?}");
+    assert!(replay.len() >= 300, "{replay:?}");
     replay
 }
 
@@ -52,7 +52,11 @@ fn four_times_the_capacity_gives_the_same_hashes() {
             .pairs(4 * tight.max_pairs())
             .contacts(4 * tight.max_contacts())
             .vehicles(4 * tight.max_vehicles().max(1))
-            .geometries(4 * tight.max_geometries().max(1));
+            .joints(4 * tight.max_joints().max(1))
+            .events(4 * tight.max_events().max(1))
+            .force_fields(4 * tight.max_force_fields().max(1))
+            .geometries(4 * tight.max_geometries().max(1))
+            .geometry_bytes(4 * tight.max_geometry_bytes().max(1));
         assert_eq!(
             golden(level).check(&mut start(level, roomy, [0; 3])),
             Ok(()),
@@ -92,6 +96,60 @@ fn a_thousand_kilometres_away_every_velocity_and_rotation_is_the_same() {
             (home.outcome(), home.finished_at()),
             (away.outcome(), away.finished_at())
         );
+    }
+}
+
+#[test]
+fn each_level_fits_the_ram_of_the_smallest_chip() {
+    for level in all() {
+        let bytes = level.level().capacity().bytes();
+        assert!(bytes <= 44 << 10, "{level:?} takes {bytes} bytes");
+    }
+}
+
+#[test]
+fn a_game_that_keeps_rolling_back_follows_its_golden() {
+    for level in all() {
+        let mut game = start(level, level.level().capacity(), [0; 3]);
+        let mut buffer = vec![0; 2 * level.level().capacity().bytes()];
+        for step in golden(level).steps() {
+            if game.steps() % 7 == 0 {
+                game.snapshot(&mut buffer).unwrap();
+                (0..3).for_each(|_| _ = game.step(Input::new(-127, 255, 40)));
+                game.restore(&buffer).unwrap();
+            }
+            game.step(step.input);
+            assert_eq!(game.hash(), step.hash, "{level:?}, step {}", game.steps());
+        }
+    }
+}
+
+#[test]
+fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
+    for (level, other) in all().iter().zip(all().iter().cycle().skip(1)) {
+        let (replay, mut game) = (
+            golden(level),
+            start(level, level.level().capacity(), [0; 3]),
+        );
+        replay
+            .steps()
+            .take(200)
+            .for_each(|step| _ = game.step(step.input));
+        let mut save = vec![0; game.save_len()];
+        assert!(game.save(&mut save[1..]).is_err());
+        assert_eq!(game.save(&mut save), Ok(save.len()));
+
+        let mut game = start(level, level.level().capacity().bodies(64), [0; 3]);
+        game.load(&save).unwrap();
+        replay
+            .steps()
+            .skip(200)
+            .for_each(|step| _ = game.step(step.input));
+        assert_eq!(game.hash(), replay.final_hash(), "{level:?}");
+
+        let mut stranger = start(other, other.level().capacity(), [0; 3]);
+        assert!(stranger.load(&save).is_err());
+        assert_eq!(stranger.hash(), golden(other).start_hash());
     }
 }
 
