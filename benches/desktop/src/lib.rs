@@ -21,12 +21,15 @@ pub trait Engine {
 
     /// Where the scene's last body is, in metres.
     fn last_position(&self) -> [f64; 3];
+
+    /// The widest gap between the anchors of a joint, in metres. Zero if there is none.
+    fn widest_gap(&self) -> f64;
 }
 
 /// Runs the scene that the command line names.
 pub fn main<E: Engine>() -> ExitCode {
     let Some(scene) = env::args().nth(1).as_deref().and_then(Scene::named) else {
-        eprintln!("usage: time-ENGINE pyramid|avalanche|mini-pyramid|mini-pit");
+        eprintln!("usage: time-ENGINE pyramid|pile|avalanche|net|mini-pyramid|mini-pit");
         return ExitCode::from(2);
     };
     let mut engine = E::new(scene);
@@ -41,7 +44,10 @@ pub fn main<E: Engine>() -> ExitCode {
     let end = engine.last_position();
     let squares = (0..3).map(|axis| (end[axis] - start[axis]).powi(2));
     let moved_mm = squares.sum::<f64>().sqrt() * 1e3;
+    let gap_mm = engine.widest_gap() * 1e3;
     let engine = engine.describe();
-    println!(r#"{{"engine": "{engine}", "step_ms": {step_ms}, "moved_mm": {moved_mm}}}"#);
+    println!(
+        r#"{{"engine": "{engine}", "step_ms": {step_ms}, "moved_mm": {moved_mm}, "gap_mm": {gap_mm}}}"#
+    );
     ExitCode::SUCCESS
 }

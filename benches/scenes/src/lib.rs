@@ -14,6 +14,12 @@ pub const METRE: i32 = 1000;
 
 const CUBE: Solid = Solid::Box { size: [METRE; 3] };
 const BALL: Solid = Solid::Sphere { radius: METRE / 2 };
+const PILL: Solid = Solid::Capsule {
+    radius: METRE / 4,
+    length: METRE / 2,
+};
+/// Knots along each edge of the net.
+const NET_SIDE: i32 = 32;
 
 /// The shape of a [`Part`], centred on its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +33,13 @@ pub enum Solid {
     Box {
         /// Full edges, in millimetres.
         size: [i32; 3],
+    },
+    /// A capsule along y.
+    Capsule {
+        /// In millimetres.
+        radius: i32,
+        /// Between the centres of its caps, in millimetres.
+        length: i32,
     },
     /// The height field of [`bowl`].
     Bowl,
@@ -61,11 +74,24 @@ impl Part {
     }
 }
 
-/// A scene made of loose bodies.
+/// A ball joint of a scene. Its bodies do not collide with each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tie {
+    /// Its bodies, counted in the order of [`Scene::parts`].
+    pub parts: [usize; 2],
+    /// Its anchor from the centre of each, in millimetres.
+    pub anchors: [[i32; 3]; 2],
+}
+
+/// A scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scene {
     /// 210 cubes of 1 m, 20 at the base and one deep, touching, on a static box.
     Pyramid,
+    /// 1,000 spheres, cubes and capsules that fall into a pit 14 m square.
+    Pile,
+    /// 32 x 32 spheres on ball joints, which swing down from their static first row.
+    Net,
     /// 256 spheres that fall 2 m and roll into the middle of [`bowl`].
     Avalanche,
     /// The pyramid with 4 at the base: 10 cubes.
@@ -79,6 +105,8 @@ impl Scene {
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "pyramid" => Some(Self::Pyramid),
+            "pile" => Some(Self::Pile),
+            "net" => Some(Self::Net),
             "avalanche" => Some(Self::Avalanche),
             "mini-pyramid" => Some(Self::MiniPyramid),
             "mini-pit" => Some(Self::MiniPit),
@@ -89,7 +117,7 @@ impl Scene {
     /// How many steps are measured.
     pub const fn steps(self) -> u32 {
         match self {
-            Self::Pyramid | Self::Avalanche => 600,
+            Self::Pyramid | Self::Pile | Self::Net | Self::Avalanche => 600,
             Self::MiniPyramid | Self::MiniPit => 300,
         }
     }
@@ -101,7 +129,25 @@ impl Scene {
             Self::Avalanche => avalanche(add),
             Self::MiniPyramid => pyramid(4, add),
             Self::MiniPit => mini_pit(add),
+            Self::Pile => pile(add),
+            Self::Net => net(add),
         }
+    }
+
+    /// Each joint. None is between two static bodies.
+    pub fn ties(self) -> impl Iterator<Item = Tie> {
+        let side = NET_SIDE as usize;
+        let knots = if self == Self::Net { side * side } else { 0 };
+        (side..knots).flat_map(move |knot| {
+            let tie = |from: usize, half: [i32; 3]| Tie {
+                parts: [from, knot],
+                anchors: [half, half.map(|part| -part)],
+            };
+            let beside = (knot % side > 0).then(|| tie(knot - 1, [METRE / 2, 0, 0]));
+            beside
+                .into_iter()
+                .chain([tie(knot - side, [0, 0, METRE / 2])])
+        })
     }
 }
 
@@ -124,11 +170,11 @@ fn pyramid(base: i32, add: &mut dyn FnMut(Part)) {
 
 fn avalanche(add: &mut dyn FnMut(Part)) {
     const SIDE: i32 = 16;
-    const PITCH: i32 = 3 * METRE;
+    const SPACING: i32 = 3 * METRE;
     const DROP: i32 = 2 * METRE;
 
     add(Part::fixed(Solid::Bowl, [0; 3]));
-    let along = |index| index * PITCH - (SIDE - 1) * PITCH / 2;
+    let along = |index| index * SPACING - (SIDE - 1) * SPACING / 2;
     for z in (0..SIDE).map(along) {
         for x in (0..SIDE).map(along) {
             add(Part::dynamic(BALL, [x, bowl::height(x, z) + DROP, z]));
@@ -136,21 +182,50 @@ fn avalanche(add: &mut dyn FnMut(Part)) {
     }
 }
 
-fn mini_pit(add: &mut dyn FnMut(Part)) {
-    const WIDTH: i32 = 4 * METRE;
-    const DEPTH: i32 = 6 * METRE;
-    const PITCH: i32 = 1100;
-    const LOWEST: i32 = 600;
-    const ODD_LAYER_SHIFT: i32 = 250;
+/// The distance between neighbours that are dropped into a pit, and the shift of every other layer.
+const PITCH: i32 = 1100;
+const ODD_LAYER_SHIFT: i32 = 250;
 
+fn pit(width: i32, depth: i32, add: &mut dyn FnMut(Part)) {
     add(floor());
     for side in [-1, 1] {
-        let out = side * (WIDTH + METRE) / 2;
-        let length = WIDTH + 2 * METRE;
+        let out = side * (width + METRE) / 2;
+        let length = width + 2 * METRE;
         let wall = |size, position| Part::fixed(Solid::Box { size }, position);
-        add(wall([METRE, DEPTH, length], [out, DEPTH / 2, 0]));
-        add(wall([length, DEPTH, METRE], [0, DEPTH / 2, out]));
+        add(wall([METRE, depth, length], [out, depth / 2, 0]));
+        add(wall([length, depth, METRE], [0, depth / 2, out]));
     }
+}
+
+fn pile(add: &mut dyn FnMut(Part)) {
+    const SIDE: i32 = 10;
+
+    pit(14 * METRE, 14 * METRE, add);
+    for index in 0..SIDE.pow(3) {
+        let layer = index / SIDE.pow(2);
+        let [x, z] = [index % SIDE, index / SIDE % SIDE]
+            .map(|at| at * PITCH - (SIDE - 1) * PITCH / 2 + layer % 2 * ODD_LAYER_SHIFT);
+        let solid = [BALL, CUBE, PILL][index as usize % 3];
+        add(Part::dynamic(solid, [x, METRE + layer * PITCH, z]));
+    }
+}
+
+fn net(add: &mut dyn FnMut(Part)) {
+    for row in 0..NET_SIDE {
+        for column in 0..NET_SIDE {
+            add(Part {
+                solid: Solid::Sphere { radius: METRE / 5 },
+                position: [column * METRE, 0, row * METRE],
+                moves: row > 0,
+            });
+        }
+    }
+}
+
+fn mini_pit(add: &mut dyn FnMut(Part)) {
+    const LOWEST: i32 = 600;
+
+    pit(4 * METRE, 6 * METRE, add);
     for layer in 0..4 {
         let along = [-PITCH / 2, PITCH / 2].map(|at| at + layer % 2 * ODD_LAYER_SHIFT);
         for z in along {
@@ -169,6 +244,8 @@ mod tests {
     fn scenes_have_the_stated_number_of_moving_bodies() {
         for (name, expected) in [
             ("pyramid", 210),
+            ("pile", 1000),
+            ("net", 31 * 32),
             ("avalanche", 256),
             ("mini-pyramid", 10),
             ("mini-pit", 16),
@@ -178,6 +255,18 @@ mod tests {
             scene.parts(&mut |part| moving += u32::from(part.moves));
             assert_eq!(moving, expected, "{name}");
         }
+    }
+
+    #[test]
+    fn each_tie_of_the_net_starts_closed() {
+        let mut positions = [[0; 3]; 1024];
+        let mut places = positions.iter_mut();
+        Scene::Net.parts(&mut |part| *places.next().unwrap() = part.position);
+        for Tie { parts, anchors } in Scene::Net.ties() {
+            let end = |side: usize| [0, 1, 2].map(|i| positions[parts[side]][i] + anchors[side][i]);
+            assert_eq!(end(0), end(1));
+        }
+        assert_eq!(Scene::Net.ties().count(), 31 * 32 + 31 * 31);
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! Builds a scene in Truestep.
 
 use truestep::{
-    BodyDef, BodyId, Capacity, Error, HeightFieldDef, Real, Shape, Vec3, World, WorldDef, real,
+    BodyDef, BodyId, Capacity, Error, HeightFieldDef, JointDef, Pose, Quat, Real, Shape, Vec3,
+    World, WorldDef, real,
 };
 
 use crate::{METRE, Part, Scene, Solid, bowl};
@@ -12,11 +13,9 @@ impl Scene {
         let pools = Capacity::new().vehicles(0).geometries(0);
         match self {
             Self::Pyramid => pools.bodies(256).pairs(1024).contacts(1024),
-            Self::Avalanche => pools
-                .bodies(512)
-                .pairs(4096)
-                .contacts(2048)
-                .geometries(1),
+            Self::Pile => pools.bodies(1024).pairs(16_384).contacts(8192),
+            Self::Net => pools.bodies(1024).pairs(16_384).contacts(4096).joints(2048),
+            Self::Avalanche => pools.bodies(512).pairs(4096).contacts(2048).geometries(1),
             Self::MiniPyramid => pools.bodies(16).pairs(32).contacts(32),
             Self::MiniPit => pools.bodies(32).pairs(128).contacts(64),
         }
@@ -41,6 +40,25 @@ impl Scene {
         });
         Ok((world, last.expect("every scene has a body")?))
     }
+
+    /// Adds the scene's joints to what [`build`](Self::build) made. It is apart from that so that a
+    /// chip's image holds none of their code.
+    pub fn tie<M, G>(self, world: &mut World<M, G>) -> Result<(), Error>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        G: AsRef<[u8]>,
+    {
+        for tie in self.ties() {
+            let [first, second] = tie
+                .parts
+                .map(|part| world.bodies().nth(part).map(|body| body.id()));
+            let frames = tie
+                .anchors
+                .map(|anchor| Pose::new(vector(anchor), Quat::IDENTITY));
+            world.add_joint(JointDef::ball(first, second, Vec3::ZERO).local_frames(frames))?;
+        }
+        Ok(())
+    }
 }
 
 fn add<M, G>(world: &mut World<M, G>, part: Part) -> Result<BodyId, Error>
@@ -51,6 +69,7 @@ where
     let shape = match part.solid {
         Solid::Sphere { radius } => Shape::sphere(metres(radius)),
         Solid::Box { size } => Shape::cuboid(vector(size)),
+        Solid::Capsule { radius, length } => Shape::capsule(metres(radius), metres(length)),
         Solid::Bowl => Shape::geometry(world.add_height_field(bowl_def())?),
     };
     let def = if part.moves {

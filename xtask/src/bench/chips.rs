@@ -99,6 +99,8 @@ fn chosen<T: ValueEnum + Copy>(only: Option<T>) -> Vec<T> {
 
 /// Builds the image that runs one scene.
 pub fn build(scene: Scene, core: Core, features: &[&str]) -> Result<PathBuf> {
+    let mut features = features.to_vec();
+    features.extend(matches!(scene, Scene::Jeep).then_some("jeep"));
     core.chip()
         .cargo("build")?
         .current_dir(folder())

@@ -15,10 +15,17 @@ use crate::target::rustc_fact;
 pub const ROUNDS: u32 = 9;
 
 /// Each scene, with the budget and the goal for Truestep's time divided by Rapier's.
-const SCENES: [(&str, f64, f64); 2] = [("pyramid", 2.5, 1.0), ("avalanche", 1.5, 0.6)];
+const SCENES: [(&str, f64, f64); 4] = [
+    ("pyramid", 2.5, 1.0),
+    ("pile", 2.5, 1.0),
+    ("avalanche", 1.5, 0.6),
+    ("net", 3.0, 0.8),
+];
 
 /// Speed counts only at equal quality: the pyramid's top cube may move this far.
 const TOP_CUBE_BUDGET_MM: f64 = 30.0;
+/// And a joint of the net may end this far open.
+const GAP_BUDGET_MM: f64 = 12.0;
 
 /// What one run of an engine prints.
 #[derive(Deserialize)]
@@ -26,6 +33,7 @@ struct Timing {
     engine: String,
     step_ms: f64,
     moved_mm: f64,
+    gap_mm: f64,
 }
 
 pub fn run(rounds: u32) -> Result<()> {
@@ -35,7 +43,7 @@ pub fn run(rounds: u32) -> Result<()> {
         build("rapier", "peer", "-Ctarget-cpu=native")?,
     ];
     let mut rows = Vec::new();
-    let mut notes = String::new();
+    let (mut notes, mut engines) = (Vec::new(), String::new());
     for (scene, budget, goal) in SCENES {
         let [ours, peer] = fastest(&programs, scene, rounds)?;
         let ratio = ours.step_ms / peer.step_ms;
@@ -47,14 +55,12 @@ pub fn run(rounds: u32) -> Result<()> {
             format!("{budget:.1}, {}", verdict(ratio <= budget)),
             format!("{goal:.1}"),
         ]);
-        if scene == "pyramid" {
-            notes = format!(
-                "{}\n{} and {}",
-                top_cube(&ours, &peer),
-                ours.engine,
-                peer.engine
-            );
+        match scene {
+            "pyramid" => notes.push(top_cube(&ours, &peer)),
+            "net" => notes.push(widest_gap(&ours, &peer)),
+            _ => {}
         }
+        engines = format!("{} and {}", ours.engine, peer.engine);
     }
     let header = [
         "scene",
@@ -66,7 +72,8 @@ pub fn run(rounds: u32) -> Result<()> {
     ];
     println!("\n{}", markdown(header, &rows));
     let (processor, rust) = (processor(), rustc_fact("release")?);
-    println!("{notes}, fastest of {rounds}, on {processor} with Rust {rust}.");
+    println!("{}", notes.join("\n"));
+    println!("{engines}, fastest of {rounds}, on {processor} with Rust {rust}.");
     Ok(())
 }
 
@@ -102,6 +109,15 @@ fn top_cube(ours: &Timing, peer: &Timing) -> String {
         ours.moved_mm,
         peer.moved_mm,
         verdict(ours.moved_mm <= TOP_CUBE_BUDGET_MM)
+    )
+}
+
+fn widest_gap(ours: &Timing, peer: &Timing) -> String {
+    format!(
+        "The widest joint of `net` ends {:.1} mm open (Rapier {:.1} mm; budget {GAP_BUDGET_MM} mm, {}).",
+        ours.gap_mm,
+        peer.gap_mm,
+        verdict(ours.gap_mm <= GAP_BUDGET_MM)
     )
 }
 

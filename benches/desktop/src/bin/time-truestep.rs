@@ -17,7 +17,8 @@ impl Engine for Truestep {
             .flat_map(|row| (0..bowl::SIDE).map(move |column| bowl::sample(column, row)));
         let geometry = samples.flat_map(u16::to_le_bytes).collect();
         let memory = vec![0; scene.capacity().words()];
-        let (world, last) = scene.build(memory, geometry).expect("the scene is valid");
+        let (mut world, last) = scene.build(memory, geometry).expect("the scene is valid");
+        scene.tie(&mut world).expect("the joints are valid");
         Self { world, last }
     }
 
@@ -39,6 +40,12 @@ impl Engine for Truestep {
         let body = self.world.body(self.last).expect("no body is removed");
         let position = body.position();
         [position.x, position.y, position.z].map(|along| along.to_num())
+    }
+
+    fn widest_gap(&self) -> f64 {
+        let anchors = self.world.joints().map(|joint| joint.anchors());
+        let gaps = anchors.map(|[first, second]| (second - first).length());
+        gaps.max().unwrap_or_default().to_num()
     }
 }
 
