@@ -14,17 +14,16 @@ use bytemuck::{Pod, Zeroable};
 
 use super::block::{Block, Goal};
 use super::measure::Gauge;
+use super::pin::Job;
 use super::row::{Role, Status};
 use super::scale::{Long, Scale};
-use super::scratch::ENTRIES_PER_JOINT;
 use super::tuning::{
-    CORRECTION, JERK_PASSES, LOOP_GIVE, LOOSE_CORRECTION, LOOSE_GIVE, SLIGHT_CORRECTION,
-    WIDEST_BAND, WIDEST_MEAN_BAND,
+    CORRECTION, JERK_PASSES, LOOSE_CORRECTION, LOOSE_SLACK, LOOSE_SWEEPS, SLIGHT_CORRECTION,
 };
 use super::{JointState, Member, Scratch};
 use crate::dynamics::{BodyState, Motion, Movement, Pass, Timing};
 use crate::math::{Guard, V3};
-use crate::real;
+use crate::{Lanes, real};
 
 /// A held impulse is found again from nothing if it alone would give more speed than this.
 const MOST_HELD_KICK: Long = Long::from_real(real!(64));
@@ -33,15 +32,20 @@ const MOST_HELD_KICK: Long = Long::from_real(real!(64));
 #[repr(C)]
 pub(crate) struct Assembly {
     /// Twice an energy, in joules. It halves in each substep.
-    credit: Scale,
+    pub(super) credit: Scale,
     /// The fastest correction that its rows ask for.
     fastest: Long,
     links: [u32; 2],
     members: [u32; 2],
-    rows: [u32; 2],
-    is_whole: u32,
+    pub(super) rows: [u32; 2],
+    /// How many of its first links are pins, and in how many batches.
+    pub(super) pins: u32,
+    pub(super) batches: u32,
+    pub(super) is_whole: u32,
     /// Whether more than its joints holds one of its bodies.
-    pub is_touched: u32,
+    pub is_touched: u16,
+    /// Whether anything else changes their motion in the course of a substep.
+    pub is_shared: u16,
 }
 
 fn range([start, end]: [u32; 2]) -> Range<usize> {
@@ -63,6 +67,11 @@ impl Assembly {
         range(self.links)
     }
 
+    /// Those that are solved by rows.
+    pub(super) fn row_links(&self) -> Range<usize> {
+        range([self.links[0] + self.pins, self.links[1]])
+    }
+
     pub fn members(&self) -> Range<usize> {
         range(self.members)
     }
@@ -77,94 +86,11 @@ pub(crate) struct Rigging<'a> {
     pub motions: &'a mut [Motion],
     pub movements: &'a mut [Movement],
     pub timing: &'a Timing,
+    pub lanes: Lanes,
     pub guard: &'a mut Guard,
 }
 
 impl Rigging<'_> {
-    /// Readies an assembly whose members are new, and whose links know only them and their joints.
-    pub fn prepare(&mut self, assembly: &mut Assembly) {
-        let Scratch {
-            links,
-            members,
-            rows,
-            ..
-        } = &mut self.scratch;
-        for link in &mut links[assembly.links()] {
-            let joint = &self.joints[link.joint];
-            let bodies = joint
-                .bodies
-                .map(|body| body.some().map(|body| &self.bodies[body]));
-            link.mount(joint, bodies, members);
-            link.first_row = assembly.rows[1];
-            assembly.rows[1] = link.rows().end as u32;
-            link.recall(joint, &mut rows[link.rows()]);
-            link.note_length(joint, members);
-            assembly.credit = joint.memory.credit;
-        }
-        assembly.is_whole = self.lay_out_whole(assembly).into();
-        if assembly.is_whole == 0 {
-            self.lay_out_loose(assembly);
-        }
-        self.strain(assembly);
-        for member in self.scratch.members[assembly.members()]
-            .iter_mut()
-            .filter(|member| member.moves())
-        {
-            member.start(
-                &self.bodies[member.body],
-                &self.motions[member.body.slot()],
-                assembly.is_whole == 0,
-                self.guard,
-            );
-        }
-        self.measure(assembly, false);
-    }
-
-    /// Gives its rows their places in one factor, if they fit.
-    fn lay_out_whole(&mut self, assembly: &Assembly) -> bool {
-        let Scratch {
-            links,
-            members,
-            rows,
-            ..
-        } = &mut self.scratch;
-        let (rows, links) = (
-            &mut rows[range(assembly.rows)],
-            &mut links[assembly.links()],
-        );
-        let mut start = assembly.links().start * ENTRIES_PER_JOINT;
-        let end = start + (links.len() * ENTRIES_PER_JOINT).min(rows.len() * WIDEST_MEAN_BAND);
-        for (index, row) in rows.iter_mut().enumerate() {
-            row.first = index as u32;
-            for member in row.members {
-                let member = &mut members[member as usize];
-                member.first_row = member.first_row.min(index as u32);
-                row.first = row.first.min(member.first_row);
-            }
-            let band = index - row.first as usize;
-            row.start = start as u32;
-            start += band;
-            if band > WIDEST_BAND || start > end {
-                return false;
-            }
-        }
-        for link in links.iter_mut().filter(|link| link.closes_loop != 0) {
-            link.give = LOOP_GIVE;
-        }
-        true
-    }
-
-    fn lay_out_loose(&mut self, assembly: &Assembly) {
-        let mut start = (assembly.links().start * ENTRIES_PER_JOINT) as u32;
-        for link in &mut self.scratch.links[assembly.links()] {
-            link.give = LOOSE_GIVE;
-            for (row, index) in self.scratch.rows[link.rows()].iter_mut().zip(0..) {
-                (row.first, row.start) = (0, start);
-                start += index;
-            }
-        }
-    }
-
     #[inline(always)]
     fn block(&mut self, rows: Range<usize>) -> Block<'_> {
         Block {
@@ -185,7 +111,7 @@ impl Rigging<'_> {
         if assembly.is_whole != 0 {
             return work(self, assembly.links(), range(assembly.rows));
         }
-        for link in assembly.links() {
+        for link in assembly.row_links() {
             work(self, link..link + 1, self.scratch.links[link].rows());
         }
     }
@@ -220,18 +146,25 @@ impl Rigging<'_> {
         self.for_each_dynamic(assembly, |member, motion, _, _| member.scatter(motion));
     }
 
-    /// Finds what the present tensions ask of the members' inertia.
+    /// Finds what the present tensions ask of the members' inertia. With pins, what they asked when the
+    /// step began stands.
     fn strain(&mut self, assembly: &Assembly) {
+        if assembly.pins == 0 {
+            for member in &mut self.scratch.members[assembly.members()] {
+                member.strain = [Long::ZERO; 3];
+            }
+            self.add_strain(assembly);
+        }
+    }
+
+    pub(super) fn add_strain(&mut self, assembly: &Assembly) {
         let Scratch {
             links,
             members,
             rows,
             ..
         } = &mut self.scratch;
-        for member in &mut members[assembly.members()] {
-            member.strain = [Long::ZERO; 3];
-        }
-        for link in &mut links[assembly.links()] {
+        for link in &mut links[assembly.row_links()] {
             link.strain(&rows[link.rows()], members, self.timing.substep);
         }
     }
@@ -243,7 +176,7 @@ impl Rigging<'_> {
     }
 
     /// Makes and factors the rows.
-    fn measure(&mut self, assembly: &mut Assembly, has_moved: bool) {
+    pub(super) fn measure(&mut self, assembly: &mut Assembly, has_moved: bool) {
         let correction = if assembly.is_whole != 0 {
             CORRECTION
         } else {
@@ -267,30 +200,57 @@ impl Rigging<'_> {
             rigging.block(rows).factor(0);
         });
         assembly.fastest = fastest;
+        self.run_pins(assembly, Job::Measure);
     }
 
     /// The joints' part in a pass. It comes after the contacts'.
     pub fn pass(&mut self, assembly: &mut Assembly, pass: Pass) {
         let is_whole = assembly.is_whole != 0;
-        if assembly.is_touched == 0 && (pass == Pass::Bounce || (pass == Pass::Push && is_whole)) {
+        let is_settled = match pass {
+            Pass::Push => is_whole && assembly.is_shared == 0,
+            Pass::Bounce => assembly.is_touched == 0,
+            _ => false,
+        };
+        if is_settled {
             return;
         }
-        self.gather(assembly);
+        if assembly.is_shared != 0 || pass == Pass::WarmStart {
+            self.gather(assembly);
+        }
+        if pass == Pass::WarmStart {
+            self.for_each_dynamic(assembly, |member, _, _, _| member.damp());
+        }
+        if pass == Pass::Relax && !is_whole {
+            for _ in 0..LOOSE_SWEEPS {
+                self.run_pins(assembly, Job::Pass(Pass::Bounce));
+                self.sweep(assembly);
+            }
+        }
+        self.run_pins(assembly, Job::Pass(pass));
         match pass {
             Pass::WarmStart => self.start_substep(assembly),
             Pass::Push => self.for_each_block(assembly, |rigging, _, rows| {
-                rigging.block(rows).solve(Goal::Correct)
+                let mut block = rigging.block(rows);
+                block.solve(Goal::Correct);
+                if !is_whole {
+                    block.slacken(LOOSE_SLACK);
+                }
             }),
             Pass::Relax => self.relax(assembly),
-            Pass::Bounce => self.for_each_block(assembly, |rigging, _, rows| {
-                rigging.block(rows).solve(Goal::Relax(None))
-            }),
+            Pass::Bounce => self.sweep(assembly),
         }
-        self.scatter(assembly);
+        if assembly.is_shared != 0 || is_whole || pass != Pass::WarmStart {
+            self.scatter(assembly);
+        }
+    }
+
+    fn sweep(&mut self, assembly: &Assembly) {
+        self.for_each_block(assembly, |rigging, _, rows| {
+            rigging.block(rows).solve(Goal::Relax(None))
+        });
     }
 
     fn start_substep(&mut self, assembly: &mut Assembly) {
-        self.for_each_dynamic(assembly, |member, _, _, _| member.damp());
         let is_whole = assembly.is_whole != 0;
         self.for_each_block(assembly, |rigging, links, rows| {
             let mut changed = None;
@@ -341,7 +301,9 @@ impl Rigging<'_> {
 
     /// Follows the drift of a substep: turns the bodies, and measures the joints again.
     pub fn follow(&mut self, assembly: &mut Assembly) {
-        self.gather(assembly);
+        if assembly.is_shared != 0 {
+            self.gather(assembly);
+        }
         for member in self.scratch.members[assembly.members()]
             .iter_mut()
             .filter(|member| member.moves())
@@ -355,16 +317,24 @@ impl Rigging<'_> {
                 self.guard,
             );
         }
-        if assembly.is_whole == 0 || assembly.is_touched != 0 {
+        if assembly.is_whole == 0 || assembly.is_shared != 0 {
             self.strain(assembly);
         }
         if assembly.is_whole != 0 && assembly.fastest > SLIGHT_CORRECTION {
             self.block(range(assembly.rows))
                 .solve(Goal::TakeBack(&mut assembly.credit));
         }
-        self.reweigh(assembly);
+        if assembly.pins == 0 {
+            self.reweigh(assembly);
+        } else {
+            self.for_each_dynamic(assembly, |member, _, body, guard| {
+                member.follow_frame(body, guard)
+            });
+        }
         self.measure(assembly, true);
-        self.scatter(assembly);
+        if assembly.is_shared != 0 {
+            self.scatter(assembly);
+        }
     }
 
     fn relax(&mut self, assembly: &mut Assembly) {
@@ -426,7 +396,8 @@ impl Rigging<'_> {
 
     /// After the last substep: keeps what the next step needs, and marks the joints that broke.
     pub fn finish(&mut self, assembly: &Assembly) {
-        for link in &self.scratch.links[assembly.links()] {
+        self.remember_pins(assembly);
+        for link in &self.scratch.links[assembly.row_links()] {
             let joint = &mut self.joints[link.joint];
             joint.is_broken = link.is_broken.into();
             joint.memory.credit = assembly.credit;

@@ -44,6 +44,18 @@ impl Block<'_> {
         }
     }
 
+    /// Takes back a share of the impulse of each lock and stop.
+    pub fn slacken(&mut self, share: Unit) {
+        for row in self.rows.iter_mut() {
+            row.work = match row.role {
+                Role::LOCK | Role::LIMIT => -row.impulse.scaled(share),
+                _ => Long::ZERO,
+            };
+            row.impulse += row.work;
+        }
+        self.apply();
+    }
+
     pub fn solve(&mut self, mut goal: Goal<'_>) {
         let is_correcting = matches!(goal, Goal::Correct);
         let mut has_released = false;

@@ -41,8 +41,14 @@ pub(crate) struct Link {
     pub(super) length: Scale,
     pub joint: JointIx,
     pub members: [u32; 2],
+    /// Where its rows are, or its pin.
     pub(super) first_row: u32,
-    row_count: u32,
+    pub(super) row_count: u32,
+    /// The first row of its block that shares a member with it.
+    pub(super) first_column: u32,
+    /// Of a pin: its colour and its reduced mass.
+    pub(super) colour: u32,
+    pub(super) mass: Scale,
     pub closes_loop: u8,
     pub(super) is_broken: u8,
     pub(super) can_break: u8,
@@ -64,29 +70,47 @@ impl Link {
         members: &mut [Member],
     ) {
         let settings = &joint.settings;
-        let ends = self.members.map(|member| &members[member as usize]);
-        let [(a, from), (b, to)] = [0, 1].map(|side| match bodies[side] {
-            Some(body) if ends[side].moves() => Mount::moving(settings, side, body),
-            body => Mount::still(settings, side, body),
-        });
-        self.mounts = [a, b];
-        self.offset = (to - from).to_array().map(Long::from_real);
         self.row_count = settings.row_count();
-        self.is_plain = (settings.sources == 0b111 && settings.is_pinned != 0).into();
-        self.can_break = (settings.strengths() != [None; 2]).into();
+        self.is_plain = settings.is_plain().into();
+        let mut starts = [Vec3::ZERO; 2];
+        for (side, body) in bodies.into_iter().enumerate() {
+            let member = &mut members[self.members[side] as usize];
+            starts[side] = match body {
+                Some(body) if member.moves() => self.mounts[side].fit(settings, side, body),
+                body => self.mounts[side].fit_still(settings, side, body),
+            };
+            member.reach(self.mounts[side].arm.convert());
+        }
+        let offset = (starts[1] - starts[0]).to_array();
+        self.offset = per_axis!(i => Long::from_real(offset[i]));
+        if settings.has_rails() {
+            let arm = self.span(members).arm_to_second();
+            members[self.members[0] as usize].stretch(arm);
+        }
+    }
 
-        let [a, b] = ends.map(|member| member.inverse_mass);
+    /// Readies it to be solved by rows.
+    pub(super) fn weigh(
+        &mut self,
+        joint: &JointState,
+        bodies: [Option<&BodyState>; 2],
+        members: &[Member],
+    ) {
+        let settings = &joint.settings;
+        self.can_break = (settings.strengths() != [None; 2]).into();
+        self.note_length(joint, members);
+        let [a, b] = self
+            .members
+            .map(|member| members[member as usize].inverse_mass);
         self.inverse_mass = if a.exceeds(b) { a } else { b };
         self.ceiling = Long(1).shifted((30 + MOST_KICK - self.inverse_mass.exponent / 2).min(56));
         let span = self.span(members);
         let is_floating = !(a.is_zero() || b.is_zero());
         let mut arms = span.arms;
-        if settings.is_pinned == 0 && !settings.kind().is_radial() {
+        if settings.has_rails() {
             arms[0] = span.arm_to_second();
         }
         for (side, own) in [a, b].into_iter().enumerate() {
-            let member = &mut members[self.members[side] as usize];
-            member.reach(arms[side]);
             if let Some(body) = bodies[side].filter(|_| is_floating) {
                 let arm = body.frame.axes.inner_of(arms[side]).abs();
                 self.levers[side] = V3(per_axis!(i => {

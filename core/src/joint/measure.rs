@@ -27,9 +27,8 @@ impl Link {
     #[inline]
     pub(super) fn span(&self, members: &[Member]) -> Span {
         let [a, b] = self.members.map(|member| &members[member as usize]);
-        let offset =
-            per_axis!(i => self.offset[i] + Long::from(b.shift[i]) - Long::from(a.shift[i]));
-        Span::new(&self.mounts, [&a.axes, &b.axes], offset)
+        let offset = per_axis!(i => self.offset[i] + Long::from(b.bearing.shift[i]) - Long::from(a.bearing.shift[i]));
+        Span::new(&self.mounts, [&a.bearing.axes, &b.bearing.axes], offset)
     }
 
     /// Notes the length of a distance, for its stays.
@@ -80,7 +79,7 @@ impl<'a> Gauge<'a> {
         let ends = self.ends();
         let levers = [0, 1].map(|side| {
             let arm = span.arms[side].negated_if(side == 0);
-            per_axis!(i => ends[side].turning[i].cross(arm).round_guarded::<22>(self.guard))
+            per_axis!(i => ends[side].bearing.turning[i].cross(arm).round_guarded::<22>(self.guard))
         });
         for (axis, row) in rows[..3].iter_mut().enumerate() {
             row.axis = V3::on_axis(axis, Fx::ONE);
@@ -95,7 +94,7 @@ impl<'a> Gauge<'a> {
     #[inline(never)]
     fn measure_axes(&mut self, mut rows: &mut [Row], span: &Span, has_moved: bool) {
         let ends = self.ends();
-        let frames = [0, 1].map(|side| self.link.mounts[side].axes_in(&ends[side].axes));
+        let frames = [0, 1].map(|side| self.link.mounts[side].axes_in(&ends[side].bearing.axes));
         let stance = Stance::new(&frames, &self.joint.settings);
         let turned = match has_moved {
             true => ends[1].turn.within(fx!(60)) - ends[0].turn.within(fx!(60)),
@@ -156,7 +155,8 @@ impl<'a> Gauge<'a> {
         for (side, member) in self.ends().into_iter().enumerate() {
             let own: Direction = direction.negated_if(side == 0);
             let moment: Point = arms[side].cross(own).round();
-            let lever = V3(per_axis!(i => member.turning[i].dot(moment).round_guarded(self.guard)));
+            let lever =
+                V3(per_axis!(i => member.bearing.turning[i].dot(moment).round_guarded(self.guard)));
             row.jacobians[side] = member.jacobian(own.convert(), lever);
         }
         span.along(direction)
@@ -167,7 +167,8 @@ impl<'a> Gauge<'a> {
         row.axis = gradient.convert();
         let moment = V3::<{ 26 + TURN_SHIFT as u32 }>(gradient.0.map(|part| Fx(part.0)));
         for (side, member) in self.ends().into_iter().enumerate() {
-            let lever = V3(per_axis!(i => member.turning[i].dot(moment).round_guarded(self.guard)));
+            let lever =
+                V3(per_axis!(i => member.bearing.turning[i].dot(moment).round_guarded(self.guard)));
             row.jacobians[side] = member.jacobian(V3::ZERO, lever.negated_if(side == 0));
         }
         angle.shifted(-TURN_SHIFT)

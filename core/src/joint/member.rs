@@ -11,10 +11,27 @@ use bytemuck::{Pod, Zeroable};
 use super::scale::{Long, Scale};
 use super::tuning::{JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, TENSION_DAMPING};
 use crate::dynamics::{BodyIx, BodyState, Frame, Locks, Motion};
+use crate::math::lane::lane_struct;
 use crate::math::{Axes, Fx, Guard, Length, Point, Rotation, Speed, Unit, V3, Wide, fx, per_axis};
+use crate::shape::Symmetry;
 
 /// The most that tension makes of a radius of gyration, in metres.
 const MOST_GYRATION: Length = fx!(120);
+/// The longest arm that a pin's formats hold, in metres and in radii of gyration.
+const LONGEST_PIN_ARM: Length = fx!(30);
+const LONGEST_PIN_LEVER: i32 = 8;
+
+lane_struct! {
+    /// How a member stands.
+    struct Bearing {
+        axes: Axes<L>,
+        /// What a torque about each axis of the world does to each part of the angular motion.
+        turning: [V3<22, L>; 3],
+        /// How far it has moved in this step.
+        shift: V3<25, L>,
+        unused: [L; 3],
+    }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -27,12 +44,9 @@ pub(crate) struct Member {
     /// Zero unless it is dynamic.
     pub(super) inverse_mass: Scale,
     /// As a [`Motion`], but with `gyration`.
-    pub(super) motion: [Speed; 6],
-    /// What a torque about each axis of the world does to each part of the angular motion.
-    pub(super) turning: [V3<22>; 3],
-    /// Its axes now, how far it has moved in this step, and its turn in the last substep.
-    pub(super) axes: Axes,
-    pub(super) shift: V3<25>,
+    pub(super) motion: [Speed; 8],
+    pub(super) bearing: Bearing,
+    /// Its turn in the last substep.
     pub(super) turn: V3<24>,
     /// Only a kinematic body's is kept here. A dynamic one is turned in place.
     rotation: Rotation,
@@ -40,6 +54,8 @@ pub(crate) struct Member {
     gyration: V3<20>,
     least_gyration: V3<20>,
     lightness: V3<30>,
+    /// The share of its spin that each substep leaves.
+    kept: V3<30>,
     /// Its angular motion as the rest of the solver last had it from here.
     given: V3<20>,
     /// [`BodyIx::NONE`] if it stays still.
@@ -52,6 +68,12 @@ pub(crate) struct Member {
     is_heavier: u8,
     joints: u8,
     longest_arm: Length,
+    /// A bit for each colour that one of its pins has.
+    pub(super) colours: u8,
+    is_compact: u8,
+    /// Whether its frame never turns, so that `turning` need not follow it.
+    is_ball: u8,
+    unused: [u8; 5],
 }
 
 impl Member {
@@ -59,13 +81,15 @@ impl Member {
     pub fn new(body: Option<(BodyIx, &BodyState)>) -> Self {
         let mut member = Self {
             body: BodyIx::NONE,
-            axes: Axes::IDENTITY,
+            is_compact: 1,
             first_row: u32::MAX,
             ..Self::zeroed()
         };
+        member.bearing.axes = Axes::IDENTITY;
         if let Some((index, body)) = body {
+            member.is_ball = (body.symmetry() == Symmetry::Ball).into();
             (member.body, member.rotation) = (index, body.rotation);
-            member.axes = body.rotation.axes();
+            member.bearing.axes = body.rotation.axes();
             member.inverse_mass = Scale::ONE.over(body.mass.into());
         }
         member
@@ -84,32 +108,49 @@ impl Member {
     /// Makes room for one joint's arm.
     pub(super) fn reach(&mut self, arm: Point) {
         self.joints = self.joints.saturating_add(1);
+        self.stretch(arm);
+    }
+
+    /// Makes room for a longer arm of a joint that it has.
+    pub(super) fn stretch(&mut self, arm: Point) {
         if arm.square() > self.longest_arm * self.longest_arm {
             self.longest_arm = arm.length();
         }
     }
 
-    /// Takes up its body's motion, once all its levers and its strain are known.
-    pub(super) fn start(
-        &mut self,
-        body: &BodyState,
-        motion: &Motion,
-        is_loose: bool,
-        guard: &mut Guard,
-    ) {
+    /// Finds its least radii of gyration, once all its arms are known.
+    pub(super) fn settle(&mut self, body: &BodyState, is_loose: bool) {
         let lever = if is_loose && self.joints > 1 {
             LONGEST_LOOSE_LEVER
         } else {
             LONGEST_LEVER
         };
-        let least = self.longest_arm.over(lever);
+        let least = Fx(self.longest_arm.0 / lever);
         self.least_gyration = V3(per_axis!(i => body.frame.gyration[i].convert().max(least)));
+        let is_short = |radius: &Length| radius.times(LONGEST_PIN_LEVER) >= self.longest_arm;
+        self.is_compact = (self.longest_arm <= LONGEST_PIN_ARM
+            && self.least_gyration.0.iter().all(is_short)
+            && !body.locks().need_holding())
+        .into();
+    }
+
+    /// Whether its joints can be pins.
+    #[inline]
+    pub(super) fn is_compact(&self) -> bool {
+        self.is_compact != 0
+    }
+
+    /// Takes up its body's motion, once its strain is known.
+    pub(super) fn start(&mut self, body: &BodyState, motion: &Motion, guard: &mut Guard) {
         self.gyration = self.gyration_for_strain();
         self.weigh(body, guard);
         self.given = motion.angular;
         for i in 0..3 {
             self.motion[i] = motion.linear[i];
-            let scaled = motion.angular[i].ratio::<30, 20>(self.lightness[i]);
+            let scaled = match self.lightness[i] {
+                Unit::ONE => motion.angular[i],
+                lightness => motion.angular[i].ratio::<30, 20>(lightness),
+            };
             self.motion[3 + i] = scaled.widen::<16>().round_guarded(guard);
         }
     }
@@ -129,7 +170,8 @@ impl Member {
     pub(super) fn is_jerked(&self) -> bool {
         (0..3).any(|i| {
             let radius = self.gyration[i];
-            self.turning[i] != V3::ZERO && self.strain[i].0 > JERK * ((radius * radius).0 >> 10)
+            self.bearing.turning[i] != V3::ZERO
+                && self.strain[i].0 > JERK * ((radius * radius).0 >> 10)
         })
     }
 
@@ -144,25 +186,36 @@ impl Member {
                 let kept: Unit = old[i].min(new).ratio(old[i].max(new));
                 self.motion[3 + i] = self.motion[3 + i].scaled(kept);
             }
+            self.weigh(body, guard);
+        } else {
+            self.follow_frame(body, guard);
         }
-        self.weigh(body, guard);
+    }
+
+    #[inline]
+    pub(super) fn follow_frame(&mut self, body: &BodyState, guard: &mut Guard) {
+        if self.is_ball == 0 {
+            self.aim(body, guard);
+        }
     }
 
     fn weigh(&mut self, body: &BodyState, guard: &mut Guard) {
-        let Frame {
-            axes,
-            gyration,
-            mut inverse_gyration,
-            ..
-        } = body.frame;
-        self.is_heavier = (self.gyration != gyration.convert()).into();
-        self.lightness = V3::splat(Fx::ONE);
-        if self.is_heavier != 0 && body.can_turn() {
-            self.lightness =
-                V3(per_axis!(i => gyration[i].ratio::<20, 30>(self.gyration[i]).min(Fx::ONE)));
-            inverse_gyration = inverse_gyration.stretch(self.lightness).round();
+        let own = body.frame.gyration;
+        self.is_heavier = (self.gyration != own.convert() && body.can_turn()).into();
+        (self.lightness, self.kept) = (V3::splat(Fx::ONE), V3::splat(Fx::ONE));
+        for i in (0..3).filter(|_| self.is_heavier != 0) {
+            self.lightness[i] = own[i].ratio::<20, 30>(self.gyration[i]).min(Fx::ONE);
+            if self.gyration[i] != self.least_gyration[i] {
+                let share: Unit = self.least_gyration[i].ratio(self.gyration[i]);
+                self.kept[i] -= (Unit::ONE - share.scaled(share)).scaled(TENSION_DAMPING);
+            }
         }
-        self.turning = per_axis!(i => axes.0[i].reach(inverse_gyration[i]));
+        self.aim(body, guard);
+    }
+
+    fn aim(&mut self, body: &BodyState, guard: &mut Guard) {
+        let inverse_gyration: V3<22> = body.frame.inverse_gyration.stretch(self.lightness).round();
+        self.bearing.turning = per_axis!(i => body.frame.axes.0[i].reach(inverse_gyration[i]));
         let locks = body.locks();
         self.locked = locks.to_bits() & Locks::POSITION.to_bits();
         if locks.steers_spin() {
@@ -180,10 +233,10 @@ impl Member {
     fn lock_turning(&mut self, locks: Locks, frame: &Frame, guard: &mut Guard) {
         for about in 0..3 {
             let mut effect = Motion::zeroed();
-            effect.angular = V3(per_axis!(i => self.turning[i][about].convert()));
+            effect.angular = V3(per_axis!(i => self.bearing.turning[i][about].convert()));
             locks.hold(&mut effect, frame, guard);
             for i in 0..3 {
-                self.turning[i][about] = effect.angular[i].convert();
+                self.bearing.turning[i][about] = effect.angular[i].convert();
             }
         }
     }
@@ -216,13 +269,10 @@ impl Member {
     /// Damps the spin of the inertia that tension has added.
     #[inline]
     pub(super) fn damp(&mut self) {
-        if self.gyration == self.least_gyration {
-            return;
-        }
-        for i in 0..3 {
-            let own: Unit = self.least_gyration[i].ratio(self.gyration[i]);
-            let loss = (Unit::ONE - own.scaled(own)).scaled(TENSION_DAMPING);
-            self.motion[3 + i] = self.motion[3 + i].scaled(Unit::ONE - loss);
+        if self.is_heavier != 0 {
+            for i in 0..3 {
+                self.motion[3 + i] = self.motion[3 + i].scaled(self.kept[i]);
+            }
         }
     }
 
@@ -243,7 +293,7 @@ impl Member {
         substep: Unit,
         guard: &mut Guard,
     ) {
-        self.shift = shift;
+        self.bearing.shift = shift;
         let spin = if self.is_dynamic() {
             let own = angular
                 .stretch(body.frame.inverse_gyration)
@@ -262,6 +312,6 @@ impl Member {
         } else {
             self.rotation = self.rotation.turned(self.turn);
         }
-        self.axes = self.rotation.axes();
+        self.bearing.axes = self.rotation.axes();
     }
 }

@@ -7,6 +7,7 @@
 //! | [`measure`] | turns each lock, limit and motor into a [`row`], afresh in every substep |
 //! | [`block`] | solves a set of rows at once, exactly, through its [`factor`] |
 //! | [`assembly`] | takes bodies that are joined together through a substep |
+//! | [`pin`] | is the quick form of a ball joint, for the thousands in a [`net`] |
 //!
 //! docs/joints.md gives the reasons.
 
@@ -16,10 +17,13 @@ mod block;
 mod def;
 mod error;
 mod factor;
+mod layout;
 pub(crate) mod limits;
 mod link;
 mod measure;
 mod member;
+mod net;
+mod pin;
 mod row;
 mod scale;
 mod scratch;

@@ -16,7 +16,10 @@ use crate::math::{Fx, Unit, V3, Wide};
 pub(super) type Jacobian = [Fx<22>; 6];
 
 #[inline(always)]
-pub(super) fn dot<const F: u32>(first: &Jacobian, second: &[Fx<F>; 6]) -> Wide<22, F> {
+pub(super) fn dot<const F: u32, const N: usize>(
+    first: &Jacobian,
+    second: &[Fx<F>; N],
+) -> Wide<22, F> {
     let term = |i: usize| first[i] * second[i];
     term(0) + term(1) + term(2) + term(3) + term(4) + term(5)
 }

@@ -1,9 +1,11 @@
 //! The memory that joints are solved in. It means nothing between steps.
 
+use core::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::row::Row;
-use super::{Assembly, Link, Member};
+use super::{Assembly, JointIx, Link, Member};
 use crate::math::Unit;
 
 /// The rows that each joint of a capacity brings. A ragdoll's shoulder with friction has 8.
@@ -50,5 +52,11 @@ impl<'a> Scratch<'a> {
             factor: take(rest, ENTRIES_PER_JOINT * joints),
             places: take(rest, 2 * joints),
         }
+    }
+
+    /// The first of these links that broke in this step, and its joint.
+    pub fn next_broken(&self, mut links: Range<usize>) -> Option<(usize, JointIx)> {
+        let link = links.find(|&link| self.links[link].is_broken != 0)?;
+        Some((link, self.links[link].joint))
     }
 }

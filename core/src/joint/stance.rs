@@ -28,28 +28,30 @@ pub(crate) struct Mount {
 }
 
 impl Mount {
-    /// The mount on a body that moves, and the place that its arm starts from.
-    pub fn moving(settings: &Settings, side: usize, body: &BodyState) -> (Self, Vec3) {
-        let arm = V3::from_vec3(settings.anchors[side] - body.centre.to_vec3());
-        let mount = Self {
-            arm: arm.within(ARM_LIMIT),
-            axes: settings.rotations[side].axes(),
-        };
-        (mount, body.position)
+    /// Fits it to a body that moves, and returns the place that its arm starts from.
+    #[inline]
+    pub(super) fn fit(&mut self, settings: &Settings, side: usize, body: &BodyState) -> Vec3 {
+        self.arm = V3::from_vec3(settings.anchors[side] - body.centre.to_vec3()).within(ARM_LIMIT);
+        if !settings.is_plain() {
+            self.axes = settings.rotations[side].axes();
+        }
+        body.position
     }
 
     /// The same for what stays still. It has no arm, so its anchor can be anywhere.
-    pub fn still(settings: &Settings, side: usize, body: Option<&BodyState>) -> (Self, Vec3) {
+    pub(super) fn fit_still(
+        &mut self,
+        settings: &Settings,
+        side: usize,
+        body: Option<&BodyState>,
+    ) -> Vec3 {
         let (mut anchor, mut rotation) = (settings.anchors[side], settings.rotations[side]);
         if let Some(pose) = body.map(BodyState::pose) {
             anchor = pose.transform(anchor);
             rotation = Rotation::from_quat(pose.rotation * rotation.to_quat());
         }
-        let mount = Self {
-            arm: V3::ZERO,
-            axes: rotation.axes(),
-        };
-        (mount, anchor)
+        (self.arm, self.axes) = (V3::ZERO, rotation.axes());
+        anchor
     }
 
     /// Its axes in the world, for a body with the axes `turn`.
@@ -265,11 +267,12 @@ impl JointState {
     }
 
     fn stand(&self, bodies: [Option<&BodyState>; 2]) -> (Span, [Axes; 2], Vec3) {
-        let [(a, from), (b, to)] =
-            [0, 1].map(|side| Mount::still(&self.settings, side, bodies[side]));
+        let mut mounts = [Mount::zeroed(); 2];
+        let [from, to] =
+            [0, 1].map(|side| mounts[side].fit_still(&self.settings, side, bodies[side]));
         let gap = (to - from).to_array().map(Long::from_real);
         let arms = [V3::ZERO; 2];
-        (Span { arms, gap }, [a.axes, b.axes], to)
+        (Span { arms, gap }, mounts.map(|mount| mount.axes), to)
     }
 
     /// Its coordinate on one axis, with its bodies as they are.

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::scale::Scale;
 use super::stance::Twist;
 use super::{Freedom, Gains, JointDef, JointKind, Motor};
-use crate::dynamics::BodyIx;
+use crate::dynamics::{BodyIx, BodyState};
 use crate::math::{Fx, Length, Rotation, Speed};
 use crate::slots::{Slot, index_type};
 use crate::{BodyId, Pose, Real, Vec3};
@@ -103,13 +103,6 @@ impl AxisRule {
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Settings {
-    /// From each body's origin, in its axes.
-    pub(super) anchors: [Vec3; 2],
-    pub(super) rotations: [Rotation; 2],
-    pub(super) axes: [AxisRule; 6],
-    cone: Real,
-    /// The force and the torque that break it.
-    strengths: [Real; 2],
     /// A bit for each row that it has.
     pub(super) sources: u16,
     kind: u8,
@@ -120,6 +113,13 @@ pub(crate) struct Settings {
     pub(super) counts_turns: u8,
     collide_connected: u8,
     unused: u8,
+    /// The force and the torque that break it.
+    strengths: [Real; 2],
+    /// From each body's origin, in its axes.
+    pub(super) anchors: [Vec3; 2],
+    pub(super) rotations: [Rotation; 2],
+    cone: Real,
+    pub(super) axes: [AxisRule; 6],
 }
 
 impl Settings {
@@ -169,6 +169,18 @@ impl Settings {
         self.sources.count_ones()
     }
 
+    /// Whether it is a ball joint with no other rule, whose frames' axes do not matter.
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.sources == 0b111 && self.is_pinned != 0
+    }
+
+    /// Whether its linear rows lie along its first frame's axes.
+    #[inline]
+    pub(super) fn has_rails(&self) -> bool {
+        self.is_pinned == 0 && !self.kind().is_radial()
+    }
+
     pub fn frame(&self, side: usize) -> Pose {
         Pose::new(self.anchors[side], self.rotations[side].to_quat())
     }
@@ -193,16 +205,16 @@ impl Settings {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Memory {
+    /// A bit for each row that has been through a step, and for each that ended it at a bound.
+    pub known: u16,
+    pub held: u16,
+    unused: u32,
     /// What each row gave in the last substep, in newton seconds.
     pub impulses: [Scale; SOURCES],
     /// What each spring still owes of that substep.
     pub carries: [Scale; 6],
     /// See [`super::Assembly`].
     pub credit: Scale,
-    /// A bit for each row that has been through a step, and for each that ended it at a bound.
-    pub known: u16,
-    pub held: u16,
-    unused: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -216,12 +228,12 @@ pub(crate) struct JointState {
     pub generation: u32,
     /// A broken joint stays in its bodies' lists, but joins nothing.
     pub is_broken: u32,
-    pub settings: Settings,
-    pub(super) twist: Twist,
-    pub(super) memory: Memory,
     /// The mean force and torque on the second body in its last step.
     pub reaction: [Vec3; 2],
+    pub(super) memory: Memory,
+    pub(super) twist: Twist,
     pub user_data: u64,
+    pub settings: Settings,
 }
 
 impl Slot for JointState {
@@ -239,6 +251,13 @@ impl JointState {
     #[inline]
     pub fn side_of(&self, body: BodyIx) -> usize {
         usize::from(self.bodies[1] == body)
+    }
+
+    /// Its bodies. `None` is the world.
+    #[inline]
+    pub fn ends<'a>(&self, bodies: &'a [BodyState]) -> [Option<&'a BodyState>; 2] {
+        let end = |side: usize| self.bodies[side].some().map(|body| &bodies[body]);
+        [end(0), end(1)]
     }
 
     /// Takes new settings, and forgets the impulses of rows that are gone or mean something else.

@@ -19,12 +19,15 @@ pub const LEAST_GIVE: Scale = Scale::power_of_two(-23);
 /// A joint that closes a loop may repeat what others say, and disagree by a rounding. It yields by this
 /// share: a micrometre then costs a fifth of a body's weight.
 pub const LOOP_GIVE: Scale = Scale::power_of_two(-9);
-/// Joints that are solved one by one yield by this share, which damps their warm start.
-pub const LOOSE_GIVE: Scale = Scale::power_of_two(-5);
+/// Joints that are solved one by one give back this share of their impulse in each substep. That damps
+/// the warm start, which would otherwise set a taut net ringing.
+pub const LOOSE_SLACK: Unit = fx!(0.04);
+/// They are relaxed this many extra times. With fewer, they would need more slack.
+pub const LOOSE_SWEEPS: u32 = 2;
 
 /// An assembly is solved whole if its factor has at most this many entries for each row. The work for
 /// a row grows with the square of that.
-pub const WIDEST_MEAN_BAND: usize = 24;
+pub const WIDEST_MEAN_BAND: usize = 48;
 /// Nor may any row have more than this many, which bounds the sums over them.
 pub const WIDEST_BAND: usize = 255;
 /// The most times that a pass solves a block again because a stop or a cap came into play.
@@ -43,7 +46,7 @@ pub const TURN_SHIFT: i32 = 4;
 /// to its inertia about the far end of the arm.
 pub const LONGEST_LEVER: i32 = 128;
 /// The same between joints that are solved one by one. Each would otherwise only spin the body.
-pub const LONGEST_LOOSE_LEVER: i32 = 4;
+pub const LONGEST_LOOSE_LEVER: i32 = 2;
 /// The share of the spin of the inertia that tension adds which each substep takes away.
 pub const TENSION_DAMPING: Unit = fx!(0.25);
 /// A substep is solved again if its tension calls for this many times the inertia that it assumed, at

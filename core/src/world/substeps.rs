@@ -2,9 +2,9 @@
 
 use super::solver::{Solver, Work};
 use crate::dynamics::Pass;
-use crate::features;
 use crate::math::lane::{Kernel, Lane};
 use crate::tuning::BOUNCE_PASSES;
+use crate::{Lanes, features};
 
 impl Kernel for &mut Solver<'_, '_> {
     #[inline(always)]
@@ -15,17 +15,22 @@ impl Kernel for &mut Solver<'_, '_> {
         if features::VEHICLES {
             self.prepare_vehicles();
         }
-        let assemblies = if features::JOINTS {
-            self.prepare_joints()
+        let lanes = if L::WIDTH == 1 {
+            Lanes::Scalar
         } else {
-            0
+            Lanes::widest()
+        };
+        let joints = if features::JOINTS {
+            self.prepare_joints(lanes)
+        } else {
+            None
         };
         for _ in 0..self.world.header.timing.substeps {
             self.kick();
             for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
                 if pass == Pass::Relax {
                     self.drift();
-                    if assemblies > 0 {
+                    if let Some(assemblies) = joints {
                         self.follow_joints(assemblies);
                     }
                 }
@@ -34,13 +39,13 @@ impl Kernel for &mut Solver<'_, '_> {
                 if features::VEHICLES {
                     self.solve_vehicles(pass);
                 }
-                if assemblies > 0 {
+                if let Some(assemblies) = joints {
                     self.solve_joints(assemblies, pass);
                 }
                 self.end_pass(pass);
             }
         }
-        if assemblies > 0 {
+        if let Some(assemblies) = joints {
             self.finish_joints(assemblies);
         }
         let bounces = self.store_and_aim(batches) | self.with_serial(Work::StoreAndAim);
@@ -52,7 +57,7 @@ impl Kernel for &mut Solver<'_, '_> {
         for _ in 0..BOUNCE_PASSES {
             self.pass(batches, Pass::Bounce);
             self.with_serial(Work::Pass(Pass::Bounce));
-            if assemblies > 0 {
+            if let Some(assemblies) = joints {
                 self.solve_joints(assemblies, Pass::Bounce);
             }
             self.end_pass(Pass::Bounce);

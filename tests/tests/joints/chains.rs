@@ -78,7 +78,7 @@ fn twenty_links_hold_a_heavy_load_without_stretching() {
     for links in ALL {
         for (pitch, load) in [(0.5, 100.0), (0.1, 100.0), (0.25, 10_000.0)] {
             let (mut scene, body) = chain(links, pitch, load, |_| -90.0);
-            let most_stretch = most(scene.watch(2.0, |scene| stretch(scene, links, pitch)));
+            let most_stretch = most(scene.sample(2.0, |scene| stretch(scene, links, pitch)));
             assert_below!(most_stretch, 0.0002, "{links:?}, {load} kg on {pitch} m");
             assert_below!(
                 scene.state(body).speed(),
@@ -97,7 +97,7 @@ fn they_stretch_under_two_percent_as_it_swings_from_level() {
         for (pitch, load) in [(0.5, 100.0), (0.1, 100.0), (0.25, 10_000.0)] {
             let (mut scene, _) = chain(links, pitch, load, |_| 0.0);
             let fall = G * (load + 10.0) * 20.5 * pitch;
-            let most_stretch = most(scene.watch(5.0, |scene| {
+            let most_stretch = most(scene.sample(5.0, |scene| {
                 assert_below!(
                     scene.energy() / fall,
                     0.005,
@@ -105,10 +105,6 @@ fn they_stretch_under_two_percent_as_it_swings_from_level() {
                 );
                 stretch(scene, links, pitch)
             }));
-            println!(
-                "{links:?} {pitch} {load}: {most_stretch:.4} {:.3}",
-                scene.energy() / fall
-            );
             assert_below!(most_stretch, 0.02, "{links:?}, {load} kg on {pitch} m");
             assert_below!(
                 -scene.energy() / fall,
@@ -125,7 +121,7 @@ fn a_load_that_falls_on_a_folded_chain_gains_no_energy() {
         for (pitch, load) in [(0.5, 100.0), (0.1, 100.0), (0.25, 1000.0)] {
             let (mut scene, _) = chain(links, pitch, load, |index| [-160.0, -17.0][index % 2]);
             let (start, fall) = (scene.energy(), G * load * 14.0 * pitch);
-            let stretches = scene.watch(4.0, |scene| {
+            let stretches = scene.sample(4.0, |scene| {
                 assert_below!(
                     (scene.energy() - start) / fall,
                     0.01,
@@ -133,13 +129,8 @@ fn a_load_that_falls_on_a_folded_chain_gains_no_energy() {
                 );
                 stretch(scene, links, pitch)
             });
-            println!(
-                "{links:?} {pitch} {load}: {:.4} {:.4}",
-                most(stretches.iter().copied()),
-                stretches[239]
-            );
             assert_below!(stretches[239], 0.005, "{links:?}, {load} kg on {pitch} m");
-            assert_below!(most(stretches), 0.12, "{links:?}, {load} kg on {pitch} m");
+            assert_below!(most(stretches), 0.07, "{links:?}, {load} kg on {pitch} m");
         }
     }
 }
@@ -172,7 +163,7 @@ fn a_light_bridge_between_two_posts_bears_a_heavy_plank() {
         last = plank;
     }
     // Joints that close a loop yield about half a millimetre for each 1,000 weights of a plank.
-    assert_below!(most(scene.watch(4.0, |scene| most(scene.gaps()))), 0.005);
+    assert_below!(most(scene.sample(4.0, |scene| most(scene.gaps()))), 0.005);
     assert_near!(scene.state(planks[10]).p[1], -1.9, 0.1);
 }
 
@@ -191,40 +182,6 @@ fn a_beam_of_welded_blocks_does_not_droop() {
     }
     let track = scene.track(last.unwrap(), 2);
     assert_below!(most(track.iter().map(|state| state.p[1].abs())), 0.001);
-}
-
-#[test]
-fn a_net_hangs_together() {
-    const SIDE: usize = 15;
-    for radius in [0.2, 0.05] {
-        let mut scene = rig();
-        let mut knots = Vec::new();
-        for index in 0..SIDE * SIDE {
-            let at = v((index % SIDE) as f64, 0, (index / SIDE) as f64);
-            let knot = scene.add(
-                if index < SIDE {
-                    BodyDef::fixed(Shape::sphere(r(radius)))
-                } else {
-                    ball(radius)
-                }
-                .at(at),
-            );
-            if index >= SIDE {
-                scene.join(JointDef::ball(knots[index - SIDE], knot, at - v(0, 0, 0.5)));
-                if index % SIDE > 0 {
-                    scene.join(JointDef::ball(knots[index - 1], knot, at - v(0.5, 0, 0)));
-                }
-            }
-            knots.push(knot);
-        }
-        let gaps = scene.watch(5.0, |scene| {
-            assert_below!(scene.energy(), 0.0);
-            most(scene.gaps())
-        });
-        println!("net {radius}: {} {}", most(gaps.iter().copied()), gaps[299]);
-        assert_below!(gaps[299], 0.012, "radius {radius}");
-        assert_below!(most(gaps), 0.06, "radius {radius}");
-    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn a_small_bob_far_from_its_pivot_keeps_its_period_and_its_swing() {
                 0.4 * (radius / arm).powi(2)
             };
             let want = TAU * (arm * (1.0 + spin_share) / G).sqrt() * (1.0 + 0.01 / 16.0);
-            let x = scene.watch(6.0 * want, |scene| scene.state(bob).p[0]);
+            let x = scene.sample(6.0 * want, |scene| scene.state(bob).p[0]);
             assert_near!(
                 period(&x),
                 want,
@@ -54,7 +54,7 @@ fn a_bob_that_is_whirled_keeps_its_speed() {
             .spin(v(0, 0, 10)),
     );
     let joint = scene.join(JointDef::ball(None, bob, Vec3::ZERO));
-    assert_below!(most(scene.watch(10.0, |scene| scene.gaps()[0])), 0.0015);
+    assert_below!(most(scene.sample(10.0, |scene| scene.gaps()[0])), 0.0015);
     assert_near!(scene.state(bob).speed(), 10.0, 0.1);
     let mass: f64 = scene.world.body(bob).unwrap().mass().to_num();
     assert_near!(length(scene.joint(joint).force()) / mass, 100.0, 2.0);
@@ -66,7 +66,7 @@ fn a_double_pendulum_keeps_its_energy() {
     let [upper, lower] = [0.5, 1.5].map(|x| scene.add(bar(v(1, 0.05, 0.05), 1).at(v(x, 0, 0))));
     scene.join(JointDef::hinge(None, upper, Vec3::ZERO, Vec3::Z));
     scene.join(JointDef::hinge(upper, lower, Vec3::X, Vec3::Z));
-    let energy = scene.watch(10.0, Scene::energy);
+    let energy = scene.sample(10.0, Scene::energy);
     // It can fall by 2 G joules.
     assert_below!(most(energy.iter().copied()), 0.02 * 2.0 * G);
     assert_below!(most(energy.iter().map(|energy| -energy)), 0.1 * 2.0 * G);
@@ -105,7 +105,7 @@ fn a_hinge_stops_at_limits_past_half_a_turn() {
             .limits(r(end.min(0.0)), r(end.max(0.0)))
             .motor(Motor::velocity(r(2.0 * end.signum()), r(20)));
         let hinge = scene.join(hinge);
-        let angles = scene.watch(8.0, |scene| scene.angle(hinge).abs());
+        let angles = scene.sample(8.0, |scene| scene.angle(hinge).abs());
         // It takes 1/30 s to get up to speed, and loses half of that.
         assert_near!(angles[59], 2.0 - 1.0 / 30.0, 0.01);
         assert_below!(most(angles), end.abs() + 0.0001);
@@ -123,7 +123,7 @@ fn a_limit_stops_a_small_bob_on_a_long_arm_dead() {
     let mut scene = rig();
     let bob = scene.add(ball(0.05).at(v(2, 0, 0)));
     let hinge = scene.join(JointDef::hinge(None, bob, Vec3::ZERO, Vec3::Z).limits(r(-0.5), r(0.5)));
-    assert_below!(most(scene.watch(2.0, |scene| -scene.angle(hinge))), 0.5001);
+    assert_below!(most(scene.sample(2.0, |scene| -scene.angle(hinge))), 0.5001);
     assert_near!(scene.angle(hinge), -0.5, 0.0001);
     assert_below!(scene.state(bob).speed(), 0.001);
 }
@@ -313,7 +313,7 @@ fn a_joint_draws_bodies_into_place_and_leaves_them_at_rest() {
 #[test]
 fn a_top_on_a_ball_joint_precesses() {
     let mut scene = rig();
-    let (radius, arm, spin) = (0.3, 0.2, 25.0);
+    let (radius, arm, spin) = (0.3, 0.2, 100.0);
     let rate = G * arm / (radius * radius / 2.0 * spin);
     let top = BodyDef::dynamic(Shape::cylinder(r(radius), r(0.05))).rotated(turn(Vec3::Z, -90));
     let top = scene.add(
@@ -351,7 +351,7 @@ fn an_anchor_is_from_the_origin_when_the_centre_of_mass_is_not() {
     let tip = v(-1, 0, 0);
     scene.join(JointDef::hinge(None, cone, tip, Vec3::Z).motor(Motor::tuned(r(0), r(0), r(0))));
     assert_below!(
-        most(scene.watch(2.0, |scene| {
+        most(scene.sample(2.0, |scene| {
             (distance(scene.state(cone).p, floats(tip)) - 1.0).abs()
         })),
         0.0005

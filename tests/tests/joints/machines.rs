@@ -14,7 +14,7 @@ fn a_ragdoll_falls_holds_together_and_sleeps() {
         scene.world.set_velocity(parts[1], v(speed, 0, 1)).unwrap();
         let start = scene.energy();
         let mut overshoot = 0.0_f64;
-        let gaps = scene.watch(12.0, |scene| {
+        let gaps = scene.sample(12.0, |scene| {
             assert_below!(scene.energy(), start);
             for joint in scene.world.joints() {
                 let def = joint.def();
@@ -29,11 +29,6 @@ fn a_ragdoll_falls_holds_together_and_sleeps() {
             }
             most(scene.gaps())
         });
-        println!(
-            "ragdoll {} {overshoot} {}",
-            most(gaps.iter().copied()),
-            scene.kinetic_energy()
-        );
         assert_below!(most(gaps), 0.005, "friction {friction}, {speed} m/s");
         assert_below!(overshoot, 0.03, "friction {friction}, {speed} m/s");
         assert!(
@@ -86,7 +81,7 @@ fn a_crank_drives_a_piston_through_a_loop_of_hinges() {
     scene.join(JointDef::hinge(crank, rod, v(throw, 0, 0), Vec3::Z));
     scene.join(JointDef::hinge(rod, piston, pin, Vec3::Z));
     scene.join(JointDef::slider(None, piston, pin, Vec3::X));
-    let misses = scene.watch(5.0, |scene| {
+    let misses = scene.sample(5.0, |scene| {
         let (sin, cos) = scene.angle(shaft).sin_cos();
         let want = throw * cos + (rod_length.powi(2) - (throw * sin).powi(2)).sqrt();
         distance(scene.state(piston).p, [want, 0.0, 0.0])

@@ -6,6 +6,7 @@ mod chains;
 mod kinds;
 mod machines;
 mod motors;
+mod nets;
 mod random;
 mod rig;
 mod springs;

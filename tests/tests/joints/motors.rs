@@ -35,7 +35,7 @@ fn a_servo_sags_by_its_load_over_its_stiffness_unless_its_cap_is_too_low() {
         let arm = scene.add(bar(v(2, 0.1, 0.1), 2).at(Vec3::X));
         let servo = Motor::position(r(0), r(2000), r(150)).max_force(r(cap));
         let hinge = scene.join(JointDef::hinge(None, arm, Vec3::ZERO, Vec3::Z).motor(servo));
-        let torques = scene.watch(2.0, |scene| floats(scene.joint(hinge).torque())[2].abs());
+        let torques = scene.sample(2.0, |scene| floats(scene.joint(hinge).torque())[2].abs());
         assert_below!(most(torques), cap * 1.0001);
         if holds {
             assert_near!(scene.angle(hinge), -2.0 * G / 2000.0, 0.00002);
@@ -85,7 +85,7 @@ fn a_strong_motor_leaves_its_stop_at_its_own_speed() {
             .set_joint_motor(hinge, Axis::AboutX, Motor::velocity(r(speed), r(10_000)))
             .unwrap();
         assert_below!(
-            most(scene.watch(1.0, |scene| scene.state(flap).w[2].abs())),
+            most(scene.sample(1.0, |scene| scene.state(flap).w[2].abs())),
             3.05
         );
         assert_near!(scene.angle(hinge), speed / 6.0, 0.001);
@@ -107,7 +107,7 @@ fn limits_and_locks_change_at_run_time() {
             .world
             .set_joint_freedom(rail, Axis::Y, freedom)
             .unwrap();
-        let heights = scene.watch(1.0, |scene| scene.state(block).p[1]);
+        let heights = scene.sample(1.0, |scene| scene.state(block).p[1]);
         assert_near!(heights[59], want, 0.0001, "{freedom:?}");
         // A stop that is moved past it must not throw it.
         assert_below!(most(heights), 2.001);

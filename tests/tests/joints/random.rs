@@ -133,7 +133,6 @@ fn add_machine(scene: &mut Scene, seed: u64, origin: Vec3, filter: Filter) -> Ve
 
 #[test]
 fn a_machine_that_nothing_touches_keeps_its_momentum() {
-    let mut worst = [0.0_f64; 2];
     for seed in 0..60 {
         let mut scene = weightless();
         add_machine(&mut scene, seed, Vec3::ZERO, Filter::new(1, 0));
@@ -146,12 +145,10 @@ fn a_machine_that_nothing_touches_keeps_its_momentum() {
         scene.run(2);
         let after = scene.momentum();
         let [linear, angular] = [0, 1].map(|i| distance(before[i], after[i]) / mass);
-        worst = [worst[0].max(linear), worst[1].max(angular)];
         // Its parts start at about 2 m/s, and 1 m from each other.
         assert_below!(linear, 0.0001, "seed {seed}");
-        assert_below!(angular, 0.02, "seed {seed}");
+        assert_below!(angular, 0.003, "seed {seed}");
     }
-    println!("{worst:?}");
 }
 
 #[test]

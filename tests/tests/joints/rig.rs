@@ -51,7 +51,7 @@ pub trait Joined {
     /// The linear momentum, and the angular momentum about the origin.
     fn momentum(&self) -> [[f64; 3]; 2];
     /// Steps for a time, and returns what `read` gives after each step.
-    fn watch(&mut self, seconds: f64, read: impl FnMut(&Self) -> f64) -> Vec<f64>;
+    fn sample(&mut self, seconds: f64, read: impl FnMut(&Self) -> f64) -> Vec<f64>;
     /// A figure of eleven parts that stands on `feet`, pelvis first.
     fn add_ragdoll(&mut self, feet: Vec3, friction: f64) -> Vec<BodyId>;
 }
@@ -98,7 +98,7 @@ impl Joined for Scene {
         sums.map(floats)
     }
 
-    fn watch(&mut self, seconds: f64, mut read: impl FnMut(&Self) -> f64) -> Vec<f64> {
+    fn sample(&mut self, seconds: f64, mut read: impl FnMut(&Self) -> f64) -> Vec<f64> {
         (0..(seconds * RATE).round() as u32)
             .map(|_| {
                 self.step();

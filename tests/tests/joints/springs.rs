@@ -20,7 +20,7 @@ fn an_undamped_spring_keeps_swinging() {
         r(50),
         r(0),
     ));
-    let stretch = scene.watch(20.0, |scene| scene.state(bob).p[0] - 2.0);
+    let stretch = scene.sample(20.0, |scene| scene.state(bob).p[0] - 2.0);
     assert_near!(period(&stretch), TAU / 5.0, 0.0005);
     assert_near!(most(stretch[1080..].iter().copied()), 0.5, 0.001);
 }
@@ -42,7 +42,7 @@ fn springs_from_half_a_hertz_to_a_kilohertz_are_stable() {
                 stiffness,
                 damping,
             ));
-            let off = scene.watch(6.0, |scene| scene.state(bob).p[1] + 1.0 + sag);
+            let off = scene.sample(6.0, |scene| scene.state(bob).p[1] + 1.0 + sag);
             let context = format!("{hertz} Hz, {mass} kg, ratio {ratio}");
             assert_below!(
                 most(off.iter().map(|off| off.abs())),
@@ -87,7 +87,7 @@ fn stiff_springs_off_centre_and_in_series_gain_no_energy() {
         }
         // It can fall by about 10 G joules.
         assert_below!(
-            most(scene.watch(10.0, Scene::energy)),
+            most(scene.sample(10.0, Scene::energy)),
             0.3 * G,
             "{hertz} Hz"
         );
@@ -145,7 +145,7 @@ fn a_spring_of_no_length_passes_through_its_anchor() {
         r(25),
         r(0),
     ));
-    let x = scene.watch(10.0, |scene| scene.state(bob).p[0]);
+    let x = scene.sample(10.0, |scene| scene.state(bob).p[0]);
     assert_near!(period(&x), TAU / 5.0, 0.002);
     assert_near!(most(x[480..].iter().copied()), 0.6, 0.01);
 }
@@ -158,7 +158,7 @@ fn a_tuned_spring_has_its_frequency_whatever_it_moves() {
             let body = scene.add(bar(v(1, 0.2, 0.4), mass).at(v(0, arm, 0)));
             let joint = JointDef::generic(None, body, Pose::IDENTITY).freedom(axis, Freedom::Free);
             let joint = scene.join(joint.motor_on(axis, Motor::tuned(r(0.3), r(1.5), r(0))));
-            let off = scene.watch(5.0, |scene| scene.position(joint, axis) - 0.3);
+            let off = scene.sample(5.0, |scene| scene.position(joint, axis) - 0.3);
             assert_near!(period(&off), 1.0 / 1.5, 0.001, "{axis:?}, {mass} kg");
             assert_near!(
                 most(off[240..].iter().copied()),

@@ -6,13 +6,20 @@
 use bytemuck::Zeroable;
 
 use super::lists::JointsOf;
-use crate::JointId;
-use crate::dynamics::{BodyIx, Pass};
+use crate::dynamics::{BodyIx, Drive, Pass};
 use crate::joint::{Assembly, JointIx, Link, Member, Rigging, Scratch};
 use crate::slots::{BitSet, Bits};
 use crate::world::solver::Solver;
+use crate::{JointId, Lanes};
 
 const UNPLACED: u32 = u32::MAX;
+
+/// The assemblies that are awake in a step.
+#[derive(Clone, Copy)]
+pub(in crate::world) struct Assemblies {
+    count: usize,
+    lanes: Lanes,
+}
 
 impl Rigging<'_> {
     /// Which member a dynamic body with joints is.
@@ -49,10 +56,17 @@ impl Rigging<'_> {
     }
 
     /// Lists the members and links of the assembly of `seed`, after those of `last`.
-    fn assemble(&mut self, seed: BodyIx, last: &Assembly, awake: &[Bits]) -> Assembly {
+    fn assemble(
+        &mut self,
+        seed: BodyIx,
+        last: &Assembly,
+        awake: &[Bits],
+        drives: &[Drive],
+    ) -> Assembly {
         let (mut visited, mut links) = (last.members().end, last.links().end);
         let seed = self.far_end(seed, visited, awake);
         let (mut members, mut is_anchored, mut is_touched) = (visited, false, false);
+        let mut is_spinning = false;
         let mut enrol = |rigging: &mut Self, body: BodyIx| {
             let moving = body.some().filter(|body| awake.has(body.0));
             rigging.scratch.members[members] =
@@ -69,7 +83,10 @@ impl Rigging<'_> {
                 continue;
             }
             let body = member.body;
-            is_touched |= self.bodies[body].contacts != 0 || self.bodies[body].vehicle().is_some();
+            let state = &self.bodies[body];
+            is_spinning |= drives[body.slot()].gyroscope.is_on();
+            is_touched |=
+                state.contacts != 0 || state.vehicle().is_some() || state.locks().need_holding();
             let mut joints = JointsOf::new(body, self.bodies);
             while let Some((joint, other)) = joints.next_sound(self.joints) {
                 // All that cannot yield is one body as far as loops go.
@@ -104,6 +121,7 @@ impl Rigging<'_> {
         }
         let mut assembly = Assembly::after(last, links as u32, last_member + 1);
         assembly.is_touched = is_touched.into();
+        assembly.is_shared = (is_touched || is_spinning).into();
         self.scratch.links[assembly.links()].reverse();
         assembly
     }
@@ -118,7 +136,7 @@ impl Rigging<'_> {
 }
 
 macro_rules! rigging {
-    ($solver:ident) => {
+    ($solver:ident, $lanes:expr) => {
         Rigging {
             scratch: Scratch::new($solver.world.joint_rows),
             joints: $solver.world.joints,
@@ -126,20 +144,21 @@ macro_rules! rigging {
             motions: $solver.world.motions,
             movements: $solver.world.movements,
             timing: &$solver.world.header.timing,
+            lanes: $lanes,
             guard: &mut $solver.guard,
         }
     };
 }
 
 impl Solver<'_, '_> {
-    /// Readies the joints of all awake bodies, and returns how many assemblies they form.
+    /// Readies the joints of all awake bodies, if there are any.
     #[inline(never)]
-    pub(in crate::world) fn prepare_joints(&mut self) -> usize {
+    pub(in crate::world) fn prepare_joints(&mut self, lanes: Lanes) -> Option<Assemblies> {
         let slots = self.world.header.joints.slots;
         if slots.live == 0 {
-            return 0;
+            return None;
         }
-        let mut rigging = rigging!(self);
+        let mut rigging = rigging!(self, lanes);
         rigging.scratch.places[..2 * slots.reached as usize].fill(UNPLACED);
         let (mut count, mut last) = (0, Assembly::zeroed());
         for body in self.world.list[..self.awake]
@@ -151,29 +170,33 @@ impl Solver<'_, '_> {
                 .is_some();
             if is_joined && rigging.bodies[body].is_dynamic() && *rigging.place_of(body) == UNPLACED
             {
-                last = rigging.assemble(body, &last, self.world.awake);
+                last = rigging.assemble(body, &last, self.world.awake, self.world.drives);
                 rigging.prepare(&mut last);
                 rigging.scratch.assemblies[count] = last;
                 count += 1;
             }
         }
-        count
+        (count > 0).then_some(Assemblies { count, lanes })
     }
 
     #[inline(never)]
-    pub(in crate::world) fn solve_joints(&mut self, assemblies: usize, pass: Pass) {
-        rigging!(self).for_each(assemblies, |rigging, assembly| rigging.pass(assembly, pass));
+    pub(in crate::world) fn solve_joints(
+        &mut self,
+        Assemblies { count, lanes }: Assemblies,
+        pass: Pass,
+    ) {
+        rigging!(self, lanes).for_each(count, |rigging, assembly| rigging.pass(assembly, pass));
     }
 
     #[inline(never)]
-    pub(in crate::world) fn follow_joints(&mut self, assemblies: usize) {
-        rigging!(self).for_each(assemblies, Rigging::follow);
+    pub(in crate::world) fn follow_joints(&mut self, Assemblies { count, lanes }: Assemblies) {
+        rigging!(self, lanes).for_each(count, Rigging::follow);
     }
 
     #[inline(never)]
-    pub(in crate::world) fn finish_joints(&mut self, assemblies: usize) {
+    pub(in crate::world) fn finish_joints(&mut self, Assemblies { count, lanes }: Assemblies) {
         let (drives, mut links) = (&*self.world.drives, 0);
-        rigging!(self).for_each(assemblies, |rigging, assembly| {
+        rigging!(self, lanes).for_each(count, |rigging, assembly| {
             rigging.finish(assembly);
             links = assembly.links().end;
             // An assembly that nothing holds follows its parabola, as a single body does.
@@ -192,11 +215,11 @@ impl Solver<'_, '_> {
                 }
             }
         });
-        for link in 0..links {
-            let index = Scratch::new(self.world.joint_rows).links[link].joint;
-            if self.world.joints[index].is_broken != 0 {
-                self.report_break(index);
-            }
+        let mut from = 0;
+        while let Some((link, joint)) = Scratch::new(self.world.joint_rows).next_broken(from..links)
+        {
+            self.report_break(joint);
+            from = link + 1;
         }
     }
 

@@ -1,0 +1,102 @@
+//! Readies an assembly for a step: whether it is solved whole, and where its rows lie.
+
+use super::assembly::{Assembly, Rigging};
+use super::scale::Scale;
+use super::scratch::{ENTRIES_PER_JOINT, Scratch};
+use super::tuning::{LOOP_GIVE, WIDEST_BAND, WIDEST_MEAN_BAND};
+
+impl Rigging<'_> {
+    /// Readies an assembly whose members are new, and whose links know only them and their joints.
+    pub fn prepare(&mut self, assembly: &mut Assembly) {
+        for link in &mut self.scratch.links[assembly.links()] {
+            let joint = &self.joints[link.joint];
+            link.mount(joint, joint.ends(self.bodies), self.scratch.members);
+        }
+        let is_whole = self.is_narrow(assembly);
+        assembly.is_whole = is_whole.into();
+        for member in self.scratch.members[assembly.members()]
+            .iter_mut()
+            .filter(|member| member.moves())
+        {
+            member.settle(&self.bodies[member.body], !is_whole);
+        }
+        if !is_whole {
+            self.make_pins(assembly);
+        }
+        self.make_rows(assembly);
+        self.add_strain(assembly);
+        for member in self.scratch.members[assembly.members()]
+            .iter_mut()
+            .filter(|member| member.moves())
+        {
+            member.start(
+                &self.bodies[member.body],
+                &self.motions[member.body.slot()],
+                self.guard,
+            );
+        }
+        self.measure(assembly, false);
+    }
+
+    /// Whether one factor of all its rows would be small enough.
+    fn is_narrow(&mut self, assembly: &Assembly) -> bool {
+        let (links, members) = (
+            &mut self.scratch.links[assembly.links()],
+            &mut *self.scratch.members,
+        );
+        let (room, mut rows, mut entries) = (links.len() * ENTRIES_PER_JOINT, 0, 0);
+        for link in links {
+            link.first_column = rows;
+            for member in link.members {
+                let member = &mut members[member as usize];
+                member.first_row = member.first_row.min(rows);
+                link.first_column = link.first_column.min(member.first_row);
+            }
+            let (count, before) = (link.row_count as usize, (rows - link.first_column) as usize);
+            entries += count * before + count * count.saturating_sub(1) / 2;
+            rows += link.row_count;
+            if before + count > WIDEST_BAND || entries > room {
+                return false;
+            }
+        }
+        entries <= rows as usize * WIDEST_MEAN_BAND
+    }
+
+    /// Gives each link that is not a pin its rows, and them their places in the factor.
+    fn make_rows(&mut self, assembly: &mut Assembly) {
+        let Scratch {
+            links,
+            members,
+            rows,
+            ..
+        } = &mut self.scratch;
+        let mut start = (assembly.row_links().start * ENTRIES_PER_JOINT) as u32;
+        for link in &mut links[assembly.row_links()] {
+            let joint = &self.joints[link.joint];
+            link.weigh(joint, joint.ends(self.bodies), members);
+            link.first_row = assembly.rows[1];
+            assembly.rows[1] += link.row_count;
+            assembly.credit = joint.memory.credit;
+            let (give, first_column, index) = match (assembly.is_whole, link.closes_loop) {
+                (0, _) => (LOOP_GIVE, 0, 0),
+                (_, 0) => (
+                    Scale::ZERO,
+                    link.first_column,
+                    link.first_row - assembly.rows[0],
+                ),
+                _ => (
+                    LOOP_GIVE,
+                    link.first_column,
+                    link.first_row - assembly.rows[0],
+                ),
+            };
+            link.give = give;
+            let rows = &mut rows[link.rows()];
+            link.recall(joint, rows);
+            for (row, index) in rows.iter_mut().zip(index..) {
+                (row.first, row.start) = (first_column, start);
+                start += index - first_column;
+            }
+        }
+    }
+}
