@@ -61,16 +61,13 @@ impl Beam {
         Self::new(end, -self.direction, self.length, self.margin)
     }
 
-    /// The same beam in a frame with this origin and these axes.
-    pub fn inner(&self, origin: Vec3, axes: &Axes) -> Self {
-        let mut beam = Self {
-            origin: axes.inner_of_far(self.origin - origin),
-            half: far::extent(&axes.transposed(), self.half),
-            direction: axes.inner_of(self.direction),
-            ..*self
-        };
-        beam.refit();
-        beam
+    /// The same motion seen along other axes, from a box that is in their frame.
+    pub fn turned(&self, start: &Bounds, axes: &Axes) -> Self {
+        Self::new(start, axes.inner_of(self.direction), self.length, self.margin)
+    }
+
+    pub fn start(&self) -> Bounds {
+        Bounds::at(self.origin).widened(self.half)
     }
 
     /// The same beam from a box that is larger by `extra` each way.

@@ -34,7 +34,7 @@ pub(super) struct Crossing {
 impl Bounds {
     /// Around every place that a shape can be, as seen from any other.
     pub(crate) const ENDLESS: Self = {
-        let (low, high) = (real!(-8_000_000), real!(8_000_000));
+        let (low, high) = (real!(-15_000_000), real!(15_000_000));
         Self {
             low: Vec3::new(low, low, low),
             high: Vec3::new(high, high, high),
@@ -110,6 +110,12 @@ impl Bounds {
     pub(crate) fn outer(&self, origin: Vec3, axes: &Axes) -> Self {
         Self::at(origin + far::outer_of(axes, self.centre()))
             .widened(far::extent(axes, self.half()))
+    }
+
+    /// A box around this one, seen from a frame.
+    pub(crate) fn inner(&self, origin: Vec3, axes: &Axes) -> Self {
+        Self::at(axes.inner_of_far(self.centre() - origin))
+            .widened(far::extent(&axes.transposed(), self.half()))
     }
 
     /// `None` if the line misses the box, or leaves it behind its origin.

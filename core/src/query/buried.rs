@@ -73,7 +73,7 @@ impl Posed<'_> {
         }
         let mut deepest: Option<(Gap, [u32; 2])> = None;
         let mut beam = Beam::around(&self.reach(), Real::ZERO);
-        other.pieces(&mut beam, &mut |_, piece, part| {
+        other.pieces(&mut beam, None, &mut |_, piece, part| {
             if let Some((gap, own)) = self.buries_piece(piece)
                 && deepest.is_none_or(|(best, parts)| {
                     (gap.distance, [own, part]) < (best.distance, parts)

@@ -39,6 +39,11 @@ impl Piece<'_> {
         }
     }
 
+    /// The piece as seen from a frame.
+    pub(super) fn inner(&self, origin: Vec3, axes: &Axes) -> Self {
+        self.moved(-origin).outer(Vec3::ZERO, &axes.transposed())
+    }
+
     pub(super) fn moved(&self, offset: Vec3) -> Self {
         match *self {
             Self::Convex(shape, centre, axes) => Self::Convex(shape, centre + offset, axes),

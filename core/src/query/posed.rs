@@ -83,8 +83,8 @@ impl<'a> Posed<'a> {
     /// A box around it along the world's axes. `None` for a plane.
     #[must_use]
     pub fn bounds(&self) -> Option<Bounds> {
-        if let Surface::Convex(shape) = self.surface {
-            return Some(Piece::Convex(shape, self.origin, self.axes).bounds());
+        if let Some(piece) = self.as_piece() {
+            return Some(piece.bounds());
         }
         let [low, high] = match self.surface {
             Surface::HeightField(field) => {
@@ -114,12 +114,17 @@ impl<'a> Posed<'a> {
         matches!(self.surface, Surface::Convex(_) | Surface::Plane)
     }
 
-    /// Visits each piece that is in the beam, and some beside it. All is in the world's frame.
-    pub(super) fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
-        if let Surface::Convex(shape) = self.surface {
-            return visit(beam, &Piece::Convex(shape, self.origin, self.axes), 0);
+    /// Visits each piece that is in the beam, and some beside it. All is in the world's frame. If the beam
+    /// starts from the box around a piece, `from` lets it be fitted again to this shape's axes.
+    pub(super) fn pieces(&self, beam: &mut Beam, from: Option<&Piece<'_>>, visit: &mut Visit<'_, 'a>) {
+        if let Some(piece) = self.as_piece() {
+            return visit(beam, &piece, 0);
         }
-        let mut inner = beam.inner(self.origin, &self.axes);
+        let start = match from {
+            Some(piece) => piece.inner(self.origin, &self.axes).bounds(),
+            None => beam.start().inner(self.origin, &self.axes),
+        };
+        let mut inner = beam.turned(&start, &self.axes);
         self.surface.pieces(&mut inner, &mut |inner, whole, part| {
             whole.in_small_parts(inner, |inner, piece| {
                 visit(beam, &piece.outer(self.origin, &self.axes), part);
@@ -128,13 +133,21 @@ impl<'a> Posed<'a> {
         });
     }
 
+    /// Itself, if it is convex.
+    fn as_piece(&self) -> Option<Piece<'a>> {
+        match self.surface {
+            Surface::Convex(shape) => Some(Piece::Convex(shape, self.origin, self.axes)),
+            _ => None,
+        }
+    }
+
     /// Visits each piece of this shape with each of `other` that the beam's motion and margin can bring
     /// to it. Where the beam starts does not matter.
     pub(super) fn piece_pairs(&self, other: &Posed<'_>, beam: &Beam, visit: &mut VisitPair<'_>) {
         let mut search = beam.toward(&self.reach());
-        other.pieces(&mut search, &mut |search, second, second_part| {
+        other.pieces(&mut search, self.as_piece().as_ref(), &mut |search, second, second_part| {
             let mut beam = search.toward(&second.bounds());
-            self.pieces(&mut beam, &mut |beam, first, first_part| {
+            self.pieces(&mut beam, Some(second), &mut |beam, first, first_part| {
                 if beam.meets(&first.bounds()) {
                     visit(beam, [first, second], [first_part, second_part]);
                 }

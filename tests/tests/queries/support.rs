@@ -133,7 +133,7 @@ const BRICK: [f64; 3] = [0.5, 0.3, 0.4];
 /// One shape of every kind, each about a metre across but for the plane and the ground, and the world
 /// that holds their geometry.
 pub fn samples() -> (Scene, Vec<Sample>) {
-    let (field, heights) = terrain([41, 41], [0.5, 0.5], |_, _| 0.0);
+    let (field, heights) = terrain([9, 9], [2.0, 2.0], |_, _| 0.0);
     let mut scene = roomy(WorldDef::new(), heights);
     let mesh = add_mesh(&mut scene, box_mesh(BRICK));
     let world = &mut scene.world;

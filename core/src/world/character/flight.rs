@@ -3,6 +3,7 @@
 use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING};
 use super::slide::{Normals, UPRIGHT, allowed, as_wall};
+use super::surroundings::Touch;
 use crate::math::{Fx, Point, Speed, Unit, V3, fx, mul};
 use crate::query::far;
 use crate::{Real, Vec3};
@@ -46,9 +47,10 @@ impl Mover<'_> {
 
     /// The slopes that it slides down, as walls. Steering into one would hold it there.
     fn steep_slopes(&self) -> Normals {
-        let touches = self.around.touches(self.position, self.def.skin + STANDING);
-        touches
-            .filter(|touch| touch.normal.along(self.up) > UPRIGHT)
+        let is_slope = |touch: &Touch| touch.normal.along(self.up) > UPRIGHT;
+        self.around
+            .touches(self.position, self.def.skin + STANDING, &is_slope)
+            .iter()
             .filter_map(|touch| as_wall(touch.normal, self.up, self.up))
             .take(MAX_SLIDES)
             .collect()

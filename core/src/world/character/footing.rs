@@ -2,7 +2,7 @@
 
 use super::mover::{Mover, STANDING};
 use super::slide::{Normals, UPRIGHT, allowed, is_like};
-use super::surroundings::Touch;
+use super::surroundings::{Touch, Touches};
 use crate::math::{Direction, Point, Speed, fx};
 use crate::query::far;
 use crate::{Real, Vec3, real};
@@ -29,7 +29,7 @@ impl Mover<'_> {
 
     /// What the capsule stands on at a position.
     pub(super) fn ground_at(&self, position: Vec3) -> Option<Ground> {
-        self.ground_among(self.around.touches(position, self.def.skin + STANDING))
+        self.ground_among(self.around.touches(position, self.def.skin + STANDING, &|_| true))
     }
 
     /// What it stands on at the start of a move.
@@ -40,35 +40,22 @@ impl Mover<'_> {
             touch.distance <= skin + STANDING
                 || (bodies[touch.body].is_dynamic() && parting.along(touch.normal) <= PARTING)
         };
-        let touches = self.around.touches(self.position, skin + SINKING);
-        self.ground_among(touches.filter(holds))
+        self.ground_among(self.around.touches(self.position, skin + SINKING, &holds))
     }
 
-    fn ground_among(&self, touches: impl Iterator<Item = Touch>) -> Option<Ground> {
-        let mut best: Option<Touch> = None;
-        let mut steep = heapless::Vec::<Touch, 6>::new();
-        for touch in touches {
-            let upright = touch.normal.along(self.up);
-            if self.is_walkable(touch.normal) {
-                if best.is_none_or(|best| upright > best.normal.along(self.up)) {
-                    best = Some(touch);
-                }
-            } else if steep.iter().all(|old| !is_like(old.normal, touch.normal)) {
-                // The nearest six are enough to hold a capsule.
-                steep.push(touch).ok();
-            }
-        }
-        if let Some(touch) = best {
+    fn ground_among(&self, touches: Touches) -> Option<Ground> {
+        let flattest = touches.iter().min_by_key(|touch| -touch.normal.along(self.up));
+        if let Some(&touch) = flattest.filter(|touch| self.is_walkable(touch.normal)) {
             let floor = touch.normal;
             return Some(Ground { touch, floor });
         }
-        let mut below = steep
+        let mut below = touches
             .iter()
             .filter(|touch| touch.normal.along(self.up) > UPRIGHT);
         let first = below.clone().next()?;
         let touch = below
             .find_map(|touch| self.as_step(touch))
-            .or_else(|| self.as_groove(first, &steep))?;
+            .or_else(|| self.as_groove(first, &touches))?;
         Some(Ground {
             touch,
             floor: self.up,
@@ -98,7 +85,12 @@ impl Mover<'_> {
 
     /// Steep sides, walls and overhangs hold it if the only way down between them is gentle.
     fn as_groove(&self, side: &Touch, steep: &[Touch]) -> Option<Touch> {
-        let normals: Normals = steep.iter().map(|touch| touch.normal).collect();
+        let mut normals = Normals::new();
+        for &Touch { normal, .. } in steep {
+            if !normals.is_full() && !normals.iter().any(|&old| is_like(old, normal)) {
+                normals.extend([normal]);
+            }
+        }
         let fall: Point = allowed((-self.up).convert(), &normals);
         let normal = (self.up.convert() + fall).direction()?;
         self.is_walkable(normal)

@@ -187,14 +187,10 @@ impl<'a> Mover<'a> {
             ..self.around
         };
         let (mut hop, mut shove, mut last) = (Vec3::ZERO, Vec3::ZERO, None);
+        let intrudes = |touch: &Touch| touch.distance < margin - INTRUDING && self.around.is_firm(touch.body);
         for _ in 0..=MAX_PUSHES {
             let position = self.position + hop + shove;
-            let Some(touch) = self
-                .around
-                .touches(position, margin)
-                .take_while(|touch| touch.distance < margin - INTRUDING)
-                .find(|touch| self.around.is_firm(touch.body))
-            else {
+            let Some(&touch) = self.around.touches(position, margin, &intrudes).first() else {
                 return Some((hop, shove));
             };
             let push = self.push_out(&touch, margin, last.replace(touch.normal));

@@ -1,8 +1,9 @@
 //! The world as a character feels it.
 
+use super::slide::is_like;
 use crate::dynamics::{BodyIx, BodyState, Trait};
 use crate::math::{Direction, Point, Unit, V3, fx};
-use crate::query::{Batch, Beam, Hit, Posed, Ray, Sweep, far, ordered};
+use crate::query::{Beam, Hit, Posed, Ray, Sweep, far};
 use crate::shape::Convex;
 use crate::world::QueryFilter;
 use crate::world::store::View;
@@ -11,6 +12,9 @@ use crate::{PairRule, Real, Vec3, real};
 /// The tree holds bodies where they are. One that goes this far in a step, in metres, is still found
 /// where it will be.
 const FORESIGHT: Real = real!(0.5);
+
+/// Distances that differ by no more than this, in metres, are equal but for rounding.
+const AS_NEAR: Real = real!(0.000004);
 
 /// A place where a body is near the capsule.
 #[derive(Clone, Copy)]
@@ -22,6 +26,34 @@ pub(super) struct Touch {
     pub normal: Direction,
     /// Or for a cast, how far it went.
     pub distance: Real,
+}
+
+impl Touch {
+    fn rank(&self) -> (Real, BodyIx, u32) {
+        (self.distance, self.body, self.part)
+    }
+
+    /// Whether it says more than another touch of the same surface. An inner edge of a floor can round
+    /// to be as near as the floor, but is never as level.
+    fn hides(&self, other: &Self, up: Direction) -> bool {
+        if self.distance.dist(other.distance) <= AS_NEAR {
+            self.normal.dot(up) >= other.normal.dot(up)
+        } else {
+            self.distance < other.distance
+        }
+    }
+}
+
+/// The nearest few, in order.
+pub(super) type Touches = heapless::Vec<Touch, 12>;
+
+fn keep_nearest(touches: &mut Touches, touch: Touch) {
+    let place = touches.partition_point(|old| old.rank() <= touch.rank());
+    if place < touches.capacity() {
+        touches.truncate(touches.capacity() - 1);
+        let inserted = touches.insert(place, touch);
+        debug_assert!(inserted.is_ok());
+    }
 }
 
 /// The body that the character stands on, and how far that takes it in this step.
@@ -138,26 +170,31 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Every part that is within `range` of the capsule, nearest first.
-    pub fn touches(&self, position: Vec3, range: Real) -> impl Iterator<Item = Touch> {
-        let search = move |batch: &mut Batch<_, Vec3, 8>| {
-            let capsule = self.capsule_at(position);
-            self.search(
-                Beam::around(&capsule.reach(), range),
-                &mut |_, body, posed| {
-                    posed.gaps(&capsule, range, &mut |_, gap, [part, _]| {
-                        batch.offer((gap.distance, body, part, gap.normal.0), gap.points[0]);
-                    });
-                },
-            );
-        };
-        ordered(search).map(|((distance, body, part, normal), point)| Touch {
-            body,
-            part,
-            point,
-            normal: V3(normal),
-            distance,
-        })
+    /// The surfaces that are within `range` of the capsule and that `matters` accepts, nearest first.
+    pub fn touches(&self, position: Vec3, range: Real, matters: &dyn Fn(&Touch) -> bool) -> Touches {
+        let (capsule, mut all) = (self.capsule_at(position), Touches::new());
+        self.search(Beam::around(&capsule.reach(), range), &mut |_, body, posed| {
+            // A shape gives its parts in a fixed order, but the tree does not give bodies so. Only parts
+            // of one body may be merged.
+            let mut own = Touches::new();
+            posed.gaps(&capsule, range, &mut |_, gap, [part, _]| {
+                let touch = Touch {
+                    body,
+                    part,
+                    point: gap.points[0],
+                    normal: gap.normal,
+                    distance: gap.distance,
+                };
+                let is_twin = |old: &Touch| is_like(old.normal, touch.normal);
+                let is_hidden = own.iter().any(|old| is_twin(old) && old.hides(&touch, self.up()));
+                if !is_hidden && matters(&touch) {
+                    own.retain(|old| !is_twin(old));
+                    keep_nearest(&mut own, touch);
+                }
+            });
+            own.into_iter().for_each(|touch| keep_nearest(&mut all, touch));
+        });
+        all
     }
 
     /// The first thing that the capsule would come within `margin` of.
