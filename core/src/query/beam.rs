@@ -63,7 +63,12 @@ impl Beam {
 
     /// The same motion seen along other axes, from a box that is in their frame.
     pub fn turned(&self, start: &Bounds, axes: &Axes) -> Self {
-        Self::new(start, axes.inner_of(self.direction), self.length, self.margin)
+        Self::new(
+            start,
+            axes.inner_of(self.direction),
+            self.length,
+            self.margin,
+        )
     }
 
     pub fn start(&self) -> Bounds {

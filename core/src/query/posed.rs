@@ -116,7 +116,12 @@ impl<'a> Posed<'a> {
 
     /// Visits each piece that is in the beam, and some beside it. All is in the world's frame. If the beam
     /// starts from the box around a piece, `from` lets it be fitted again to this shape's axes.
-    pub(super) fn pieces(&self, beam: &mut Beam, from: Option<&Piece<'_>>, visit: &mut Visit<'_, 'a>) {
+    pub(super) fn pieces(
+        &self,
+        beam: &mut Beam,
+        from: Option<&Piece<'_>>,
+        visit: &mut Visit<'_, 'a>,
+    ) {
         if let Some(piece) = self.as_piece() {
             return visit(beam, &piece, 0);
         }
@@ -145,15 +150,19 @@ impl<'a> Posed<'a> {
     /// to it. Where the beam starts does not matter.
     pub(super) fn piece_pairs(&self, other: &Posed<'_>, beam: &Beam, visit: &mut VisitPair<'_>) {
         let mut search = beam.toward(&self.reach());
-        other.pieces(&mut search, self.as_piece().as_ref(), &mut |search, second, second_part| {
-            let mut beam = search.toward(&second.bounds());
-            self.pieces(&mut beam, Some(second), &mut |beam, first, first_part| {
-                if beam.meets(&first.bounds()) {
-                    visit(beam, [first, second], [first_part, second_part]);
-                }
-            });
-            search.follow(&beam);
-        });
+        other.pieces(
+            &mut search,
+            self.as_piece().as_ref(),
+            &mut |search, second, second_part| {
+                let mut beam = search.toward(&second.bounds());
+                self.pieces(&mut beam, Some(second), &mut |beam, first, first_part| {
+                    if beam.meets(&first.bounds()) {
+                        visit(beam, [first, second], [first_part, second_part]);
+                    }
+                });
+                search.follow(&beam);
+            },
+        );
     }
 }
 

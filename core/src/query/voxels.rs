@@ -13,6 +13,10 @@ use crate::{DistanceField, Real, Vec3};
 /// Cells along each edge of a block. One whose middle is farther than this from the surface is skipped.
 const BLOCK: u32 = 8;
 
+/// A sample that is this many cells from the surface is no corner of a cell that the surface crosses. It
+/// allows for a field that overstates distances twofold.
+const CLEAR: i64 = 4;
+
 /// The corners of each tetrahedron, with a bit for each axis.
 const TETRAHEDRA: [[u32; 4]; 6] = [
     [0, 1, 3, 7],
@@ -60,12 +64,15 @@ impl<'a> DistanceField<'a> {
     }
 
     fn skin_of(&self, all: &Lattice, cell: [u32; 3], beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
+        let place = |corner: u32| all.node(corner_of(cell, corner));
+        if !beam.meets(&Bounds::new(place(0), place(7)))
+            || self.sample(cell).abs() > all.cell.x * CLEAR
+        {
+            return;
+        }
         let values: [Real; 8] = core::array::from_fn(|i| self.sample(corner_of(cell, i as u32)));
         let is_inside = |corner: u32| values[corner as usize] < 0;
-        let place = |corner: u32| all.node(corner_of(cell, corner));
-        if (1..8).all(|corner| is_inside(corner) == is_inside(0))
-            || !beam.meets(&Bounds::new(place(0), place(7)))
-        {
+        if (1..8).all(|corner| is_inside(corner) == is_inside(0)) {
             return;
         }
         let crossing = |inside: u32, outside: u32| {

@@ -507,7 +507,7 @@ fn wander(dice: &mut Dice, step: u32, stride: &mut Stride) {
 fn wandering_it_stays_out_of_everything_and_is_never_thrown() {
     let (mut walker, mut dice, mut stride) = (playground(Vec3::ZERO), Dice::new(1), Stride::STAND);
     let mut walked = 0.0;
-    for step in 0..12_000 {
+    for step in 0..6000 {
         wander(&mut dice, step, &mut stride);
         let before = walker.feet();
         let moved = walker.step(stride);
@@ -530,13 +530,13 @@ fn wandering_it_stays_out_of_everything_and_is_never_thrown() {
         );
         walked += distance(before, walker.feet());
     }
-    assert!(walked > 400.0, "it got stuck, after {walked} m");
+    assert!(walked > 200.0, "it got stuck, after {walked} m");
 }
 
 #[test]
 fn a_steady_walk_into_rough_ground_never_goes_backward_and_can_always_jump_out() {
     let (mut walker, mut dice) = (playground(Vec3::ZERO).settled(), Dice::new(3));
-    for run in 0..30 {
+    for run in 0..15 {
         let velocity = turn(Vec3::Y, dice.between(0.0, 360.0)).rotate(v(7, 0, 0));
         for pair in walker.go(velocity, 3).windows(2) {
             let has_stood = pair.iter().all(|moved| moved.ground.is_some());

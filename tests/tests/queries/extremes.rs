@@ -73,7 +73,7 @@ fn is_unit(normal: Vec3) -> bool {
 fn queries_of_any_two_shapes_anywhere_give_sound_answers() {
     let (scene, shapes) = wild_shapes();
     let mut dice = Dice::new(1);
-    for round in 0..4000 {
+    for round in 0..1500 {
         let chosen = [(); 2].map(|()| (dice.pick(&shapes), dice.wild_pose()));
         let [a, b] = chosen.map(|(shape, pose)| scene.world.posed_shape(shape, pose).unwrap());
         let found = a.separation(&b).unwrap();

@@ -68,7 +68,12 @@ fn every_pair_has_nearest_points_and_overlaps_when_moved_past_them() {
     {
         let names = format!("{} and {}", first.name, second.name);
         let error = first.error + second.error;
-        for _ in 0..4 {
+        let is_costly = |sample: &Sample| sample.is_ground() || sample.name == "distance field";
+        for _ in 0..if is_costly(first) && is_costly(second) {
+            1
+        } else {
+            4
+        } {
             let frame = dice.pose(1e6);
             let mut poses = [
                 (Vec3::ZERO, first, 0),

@@ -29,7 +29,10 @@ impl Mover<'_> {
 
     /// What the capsule stands on at a position.
     pub(super) fn ground_at(&self, position: Vec3) -> Option<Ground> {
-        self.ground_among(self.around.touches(position, self.def.skin + STANDING, &|_| true))
+        self.ground_among(
+            self.around
+                .touches(position, self.def.skin + STANDING, &|_| true),
+        )
     }
 
     /// What it stands on at the start of a move.
@@ -44,7 +47,9 @@ impl Mover<'_> {
     }
 
     fn ground_among(&self, touches: Touches) -> Option<Ground> {
-        let flattest = touches.iter().min_by_key(|touch| -touch.normal.along(self.up));
+        let flattest = touches
+            .iter()
+            .min_by_key(|touch| -touch.normal.along(self.up));
         if let Some(&touch) = flattest.filter(|touch| self.is_walkable(touch.normal)) {
             let floor = touch.normal;
             return Some(Ground { touch, floor });

@@ -187,7 +187,8 @@ impl<'a> Mover<'a> {
             ..self.around
         };
         let (mut hop, mut shove, mut last) = (Vec3::ZERO, Vec3::ZERO, None);
-        let intrudes = |touch: &Touch| touch.distance < margin - INTRUDING && self.around.is_firm(touch.body);
+        let intrudes =
+            |touch: &Touch| touch.distance < margin - INTRUDING && self.around.is_firm(touch.body);
         for _ in 0..=MAX_PUSHES {
             let position = self.position + hop + shove;
             let Some(&touch) = self.around.touches(position, margin, &intrudes).first() else {

@@ -171,29 +171,40 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The surfaces that are within `range` of the capsule and that `matters` accepts, nearest first.
-    pub fn touches(&self, position: Vec3, range: Real, matters: &dyn Fn(&Touch) -> bool) -> Touches {
+    pub fn touches(
+        &self,
+        position: Vec3,
+        range: Real,
+        matters: &dyn Fn(&Touch) -> bool,
+    ) -> Touches {
         let (capsule, mut all) = (self.capsule_at(position), Touches::new());
-        self.search(Beam::around(&capsule.reach(), range), &mut |_, body, posed| {
-            // A shape gives its parts in a fixed order, but the tree does not give bodies so. Only parts
-            // of one body may be merged.
-            let mut own = Touches::new();
-            posed.gaps(&capsule, range, &mut |_, gap, [part, _]| {
-                let touch = Touch {
-                    body,
-                    part,
-                    point: gap.points[0],
-                    normal: gap.normal,
-                    distance: gap.distance,
-                };
-                let is_twin = |old: &Touch| is_like(old.normal, touch.normal);
-                let is_hidden = own.iter().any(|old| is_twin(old) && old.hides(&touch, self.up()));
-                if !is_hidden && matters(&touch) {
-                    own.retain(|old| !is_twin(old));
-                    keep_nearest(&mut own, touch);
-                }
-            });
-            own.into_iter().for_each(|touch| keep_nearest(&mut all, touch));
-        });
+        self.search(
+            Beam::around(&capsule.reach(), range),
+            &mut |_, body, posed| {
+                // A shape gives its parts in a fixed order, but the tree does not give bodies so. Only parts
+                // of one body may be merged.
+                let mut own = Touches::new();
+                posed.gaps(&capsule, range, &mut |_, gap, [part, _]| {
+                    let touch = Touch {
+                        body,
+                        part,
+                        point: gap.points[0],
+                        normal: gap.normal,
+                        distance: gap.distance,
+                    };
+                    let is_twin = |old: &Touch| is_like(old.normal, touch.normal);
+                    let is_hidden = own
+                        .iter()
+                        .any(|old| is_twin(old) && old.hides(&touch, self.up()));
+                    if !is_hidden && matters(&touch) {
+                        own.retain(|old| !is_twin(old));
+                        keep_nearest(&mut own, touch);
+                    }
+                });
+                own.into_iter()
+                    .for_each(|touch| keep_nearest(&mut all, touch));
+            },
+        );
         all
     }
 
