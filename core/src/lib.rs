@@ -20,6 +20,32 @@
 //! ```
 //!
 //! Units are SI, y is up, and axes are right-handed. [`limits`] lists the ranges.
+//!
+//! | to | start at |
+//! | --- | --- |
+//! | add bodies | [`BodyDef`], [`Shape`], [`MassDef`], [`Material`], [`Locks`] |
+//! | give them other shapes | [`Hull`], [`Compound`], [`Mesh`], [`HeightField`], [`DistanceField`] |
+//! | join them | [`JointDef`], [`Motor`], [`VehicleDef`] |
+//! | push them | [`World::apply_force_at`], [`ForceField`], [`Blast`], [`World::move_kinematic`] |
+//! | choose what collides | [`Filter`], [`World::set_pair_rule`], [`Hooks`] |
+//! | learn what happened | [`World::events`], [`World::contacts_of`], [`World::moved_bodies`] |
+//! | ask what is where | [`World::cast_ray`], [`World::sweep`], [`World::overlaps`], and [`query`] with no world |
+//! | walk a character | [`World::move_character`] |
+//! | roll back, or save | [`World::snapshot`], [`World::save`] |
+//!
+//! # Cargo features
+//!
+//! All are on by default. Firmware can leave out what it does not use, which changes no result. A call
+//! that needs a missing one returns [`Error::FeatureOff`].
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `shapes` | capsules, cylinders, cones, hulls and rounding, to spheres, points, boxes and planes |
+//! | `meshes` | meshes, compounds and distance fields. It turns on `shapes` |
+//! | `terrain` | height fields |
+//! | `joints` | joints |
+//! | `vehicles` | vehicles, with their own joints and wheels |
+//! | `forces` | air, water and radial fields |
 
 #![no_std]
 

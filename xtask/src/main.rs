@@ -2,6 +2,7 @@
 
 mod bench;
 mod cross;
+mod features;
 mod firmware;
 mod goldens;
 mod lint;
@@ -28,6 +29,8 @@ enum Task {
     Lint,
     /// Check that the engine and the game have no float operation and no allocator
     Purity,
+    /// Check that leaving out cargo features of the engine changes no result
+    Features,
     /// Check the golden replays on every target, under QEMU
     Cross {
         /// Check this recording instead
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
         Task::Setup => setup::run(),
         Task::Lint => lint::run(),
         Task::Purity => purity::run(),
+        Task::Features => features::run(),
         Task::Cross { replay } => cross::run(replay.as_deref()),
         Task::Goldens { keep_revision } => goldens::run(keep_revision),
         Task::Windows => windows::run(),

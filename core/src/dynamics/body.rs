@@ -146,12 +146,7 @@ impl BodyState {
             first_joint: u32::MAX,
             vehicle: u32::MAX,
             kind: def.kind as u8,
-            locks: (if def.lock_rotation {
-                def.locks | Locks::ROTATION
-            } else {
-                def.locks
-            })
-            .to_bits(),
+            locks: def.locks.to_bits(),
             ..Self::zeroed()
         };
         body.set(Trait::Sensor, def.sensor);

@@ -92,8 +92,6 @@ pub struct BodyDef {
     pub wake_speed: Real,
     /// Yours to use.
     pub user_data: u64,
-    /// The same as [`Locks::ROTATION`].
-    pub lock_rotation: bool,
     /// It may sleep while no part of it is this fast, in metres a second. Zero keeps it awake, with
     /// all that it touches. Default: 0.05.
     pub sleep_speed: Real,
@@ -129,7 +127,6 @@ impl BodyDef {
             asleep: false,
             wake_speed: Real::ZERO,
             user_data: 0,
-            lock_rotation: false,
             sleep_speed: SLEEP_SPEED,
         }
     }
@@ -220,7 +217,7 @@ impl BodyDef {
     /// Sets or clears [`Locks::ROTATION`].
     #[must_use]
     pub const fn lock_rotation(mut self, locked: bool) -> Self {
-        self.lock_rotation = locked;
+        self.locks = self.locks.with(Locks::ROTATION, locked);
         self
     }
 

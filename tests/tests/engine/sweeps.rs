@@ -1,6 +1,6 @@
 //! Nothing passes through what stands still, and `ccd` bodies pass through nothing.
 
-use truestep::{BodyDef, BodyId, ContactEdit, Filter, Hooks, Rng, Shape, Vec3, WorldDef};
+use truestep::{BodyDef, BodyId, Child, ContactEdit, DistanceFieldDef, Filter, Hooks, JointDef, MeshDef, Rng, Shape, Vec3, WorldDef};
 use truestep_tests::*;
 
 fn small_shapes() -> [Shape; 6] {
@@ -240,5 +240,72 @@ fn a_sweep_passes_what_contacts_would_pass() {
         scene.world.apply_force(id, v(24_000, 0, 0)).unwrap();
         scene.watch(&mut Curtain, 1.0 / RATE);
         assert_near!(scene.state(id).p[0], 400.0 / RATE / 2.0, 0.001);
+    }
+}
+
+/// Two triangles with no thickness, at x = 0, or a closed box.
+fn mesh(scene: &mut Scene, half: Vec3) -> Shape {
+    let corners: Vec<Vec3> = (0..8).map(|i| [0, 1, 2].map(|axis| half.to_array()[axis] * ((i >> axis & 1) * 2 - 1)).into()).collect();
+    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let count = if half.x == 0 { 1 } else { 6 };
+    let def = MeshDef::new(&corners, triangles[..count].as_flattened());
+    Shape::geometry(scene.world.add_mesh(&def).unwrap())
+}
+
+fn dumbbell(scene: &mut Scene) -> Shape {
+    let weight = Child::new(Shape::sphere(r(0.05)));
+    let ends = [weight.at(v(0, 0.2, 0)), weight.at(v(0, -0.2, 0))];
+    Shape::geometry(scene.world.add_compound(&ends).unwrap())
+}
+
+fn sampled_ball(scene: &mut Scene) -> Shape {
+    let def = DistanceFieldDef::new([9, 9, 9], r(0.04));
+    Shape::geometry(scene.world.add_distance_field(def, |point| point.length() - r(0.1)).unwrap())
+}
+
+#[test]
+fn no_kind_of_body_is_flung_through_a_mesh_or_a_sheet() {
+    let bodies: [fn(&mut Scene) -> Shape; 5] = [
+        |_| Shape::cuboid(v(0.1, 0.1, 0.1)),
+        |_| Shape::capsule(r(0.02), r(0.5)),
+        |scene| mesh(scene, v(0.1, 0.05, 0.2)),
+        dumbbell,
+        sampled_ball,
+    ];
+    let mut rng = Rng::new(2);
+    for (kind, body) in bodies.into_iter().enumerate() {
+        for round in 0..12 {
+            let mut scene = Scene::weightless([]);
+            let wall = if round % 2 == 0 { mesh(&mut scene, v(0, 200, 200)) } else { sheet(0.0).shape };
+            scene.add(BodyDef::fixed(wall).at(v(1, 0, 0)));
+            let def = BodyDef::dynamic(body(&mut scene)).mass(r(1)).rotated(turn(any_vector(&mut rng, 1.0), 70));
+            let id = scene.add(def.spin(any_vector(&mut rng, 30.0)));
+            let push = v(300, 0, 0) + any_vector(&mut rng, 100.0);
+            match round % 4 {
+                0 | 1 => scene.world.apply_force(id, push * r(RATE)).unwrap(),
+                _ => scene.world.set_velocity(id, push).unwrap(),
+            }
+            assert_below!(farthest(&mut scene, id, 30), 1.0, "kind {kind}, round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_sweep_stops_a_whole_chain_and_opens_no_joint() {
+    let mut scene = Scene::weightless([block(v(0.01, 0.3, 2), v(1, 0, 0))]);
+    let links = [0.0, 0.4, 0.8].map(|y| scene.add(ball(0.1).mass(r(1)).at(v(0, y, 0))));
+    let joints = [0, 1].map(|i| {
+        let def = JointDef::ball(links[i], links[i + 1], v(0, 0.2 + 0.4 * i as f64, 0));
+        scene.world.add_joint(def).unwrap()
+    });
+    for link in links {
+        scene.world.apply_force(link, v(12_000, 0, 0)).unwrap();
+    }
+    scene.step();
+    assert_near!(scene.state(links[0]).p[0], 0.895, 0.002);
+    for joint in joints {
+        let [first, second] = scene.world.joint(joint).unwrap().anchors().map(floats);
+        assert_below!(distance(first, second), 0.001);
     }
 }

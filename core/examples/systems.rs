@@ -1,0 +1,111 @@
+//! Drops a heap on a tiled floor, with each system that is named on the command line, and prints the hash.
+//!
+//! `cargo run -p truestep --example systems -- joints forces`
+//!
+//! The hash does not depend on which other features the build has. `cargo xtask features` checks that.
+
+use truestep::*;
+
+type Scene = World<Vec<u64>, Vec<u8>>;
+
+const CAPACITY: Capacity = Capacity::new()
+    .bodies(64)
+    .contacts(512)
+    .joints(8)
+    .force_fields(2)
+    .vehicles(1)
+    .geometries(4)
+    .geometry_bytes(1 << 14);
+
+/// Samples along each side of the height field.
+const SIDE: u32 = 9;
+
+fn main() -> Result<(), Error> {
+    let samples = (0..SIDE * SIDE).flat_map(|i| ((i * i % 13 * 5000) as u16).to_le_bytes());
+    let mut world = World::with_geometry(WorldDef::new(), CAPACITY, vec![0; CAPACITY.words()], samples.collect())?;
+    world.add_body(BodyDef::fixed(Shape::plane()).at(vec3!(0, -1, 0)))?;
+    for side in [-1, 1] {
+        let tile = BodyDef::fixed(Shape::cuboid(vec3!(4, 1, 8)));
+        world.add_body(tile.at(vec3!(2, 0, 0) * Real::from_num(side)))?;
+    }
+    for shape in [Shape::cuboid(vec3!(1, 0.4, 0.6)), Shape::sphere(real!(0.3)), Shape::point()] {
+        drop_in(&mut world, shape)?;
+    }
+    for system in std::env::args().skip(1) {
+        match system.as_str() {
+            "forces" => add_forces(&mut world)?,
+            "joints" => add_joints(&mut world)?,
+            "meshes" => add_meshes(&mut world)?,
+            "shapes" => add_shapes(&mut world)?,
+            "terrain" => add_terrain(&mut world)?,
+            "vehicles" => add_vehicle(&mut world)?,
+            _ => {
+                eprintln!("{system:?} is not a feature of truestep");
+                std::process::exit(2);
+            }
+        }
+    }
+    for _ in 0..300 {
+        world.step();
+    }
+    println!("{:016x}", world.hash());
+    Ok(())
+}
+
+/// Adds three of a shape above all that is there, moving across the seam between the tiles.
+fn drop_in(world: &mut Scene, shape: Shape) -> Result<(), Error> {
+    for _ in 0..3 {
+        let count = Real::from_num(world.bodies().count());
+        let def = BodyDef::dynamic(shape).at(vec3!(-1.5, 0, 0) + vec3!(0, 0.6, 0.02) * count);
+        world.add_body(def.velocity(vec3!(1.5, 0, 0)).spin(vec3!(1, 2, 3)).restitution(real!(0.3)))?;
+    }
+    Ok(())
+}
+
+fn add_forces(world: &mut Scene) -> Result<(), Error> {
+    world.add_force_field(ForceField::water(Water::new(real!(0.8))))?;
+    world.add_force_field(ForceField::air(Air::new().wind(vec3!(0, 0, 9)).drag(real!(1))))?;
+    Ok(())
+}
+
+fn add_joints(world: &mut Scene) -> Result<(), Error> {
+    let mut last = None;
+    for link in 0..4 {
+        let anchor = vec3!(0, 3, 0) + Vec3::X * Real::from_num(link);
+        let def = BodyDef::dynamic(Shape::cuboid(vec3!(0.9, 0.2, 0.2)));
+        let body = world.add_body(def.at(anchor + vec3!(0.5, 0, 0)))?;
+        world.add_joint(JointDef::hinge(last.replace(body), body, anchor, Vec3::Z))?;
+    }
+    Ok(())
+}
+
+fn add_shapes(world: &mut Scene) -> Result<(), Error> {
+    let (radius, height) = (real!(0.25), real!(0.5));
+    let hull = world.add_hull(&[Vec3::ZERO, vec3!(0.5, 0, 0), vec3!(0, 0.5, 0), vec3!(0, 0, 0.5)])?;
+    [Shape::capsule(radius, height), Shape::cylinder(radius, height), Shape::cone(radius, height), Shape::geometry(hull)]
+        .into_iter()
+        .try_for_each(|shape| drop_in(world, shape))
+}
+
+fn add_meshes(world: &mut Scene) -> Result<(), Error> {
+    let corners = [vec3!(-3, 1.5, -3), vec3!(-3, 1.5, 3), vec3!(2, 0.5, 0)];
+    let ramp = world.add_mesh(&MeshDef::new(&corners, &[[0, 1, 2]]))?;
+    world.add_body(BodyDef::fixed(Shape::geometry(ramp)))?;
+    let ball = Child::new(Shape::sphere(real!(0.2)));
+    let pair = world.add_compound(&[ball, ball.at(vec3!(0.4, 0, 0))])?;
+    drop_in(world, Shape::geometry(pair))
+}
+
+fn add_terrain(world: &mut Scene) -> Result<(), Error> {
+    let field = world.add_height_field(HeightFieldDef::new(0, SIDE, SIDE))?;
+    world.add_body(BodyDef::fixed(Shape::geometry(field))).map(drop)
+}
+
+fn add_vehicle(world: &mut Scene) -> Result<(), Error> {
+    let axles = [AxleDef::new(real!(1.25)), AxleDef::new(real!(-1.25))];
+    let engine = [TorquePoint::new(real!(0), real!(2000))];
+    let mut def = VehicleDef::new(&axles, &engine);
+    def.pose.position = vec3!(-2, 1, 0);
+    let car = world.add_vehicle(&def)?;
+    world.set_controls(car, Controls::new(real!(0.5), real!(0), real!(0)))
+}
