@@ -4,29 +4,7 @@ use truestep::*;
 use truestep_tests::*;
 
 use crate::support::*;
-
-fn is_still(moves: &[CharacterMove]) -> bool {
-    moves
-        .iter()
-        .all(|moved| moved.position == moves[0].position)
-}
-
-/// A kerb whose face is x = 1.
-fn kerb(height: f64) -> BodyDef {
-    block(v(40, height, 40), v(21, height / 2.0, 0))
-}
-
-/// An upright wall through a point, that faces -x turned about y.
-fn wall(through: Vec3, degrees: f64) -> BodyDef {
-    let rotation = turn(Vec3::Y, degrees);
-    block(v(1, 8, 60), through + rotation.rotate(v(0.5, 0, 0))).rotated(rotation)
-}
-
-/// A slope that rises toward +x from x = 1.
-fn ramp(degrees: f64) -> BodyDef {
-    let pose = on_slope(-degrees, -1.0);
-    posed(ground(), Pose::new(pose.position + Vec3::X, pose.rotation))
-}
+use crate::walker::*;
 
 #[test]
 fn a_character_keeps_its_pace_and_height_over_inner_edges() {
@@ -151,6 +129,20 @@ fn it_does_not_creep_or_veer_on_a_slope_that_it_can_stand_on() {
 }
 
 #[test]
+fn it_runs_up_and_down_a_low_tunnel() {
+    let standing = 0.6 + (RADIUS + 0.01) / 30_f64.to_radians().cos();
+    let roof = posed(
+        ground(),
+        on_slope(30.0, 2.0 * standing * 30_f64.to_radians().cos() + 1.02),
+    );
+    let mut walker = Walker::among([slope(30.0), roof], v(0, standing - CENTRE, 0));
+    for (speed, end) in [(8, 8.0), (-8, 0.0)] {
+        walker.walk(v(speed, 0, 0), 1);
+        assert_near!(walker.feet()[0], end, 0.001);
+    }
+}
+
+#[test]
 fn a_slope_past_the_limit_is_a_wall_even_to_jumps() {
     for degrees in [47.0, 60.0, 85.0] {
         let mut walker = Walker::among([ground(), ramp(degrees)], Vec3::ZERO);
@@ -260,86 +252,6 @@ fn a_step_under_a_low_lintel_is_not_climbed() {
     walker.walk(v(2, 0, 0), 2);
     assert!(is_still(&walker.walk(v(2, 0, 0), 1)));
     assert_below!(walker.feet()[0], 1.0);
-}
-
-#[test]
-fn it_walks_off_a_cliff_level_and_falls() {
-    let mut walker = Walker::among([ground(), kerb(3.0)], v(2, 3, 0));
-    let moves = walker.go(v(-3, 0, 0), 2);
-    let left = moves
-        .iter()
-        .position(|moved| moved.ground.is_none())
-        .unwrap();
-    assert_near!(
-        f(moves[left].position.y - moves[left - 1].position.y),
-        0.0,
-        1e-5
-    );
-    let steps = moves.iter().filter(|moved| moved.ground.is_none()).count();
-    assert_near!(steps as f64 / RATE, (2.0 * 2.95 / G).sqrt(), 0.03);
-    assert_below!(distance(walker.feet(), [-4.0, 0.0, 0.0]), 0.001);
-}
-
-#[test]
-fn a_jump_follows_its_parabola_at_any_rate() {
-    for rate in [30, 60, 480] {
-        let mut walker = Walker::new(
-            Scene::with(WorldDef::new().rate(rate), [ground()]),
-            Vec3::ZERO,
-        );
-        for step in 1..=rate {
-            // It holds the button: only the ground gives a jump.
-            let moved = walker.step(Stride::walk(v(2, 0, 0)).jump(r(5)));
-            let time = f64::from(step) / f64::from(rate);
-            assert_eq!((moved.jumped, moved.ground), (step == 1, None));
-            assert_below!(
-                distance(
-                    walker.feet(),
-                    [2.0 * time, 5.0 * time - G * time * time / 2.0, 0.0]
-                ),
-                0.001
-            );
-        }
-    }
-}
-
-#[test]
-fn a_ceiling_ends_a_jump_and_the_edge_of_a_step_does_not() {
-    let mut walker = Walker::among([ground(), block(v(9, 1, 9), v(0, 2.6, 0))], Vec3::ZERO);
-    walker.step(Stride::STAND.jump(r(6)));
-    let moves = walker.go(Vec3::ZERO, 0.35);
-    assert_near!(
-        most(moves.iter().map(|moved| f(moved.position.y))) - CENTRE,
-        0.28,
-        0.002
-    );
-    assert!(moves.last().unwrap().ground.is_some());
-
-    let mut walker = Walker::among([ground(), kerb(0.3)], v(0.65, 0, 0));
-    walker.step(Stride::walk(v(5, 0, 0)).jump(r(4)));
-    let peak = most(
-        walker
-            .go(v(5, 0, 0), 1)
-            .iter()
-            .map(|moved| f(moved.position.y)),
-    );
-    assert_near!(peak - CENTRE, 16.0 / (2.0 * G), 0.005);
-}
-
-#[test]
-fn it_never_passes_a_thin_wall_or_floor() {
-    let thin = [
-        block(v(0.001, 400, 9), v(20, 0, 0)),
-        block(v(99, 0.001, 9), v(0, -0.0005, 0)),
-    ];
-    let mut walker = Walker::among(thin, v(0, 150, 0));
-    walker.def = walker
-        .def
-        .air_control(r(1000))
-        .gravity_scale(r(50))
-        .fall_speed(r(200));
-    walker.go(v(200, 0, 0), 2);
-    assert_below!(distance(walker.feet(), [19.6895, 0.0, 0.0]), 0.002);
 }
 
 #[test]
@@ -462,111 +374,4 @@ fn a_refused_move_changes_nothing() {
         assert!(matches!(refusal, Err(Error::OutOfRange { quantity, .. }) if quantity == name));
     }
     assert_eq!(world.hash(), hash);
-}
-
-/// Bumpy ground with things of every kind on it, all moved by `offset`.
-fn playground(offset: Vec3) -> Walker {
-    let (field, heights) = terrain([65, 65], [0.4, 0.4], |x, z| {
-        (0.9 * x).sin() * (0.7 * z).cos() * 0.7 + 0.0002 * (x * x + z * z).powi(2)
-    });
-    let mut scene = roomy(WorldDef::new(), heights);
-    let field = scene.world.add_height_field(field).unwrap();
-    scene.add(BodyDef::fixed(Shape::Geometry(field)).at(offset));
-    let mesh = add_mesh(&mut scene, box_mesh([1.0, 0.4, 0.7]));
-    let shapes = [
-        Shape::cuboid(v(2, 0.5, 1)),
-        Shape::sphere(r(0.8)),
-        Shape::cylinder(r(0.5), r(2)),
-        Shape::cone(r(1), r(1.5)),
-        mesh,
-    ];
-    let mut dice = Dice::new(5);
-    for shape in shapes.repeat(8) {
-        let place = v(
-            dice.between(-8.0, 8.0),
-            dice.between(-0.3, 1.2),
-            dice.between(-8.0, 8.0),
-        );
-        scene.add(
-            BodyDef::fixed(shape)
-                .at(place + offset)
-                .rotated(dice.rotation()),
-        );
-    }
-    Walker::new(scene, offset + v(0, 4, 0))
-}
-
-fn wander(dice: &mut Dice, step: u32, stride: &mut Stride) {
-    if step % 40 == 0 {
-        stride.velocity = dice.point(6.0);
-    }
-    stride.jump = r(if dice.0.below(50) == 0 { 4 } else { 0 });
-}
-
-#[test]
-fn wandering_it_stays_out_of_everything_and_is_never_thrown() {
-    let (mut walker, mut dice, mut stride) = (playground(Vec3::ZERO), Dice::new(1), Stride::STAND);
-    let mut walked = 0.0;
-    for step in 0..6000 {
-        wander(&mut dice, step, &mut stride);
-        let before = walker.feet();
-        let moved = walker.step(stride);
-        let world = &walker.scene.world;
-        let nearest = world.nearest_to(
-            &world.posed(walker.id).unwrap(),
-            r(1),
-            QueryFilter::new().exclude(walker.id),
-        );
-        let gap = nearest.unwrap().map_or(1.0, |(_, hit)| f(hit.distance));
-        assert!(gap > 0.009 && !moved.is_crushed, "{gap} at step {step}");
-        assert_below!(distance(before, walker.feet()), 0.65, "step {step}");
-        assert_eq!(
-            world
-                .character_ground(walker.id, &walker.def)
-                .unwrap()
-                .is_some(),
-            moved.ground.is_some(),
-            "step {step}"
-        );
-        walked += distance(before, walker.feet());
-    }
-    assert!(walked > 200.0, "it got stuck, after {walked} m");
-}
-
-#[test]
-fn a_steady_walk_into_rough_ground_never_goes_backward_and_can_always_jump_out() {
-    let (mut walker, mut dice) = (playground(Vec3::ZERO).settled(), Dice::new(3));
-    for run in 0..15 {
-        let velocity = turn(Vec3::Y, dice.between(0.0, 360.0)).rotate(v(7, 0, 0));
-        for pair in walker.go(velocity, 3).windows(2) {
-            let has_stood = pair.iter().all(|moved| moved.ground.is_some());
-            let gained = f((pair[1].position - pair[0].position).dot(velocity));
-            assert!(!has_stood || gained > -1e-5, "run {run} lost {gained}");
-        }
-        let rest = walker.go(Vec3::ZERO, 2.5);
-        assert!(
-            is_still(&rest[140..]) && rest[149].ground.is_some(),
-            "run {run}"
-        );
-    }
-}
-
-#[test]
-fn it_rolls_back_with_its_world_and_moves_alike_far_from_the_origin() {
-    let offset = v(2_000_000, -1000, -1_500_000);
-    let (mut near, mut far) = (playground(Vec3::ZERO), playground(offset));
-    let (mut dice, mut stride) = (Dice::new(2), Stride::STAND);
-    for step in 0..600 {
-        wander(&mut dice, step, &mut stride);
-        if step % 7 == 0 {
-            let mut saved = vec![0; far.scene.world.snapshot_len()];
-            far.scene.world.snapshot(&mut saved).unwrap();
-            far.step(Stride::walk(v(3, 0, 1)).jump(r(5)));
-            far.scene.world.restore(&saved).unwrap();
-        }
-        assert_eq!(
-            near.step(stride).position + offset,
-            far.step(stride).position
-        );
-    }
 }

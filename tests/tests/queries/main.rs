@@ -3,10 +3,13 @@
 mod character;
 mod extremes;
 mod impacts;
+mod jumps;
 mod pairs;
 mod platforms;
 mod rays;
 mod support;
 mod sweeps;
 mod tree;
+mod walker;
+mod wandering;
 mod world;

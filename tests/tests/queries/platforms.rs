@@ -4,6 +4,7 @@ use truestep::*;
 use truestep_tests::*;
 
 use crate::support::*;
+use crate::walker::*;
 
 /// A kinematic slab whose top is y = 0.
 fn platform() -> BodyDef {

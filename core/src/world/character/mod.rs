@@ -21,6 +21,7 @@ use super::{BodyId, QueryFilter, World};
 use crate::dynamics::BodyIx;
 use crate::limits::{self, SPEED};
 use crate::math::{Fx, V3, div};
+use crate::query::Posed;
 use crate::shape::Convex;
 use crate::{Body, BodyKind, Error, Real, Vec3};
 
@@ -113,8 +114,7 @@ impl View<'_> {
         else {
             return Err(Error::WrongShape("a capsule or a sphere"));
         };
-        let capsule =
-            crate::query::Posed::convex(shape, body.shape_frame().0, body.rotation.axes());
+        let capsule = Posed::convex(shape, body.origin(), body.rotation.axes());
         let filter = QueryFilter::new();
         let around = Surroundings {
             world: self,
@@ -148,32 +148,21 @@ impl Store<'_> {
     ) -> Result<CharacterMove, Error> {
         stride.validate()?;
         let view = self.view();
-        let (own, hop, travel, outcome, shoved, report) =
-            view.with_mover(id, character, is_solid, |mut mover| {
-                let outcome = mover.run(stride);
-                let report = CharacterMove {
-                    position: mover.position,
-                    ground: outcome
-                        .ground
-                        .map(|ground| view.character_contact(&ground.touch)),
-                    obstacle: mover.obstacle.map(|touch| view.character_contact(&touch)),
-                    jumped: outcome.jumped,
-                    turn: outcome.turn,
-                    is_crushed: outcome.is_crushed,
-                };
-                let travel = mover.position - mover.around.capsule.origin;
-                (
-                    mover.around.own,
-                    mover.hop,
-                    travel,
-                    outcome,
-                    mover.shoved,
-                    report,
-                )
-            })?;
-        limits::check_each("position", report.position, limits::POSITION)?;
-        self.send(own, hop, travel);
-        for touch in &shoved {
+        let own = view.find_body(id)?;
+        let outcome = view.with_mover(id, character, is_solid, |mover| mover.run(stride))?;
+        limits::check_each("position", outcome.position, limits::POSITION)?;
+        let contact = |touch: Touch| view.character_contact(&touch);
+        let report = CharacterMove {
+            position: outcome.position,
+            ground: outcome.ground.map(|ground| contact(ground.touch)),
+            obstacle: outcome.obstacle.map(contact),
+            jumped: outcome.jumped,
+            turn: outcome.turn,
+            is_crushed: outcome.is_crushed,
+        };
+        let travel = outcome.position - view.bodies[own].origin();
+        self.send(own, outcome.hop, travel);
+        for touch in &outcome.shoved {
             self.shove(own, touch, outcome.pace, character.push_force);
         }
         if let Some(ground) = outcome.ground {

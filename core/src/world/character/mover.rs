@@ -18,7 +18,7 @@ pub(super) const MAX_SLIDES: usize = 8;
 /// The most pushes out of overlaps in one move.
 const MAX_PUSHES: u32 = 8;
 /// The most dynamic bodies that are pushed in one move.
-pub(super) const MAX_SHOVED: usize = 4;
+const MAX_SHOVED: usize = 4;
 /// Lets ground of exactly the steepest slope through, whatever the rounding of its normal.
 const SLOPE_LEEWAY: Unit = fx!(0.0001);
 /// Dynamic ground that moves less than this in a step is at rest, and may then sleep: 16 µm.
@@ -44,6 +44,11 @@ pub(super) struct Mover<'a> {
 
 /// How a move ended.
 pub(super) struct Outcome {
+    /// As in [`Mover`].
+    pub position: Vec3,
+    pub hop: Vec3,
+    pub obstacle: Option<Touch>,
+    pub shoved: heapless::Vec<Touch, MAX_SHOVED>,
     pub ground: Option<Ground>,
     pub was_standing: bool,
     pub jumped: bool,
@@ -77,7 +82,7 @@ impl<'a> Mover<'a> {
         Real::from_num(self.around.world.header.timing.rate)
     }
 
-    pub fn run(&mut self, stride: &Stride) -> Outcome {
+    pub fn run(mut self, stride: &Stride) -> Outcome {
         let step = self.step_time();
         let wish = Point::from_vec3(stride.velocity).across(self.up);
         let ground = self.first_ground();
@@ -131,6 +136,10 @@ impl<'a> Mover<'a> {
             pace: airborne.map_or(wish.to_vec3() + carried * self.rate(), Point::to_vec3),
             is_crushed: shove.is_none(),
             turn: ground.map_or(Real::ZERO, turn),
+            position: self.position,
+            hop: self.hop,
+            obstacle: self.obstacle,
+            shoved: self.shoved,
         }
     }
 

@@ -104,8 +104,12 @@ impl<'a> View<'a> {
         let search = move |batch: &mut Batch<BodyIx, (), 64>| {
             self.search(beam, &filter, &mut |_, index| batch.offer(index, ()));
         };
-        ordered(search).filter_map(move |(index, ())| {
-            test(&self.posed(&self.bodies[index])?).then(|| self.body(index).id())
-        })
+        let passes = move |index: BodyIx| {
+            self.posed(&self.bodies[index])
+                .is_some_and(|body| test(&body))
+        };
+        ordered(search)
+            .filter(move |&(index, ())| passes(index))
+            .map(move |(index, ())| self.body(index).id())
     }
 }
