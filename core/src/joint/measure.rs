@@ -8,7 +8,7 @@ use super::state::{CONE, FIRST_MOTOR};
 use super::tuning::{PULL_IN, TURN_SHIFT};
 use super::{Gains, JointState, Link, Member, Motor};
 use crate::dynamics::Timing;
-use crate::math::{Axes, Direction, Fine, Fx, Guard, Point, Unit, V3, fx, per_axis};
+use crate::math::{Axes, Direction, Fx, Guard, Point, Unit, V3, fx, per_axis};
 use crate::real;
 
 /// A larger error is undone no faster, and a farther stop is not reached in a substep.
@@ -106,7 +106,8 @@ impl<'a> Gauge<'a> {
             rows = &mut rows[3..];
         }
         self.link.note_length(self.joint, self.members);
-        let mut swing = None;
+        let (mut swing, locks) = (None, self.joint.swing_locks());
+        let is_guided = stance.is_guided(locks);
         for row in rows {
             let source = usize::from(row.source);
             let axis = source % FIRST_MOTOR;
@@ -116,26 +117,21 @@ impl<'a> Gauge<'a> {
             } else if axis < 3 {
                 self.measure_slide(row, axis, span, &frames[0])
             } else if let part @ 1.. = self.joint.part_of(axis) {
-                let small = stance
-                    .small_swing_part(part)
-                    .filter(|_| self.has_no_swing());
-                let (angle, gradient): (Fine, _) = small.unwrap_or_else(|| {
-                    stance.swing_part(swing.get_or_insert_with(|| stance.swing()), part)
-                });
+                let (angle, gradient) = match is_guided && locks[part - 1] {
+                    true => stance.guided_swing_part(part),
+                    false => stance.swing_part(swing.get_or_insert_with(|| stance.swing()), part),
+                };
                 self.turn(row, gradient, angle.into())
             } else {
                 let angle = Long::from_real(self.joint.twist.to_real()).within(Long::MAX);
-                self.turn(row, stance.twist_gradient(), angle)
+                let gradient = match is_guided {
+                    true => stance.guided_twist_gradient(),
+                    false => stance.twist_gradient(),
+                };
+                self.turn(row, gradient, angle)
             };
             self.give_role(row, position, span);
         }
-    }
-
-    fn has_no_swing(&self) -> bool {
-        (3..6).all(|axis| {
-            let rule = &self.joint.settings.axes[axis];
-            self.joint.part_of(axis) == 0 || (rule.is_fixed() && rule.stops[0] == Fx::ZERO)
-        })
     }
 
     fn measure_slide(&mut self, row: &mut Row, axis: usize, span: &Span, frame: &Axes) -> Long {

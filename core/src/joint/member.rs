@@ -15,7 +15,7 @@ use crate::math::lane::lane_struct;
 use crate::math::{Axes, Fx, Guard, Length, Point, Rotation, Speed, Unit, V3, Wide, fx, per_axis};
 use crate::shape::Symmetry;
 
-/// The most that tension makes of a radius of gyration, in metres.
+/// The most that tension or an arm makes of a radius of gyration, in metres.
 const MOST_GYRATION: Length = fx!(120);
 /// The longest arm that a pin's formats hold, in metres and in radii of gyration.
 const LONGEST_PIN_ARM: Length = fx!(30);
@@ -125,7 +125,7 @@ impl Member {
         } else {
             LONGEST_LEVER
         };
-        let least = Fx(self.longest_arm.0 / lever);
+        let least = self.longest_arm.over(lever).min(MOST_GYRATION);
         self.least_gyration = V3(per_axis!(i => body.frame.gyration[i].convert().max(least)));
         let is_short = |radius: &Length| radius.times(LONGEST_PIN_LEVER) >= self.longest_arm;
         self.is_compact = (self.longest_arm <= LONGEST_PIN_ARM

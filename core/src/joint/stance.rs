@@ -6,7 +6,7 @@ use super::scale::Long;
 use super::state::Settings;
 use super::{Axis, JointState};
 use crate::dynamics::BodyState;
-use crate::math::{Axes, Direction, Fine, Fx, PI, Point, Rotation, Unit, V3, fx, per_axis};
+use crate::math::{Axes, Direction, Fine, Fx, PI, Point, Rotation, Unit, V3, Wide, fx, per_axis};
 use crate::{Real, Vec3};
 
 const HALF_TURN: Fine = Fx::from_real(PI);
@@ -183,7 +183,7 @@ impl Stance {
     /// The twist, given what it was and how far the second body has turned against the first since.
     pub fn twist(&self, joint: &JointState, turned: V3<24>) -> Twist {
         let [[x, y, z], [_, other_y, other_z]] = self.0;
-        let half = |sum: crate::math::Wide<30, 30>| Fx::<30>(sum.round::<29>().0);
+        let half = |sum: Wide<30, 30>| Fx::<30>(sum.round::<29>().0);
         let phase = angle_of(
             half(other_y.dot(z) - other_z.dot(y)),
             half(other_y.dot(y) + other_z.dot(z)),
@@ -236,17 +236,26 @@ impl Stance {
         (swing.angle.scaled(share), gradient)
     }
 
-    /// The same for a swing that is locked: its sine does as well as its angle, and is cheaper. `None`
-    /// if it is too far out for that.
-    pub fn small_swing_part(&self, part: usize) -> Option<(Fine, Gradient)> {
-        let [[x, y, z], [other_x, ..]] = self.0;
+    /// Whether the second twist axis is held in a plane, or on a line that it is near. Its gradients are
+    /// then simpler, and hold for a caster that swivels all the way round. `is_locked` is for each part
+    /// of the swing.
+    pub fn is_guided(&self, is_locked: [bool; 2]) -> bool {
+        match is_locked {
+            [true, true] => self.0[0][0].along(self.0[1][0]) > fx!(0.9),
+            [first, second] => first || second,
+        }
+    }
+
+    /// For a guided joint: the sine of a locked part of its swing, and its gradient.
+    pub fn guided_swing_part(&self, part: usize) -> (Fine, Gradient) {
+        let [[_, y, z], [other_x, ..]] = self.0;
         let toward = if part == 1 { -z } else { y };
-        (x.along(other_x) > fx!(0.9)).then(|| {
-            (
-                other_x.along(toward).convert(),
-                other_x.cross(toward).round::<30>().convert(),
-            )
-        })
+        let gradient: Direction = other_x.cross(toward).round();
+        (other_x.along(toward).convert(), gradient.convert())
+    }
+
+    pub fn guided_twist_gradient(&self) -> Gradient {
+        self.0[1][0].convert()
     }
 }
 
@@ -254,6 +263,15 @@ impl JointState {
     /// Which part of its turn an angular axis is: the twist (0), or of the swing (1 and 2).
     pub(super) fn part_of(&self, axis: usize) -> usize {
         (axis - usize::from(self.settings.twist_axis)) % 3
+    }
+
+    /// Whether each part of its swing is locked at zero.
+    pub(super) fn swing_locks(&self) -> [bool; 2] {
+        let is_locked = |part: usize| {
+            let rule = &self.settings.axes[3 + (usize::from(self.settings.twist_axis) + part) % 3];
+            rule.is_fixed() && rule.stops[0] == Fx::ZERO
+        };
+        [is_locked(1), is_locked(2)]
     }
 
     pub fn twists_about(&self, axis: Axis) -> bool {
@@ -305,6 +323,9 @@ impl JointState {
             0 if self.settings.kind().is_radial() => parting.dot(span.direction().to_vec3()),
             axis @ 0..3 => parting.dot(frames[0].0[axis].to_vec3()),
             axis => (b - a).dot(match self.part_of(axis) {
+                0 if stance.is_guided(self.swing_locks()) => {
+                    stance.guided_twist_gradient().to_vec3()
+                }
                 0 => stance.twist_gradient().to_vec3(),
                 part => stance.swing_part(&stance.swing(), part).1.to_vec3(),
             }),

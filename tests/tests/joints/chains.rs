@@ -196,3 +196,25 @@ fn a_winch_lifts_a_load_through_a_light_hook() {
     scene.run(3);
     assert_near!(scene.position(winch, Axis::X), 1.0, 0.001);
 }
+
+#[test]
+fn a_carousel_holds_twelve_heavy_seats_on_light_chains() {
+    let mut scene = rig();
+    let hub = scene.add(bar(v(4, 0.2, 4), 500));
+    let motor = truestep::Motor::velocity(r(1), r(5000));
+    scene.join(JointDef::hinge(None, hub, Vec3::ZERO, Vec3::Y).motor(motor));
+    for seat in 0..12 {
+        let (mut last, top) = (hub, turn(Vec3::Y, 30 * seat).rotate(v(2, 0, 0)));
+        for index in 0..8 {
+            let anchor = top - v(0, 0.3 * f64::from(index), 0);
+            let link = ball(0.05).mass(r(if index == 7 { 100.0 } else { 0.5 }));
+            let link = scene.add(
+                link.at(anchor - v(0, 0.15, 0))
+                    .filter(truestep::Filter::new(1, 0)),
+            );
+            scene.join(JointDef::ball(last, link, anchor));
+            last = link;
+        }
+    }
+    assert_below!(most(scene.sample(2.0, |scene| most(scene.gaps()))), 0.0002);
+}

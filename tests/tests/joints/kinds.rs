@@ -357,3 +357,23 @@ fn an_anchor_is_from_the_origin_when_the_centre_of_mass_is_not() {
         0.0005
     );
 }
+
+#[test]
+fn a_driven_wheel_swivels_all_the_way_round() {
+    let mut scene = weightless();
+    let wheel = scene.add(ball(0.1).spin(v(0, 2, 5)));
+    let suspension = Motor::tuned(r(0), r(5), r(1));
+    let caster = JointDef::wheel(None, wheel, Vec3::ZERO, Vec3::Z, Vec3::Y, suspension)
+        .freedom(Axis::AboutY, Freedom::Free)
+        .motor(Motor::velocity(r(5), r(100)));
+    scene.join(caster);
+    for step in 1..=400 {
+        let (sin, cos) = (2.0 * f64::from(step) / RATE).sin_cos();
+        let state = scene.after(wheel, 1.0 / RATE);
+        assert_below!(
+            distance(floats(state.q.rotate(Vec3::Z)), [sin, 0.0, cos]),
+            0.01
+        );
+        assert_below!(distance(state.w, [5.0 * sin, 2.0, 5.0 * cos]), 0.06);
+    }
+}

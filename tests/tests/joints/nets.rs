@@ -151,11 +151,20 @@ fn a_net_that_falls_over_a_ball_has_the_same_bits_on_any_lanes() {
 
 #[test]
 fn a_net_that_is_abused_never_overflows_and_flags_alike_on_any_lanes() {
-    for (radius, pitch, heavy) in [(0.005, 0.02, 1e9), (0.005, 59.0, 1.0), (20.0, 50.0, 0.001)] {
+    for (radius, pitch, heavy) in [
+        (0.005, 0.02, 1e9),
+        (0.005, 59.0, 1.0),
+        (20.0, 50.0, 0.001),
+        (1.0, 499.0, 1.0),
+    ] {
         let runs = [Lanes::Scalar, Lanes::widest()].map(|lanes| {
             let mut scene = rig();
             scene.world.set_lanes(lanes);
             let knots = add_net(&mut scene, ball(radius).mass(r(1)), pitch, true, mixed);
+            scene
+                .world
+                .set_locks(knots[30], truestep::Locks::TURN_X)
+                .unwrap();
             let flags: Vec<_> = (0..24)
                 .map(|step| {
                     let (knot, sign) = (knots[step * 37 % knots.len()], [1, -1][step % 2]);
