@@ -39,11 +39,6 @@ pub(super) fn receive(
             .sweep(around_b)
             .map(|corner| b.centre + corner.to_vec3()),
     );
-    let whole = Setting {
-        surface: a,
-        axes: Axes::IDENTITY,
-        origin: b.centre,
-    };
     let mut patches = Patches::new([a, &b.surface], reach.slop);
     let _ = compound.bvh().walk(
         |node| node.overlaps(&region),
@@ -72,8 +67,9 @@ pub(super) fn receive(
             for manifold in own.iter_mut() {
                 manifold.carry(&axes, V3::ZERO);
                 manifold.parts[0] = index;
-                if is_exposed(manifold, &whole, reach) {
-                    patches.add_manifold(manifold);
+                match mended(manifold, a, Axes::IDENTITY, b.centre, reach) {
+                    None => patches.add_manifold(manifold),
+                    Some(other) => other.iter().for_each(|other| patches.add_manifold(other)),
                 }
             }
             ControlFlow::Continue(())
@@ -91,11 +87,6 @@ pub(super) fn visit(
     reach: &Reach,
     found: &mut Manifolds,
 ) {
-    let whole = Setting {
-        surface: &b.surface,
-        axes: b.axes,
-        origin: Vec3::ZERO,
-    };
     let mut patches = Patches::new([a, &b.surface], reach.slop);
     let _ = compound.bvh().walk(
         |node| {
@@ -129,8 +120,15 @@ pub(super) fn visit(
                     .for_each(|touch| touch.point += arm);
                 manifold.parts[1] = index;
                 // A plane has no edge that could catch in a seam.
-                if matches!(a, Surface::Plane) || is_exposed_on_b(manifold, &whole, reach) {
-                    patches.add_manifold(manifold);
+                let has_edges = !matches!(a, Surface::Plane);
+                match has_edges
+                    .then(|| mended(&manifold.flipped(), &b.surface, b.axes, Vec3::ZERO, reach))
+                    .flatten()
+                {
+                    None => patches.add_manifold(manifold),
+                    Some(other) => other
+                        .iter()
+                        .for_each(|other| patches.add_manifold(&other.flipped())),
                 }
             }
             ControlFlow::Continue(())
@@ -139,20 +137,29 @@ pub(super) fn visit(
     patches.finish(None, found);
 }
 
-/// Whether a manifold of one child of A is not hidden by another. It may be turned.
-fn is_exposed(manifold: &mut Manifold, whole: &Setting<'_>, reach: &Reach) -> bool {
-    let (seam, child) = (Seam::new(manifold, V3::ZERO, reach.slop), manifold.parts[0]);
-    let cover = seam.cover(whole, &|part| part != child);
-    cover.is_none_or(|cover| seam.mend(manifold, cover, whole, &|part| part == child))
-}
-
-fn is_exposed_on_b(manifold: &mut Manifold, whole: &Setting<'_>, reach: &Reach) -> bool {
-    let mut flipped = manifold.clone();
-    flipped.flip();
-    let is_exposed = is_exposed(&mut flipped, whole, reach);
-    if flipped.normal != -manifold.normal {
-        flipped.flip();
-        *manifold = flipped;
-    }
-    is_exposed
+/// [`Seam::outcome`] for a manifold of a child of A, which has these axes and has the origin at `origin`.
+fn mended(
+    manifold: &Manifold,
+    surface: &Surface<'_>,
+    axes: Axes,
+    origin: Vec3,
+    reach: &Reach,
+) -> Option<Option<Manifold>> {
+    let child = manifold.parts[0];
+    let mut seam = Seam::new(manifold, V3::ZERO, reach.slop);
+    seam.consult(
+        &Setting {
+            surface,
+            axes,
+            origin,
+            parts: &|part| part != child,
+        },
+        &Setting {
+            surface,
+            axes,
+            origin,
+            parts: &|part| part == child,
+        },
+    );
+    seam.outcome()
 }

@@ -21,10 +21,14 @@ const MAX_TURNS: u32 = 4;
 const SETTLED: Unit = fx!(0.9999995);
 /// Two searches are one once they are within this cosine: 8°.
 const SAME_SEARCH: Unit = fx!(0.99);
-/// A point of the field's surface takes a contact only if that is within this cosine of its own normal: 45°.
-const FACING: Unit = fx!(0.7);
+/// A point of the field's surface takes a contact only if that is within this cosine of its own normal: 60°.
+const FACING: Unit = fx!(0.5);
+/// Within this cosine (20°), it is on a face and not on an edge.
+const SQUARE_ON: Unit = fx!(0.94);
 /// How far, in radians, the field's surface may climb from a point that takes a contact.
 const LEAN: Unit = fx!(0.02);
+/// The slope that the rounding of samples can give a flat.
+const NOISE: Unit = fx!(0.0005);
 
 /// One body near a field. Points are from the body's centre.
 struct Search<'a, 'b> {
@@ -118,13 +122,20 @@ pub(super) fn visit(
     field.surface_points(
         field.bounds().map(Point::from_vec3),
         &is_close,
-        &mut |point| {
-            if !is_close(point, radius) {
+        &mut |crossing| {
+            if !is_close(crossing.point, radius) {
                 return;
             }
-            let outward = b.axes.outer_of(field.probe(point).0);
-            let point = b.axes.outer_of(point);
-            let (shape, arm) = (Convex::Sphere(radius), point - outward.reach(radius));
+            let own_outward = field.outward(crossing);
+            let centre = crossing.point - own_outward.reach(radius);
+            // Under a sharp edge there is less room.
+            let radius = (-field.probe(centre).1).clamp(radius.over(4), radius);
+            let (point, outward, arm) = (
+                b.axes.outer_of(crossing.point),
+                b.axes.outer_of(own_outward),
+                b.axes.outer_of(centre),
+            );
+            let shape = Convex::Sphere(radius);
             let ball = Visitor {
                 surface: Surface::Convex(shape),
                 radius,
@@ -134,26 +145,53 @@ pub(super) fn visit(
             let mut own = Manifolds::default();
             with_convex(a, &ball, shape, reach, &mut own);
             patches.coarsened |= own.coarsened;
-            for manifold in own
-                .iter()
-                .filter(|manifold| -manifold.normal.along(outward) > FACING)
-            {
-                // The ball only finds the plane. Where the surface is sharper than it, it would stand out.
-                let (normal, touch) = (manifold.normal, manifold.touches[0]);
-                let separation = touch.separation + (point - arm - touch.point).along(normal);
-                patches.add(
-                    Site {
+            for manifold in own.iter() {
+                // The ball only finds A's surface. Where the field is not as round, its own normal holds.
+                let cosine = -manifold.normal.along(outward);
+                let (is_square, toward) = (cosine > SQUARE_ON, -b.axes.inner_of(manifold.normal));
+                let is_round = cosine > FACING
+                    && stands_out(
+                        field,
+                        crossing.point,
+                        own_outward,
+                        toward,
+                        if is_square { Fx::ZERO } else { LEAN },
+                    );
+                let normal = if is_round { manifold.normal } else { -outward };
+                let on_a = manifold.point_on_a(&manifold.touches[0], arm) - manifold.lead;
+                let gap = (point - on_a).along(normal);
+                if is_round || (is_square && gap <= reach.slop.over(8)) {
+                    let site = Site {
                         normal,
                         lead: manifold.lead,
                         parts: manifold.parts,
-                    },
-                    point,
-                    separation,
-                );
+                    };
+                    patches.add(
+                        site,
+                        on_a + normal.reach(gap),
+                        gap - manifold.lead.along(normal),
+                    );
+                }
             }
         },
     );
     patches.finish(None, found);
+}
+
+/// Whether the surface, whose normal at `point` is `outward`, climbs from there toward `direction` by no more
+/// than a slope of `lean`.
+fn stands_out(
+    field: &DistanceField<'_>,
+    point: Point,
+    outward: Direction,
+    direction: Direction,
+    lean: Unit,
+) -> bool {
+    let (uphill, cell) = (
+        (-outward).across(direction).direction().unwrap_or(V3::ZERO),
+        field.spacing(),
+    );
+    field.probe(point + uphill.reach(cell)).1 >= -cell.scaled(lean + NOISE)
 }
 
 fn is_in_bounds(field: &DistanceField<'_>, centre: Vec3, region: [Point; 2]) -> bool {
@@ -273,44 +311,43 @@ impl Search<'_, '_> {
         field.surface_points(
             [region[0] - V3::splat(cell), region[1]],
             &is_close,
-            &mut |on_field| {
-                let point = on_field - centre;
-                let Some((
-                    Gap {
-                        mut normal,
-                        mut distance,
-                        ..
-                    },
-                    lead,
-                )) = reach.first_touch(|lead| {
+            &mut |crossing| {
+                let point = crossing.point - centre;
+                let Some((nearest, lead)) = reach.first_touch(|lead| {
                     let (outward, distance) = body.nearest(point - lead);
                     Gap {
                         normal: -outward,
                         distance,
                         feature: (),
                     }
-                })
-                else {
+                }) else {
                     return;
                 };
-                let outward = field.probe(on_field).0;
-                // A triangle has no inside, so a point that has passed through it seems to be in front.
-                if matches!(body.shape, Convex::Triangle(_)) && !normal.dot(outward).is_positive() {
-                    (normal, distance) = (-normal, -distance);
-                }
-                let uphill = (-outward).across(normal).direction().unwrap_or(V3::ZERO);
-                let stands_out =
-                    || field.probe(on_field + uphill.reach(cell)).1 >= -cell.scaled(LEAN);
-                if normal.along(outward) > FACING && stands_out() {
-                    let site = Site {
-                        normal,
-                        lead,
-                        parts: [0, self.part],
-                    };
+                // The point is seldom right under a thin body. So the normal is the nearest to the field's own that
+                // the body has there.
+                let outward = field.outward(crossing);
+                let unrolled = point - lead + nearest.normal.reach(nearest.distance);
+                let rolled = body.roll_to(unrolled, -outward);
+                let (on_body, outward_there) = if (rolled - unrolled).largest() <= cell {
+                    (rolled, outward)
+                } else {
+                    (unrolled, nearest.normal)
+                };
+                let normal = -body.nearest(on_body - outward_there.reach(cell.over(4))).0;
+                let separation = (on_body - point).along(normal);
+                let holds = || {
+                    nearest.distance < -reach.slop
+                        || stands_out(field, crossing.point, outward, normal, LEAN)
+                };
+                if normal.along(outward) > FACING && separation <= reach.limit(normal) && holds() {
                     self.patches.add(
-                        site,
-                        point - lead + normal.reach(distance),
-                        distance - lead.along(normal),
+                        Site {
+                            normal,
+                            lead,
+                            parts: [0, self.part],
+                        },
+                        on_body,
+                        separation,
                     );
                 }
             },

@@ -192,13 +192,18 @@ impl Manifold {
         touch.point + offset + self.lead - self.normal.reach(gap_on_meeting)
     }
 
-    /// Swaps A and B. The origin and the axes stay.
-    pub fn flip(&mut self) {
-        for index in 0..self.touches.len() {
-            self.touches[index].point = self.point_on_a(&self.touches[index], V3::ZERO);
+    /// With A and B swapped. The origin and the axes stay.
+    pub fn flipped(&self) -> Self {
+        let on_a = |touch: &Touch| Touch {
+            point: self.point_on_a(touch, V3::ZERO),
+            ..*touch
+        };
+        Self {
+            normal: -self.normal,
+            lead: -self.lead,
+            parts: [self.parts[1], self.parts[0]],
+            touches: self.touches.iter().map(on_a).collect(),
         }
-        (self.normal, self.lead) = (-self.normal, -self.lead);
-        self.parts.reverse();
     }
 
     /// Takes it to an outer frame, in which its own has these axes and this origin.

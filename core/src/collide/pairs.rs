@@ -16,6 +16,10 @@ use crate::shape::{Convex, Placed};
 /// A convex shape of up to this radius, in metres, can be the second of a pair.
 const SMALL: Length = fx!(128);
 
+/// A point is a ball of this radius, in metres, against a mesh or a compound. With none, it would sink a
+/// hair and be on the other side of a triangle, or between two children.
+const GRAIN: Length = fx!(0.001);
+
 /// Finds where B touches A, or will within the step. They may be of any kinds, but it is fastest if a
 /// convex one is second, and of two convex ones a box first and a sphere second. `found` is empty.
 #[inline]
@@ -25,6 +29,17 @@ pub(crate) fn collide(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut M
             found.extend(convex_pair(*a, b, shape, reach))
         }
         (_, Surface::Compound(compound)) if MESHES => compound::visit(a, b, compound, reach, found),
+        (
+            Surface::Mesh(_) | Surface::Compound(_),
+            Surface::Convex(Convex::Sphere(Length::ZERO)),
+        ) if MESHES => {
+            let grain = Visitor {
+                surface: Surface::Convex(Convex::Sphere(GRAIN)),
+                radius: GRAIN,
+                ..*b
+            };
+            with_one_piece(a, &grain, reach, found);
+        }
         _ => with_one_piece(a, b, reach, found),
     }
 }
@@ -165,7 +180,7 @@ fn swapped(a: &Placed, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
     with_convex(&b.surface, &visitor, a.shape, &reach, found);
     for manifold in found.iter_mut() {
         manifold.carry(&b.axes, a.centre);
-        manifold.flip();
+        *manifold = manifold.flipped();
     }
 }
 

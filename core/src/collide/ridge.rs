@@ -88,26 +88,52 @@ impl Ridge {
             feature: (),
         };
 
+        let wider = |best: Gap<Length>, other: Gap<Length>| {
+            if other.distance > best.distance {
+                other
+            } else {
+                best
+            }
+        };
+
+        // Where the body overlaps the line, the gap can dip between two maxima.
         let mut low = probe(self.wedge[0]);
-        if low.feature <= Fx::ZERO {
+        if low.feature <= Fx::ZERO && !low.distance.is_negative() {
             return found(low);
         }
         let mut high = probe(self.wedge[1]);
-        if high.feature >= Fx::ZERO {
-            return found(high);
+        match (low.feature.is_positive(), high.feature.is_negative()) {
+            (false, false) => return found(wider(low, high)),
+            (false, true) if low.distance >= high.distance => return found(low),
+            (true, false) if high.distance >= low.distance => return found(high),
+            _ => {}
         }
         while (high.normal.half() - low.normal.half()).largest() > NARROW_WEDGE.half() {
             let middle = probe(between(low.normal, high.normal, Unit::ONE.half()));
-            if middle.feature.is_positive() {
+            let is_in_dip = middle.distance + Fx(2) < low.distance.min(high.distance);
+            let is_before_peak = if is_in_dip {
+                high.distance > low.distance
+            } else {
+                middle.feature.is_positive()
+            };
+            if is_before_peak {
                 low = middle
             } else {
                 high = middle
             }
         }
-        found(probe(between(
+        let share: Unit = low.feature.ratio(low.feature - high.feature);
+        let last = probe(between(
             low.normal,
             high.normal,
-            low.feature.ratio(low.feature - high.feature),
-        )))
+            share.clamp(Fx::ZERO, Unit::ONE),
+        ));
+        // Rounding must not choose an end over the answer.
+        let end = wider(low, high);
+        found(if end.distance > last.distance + Fx(2) {
+            end
+        } else {
+            last
+        })
     }
 }

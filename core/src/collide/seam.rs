@@ -30,20 +30,13 @@ pub(crate) struct Setting<'a> {
     pub axes: Axes,
     /// The manifold's origin, in the shape's frame.
     pub origin: Vec3,
+    /// Which children of a compound count.
+    pub parts: &'a dyn Fn(u32) -> bool,
 }
-
-/// Which children or triangles count.
-type Parts<'a> = &'a dyn Fn(u32) -> bool;
 
 impl Setting<'_> {
     /// Visits the convex pieces that are within `range` of a point, in the shape's axes and from that point.
-    fn pieces(
-        &self,
-        point: Point,
-        range: Length,
-        parts: Parts<'_>,
-        visit: &mut dyn FnMut(&Placed),
-    ) {
+    fn pieces(&self, point: Point, range: Length, visit: &mut dyn FnMut(&Placed)) {
         let point = self.origin + self.axes.inner_of(point).to_vec3();
         let around = Point::splat(range);
         let mut offer = |shape: Convex, centre: Vec3, axes: Axes| {
@@ -69,7 +62,7 @@ impl Setting<'_> {
                 let _ = compound.bvh().walk(
                     |node| node.overlaps(&region),
                     |index| {
-                        if parts(index) {
+                        if (self.parts)(index) {
                             let part = compound.part(index);
                             offer(part.shape, part.position - point, part.axes);
                         }
@@ -105,27 +98,32 @@ fn rises(piece: &Placed, direction: Direction, height: Length) -> bool {
         > (height - piece.shape.rounding()).widen::<30>()
 }
 
-/// The surface of a neighbour at a contact.
+/// A plane, by a point of it and its normal.
+type Plane = (Point, Direction);
+
+/// What a neighbour does to a contact.
 #[derive(Clone, Copy)]
-pub(crate) struct Cover {
-    normal: Direction,
-    /// Above the contact's point.
-    height: Length,
+enum Verdict {
+    /// The tile rises from the neighbour's surface, on this plane.
+    Ramp(Plane),
+    /// The tile is all under this plane, the neighbour's surface.
+    Covered(Plane),
 }
 
 /// A contact whose first shape is a tile.
-pub(crate) struct Seam {
+pub(crate) struct Seam<'a> {
+    manifold: &'a Manifold,
     /// The middle of its points, on the tile.
     pub point: Point,
-    normal: Direction,
-    /// From that point to the rider's centre.
+    /// From that point to the rider's centre, when they meet.
     to_rider: Point,
     depth: Length,
     slop: Length,
+    verdict: Option<Verdict>,
 }
 
-impl Seam {
-    pub fn new(manifold: &Manifold, rider: Point, slop: Length) -> Self {
+impl<'a> Seam<'a> {
+    pub fn new(manifold: &'a Manifold, rider: Point, slop: Length) -> Self {
         let count = manifold.touches.len() as i32;
         let share = |touch| {
             V3(manifold
@@ -139,27 +137,29 @@ impl Seam {
             .fold(V3::ZERO, |sum, touch| sum + share(touch));
         let depth = (-manifold.least_separation()).clamp(Fx::ZERO, Fx::ONE);
         Self {
+            manifold,
             point,
-            normal: manifold.normal,
-            to_rider: rider - point,
+            to_rider: rider + manifold.lead - point,
             depth,
             slop,
+            verdict: None,
         }
     }
 
-    /// The surface of a piece of `neighbour` that touches the contact and reaches out in front of it.
-    pub fn cover(&self, neighbour: &Setting<'_>, parts: Parts<'_>) -> Option<Cover> {
+    /// Hears each piece of `neighbour` that touches the contact and reaches out in front of it.
+    pub fn consult(&mut self, neighbour: &Setting<'_>, tile: &Setting<'_>) {
         let (normal, to_rider) = (
-            neighbour.axes.inner_of(self.normal),
+            neighbour.axes.inner_of(self.manifold.normal),
             neighbour.axes.inner_of(self.to_rider),
         );
         let ahead = normal.reach((self.slop + self.depth).times(4));
-        let mut found: Option<Cover> = None;
-        neighbour.pieces(self.point, self.slop, parts, &mut |piece| {
+        neighbour.pieces(self.point, self.slop, &mut |piece| {
             if !rises(piece, normal, self.slop.over(32)) {
                 return;
             }
-            let (up, height) = if let Convex::Triangle(&[a, b, c]) = piece.shape {
+            let (up, height) = if let Convex::Triangle(&[a, b, c]) = piece.shape
+                && (MESHES || TERRAIN)
+            {
                 let up = (b - a).cross(c - a).direction().unwrap_or(normal);
                 let up = up.negated_if(!to_rider.dot(up).is_positive());
                 (up, a.along(up))
@@ -167,61 +167,67 @@ impl Seam {
                 let (up, distance) = piece.nearest(ahead);
                 (up, ahead.along(up) - distance)
             };
-            // Of several, the one that the rider is most squarely over is taken.
-            let cover = Cover {
-                normal: neighbour.axes.outer_of(up),
-                height,
-            };
-            let is_better =
-                |old: Cover| self.to_rider.dot(cover.normal) > self.to_rider.dot(old.normal);
-            if up.along(normal) < SAME_NORMAL && found.is_none_or(is_better) {
-                found = Some(cover);
+            // The side of a piece, whose top is level with the contact, covers nothing.
+            let cosine = up.along(normal);
+            if cosine < SAME_NORMAL
+                && (cosine > WORTH_TURNING || rises(piece, normal, self.slop + self.depth))
+            {
+                let verdict = self.judge(neighbour.axes.outer_of(up), height, tile);
+                // Of several covers, the one that the rider is most squarely over is taken.
+                self.verdict =
+                    [verdict, self.verdict]
+                        .into_iter()
+                        .flatten()
+                        .max_by_key(|verdict| match *verdict {
+                            Verdict::Ramp(_) => None,
+                            Verdict::Covered((_, up)) => Some(self.to_rider.along(up)),
+                        });
             }
         });
-        found
     }
 
-    /// Returns whether the manifold stays, and turns it if it must.
-    pub fn mend(
-        &self,
-        manifold: &mut Manifold,
-        cover: Cover,
-        tile: &Setting<'_>,
-        parts: Parts<'_>,
-    ) -> bool {
-        let on_cover = self.point + cover.normal.reach(cover.height);
-        let lowest = -(self.slop.times(2) + self.depth + cover.height.abs());
-        let height_of =
-            |touch| (manifold.point_on_a(touch, V3::ZERO) - on_cover).along(cover.normal);
+    /// The neighbour's surface has the normal `up`, and is `height` above the contact.
+    fn judge(&self, up: Direction, height: Length, tile: &Setting<'_>) -> Option<Verdict> {
+        let (manifold, level) = (self.manifold, self.point + up.reach(height));
+        let lowest = -(self.slop.times(2) + self.depth + height.abs());
         if manifold
             .touches
             .iter()
-            .any(|touch| height_of(touch) < lowest)
+            .any(|touch| (manifold.point_on_a(touch, V3::ZERO) - level).along(up) < lowest)
         {
-            return true;
+            return None;
         }
-        let (up, normal) = (
-            tile.axes.inner_of(cover.normal),
-            tile.axes.inner_of(self.normal),
-        );
-        let above = up.reach(self.slop) + normal.reach(self.slop.over(32));
+        let (own_up, normal) = (tile.axes.inner_of(up), tile.axes.inner_of(manifold.normal));
+        let above = own_up.reach(self.slop) + normal.reach(self.slop.over(32));
         let mut rising: Option<(Direction, Length)> = None;
-        tile.pieces(on_cover, self.slop.times(2), parts, &mut |piece| {
-            if rises(piece, up, self.slop.over(8)) {
+        tile.pieces(level, self.slop.times(2) + height.abs(), &mut |piece| {
+            if rises(piece, own_up, self.slop.over(8)) {
                 let nearest = piece.nearest(above);
                 rising = rising.filter(|old| old.1 <= nearest.1).or(Some(nearest));
             }
         });
         let Some((outward, distance)) = rising else {
-            return false;
+            return Some(Verdict::Covered((level, up)));
         };
-        if outward.along(normal) < WORTH_TURNING && outward.dot(up).is_positive() {
-            let on_tile = on_cover + tile.axes.outer_of(above - outward.reach(distance));
-            manifold.normal = tile.axes.outer_of(outward);
-            for touch in &mut manifold.touches {
-                touch.separation = (touch.point - on_tile).along(manifold.normal);
-            }
+        let foot = level + tile.axes.outer_of(above - outward.reach(distance));
+        let is_slope = outward.along(normal) < WORTH_TURNING && outward.dot(own_up).is_positive();
+        is_slope.then(|| Verdict::Ramp((foot, tile.axes.outer_of(outward))))
+    }
+
+    /// `None` if the manifold stays as it is. Else what takes its place, if anything.
+    pub fn outcome(&self) -> Option<Option<Manifold>> {
+        let (point, normal) = match self.verdict? {
+            // A rider that is right on the seam may have no other support.
+            Verdict::Covered(_) if self.depth == Fx::ZERO => return Some(None),
+            Verdict::Covered(plane) | Verdict::Ramp(plane) => plane,
+        };
+        let mut turned = Manifold {
+            normal,
+            ..self.manifold.clone()
+        };
+        for touch in &mut turned.touches {
+            touch.separation = (touch.point - point).along(normal);
         }
-        true
+        Some(Some(turned))
     }
 }

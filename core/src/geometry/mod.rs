@@ -5,6 +5,7 @@
 
 mod bvh;
 mod bytes;
+mod child;
 mod compound;
 mod distance_field;
 mod error;
@@ -17,7 +18,8 @@ mod palette;
 mod surface;
 mod table;
 
-pub use compound::{Child, Compound, Piece};
+pub use child::{Child, Piece};
+pub use compound::Compound;
 pub use distance_field::{DistanceField, DistanceFieldDef};
 pub use error::GeometryError;
 pub use figure::{Figure, Geometry};

@@ -72,7 +72,7 @@ impl Surface<'_> {
         }
     }
 
-    /// The centre and radius of a ball inside a compound or a distance field that can move.
+    /// The centre and radius of a ball inside geometry that can move, if one is known.
     pub fn core(&self) -> Option<(Point, Length)> {
         self.measures()?.core()
     }

@@ -25,10 +25,11 @@ impl Store<'_> {
         }
         let mut any_hidden = false;
         manifolds.retain_mut(|manifold| {
-            let normal = manifold.normal;
-            let stays = self.mend_seam(both, tile_side, slop, manifold);
-            any_hidden |= !stays || manifold.normal != normal;
-            stays
+            let Some(outcome) = self.mend_seam(both, tile_side, slop, manifold) else {
+                return true;
+            };
+            any_hidden = true;
+            outcome.map(|turned| *manifold = turned).is_some()
         });
         any_hidden
     }
@@ -49,23 +50,32 @@ impl Store<'_> {
             })
     }
 
-    /// Returns whether the manifold stays.
+    /// See [`Seam::outcome`].
     #[inline(never)]
     fn mend_seam(
         &self,
         both: [BodyIx; 2],
         tile_side: usize,
         slop: Length,
-        manifold: &mut Manifold,
-    ) -> bool {
+        manifold: &Manifold,
+    ) -> Option<Option<Manifold>> {
         let [a, b] = both.map(|index| &self.bodies[index]);
-        let (tile, mut rider, mut own) =
-            (&self.bodies[both[tile_side]], V3::ZERO, manifold.clone());
-        if tile_side == 1 {
-            own.flip();
-            rider = V3::from_vec3(a.frame.axes.inner_of_far(a.position - b.position));
-        }
-        let seam = Seam::new(&own, rider, slop);
+        let tile_first = |manifold: &Manifold| {
+            if tile_side == 0 {
+                manifold.clone()
+            } else {
+                manifold.flipped()
+            }
+        };
+        let (tile, own) = (&self.bodies[both[tile_side]], tile_first(manifold));
+        let rider = if tile_side == 0 {
+            V3::ZERO
+        } else {
+            a.frame
+                .axes
+                .inner_of(V3::from_vec3(a.position - b.position))
+        };
+        let mut seam = Seam::new(&own, rider, slop);
         let around = Aabb::swept(
             b.position + a.frame.axes.outer_of(seam.point).to_vec3(),
             V3::splat(slop),
@@ -75,23 +85,16 @@ impl Store<'_> {
             .neighbours(both, tile_side)
             .filter(|neighbour| neighbour.fat.overlaps(&around))
         {
-            let surfaces = [neighbour, tile].map(|body| self.shapes().surface(body.collider));
-            if let [Some(covering), Some(covered)] = &surfaces
-                && let Some(cover) = seam.cover(&setting([a, b], neighbour, covering), &|_| true)
+            if let [Some(covering), Some(covered)] =
+                &[neighbour, tile].map(|body| self.shapes().surface(body.collider))
             {
-                if !seam.mend(&mut own, cover, &setting([a, b], tile, covered), &|_| true) {
-                    return false;
-                }
-                if own.normal != manifold.normal.negated_if(tile_side == 1) {
-                    if tile_side == 1 {
-                        own.flip();
-                    }
-                    *manifold = own;
-                    break;
-                }
+                seam.consult(
+                    &setting([a, b], neighbour, covering),
+                    &setting([a, b], tile, covered),
+                );
             }
         }
-        true
+        Some(seam.outcome()?.as_ref().map(tile_first))
     }
 }
 
@@ -102,5 +105,6 @@ fn setting<'a>([a, b]: [&BodyState; 2], body: &BodyState, surface: &'a Surface<'
         surface,
         axes: a.frame.axes.relative(&axes),
         origin: axes.inner_of_far(b.position - origin),
+        parts: &|_| true,
     }
 }

@@ -2,14 +2,13 @@
 
 use super::face::Face;
 use super::landing::{Foot, Landing};
-use super::sheet::Sheet;
+use super::sheet::{Rim, Sheet};
 use crate::collide::approach::Gap;
-use crate::collide::convex::separation;
 use crate::collide::patches::{Patches, Site};
 use crate::collide::ridge::Ridge;
 use crate::collide::{Manifolds, Reach, Visitor};
 use crate::geometry::{Bend, Surface};
-use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::math::{Direction, Fx, Length, Point, Unit, fx};
 use crate::shape::{Convex, Placed};
 use crate::tuning::CONTACT_MARGIN;
 
@@ -20,8 +19,6 @@ const LEAN: Unit = fx!(0.01);
 const WITHIN_LEAN: Unit = fx!(0.9998);
 /// A ridge whose faces agree to this cosine (5°) could not trip a body if it were buried.
 const GENTLE: Unit = fx!(0.996);
-/// A way out of an overlap is shut by a triangle that climbs in front of it at this slope.
-const SHUT: Unit = fx!(0.5);
 
 /// One body near a mesh, and what has been found so far.
 struct Search<'a> {
@@ -105,7 +102,7 @@ impl Search<'_> {
         }
 
         let facing = if is_behind { face.reversed() } else { *face };
-        let landing = Landing::new(self.sheet, &facing, self.eye, self.reach);
+        let landing = Landing::new(self.sheet, &facing, Some(self.body), self.eye, self.reach);
         for point in outline {
             let gap = gap_of(point);
             let foot = Foot {
@@ -213,19 +210,19 @@ impl Search<'_> {
             return;
         };
         ridge.crossings(body, normal, lead, ends, reach, |point, separation| {
-            let rim = ridge.foot
-                + ridge
-                    .along
-                    .reach((point + lead).along(ridge.along).min(ends[1]).max(ends[0]));
-            let is_real = (separation >= -reach.slop || self.is_overlap_real(face, -separation))
-                && (is_gentle
-                    || !self.sheet.covers(
-                        face,
-                        Some(ridge.along),
-                        [rim, self.eye + lead],
-                        normal,
-                        reach.slop,
-                    ));
+            let place = (point + lead).along(ridge.along).min(ends[1]).max(ends[0]);
+            let rim = Rim {
+                point: ridge.foot + ridge.along.reach(place),
+                normal,
+                lean: Fx::ZERO,
+                along: Some(ridge.along),
+                eye: self.eye + lead,
+            };
+            let is_real = (separation >= -reach.slop
+                || self
+                    .sheet
+                    .is_overlap_real(face, body, -separation, reach.slop))
+                && (is_gentle || !self.sheet.covers(face, &rim, &|_| true, reach.slop));
             if is_real {
                 self.patches.add(
                     Site {
@@ -238,23 +235,6 @@ impl Search<'_> {
                 );
             }
         });
-    }
-
-    /// Whether the body overlaps a triangle, and has no open way out that is much shorter than `depth`.
-    #[inline(never)]
-    fn is_overlap_real(&self, face: &Face, depth: Length) -> bool {
-        let triangle = Placed {
-            shape: Convex::Triangle(&face.corners),
-            centre: V3::ZERO,
-            axes: Axes::IDENTITY,
-        };
-        let (out, slop) = (separation(&triangle, self.body), self.reach.slop);
-        let is_shut = || {
-            self.sheet.any_at(out.on_a, slop, &mut |other, foot| {
-                other.rises(foot, out.normal, SHUT, slop)
-            })
-        };
-        out.distance.is_negative() && (depth.half() <= slop - out.distance || is_shut())
     }
 
     fn touch_peak(&mut self, face: &Face, peak: Point) {

@@ -73,6 +73,14 @@ impl Face {
         (0..3).all(|i| own_low[i] <= high[i] && low[i] <= own_high[i])
     }
 
+    /// Whether its plane, too, passes through the box.
+    pub fn cuts(&self, region @ [low, high]: [Point; 2]) -> bool {
+        let half = (high - low).half();
+        self.is_near(region)
+            && (low + half - self.corners[0]).along(self.normal).abs()
+                <= half.along(self.normal.abs())
+    }
+
     /// The corners that may stand out of the surface, and that it stands for.
     pub fn peaks(&self) -> impl Iterator<Item = Point> {
         (0..3)
@@ -99,10 +107,32 @@ impl Face {
 
     /// Whether it climbs from `foot` along `direction`, by more than a slope of `lean` and an `allowance`.
     pub fn rises(&self, foot: Point, direction: Direction, lean: Unit, allowance: Length) -> bool {
-        self.corners.iter().any(|&corner| {
-            let step = corner - foot;
+        let climbs = |point: Point, lean: Unit| {
+            let step = point - foot;
             step.dot(direction) > step.largest() * lean + (allowance + NOISE).widen::<30>()
-        })
+        };
+        let any_corner = |lean| self.corners.iter().any(|&corner| climbs(corner, lean));
+        // A long, narrow triangle may be steep only across, where it has no corner.
+        any_corner(Fx::ZERO)
+            && (any_corner(lean)
+                || self
+                    .exit(foot, direction)
+                    .is_some_and(|exit| climbs(exit, lean)))
+    }
+
+    /// Where the line that climbs most steeply from `foot` along `direction` leaves it.
+    fn exit(&self, foot: Point, direction: Direction) -> Option<Point> {
+        let uphill = direction.across(self.normal).direction()?;
+        let (mut enters, mut leaves) = (Length::ZERO, Length::ONE.times(100));
+        for (corner, inward) in self.corners.into_iter().zip(self.inward()) {
+            let (inside, rate) = ((foot - corner).along(inward), uphill.along(inward));
+            if rate.is_positive() {
+                enters = enters.max((-inside).ratio(rate));
+            } else {
+                leaves = leaves.min(inside.ratio(-rate));
+            }
+        }
+        (enters < leaves).then(|| foot + uphill.reach(leaves))
     }
 
     /// Visits it with the given corners or, if those are far away, the pieces of it that are near.

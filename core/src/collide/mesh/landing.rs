@@ -1,10 +1,11 @@
 //! Whether a point of a body lands on the face of a triangle.
 
 use super::face::Face;
-use super::sheet::Sheet;
+use super::sheet::{Rim, Sheet};
 use crate::collide::{Reach, clip};
 use crate::geometry::Bend;
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::shape::Placed;
 
 /// Triangles overlap by the slop over this, for rounding. In a crease they overlap by the whole slop, so
 /// that a corner rests on both.
@@ -28,16 +29,25 @@ pub(super) struct Landing<'a> {
     face: &'a Face,
     inward: [Direction; 3],
     reach: &'a Reach,
+    /// If it is one convex shape.
+    body: Option<&'a Placed<'a>>,
     /// The middle of the body, or of the part of it that is near.
     eye: Point,
 }
 
 impl<'a> Landing<'a> {
-    pub fn new(sheet: &'a Sheet<'a>, face: &'a Face, eye: Point, reach: &'a Reach) -> Self {
+    pub fn new(
+        sheet: &'a Sheet<'a>,
+        face: &'a Face,
+        body: Option<&'a Placed<'a>>,
+        eye: Point,
+        reach: &'a Reach,
+    ) -> Self {
         Self {
             sheet,
             face,
             inward: face.inward(),
+            body,
             reach,
             eye,
         }
@@ -97,17 +107,58 @@ impl<'a> Landing<'a> {
             self.meeting_of(foot)?
         };
         let near = self.reach.slop.times(2) - foot.gap.min(Fx::ZERO);
-        let is_covered = |edge| {
-            self.inside(place, edge) <= near
-                && self.sheet.covers(
-                    self.face,
-                    None,
-                    [self.rim(place, edge), self.eye + lead],
-                    self.face.normal,
-                    self.reach.slop,
-                )
+        let can_stand = |up: Direction| {
+            self.body.is_none_or(|body| {
+                (foot.point - body.support(-up)).along(up) <= self.reach.slop.times(2)
+            })
         };
-        (!self.edges(|bend| bend != Bend::Flat).any(is_covered)).then_some(lead)
+        let is_covered = |point| {
+            let rim = Rim {
+                point,
+                normal: self.face.normal,
+                lean: Fx::ZERO,
+                along: None,
+                eye: self.eye + lead,
+            };
+            self.sheet
+                .covers(self.face, &rim, &can_stand, self.reach.slop)
+        };
+        let near_edges = self
+            .edges(|bend| bend != Bend::Flat)
+            .filter(|&edge| self.inside(place, edge) <= near);
+        let mut rims = near_edges
+            .map(|edge| self.rim(place, edge))
+            .chain(self.corner_near(place, near));
+        (!rims.any(is_covered)).then_some(lead)
+    }
+
+    /// A triangle may meet a rim with only a corner.
+    fn corner_near(&self, point: Point, near: Length) -> Option<Point> {
+        self.face
+            .corners
+            .into_iter()
+            .find(|&corner| (corner - point).across(self.face.normal).largest() <= near)
+    }
+
+    /// Whether a point that meets the face at `place` is only coming up to a ridge, and will be over it at `end`.
+    /// So does a corner that trails a body over a crest, without ever pressing on the face.
+    fn passes_ridge(&self, place: Point, end: Point) -> bool {
+        let (face, slop) = (self.face, self.reach.slop);
+        let at_corner = |corner| {
+            self.sheet.any_at(corner, slop.over(8), &mut |other, foot| {
+                let up = other
+                    .normal
+                    .negated_if(!(self.eye - foot).dot(other.normal).is_positive());
+                face.rises(foot, -up, Fx::ZERO, Fx::ZERO)
+                    && !face.rises(foot, up, Fx::ZERO, Fx::ZERO)
+                    && (foot - end).along(up) < slop.over(4)
+            })
+        };
+        self.edges(|bend| bend == Bend::Ridge)
+            .any(|edge| self.depth_past(end, edge) < slop.over(4))
+            || self
+                .corner_near(place, slop.times(2))
+                .is_some_and(at_corner)
     }
 
     /// Where a point that is deep behind the face went in. It may only be beside the surface, or have a
@@ -117,20 +168,29 @@ impl<'a> Landing<'a> {
         let entry = clip::crossing(foot.inner, foot.point, height.max(Fx::ZERO), foot.gap);
         let is_way_out = |edge: usize| {
             let goes_on = || {
-                let outward = -self.inward[edge];
-                self.sheet.covers(
-                    self.face,
-                    self.face.along(edge),
-                    [self.rim(entry, edge), self.eye],
-                    outward,
-                    self.reach.slop,
-                )
+                let rim = Rim {
+                    point: self.rim(entry, edge),
+                    normal: -self.inward[edge],
+                    lean: Fx::ZERO,
+                    along: self.face.along(edge),
+                    eye: self.eye,
+                };
+                self.sheet
+                    .covers(self.face, &rim, &|_| true, self.reach.slop)
             };
             self.depth_past(foot.point, edge) < -foot.gap.half()
                 && !(self.face.edges[edge].bend() == Bend::Open && goes_on())
         };
-        (!height.is_negative() && self.is_over(entry) && !self.edges(falls_away).any(is_way_out))
-            .then_some(entry)
+        // A way out for one point may be none for the rest of the body.
+        let is_held = |body| {
+            self.sheet
+                .is_overlap_real(self.face, body, -foot.gap, self.reach.slop)
+        };
+        let is_deepest = || {
+            !self.edges(falls_away).any(is_way_out)
+                || (foot.is_lowest && self.body.is_some_and(is_held))
+        };
+        (!height.is_negative() && self.is_over(entry) && is_deepest()).then_some(entry)
     }
 
     /// Where a point meets the face in this step, or hovers over it, and the lead.
@@ -145,12 +205,8 @@ impl<'a> Landing<'a> {
         };
         if closing > gap.max(Fx::ZERO) {
             let misses = |edge| self.is_past(point + lead, edge);
-            // A corner that trails a body over a crest comes up to the ridge without ever pressing on the face.
-            let trails = |edge| {
-                !foot.is_lowest && self.depth_past(point + reach.travel, edge) < reach.slop.over(4)
-            };
             if self.edges(falls_away).any(misses)
-                || self.edges(|bend| bend == Bend::Ridge).any(trails)
+                || (!foot.is_lowest && self.passes_ridge(point + lead, point + reach.travel))
             {
                 return None;
             }

@@ -12,6 +12,7 @@ mod face;
 mod landing;
 mod sheet;
 mod sheets;
+mod side;
 
 pub(super) use convex::receive;
 pub(super) use face::Face;

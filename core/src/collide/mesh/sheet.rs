@@ -4,16 +4,25 @@ use core::cell::Cell;
 use core::ops::ControlFlow;
 
 use super::face::Face;
+use crate::collide::convex::separation;
 use crate::collide::{Visitor, terrain};
 use crate::features::{MESHES, TERRAIN};
 use crate::geometry::{Bend, GridBox, Surface};
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx, per_axis};
+use crate::shape::{Convex, Placed};
 use crate::{Mesh, Vec3};
 
 /// A triangle hides an edge if it climbs in front of the contact by more than this slope.
 const COVER_LEAN: Unit = fx!(0.0005);
 /// An edge lies in a triangle's plane if it leaves that by less than this sine.
-const IN_PLANE: Unit = fx!(0.1);
+const IN_PLANE: Unit = fx!(0.01);
+/// An edge comes up from under a floor if it meets that at more than this sine. At less, it may only be
+/// running into a saddle.
+const STEEP: Unit = fx!(0.8);
+/// A floor is at more than this cosine (45°) to what it covers. Else it is only the same surface going on.
+const ACROSS: Unit = fx!(0.7);
+/// A way out of an overlap is shut by a triangle that climbs in front of it at this slope.
+const SHUT: Unit = fx!(0.5);
 
 pub(in crate::collide) struct Sheet<'a> {
     pub surface: &'a Surface<'a>,
@@ -137,6 +146,17 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Whether a point is inside it, if it is a closed mesh.
+    pub fn contains(&self, point: Point) -> Option<bool> {
+        let own = self.axes.map_or(point, |axes| axes.inner_of(point));
+        match self.surface {
+            Surface::Mesh(mesh) if mesh.is_closed() => {
+                Some(mesh.contains(self.origin + own.to_vec3()))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether `test` holds for a triangle that passes within `range` of a point. It is also given the
     /// foot of the point on the triangle's plane.
     pub fn any_at(
@@ -158,24 +178,62 @@ impl<'a> Sheet<'a> {
     }
 
     /// Whether a contact at the rim of `face` is covered: another triangle reaches out in front of it, and
-    /// either has `face` all behind it as seen from `eye`, or holds the edge that runs `along`.
+    /// either holds the contact's edge, or is a floor that has `face` all under it. `can_stand` tells whether
+    /// the body could be standing on a floor with a given normal.
     pub fn covers(
         &self,
         face: &Face,
-        along: Option<Direction>,
-        [rim, eye]: [Point; 2],
-        normal: Direction,
+        rim: &Rim,
+        can_stand: &dyn Fn(Direction) -> bool,
         slop: Length,
     ) -> bool {
-        self.any_at(rim, slop.half(), &mut |other, foot| {
-            if other.part == face.part || !other.rises(foot, normal, COVER_LEAN, Fx::ZERO) {
+        self.any_at(rim.point, slop.half(), &mut |other, foot| {
+            if other.part == face.part
+                || !other.rises(foot, rim.normal, COVER_LEAN + rim.lean, Fx::ZERO)
+            {
                 return false;
             }
             let up = other
                 .normal
-                .negated_if(!(eye - foot).dot(other.normal).is_positive());
-            along.is_some_and(|along| along.along(up).abs() < IN_PLANE)
-                || !face.rises(foot, up, COVER_LEAN, slop.half())
+                .negated_if(!(rim.eye - foot).dot(other.normal).is_positive());
+            match rim.along.map(|along| along.along(up).abs()) {
+                Some(sine) if sine < IN_PLANE => true,
+                Some(sine) if sine < STEEP => false,
+                _ => {
+                    up.along(rim.normal) < ACROSS
+                        && !face.rises(foot, up, COVER_LEAN, slop.half())
+                        && can_stand(up)
+                }
+            }
         })
     }
+
+    /// Whether a body overlaps a triangle, and has no open way out that is much shorter than `depth`.
+    #[inline(never)]
+    pub fn is_overlap_real(&self, face: &Face, body: &Placed, depth: Length, slop: Length) -> bool {
+        let triangle = Placed {
+            shape: Convex::Triangle(&face.corners),
+            centre: V3::ZERO,
+            axes: Axes::IDENTITY,
+        };
+        let out = separation(&triangle, body);
+        let is_shut = || {
+            self.any_at(out.on_a, slop, &mut |other, foot| {
+                other.rises(foot, out.normal, SHUT, slop)
+            })
+        };
+        out.distance.is_negative() && (depth.half() <= slop - out.distance || is_shut())
+    }
+}
+
+/// A contact at the rim of a triangle.
+pub(in crate::collide) struct Rim {
+    pub point: Point,
+    pub normal: Direction,
+    /// How far, in radians, that may lean past the triangles that it belongs to.
+    pub lean: Unit,
+    /// The edge that gave the normal, unless the face did.
+    pub along: Option<Direction>,
+    /// A point inside the body.
+    pub eye: Point,
 }

@@ -4,70 +4,35 @@
 //! A triangle has no inside to tell which way is out. For a peak, the triangles around it tell. For two
 //! ridges, only one normal lies in both wedges.
 
+use heapless::Vec;
+
 use super::face::Face;
 use super::landing::{Foot, Landing};
-use super::sheet::Sheet;
+use super::sheet::{Rim, Sheet};
+use super::side::{Crest, DEEPEST, Fan, Side};
 use crate::collide::pairs::is_near;
 use crate::collide::patches::{Patches, Site};
 use crate::collide::{Manifolds, Reach, Visitor};
-use crate::geometry::{Bend, Surface};
+use crate::geometry::Surface;
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::tuning::CONTACT_MARGIN;
 
-/// The deepest, in metres, that two surfaces are looked for inside each other, besides where they cross.
-const DEEPEST: Length = fx!(0.05);
+/// So many triangles of A are kept at hand, with their planes to rule out most of B.
+const FEW: usize = 12;
 /// How far, in radians, the normal of two ridges may lean out of their wedges.
 const LEAN: Unit = fx!(0.02);
+/// The most that a turn adds to that.
+const MAX_TURN: Unit = fx!(0.2);
 /// Ridges within this angle, in radians, are parallel. The peaks at their ends then serve.
 const PARALLEL: Unit = fx!(0.01);
-
-/// One shape of the pair.
-struct Side<'a> {
-    sheet: Sheet<'a>,
-    /// How far its solid surely goes on behind a face. Zero if it has no inside.
-    depth: Length,
-    /// That of this shape against the other.
-    reach: Reach,
-}
-
-impl<'a> Side<'a> {
-    fn new(sheet: Sheet<'a>, reach: Reach) -> Self {
-        let depth = match sheet.surface {
-            Surface::Mesh(mesh) if mesh.is_closed() => mesh.measures().thinnest.half().min(DEEPEST),
-            Surface::Mesh(_) => Fx::ZERO,
-            _ => DEEPEST,
-        };
-        Self {
-            sheet,
-            depth,
-            reach,
-        }
-    }
-
-    fn is_solid(&self) -> bool {
-        self.depth.is_positive()
-    }
-}
-
-/// The triangles around a corner, by their heights over a plane.
-struct Fan {
-    /// The lowest and the highest of their corners, and of points inside the solid behind them.
-    ends: [(Length, Point); 2],
-    middle: Point,
-}
-
-/// An edge that bends, with the directions in which its faces leave it.
-struct Crest {
-    start: Point,
-    along: Direction,
-    length: Length,
-    wings: [Direction; 2],
-    /// Into the solid, or zero.
-    inside: Direction,
-}
 
 struct Search<'a> {
     sides: &'a [Side<'a>; 2],
     slop: Length,
+    /// [`LEAN`], and what the pair may turn in this step.
+    lean: Unit,
+    /// The box around B.
+    around: [Point; 2],
     patches: Patches<'a>,
 }
 
@@ -86,8 +51,16 @@ pub(in crate::collide) fn on_sheet(
         Side::new(first, reach.reversed()),
         Side::new(second, *reach),
     ];
+    let turn: Unit = (reach.margin - CONTACT_MARGIN)
+        .max(Fx::ZERO)
+        .ratio(b.radius);
+    let around = b
+        .axes
+        .box_around(b.surface.bounds().unwrap_or_default().map(Point::from_vec3));
     let mut search = Search {
+        around,
         sides: &sides,
+        lean: LEAN + turn.min(MAX_TURN),
         slop: reach.slop,
         patches: Patches::new([a, &b.surface], reach.slop),
     };
@@ -95,76 +68,37 @@ pub(in crate::collide) fn on_sheet(
         margin: reach.margin.max(sides[1].depth),
         ..*reach
     };
-    sides[1].sheet.faces_where(
-        &|bounds| is_near(a, b.centre, wider.sweep(bounds)),
-        &mut |second| {
-            let region = wider.sweep(second.bounds());
-            let mut crests = None;
-            sides[0].sheet.faces(region, |first| {
-                if search.touch_peaks(1, second, first) && search.touch_peaks(0, first, second) {
-                    let crests: &[_; 3] = crests.get_or_insert_with(|| sides[1].crests(second));
-                    search.touch_crests([first, second], crests);
-                }
-            });
-        },
-    );
+    let mut few: Vec<Face, FEW> = Vec::new();
+    let are_many = sides[0]
+        .sheet
+        .any_face(wider.sweep(around), &mut |face| few.push(*face).is_err());
+    let is_close = |bounds| {
+        let region = wider.sweep(bounds);
+        if are_many {
+            is_near(a, b.centre, region)
+        } else {
+            few.iter().any(|face| face.cuts(region))
+        }
+    };
+    sides[1].sheet.faces_where(&is_close, &mut |second| {
+        let region = wider.sweep(second.bounds());
+        let mut crests = None;
+        let mut meet = |first: &Face| {
+            if search.touch_peaks(1, second, first) && search.touch_peaks(0, first, second) {
+                let crests: &[_; 3] = crests.get_or_insert_with(|| sides[1].crests(second));
+                search.touch_crests([first, second], crests);
+            }
+        };
+        if are_many {
+            sides[0].sheet.faces(region, meet);
+        } else {
+            few.iter()
+                .filter(|face| face.is_near(region))
+                .for_each(&mut meet);
+        }
+    });
     search.patches.coarsened = sides[0].sheet.coarsened.get();
     search.patches.finish(None, found);
-}
-
-impl Side<'_> {
-    /// Heights are from `corner`, along `normal`.
-    fn fan(&self, corner: Point, normal: Direction) -> Fan {
-        let (mut ends, mut sum, mut count) = ([(Length::ZERO, corner); 2], Point::ZERO, 0);
-        self.sheet.any_at(corner, Fx(8), &mut |face, _| {
-            let inner = face.centre() - face.normal.reach(self.depth);
-            for point in face.corners.into_iter().chain([inner]) {
-                let height = (point - corner).along(normal);
-                ends = [
-                    core::cmp::min_by_key(ends[0], (height, point), |end| end.0),
-                    core::cmp::max_by_key((height, point), ends[1], |end| end.0),
-                ];
-            }
-            count += 1;
-            sum += V3((inner - sum).0.map(|part| part.over(count)));
-            false
-        });
-        Fan { ends, middle: sum }
-    }
-
-    fn crests(&self, face: &Face) -> [Option<Crest>; 3] {
-        [0, 1, 2].map(|edge| {
-            let along = face.edges[edge].is_owned().then(|| face.along(edge))??;
-            let ([start, end], bend) = (face.ends(edge), face.edges[edge].bend());
-            let own = face.normal.cross(along).round();
-            let other = if bend == Bend::Open {
-                own
-            } else {
-                along.cross(face.beyond[edge]).round()
-            };
-            let has_inside = self.is_solid() && bend == Bend::Ridge;
-            let inside = if has_inside {
-                -face.normal.half() - face.beyond[edge].half()
-            } else {
-                V3::ZERO
-            };
-            Some(Crest {
-                start,
-                along,
-                length: (end - start).along(along),
-                wings: [own, other],
-                inside,
-            })
-        })
-    }
-}
-
-impl Crest {
-    /// How much it hangs toward a direction, from -1 to 1.
-    fn hang(&self, direction: Direction) -> Unit {
-        let [first, second] = self.wings.map(|wing| wing.along(direction).over(4));
-        first + second + self.inside.along(direction).half()
-    }
 }
 
 impl Search<'_> {
@@ -181,8 +115,6 @@ impl Search<'_> {
         if heights.iter().all(is_above) || heights.iter().all(is_below) {
             return false;
         }
-        let pierces = heights.iter().any(|&height| height > self.slop)
-            && heights.iter().any(|&height| height < -self.slop);
         let inward = face.inward();
         let inside = |point: Point, edge: usize| (point - face.corners[edge]).along(inward[edge]);
         let is_beside = |points: &[Point], by: Length| {
@@ -199,6 +131,15 @@ impl Search<'_> {
             let is_close = !is_above(&heights[i])
                 && !is_below(&heights[i])
                 && !is_beside(&[corner], self.slop.max(-heights[i]));
+            // Of an edge that passes through the face, the shorter end is the one that went in.
+            let pierces = heights[i].abs() > self.slop
+                && heights
+                    .iter()
+                    .any(|&other| other.negated_if(heights[i].is_positive()) >= heights[i].abs())
+                && (side == 1
+                    || (0..3).all(|axis| {
+                        (self.around[0][axis]..=self.around[1][axis]).contains(&corner[axis])
+                    }));
             if pierces || (own.edges[i].starts_at_peak() && is_close) {
                 self.touch_peak(side, corner, heights[i], own.part, face);
             }
@@ -219,9 +160,12 @@ impl Search<'_> {
         let bulk = (height + low.0).half() + (height + high.0).half();
         let is_behind = match other.sheet.surface {
             Surface::HeightField(_) => false,
-            // Only a body that is well behind a solid's face is inside it, as in a room.
+            // Only the second shape, if it is well behind a solid's face, is inside that solid as in a room.
             _ if other.is_solid() => {
-                bulk < -reach.margin && height + high.0 <= reach.margin.min(-bulk.half())
+                side == 1
+                    && bulk < -CONTACT_MARGIN
+                    && height + high.0 <= -bulk.half()
+                    && (height <= self.slop || other.sheet.contains(middle) == Some(true))
             }
             _ => bulk.is_negative(),
         };
@@ -237,13 +181,25 @@ impl Search<'_> {
         if descent > reach.margin || (are_hollow && side == 0 && is_flat) {
             return;
         }
-        let skin = if are_hollow && side == 1 {
+        let skin = if are_hollow && side == 1 && rise <= CONTACT_MARGIN {
             self.slop
         } else {
             Fx::ZERO
         };
         let facing = if is_behind { face.reversed() } else { *face };
         let (normal, gap) = (facing.normal, height.negated_if(is_behind));
+        // A deep corner must be on the wrong side of the other's surface, and have no shorter way back.
+        let is_astray = || {
+            other
+                .sheet
+                .contains(point)
+                .map_or(side == 1 || -gap <= DEEPEST, |is_inside| {
+                    is_inside != is_behind
+                })
+                && !other
+                    .sheet
+                    .any_at(point, (-gap).half().min(Length::ONE), &mut |_, _| true)
+        };
         if gap > reach.limit(normal) {
             return;
         }
@@ -253,9 +209,13 @@ impl Search<'_> {
             is_lowest: descent <= self.slop,
             inner,
         };
-        let Some(lead) = Landing::new(&other.sheet, &facing, middle, reach).lead_of(&foot) else {
+        let Some(lead) = Landing::new(&other.sheet, &facing, None, middle, reach).lead_of(&foot)
+        else {
             return;
         };
+        if gap < -self.slop && !is_astray() {
+            return;
+        }
         if side == 1 {
             self.patches.add(
                 Site {
@@ -281,7 +241,8 @@ impl Search<'_> {
     }
 
     fn touch_crests(&mut self, faces: [&Face; 2], second: &[Option<Crest>; 3]) {
-        if second.iter().all(Option::is_none) {
+        if second.iter().all(Option::is_none) || !faces[0].edges.iter().any(|edge| edge.is_owned())
+        {
             return;
         }
         for a in self.sides[0].crests(faces[0]).iter().flatten() {
@@ -295,7 +256,7 @@ impl Search<'_> {
         let (reach, across) = (&self.sides[1].reach, a.along.cross(b.along));
         let rough: Direction = across.round();
         let fits = |sign: bool| {
-            let (normal, lean) = (rough.negated_if(sign), rough.largest().scaled(LEAN));
+            let (normal, lean) = (rough.negated_if(sign), rough.largest().scaled(self.lean));
             a.wings.iter().all(|wing| wing.along(normal) <= lean)
                 && b.wings.iter().all(|wing| wing.along(normal) >= -lean)
         };
@@ -319,7 +280,7 @@ impl Search<'_> {
             .min();
         if !fits(is_flipped)
             || gap > reach.limit(normal)
-            || -gap > deepest.unwrap_or(Fx::ZERO).max(self.slop)
+            || -gap > deepest.unwrap_or(self.slop.times(3)).max(self.slop)
         {
             return None;
         }
@@ -329,24 +290,52 @@ impl Search<'_> {
         } else {
             V3::ZERO
         };
+        let depth = (-gap).max(Fx::ZERO);
         // Each line meets the plane that holds the other and the normal.
-        let place = |own: &Crest, other: &Crest, to_other: Point| -> Option<Point> {
+        let place = |side: usize, own: &Crest, other: &Crest, to_other: Point| -> Option<Point> {
             let aside: Direction = other.along.cross(normal).round();
             let distance: Length = to_other.dot(aside).ratio(own.along.dot(aside));
-            // An overlap near an end has a shorter way out.
-            let end = (-gap).max(Fx::ZERO).half();
-            (end..=own.length - end)
-                .contains(&distance)
-                .then(|| own.start + own.along.reach(distance))
+            let on_edge = distance.min(own.length).max(Fx::ZERO);
+            let is_first_half = distance < own.length.half();
+            let goes_on = || {
+                let end = own.start
+                    + own
+                        .along
+                        .reach(if is_first_half { Fx::ZERO } else { own.length });
+                let onward = own.along.negated_if(is_first_half);
+                self.sides[side]
+                    .sheet
+                    .any_at(end, self.slop.over(8), &mut |next, foot| {
+                        next.rises(foot, onward, Unit::ONE.half(), Fx::ZERO)
+                    })
+            };
+            // An overlap near where a ridge ends has a shorter way out. In a crook, the lines cross past their ends.
+            let is_within = |by: Length| (by..=own.length - by).contains(&distance);
+            (is_within(depth.half()) || (is_within(-depth - self.slop.half()) && goes_on()))
+                .then(|| own.start + own.along.reach(on_edge))
         };
         let between = b.start + lead - a.start;
-        let (on_a, on_b) = (place(a, b, between)?, place(b, a, -between)?);
-        let is_covered = |side: usize, rim: Point, normal: Direction| {
-            let rises =
-                &mut |other: &Face, foot| other.rises(foot, normal, LEAN.times(2), Fx::ZERO);
-            self.sides[side].sheet.any_at(rim, self.slop.half(), rises)
+        let (on_a, on_b) = (place(0, a, b, between)?, place(1, b, a, -between)?);
+        let is_covered = |side: usize, [own, other]: [&Crest; 2], point: Point| {
+            let (normal, middle) = (
+                normal.negated_if(side == 1),
+                other.start + other.along.reach(other.length.half()),
+            );
+            let eye = middle
+                + lead.negated_if(side == 1)
+                + (other.wings[0].half() + other.wings[1].half()).reach(CONTACT_MARGIN);
+            let rim = Rim {
+                point,
+                normal,
+                lean: self.lean.times(2),
+                along: Some(own.along),
+                eye,
+            };
+            self.sides[side]
+                .sheet
+                .covers(faces[side], &rim, &|_| true, self.slop)
         };
-        if !is_covered(0, on_a, normal) && !is_covered(1, on_b, -normal) {
+        if !is_covered(0, [a, b], on_a) && !is_covered(1, [b, a], on_b) {
             self.patches.add(
                 Site {
                     normal,

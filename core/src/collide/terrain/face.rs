@@ -55,7 +55,7 @@ impl Search<'_> {
             let meets_later = || meets_at(gap.ratio(closing).min(Unit::ONE)) || grazes();
             let is_nearing = gap.is_positive() && closing.is_positive();
             if (gap <= self.reach.margin && meets(point, gap)) || (is_nearing && meets_later()) {
-                self.add_if_real(normal, point, gap);
+                self.add_if_real(normal, Point::ZERO, point, gap);
             }
         }
     }

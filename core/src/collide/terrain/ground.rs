@@ -116,6 +116,19 @@ impl<'a> Ground<'a> {
                     .is_hole(self.index(0, node[0]), self.index(1, node[1])))
     }
 
+    pub fn may_have_holes(&self) -> bool {
+        self.field.has_cells()
+    }
+
+    /// The cell that a point is over, whether it is on the field or not.
+    pub fn cell_at(&self, point: Point) -> Node {
+        [0, 1].map(|axis| {
+            (point[2 * axis] - self.origin[axis])
+                .0
+                .div_euclid(self.cell[axis].0)
+        })
+    }
+
     /// The node that is one `step` away, if an edge of the ground leads there.
     pub fn neighbour(&self, [column, row]: Node, [x, z]: Node) -> Option<Node> {
         let cell = [column + x.min(0), row + z.min(0)];
@@ -151,7 +164,7 @@ impl<'a> Ground<'a> {
     /// How far a point is under the surface, straight down. `None` where there is no ground.
     pub fn depth(&self, point: Point) -> Option<Length> {
         let from_origin = [0, 1].map(|axis| point[2 * axis] - self.origin[axis]);
-        let [column, row] = [0, 1].map(|axis| from_origin[axis].0.div_euclid(self.cell[axis].0));
+        let [column, row] = self.cell_at(point);
         if !self.has_cell([column, row]) {
             return None;
         }

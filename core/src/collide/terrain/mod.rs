@@ -9,6 +9,7 @@ mod faces;
 mod ground;
 mod peak;
 mod ridge;
+mod wall;
 
 pub(super) use self::faces::faces;
 use self::ground::{Ground, Vertex};
@@ -153,16 +154,26 @@ impl Search<'_> {
             self.touch_ridge([south_west, south_east, north_east], None);
             self.touch_peak(south_west);
         }
+        for (is_joined, edge, axis, is_negative) in [
+            (north, [north_west, north_east], 2, true),
+            (west, [north_west, south_west], 0, true),
+            (east, [north_east, south_east], 0, false),
+            (south, [south_west, south_east], 2, false),
+        ] {
+            if !is_joined {
+                self.touch_wall(edge, axis, is_negative);
+            }
+        }
         if !east && !south {
             self.touch_peak(south_east);
         }
         true
     }
 
-    fn add(&mut self, normal: Direction, point: Point, separation: Length) {
+    fn add(&mut self, normal: Direction, lead: Point, point: Point, separation: Length) {
         let site = Site {
             normal,
-            lead: V3::ZERO,
+            lead,
             parts: [self.part, 0],
         };
         self.patches.add(site, point, separation);
@@ -170,11 +181,22 @@ impl Search<'_> {
 
     /// Adds a point unless its overlap is only with the far side of a hill: a point that is deep behind
     /// a face or a ridge must be under the ground too.
-    fn add_if_real(&mut self, normal: Direction, point: Point, separation: Length) {
+    fn add_if_real(&mut self, normal: Direction, lead: Point, point: Point, separation: Length) {
         let slop = self.reach.slop;
         let is_under = |depth: Length| depth + slop >= -separation.over(OVERLAP_PER_DEPTH);
-        if separation >= -slop || self.ground.depth(point).is_some_and(is_under) {
-            self.add(normal, point, separation);
+        // One that is only pressed against a wall is not lifted.
+        let is_past_walls = || {
+            let step = slop.times(wall::DEEPEST_SLOPS);
+            [0, 2]
+                .iter()
+                .flat_map(|&axis| [step, -step].map(|step| point + V3::on_axis(axis, step)))
+                .all(|beside| self.ground.has_cell(self.ground.cell_at(beside)))
+        };
+        if separation >= -slop
+            || (self.ground.depth(point).is_some_and(is_under)
+                && (!self.ground.may_have_holes() || is_past_walls()))
+        {
+            self.add(normal, lead, point, separation);
         }
     }
 

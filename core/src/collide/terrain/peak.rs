@@ -57,7 +57,12 @@ impl Search<'_> {
         };
         if gap.normal[1] >= -LEAN && LINES.map(neighbours).as_flattened().iter().all(is_below) {
             let point = peak - lead + gap.normal.reach(gap.distance);
-            self.add(gap.normal, point, gap.distance - lead.along(gap.normal));
+            self.add(
+                gap.normal,
+                lead,
+                point,
+                gap.distance - lead.along(gap.normal),
+            );
         }
     }
 }

@@ -48,7 +48,7 @@ impl Search<'_> {
         if let Some((normal, lead)) = ridge.first_touch(body, reach) {
             let ends = [first.along(along), last.along(along)];
             ridge.crossings(body, normal, lead, ends, reach, |point, separation| {
-                self.add_if_real(normal, point, separation);
+                self.add_if_real(normal, lead, point, separation);
             });
         }
     }

@@ -4,7 +4,7 @@ use super::{Cells, DistanceField, HEADER, Lattice, encode, nodes};
 use crate::geometry::bytes::{self, write};
 use crate::geometry::measures::Measures;
 use crate::limits::{self, SAMPLED_VERTEX, VOXEL, VOXEL_POINT, VOXELS};
-use crate::math::{Fx, Length, Point, V3, div, mul, per_axis};
+use crate::math::{Length, Point, V3, div, mul};
 use crate::shape::{Convex, MassSum};
 use crate::{Error, GeometryError, MassProperties, Mesh, Pose, Quat, Real, Vec3, real};
 
@@ -157,7 +157,7 @@ impl<'a> DistanceField<'a> {
             .iter()
             .try_for_each(|&corner| limits::check_each("vertices", corner, SAMPLED_VERTEX))?;
         let mut signed = |point| {
-            distance_to(mesh, Point::from_vec3(point))
+            mesh.distance_to(Point::from_vec3(point))
                 .negated_if(mesh.contains(point))
                 .to_real()
         };
@@ -182,7 +182,7 @@ impl<'a> DistanceField<'a> {
                 distance(lattice.point(node).to_vec3()),
                 lattice.cell.to_real(),
             );
-            let code = encode(cells.max(-Cells::ONE.times(to_border as i32)));
+            let code = encode(cells.max(Cells::DELTA - Cells::ONE.times(to_border as i32)));
             write(&mut out[HEADER..], lattice.index(node), &code);
         }
         let measures = DistanceField::trusted(out).measure()?;
@@ -241,31 +241,4 @@ impl<'a> DistanceField<'a> {
         }
         sum.finish()
     }
-}
-
-/// The distance from a point to the nearest triangle.
-fn distance_to(mesh: &Mesh<'_>, point: Point) -> Length {
-    let mut least = Length::MAX;
-    mesh.bvh().walk_nearest(
-        |bounds| {
-            let [low, high] = bounds.corners().map(Point::from_vec3);
-            Some(
-                V3(per_axis!(i => point[i] - point[i].clamp(low[i], high[i])))
-                    .square()
-                    .0,
-            )
-        },
-        |index| {
-            if let Some(corners) = mesh.triangle(index) {
-                least = least.min(
-                    Convex::Triangle(&corners.map(Point::from_vec3))
-                        .nearest(point)
-                        .1
-                        .max(Fx::ZERO),
-                );
-            }
-            Some((least * least).0)
-        },
-    );
-    least
 }

@@ -61,6 +61,14 @@ impl Lattice {
     }
 }
 
+/// Where the surface crosses a line of the grid.
+pub(crate) struct Crossing {
+    pub point: Point,
+    nodes: [[u32; 3]; 2],
+    /// How far it is from the first node to the second.
+    share: Unit,
+}
+
 /// The nodes from `first` to `last`, in the order of the samples.
 fn nodes(first: [u32; 3], last: [u32; 3], stride: usize) -> impl Iterator<Item = [u32; 3]> {
     let along = move |axis: usize| (first[axis]..last[axis] + 1).step_by(stride);
@@ -253,7 +261,7 @@ impl<'a> DistanceField<'a> {
         &self,
         [low, high]: [Point; 2],
         is_near: &dyn Fn(Point, Length) -> bool,
-        visit: &mut dyn FnMut(Point),
+        visit: &mut dyn FnMut(&Crossing),
     ) {
         const BLOCK: u32 = 4;
         let (lattice, last) = (&self.lattice, self.lattice.last());
@@ -274,19 +282,40 @@ impl<'a> DistanceField<'a> {
     }
 
     #[inline]
-    fn crossings_from(&self, node: [u32; 3], visit: &mut dyn FnMut(Point)) {
+    fn crossings_from(&self, node: [u32; 3], visit: &mut dyn FnMut(&Crossing)) {
         let here = self.cells_at(node);
         for axis in 0..3 {
             let mut next = node;
             next[axis] = (node[axis] + 1).min(self.lattice.counts[axis] - 1);
             let there = self.cells_at(next);
-            if here.is_negative() != there.is_negative() {
+            if here.is_positive() != there.is_positive() {
                 let share: Unit = here.ratio(here - there);
-                visit(
-                    self.lattice.point(node) + V3::on_axis(axis, self.lattice.cell.scaled(share)),
-                );
+                let point =
+                    self.lattice.point(node) + V3::on_axis(axis, self.lattice.cell.scaled(share));
+                visit(&Crossing {
+                    point,
+                    nodes: [node, next],
+                    share,
+                });
             }
         }
+    }
+
+    /// The normal at a crossing, from the samples on both sides of it. That of one cell can vanish on a
+    /// sharp edge.
+    pub(crate) fn outward(&self, crossing: &Crossing) -> Direction {
+        let last = self.lattice.last();
+        let slope = |node: [u32; 3]| -> V3<12> {
+            V3(per_axis!(i => {
+                let (mut before, mut after) = (node, node);
+                (before[i], after[i]) = (node[i].saturating_sub(1), (node[i] + 1).min(last[i]));
+                (self.cells_at(after) - self.cells_at(before)).times(32 / (after[i] - before[i]) as i32)
+            }))
+        };
+        slope(crossing.nodes[0])
+            .lerp(slope(crossing.nodes[1]), crossing.share)
+            .direction()
+            .unwrap_or(Direction::Y)
     }
 
     /// `centre` is the centre of mass.
@@ -296,7 +325,7 @@ impl<'a> DistanceField<'a> {
         let bulge = self.lattice.cell.half();
         let around = Point::splat(bulge);
         for node in nodes([0; 3], self.lattice.last(), 1) {
-            self.crossings_from(node, &mut |point| {
+            self.crossings_from(node, &mut |&Crossing { point, .. }| {
                 extents.include_box([point - around, point + around].map(Point::to_vec3));
                 extents.include_ball(point.to_vec3(), bulge.to_real(), centre);
             });

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{Counts, HEADER, Mesh, Soup, Triangle, edges, links, sections};
+use super::{Counts, HEADER, Mesh, Soup, Triangle, edges, links, sections, store_measures};
 use crate::geometry::bvh::{self, Bvh};
 use crate::geometry::bytes::{self, write};
 use crate::geometry::palette::Palette;
@@ -166,7 +166,8 @@ impl<'a> Mesh<'a> {
         counts.nodes = bvh::build(rest, counts.triangles, &|index| soup.bounds(index));
         counts.is_closed = enclosure.is_some().into();
         write(out, 0, &counts);
-        write(&mut out[size_of::<Counts>()..], 0, &measures);
-        Ok(Self::trusted(&out[..counts.offsets()[3]]))
+        let out = &mut out[..counts.offsets()[3]];
+        store_measures(out, &measures);
+        Ok(Self::trusted(out))
     }
 }

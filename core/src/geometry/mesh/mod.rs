@@ -322,8 +322,15 @@ impl<'a> Mesh<'a> {
         };
         bvh::refit(tree, counts.triangles, &|index| soup.bounds(index));
         measures.extents = soup.extents(measures.centre());
-        bytes::write(&mut bytes[size_of::<Counts>()..], 0, &measures);
+        store_measures(bytes, &measures);
     }
+}
+
+/// The last step of making the mesh in `bytes`.
+fn store_measures(bytes: &mut [u8], measures: &Measures) {
+    bytes::write(&mut bytes[size_of::<Counts>()..], 0, measures);
+    let measures = Mesh::trusted(bytes).measures_with_core();
+    bytes::write(&mut bytes[size_of::<Counts>()..], 0, &measures);
 }
 
 /// The vertices, the triangles and all that follows them.

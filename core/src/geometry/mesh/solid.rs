@@ -6,7 +6,7 @@ use super::{Mesh, Soup};
 use crate::geometry::GridBox;
 use crate::geometry::measures::Measures;
 use crate::math::{Fx, Length, Point, V3, fx, per_axis};
-use crate::shape::MassSum;
+use crate::shape::{Convex, MassSum};
 use crate::{Real, Vec3, real};
 
 /// A mesh is closed if what leaks is less than its volume over this.
@@ -117,6 +117,51 @@ fn add_slab(sum: &mut MassSum, corners: [Point; 3], lift: Point) {
 }
 
 impl Mesh<'_> {
+    /// The distance from a point to the nearest triangle.
+    pub(in crate::geometry) fn distance_to(&self, point: Point) -> Length {
+        let mut least = Length::MAX;
+        self.bvh().walk_nearest(
+            |bounds| {
+                let [low, high] = bounds.corners().map(Point::from_vec3);
+                Some(
+                    V3(per_axis!(i => point[i] - point[i].clamp(low[i], high[i])))
+                        .square()
+                        .0,
+                )
+            },
+            |index| {
+                if let Some(corners) = self.triangle(index) {
+                    least = least.min(
+                        Convex::Triangle(&corners.map(Point::from_vec3))
+                            .nearest(point)
+                            .1
+                            .max(Fx::ZERO),
+                    );
+                }
+                Some((least * least).0)
+            },
+        );
+        least
+    }
+
+    /// Its measures, with the ball around its centre of mass if that is inside it.
+    pub(super) fn measures_with_core(&self) -> Measures {
+        let measures = self.measures();
+        let (centre, is_solid) = (
+            measures.centre(),
+            measures.check_can_move().is_ok() && self.contains(measures.centre()),
+        );
+        let centre = Point::from_vec3(centre);
+        measures.with_core(
+            centre,
+            if is_solid {
+                self.distance_to(centre)
+            } else {
+                Fx::ZERO
+            },
+        )
+    }
+
     /// Whether the mesh is closed and winds around a point. On the surface it may say either.
     ///
     /// It counts the crossings of a ray along x, exactly, so a ray through an edge counts once.

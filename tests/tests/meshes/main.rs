@@ -1,0 +1,10 @@
+//! Meshes, compounds, height fields and distance fields, and the seams between pieces.
+
+mod chaos;
+mod data;
+mod editing;
+mod matrix;
+mod models;
+mod moving;
+mod seams;
+mod soups;
