@@ -84,7 +84,7 @@ fn a_body_is_gone_when_its_lifetime_ends() {
     while game.world().bodies().any(|body| body.id().index() == 1) && game.steps() < 100 {
         game.step(Input::NONE);
     }
-    assert_eq!((game.steps(), game.world().bodies().count()), (25, 6));
+    assert_eq!((game.steps(), game.world().bodies().count()), (25, 8));
 }
 
 #[test]

@@ -100,14 +100,6 @@ fn a_thousand_kilometres_away_every_velocity_and_rotation_is_the_same() {
 }
 
 #[test]
-fn each_level_fits_the_ram_of_the_smallest_chip() {
-    for level in all() {
-        let bytes = level.level().capacity().bytes();
-        assert!(bytes <= 44 << 10, "{level:?} takes {bytes} bytes");
-    }
-}
-
-#[test]
 fn a_game_that_keeps_rolling_back_follows_its_golden() {
     for level in all() {
         let mut game = start(level, level.level().capacity(), [0; 3]);

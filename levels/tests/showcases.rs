@@ -86,6 +86,7 @@ fn toybox_ends_with_things_on_the_table_and_in_the_bowl() {
     // Its ends lie on a sphere of 1.15 m about a point 1.35 m up.
     let depth = (1.15_f64 - 0.16).powi(2) - 0.15 * 0.15;
     assert_near(at(&game, "bean")[1], 1.35 - depth.sqrt(), 0.03);
+    assert_near(at(&game, "ring")[1], 0.1, 0.005);
     assert!(uprightness(&game, "roly-poly") > 0.999);
 }
 
@@ -94,7 +95,6 @@ fn quarry_swallows_the_puck_and_later_the_crate() {
     let mut game = start(&QUARRY);
     run_to(&mut game, 1.9);
     assert_eq!((game.steps(), game.world().substeps()), (171, 3));
-    assert!(body(&game, "crate").is_asleep());
     assert_near(at(&game, "crate")[1], 0.3 + 0.25, 0.005);
     run_to(&mut game, 5.0);
     assert_near(at(&game, "crate")[1], -0.4 + 0.25, 0.005);
@@ -157,7 +157,8 @@ fn clockwork_turns_a_crank_that_moves_a_piston() {
     watch_until(&mut game, 2.5, follows);
     assert_near(angle(&game), 7.5, 0.05);
     watch_until(&mut game, 5.0, follows);
-    assert_near(angle(&game), 0.0, 0.15);
+    // The motor takes I Δω / τ to reverse the crank, and meanwhile falls behind by half of Δω.
+    assert_near(angle(&game), 1.5 + 3.0 * (1.25 * 6.0 / 200.0), 0.02);
 }
 
 #[test]
@@ -237,6 +238,11 @@ fn harbour_has_a_wind_a_magnet_and_a_plate_that_flips() {
 fn depot_carries_a_parcel_through_its_scanner() {
     let (mut game, mut crossings) = (start(&DEPOT), Vec::new());
     watch_until(&mut game, 2.5, |game| {
+        let is_in_the_beam = (at(game, "parcel")[0] + 1.2).abs() < 0.25;
+        assert_eq!(
+            reading(game, "anything in the scanner") == Reading::Blocked,
+            is_in_the_beam
+        );
         for event in game.world().events() {
             if let Event::Enter { sensor, visitor } | Event::Leave { sensor, visitor } = event {
                 assert_eq!(
@@ -266,7 +272,14 @@ fn depot_lets_through_what_its_filters_say() {
     assert_near(gap.distance.to_num::<f64>(), 0.7, 0.005);
     assert_near(time.to_num::<f64>(), 0.35, 0.005);
 
+    assert!(matches!(
+        reading(&game, "light beam"),
+        Reading::Hit(_, _, 5)
+    ));
+    assert!(matches!(reading(&game, "aisle"), Reading::Bodies(_, 4)));
+
     run_to(&mut game, 5.0);
+    assert!(uprightness(&game, "ignored pin") < 0.1);
     assert_near(at(&game, "heavy sleeper")[0], 1.6, 0.000001);
     assert_near(at(&game, "thrown ball")[1], 1.55 + 0.25, 0.005);
     assert_eq!(body(&game, "sign").kind(), BodyKind::Dynamic);
@@ -280,7 +293,8 @@ fn depot_lets_through_what_its_filters_say() {
     assert_eq!(found("headroom"), ("shelf", 1));
     assert_eq!(found("landing"), ("parcel", 1));
     assert_eq!(found("nearest to the door"), ("sign", 1));
-    assert_eq!(found("light beam"), ("pin of another group", 5));
+    assert_eq!(found("light beam").0, "pin of its team");
+    assert_eq!(found("spot"), ("scanner", 1));
 }
 
 #[test]

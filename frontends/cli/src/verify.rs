@@ -8,6 +8,9 @@ use truestep_host::{Error, HostGame, LaneChoice, LoadedReplay};
 
 use crate::{Result, console};
 
+/// Room for the state of about a thousand bodies.
+const ROLLBACK_BYTES: usize = 2 << 20;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Replay files [default: the golden replay of every built-in level]
@@ -87,7 +90,9 @@ impl Verdict {
                 return Err(Error::new(name, CheckError::Revision { recorded }));
             }
             let game = game.insert(loaded.level()?.start(lanes)?);
-            replay.check(game).map_err(|error| Error::new(name, error))
+            let mut buffer = vec![0; ROLLBACK_BYTES];
+            let checked = replay.check_with_rollbacks(game, &mut buffer);
+            checked.map_err(|error| Error::new(name, error))
         });
         Self {
             replay: name.to_owned(),

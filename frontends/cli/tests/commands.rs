@@ -12,7 +12,7 @@ fn rows(folder: &Folder, name: &str) -> Vec<csv::StringRecord> {
 
 #[test]
 fn events_and_probes_are_reported_by_name() {
-    let report = Folder::new().json("run depot --demo");
+    let report = Folder::new().json("run depot --steps 120");
     let events = report["events"]["list"].as_array().unwrap();
     assert_eq!(report["events"]["count"], events.len());
     let entry = events

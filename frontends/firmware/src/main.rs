@@ -1,7 +1,7 @@
 //! Plays replays from flash and compares the hash of every step with the recorded one.
 //!
 //! The image holds the golden replays, or the recording that `TRUESTEP_REPLAY` named at build time.
-//! It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
+//! RAM that a world leaves over is used to roll it back now and then. It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
 //! what went wrong. The exit status is 0 if at least one replay fitted and none differed.
 
 #![no_std]
@@ -68,8 +68,10 @@ fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict>
         return Some(Verdict::TooLarge);
     }
 
-    let mut game = or_log(name, start(&level, block))?;
-    let result = replay.check(&mut game);
+    let capacity = roomiest(&level, has);
+    let (memory, spare) = block.split_at_mut(capacity.words());
+    let mut game = or_log(name, start(&level, capacity, memory))?;
+    let result = replay.check_with_rollbacks(&mut game, bytemuck::cast_slice_mut(spare));
     let (lanes, steps, hash) = (game.world().lanes().name(), game.steps(), game.hash());
     match result {
         Ok(()) => {
@@ -100,9 +102,10 @@ fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict>
 #[inline(never)]
 fn start<'a>(
     level: &Level<'a>,
-    block: &'a mut [u64],
+    capacity: Capacity,
+    memory: &'a mut [u64],
 ) -> Result<Game<&'a mut [u64], &'a [u8]>, GameError> {
-    Game::new(level.bytes(), roomiest(level, size_of_val(block)), block)
+    Game::new(level.bytes(), capacity, memory)
 }
 
 /// Spends spare RAM on pairs and contacts: a player's drive may need more than the level's estimate.

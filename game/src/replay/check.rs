@@ -5,6 +5,10 @@ use core::fmt;
 use super::Replay;
 use crate::SIMULATION_REVISION;
 use crate::game::Game;
+use crate::input::Input;
+
+/// Steps between the rollbacks of a check.
+const ROLLBACK_INTERVAL: u64 = 32;
 
 /// Why a replay did not check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,10 +112,52 @@ impl Replay<'_> {
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
+        self.check_with_rollbacks(game, &mut [])
+    }
+
+    /// The same, but now and then the game takes a wrong step and goes back: from a snapshot and from
+    /// a save, in turn. It does so only while they fit in `buffer`.
+    ///
+    /// # Errors
+    ///
+    /// As [`check`](Self::check).
+    pub fn check_with_rollbacks<M, B>(
+        &self,
+        game: &mut Game<M, B>,
+        buffer: &mut [u8],
+    ) -> Result<(), CheckError>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
         self.check_start(game)?;
         self.steps().try_for_each(|step| {
+            // A rollback that fails leaves the game a step ahead, which the next hash shows.
+            _ = stray_and_return(game, buffer);
             game.step(step.input);
             CheckError::compare(game, step.hash)
         })
+    }
+}
+
+fn stray_and_return<M, B>(game: &mut Game<M, B>, buffer: &mut [u8]) -> Result<(), truestep::Error>
+where
+    M: AsRef<[u64]> + AsMut<[u64]>,
+    B: AsRef<[u8]>,
+{
+    const WRONG: Input = Input::new(-100, 200, 50);
+
+    match game.steps() % (2 * ROLLBACK_INTERVAL) {
+        0 => {
+            game.snapshot(buffer)?;
+            game.step(WRONG);
+            game.restore(buffer)
+        }
+        ROLLBACK_INTERVAL => {
+            let length = game.save(buffer)?;
+            game.step(WRONG);
+            game.load(&buffer[..length])
+        }
+        _ => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! Distance fields, sampled from any other solid, less what is cut out of it.
 
 use truestep::query::Posed;
-use truestep::{DistanceField, DistanceFieldDef, Figure, Geometry, Pose, Real, Vec3, limits};
+use truestep::{DistanceField, DistanceFieldDef, Geometry, Mesh, Pose, Real, Vec3, limits};
 
 use super::{Built, Shapes};
 use crate::error::Result;
@@ -19,14 +19,14 @@ const MAX_SAMPLES: u64 = 1 << 22;
 pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
     let solid = table.require("solid")?;
     let (built, solid_table) = closed(&solid, shapes)?;
-    let figure = built.figure(&solid_table)?;
-    let bounds = figure
+    let bounds = built
+        .figure(&solid_table)?
         .bounds()
         .ok_or_else(|| solid.refuse("it has no end"))?;
     let def = grid(bounds, &table.require("cell")?)?;
     def.validate()
         .map_err(|error| engine::blame(error, table, &[]))?;
-    let solid = place(figure, Pose::IDENTITY, &solid_table)?;
+    let solid = Solid::new(&built, Pose::IDENTITY, &solid_table)?;
 
     let mut tools = Vec::new();
     for cut in table.tables("cuts")? {
@@ -35,14 +35,12 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     }
     let cuts = tools
         .iter()
-        .map(|((built, shape), cut)| place(built.figure(shape)?, common::pose(cut, None)?, cut));
+        .map(|((built, shape), cut)| Solid::new(built, common::pose(cut, None)?, shape));
     let cuts: Vec<_> = cuts.collect::<Result<_>>()?;
 
     let distance = |point| {
-        let outside = cuts
-            .iter()
-            .map(|cut| signed_distance(cut, point).saturating_neg());
-        outside.fold(signed_distance(&solid, point), Real::max)
+        let outside = cuts.iter().map(|cut| cut.distance(point).saturating_neg());
+        outside.fold(solid.distance(point), Real::max)
     };
     Built::with(table, def.bytes_needed(), |bytes| {
         Ok(DistanceField::build(def, distance, bytes)?.as_bytes().len())
@@ -61,18 +59,40 @@ fn closed<'v>(value: &Value<'v>, shapes: &mut Shapes<'_>) -> Result<(Built, Tabl
     Ok((built, table))
 }
 
-fn place<'f>(figure: Figure<'f>, pose: Pose, table: &Table<'_>) -> Result<Posed<'f>> {
-    Posed::new(figure, pose).map_err(|error| engine::blame(error, table, &[]))
+struct Solid<'a> {
+    posed: Posed<'a>,
+    pose: Pose,
+    /// To a query a mesh is a skin, with the same distance on both sides.
+    mesh: Option<Mesh<'a>>,
 }
 
-fn signed_distance(shape: &Posed<'_>, point: Vec3) -> Real {
-    let Ok(Some(nearest)) = shape.nearest(point) else {
-        return Real::MAX;
-    };
-    // A mesh is a skin, and gives the distance to it on both sides.
-    match nearest.distance > 0 && shape.contains(point) == Ok(true) {
-        true => -nearest.distance,
-        false => nearest.distance,
+impl<'a> Solid<'a> {
+    fn new(built: &'a Built, pose: Pose, table: &Table<'_>) -> Result<Self> {
+        let posed = Posed::new(built.figure(table)?, pose);
+        Ok(Self {
+            posed: posed.map_err(|error| engine::blame(error, table, &[]))?,
+            pose,
+            mesh: match built {
+                Built::Geometry(bytes) => Mesh::new(bytes).ok(),
+                Built::Primitive(_) => None,
+            },
+        })
+    }
+
+    /// Negative inside.
+    fn distance(&self, point: Vec3) -> Real {
+        let Ok(Some(nearest)) = self.posed.nearest(point) else {
+            return Real::MAX;
+        };
+        let local = self
+            .pose
+            .rotation
+            .inverse()
+            .rotate(point - self.pose.position);
+        match self.mesh.is_some_and(|mesh| mesh.contains(local)) {
+            true => -nearest.distance.abs(),
+            false => nearest.distance,
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+use std::mem::discriminant;
+
 use truestep::{BodyDef, Shape, real, vec3};
 use truestep_game::{Input, LevelDef};
 use truestep_render::glam::{Affine3A, Vec3};
@@ -113,7 +115,7 @@ fn parts(moment: &Moment<Vec<u64>, Vec<u8>>, model: Model) -> Vec<Affine3A> {
                 solid
                     .parts
                     .iter()
-                    .filter(|part| part.model == model)
+                    .filter(|part| discriminant(&part.model) == discriminant(&model))
                     .map(|part| part.transform),
             );
         }

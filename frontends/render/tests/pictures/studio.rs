@@ -141,7 +141,7 @@ pub fn ray(view: &View, pixel: Vec2) -> Vec3 {
 pub struct StillLife {
     pub view: View,
     pub setting: Setting,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Part<'static>>,
 }
 
 impl StillLife {
@@ -155,7 +155,7 @@ impl StillLife {
         }
     }
 
-    pub fn with(mut self, model: Model, at: Vec3, scale: Vec3, colour: Colour) -> Self {
+    pub fn with(mut self, model: Model<'static>, at: Vec3, scale: Vec3, colour: Colour) -> Self {
         self.parts.push(Part::new(
             model,
             Affine3A::from_translation(at),

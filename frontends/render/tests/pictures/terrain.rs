@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use truestep::{HeightField, Pose, Real, vec3};
 use truestep_render::glam::{Vec3, vec3};
-use truestep_render::{DrawList, Item, Patch, Terrain, View};
+use truestep_render::{DrawList, Item, Terrain, View};
 
 use crate::studio::*;
 
