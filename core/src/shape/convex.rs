@@ -220,8 +220,9 @@ impl Convex<'_> {
     fn outline_of_facet(self, direction: Direction) -> Outline {
         let Facet { corners, form } = self.facet(direction);
         if let Form::Disc(_, radius) = form {
-            let (centre, [u, v]) = (corners[0], Facet::spokes(radius, direction));
-            return Outline::from_array([centre + u, centre + v, centre - u, centre - v]);
+            return Outline::from_array(
+                Facet::feet(radius, direction).map(|foot| corners[0] + foot),
+            );
         }
         (0..corners.len().min(MAX_OUTLINE))
             .map(|index| corners[facet::thinned(index, corners.len(), MAX_OUTLINE)])

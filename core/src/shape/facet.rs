@@ -9,6 +9,11 @@ pub(super) const MAX_CORNERS: usize = 32;
 
 /// A disc that is tilted less than this, in radians, has no lowest point worth following.
 const LEVEL_DISC: Unit = fx!(0.0005);
+/// A tilted disc's front feet are where its rim is this much above its lowest point, in metres: about what
+/// a body falls in a step. They are at most 20° from that point, and its back feet are 125° from it.
+const FRONT_SAG: Length = fx!(0.001);
+const FRONT_COSINE: Unit = fx!(0.94);
+const BACK_COSINE: Unit = fx!(-0.57);
 
 pub(crate) type Corners = heapless::Vec<Point, MAX_CORNERS>;
 
@@ -68,16 +73,27 @@ impl Facet {
         Self::new([first, second, third], Form::Polygon(normal))
     }
 
-    /// Two radii at a right angle, of a disc about y. The first is the farthest toward `direction`.
-    pub fn spokes(radius: Length, direction: Direction) -> [Point; 2] {
-        let is_level = direction[0].abs().max(direction[2].abs()) < LEVEL_DISC;
-        let first = if is_level {
-            Direction::X
-        } else {
-            radial(direction)
+    /// Four points in order around the rim of a disc about y, that hold it against a face in `direction`.
+    ///
+    /// On a slightly tilted disc the lowest point races around the rim. A contact there would lag, and feed
+    /// the wobble without end. So a point to either side of it is taken, each lowered to its level.
+    pub fn feet(radius: Length, direction: Direction) -> [Point; 4] {
+        let tilt = V3([direction[0], Fx::ZERO, direction[2]]).length();
+        if tilt < LEVEL_DISC {
+            return [Direction::X, Direction::Z, -Direction::X, -Direction::Z]
+                .map(|way| way.reach(radius));
         }
-        .reach(radius);
-        [first, V3([-first[2], Fx::ZERO, first[0]])]
+        let (ahead, depth) = (radial(direction), radius.scaled(tilt));
+        let aside = V3([-ahead[2], Fx::ZERO, ahead[0]]);
+        let pair = |cosine: Unit| {
+            let sine = (Unit::ONE * Unit::ONE - cosine * cosine).root();
+            [sine, -sine]
+                .map(|sine| Direction::reach((ahead * cosine + aside * sine).round(), radius))
+        };
+        let cosine = (Unit::ONE - FRONT_SAG.ratio(depth)).max(FRONT_COSINE);
+        let lowering = direction.reach(depth.scaled(Unit::ONE - cosine));
+        let (front, back) = (pair(cosine), pair(BACK_COSINE));
+        [front[0] + lowering, back[0], back[1], front[1] + lowering]
     }
 }
 

@@ -45,6 +45,24 @@ pub(super) fn from_sides(
         .min_by_key(|&(_, distance)| distance.0)
 }
 
+/// The same for a polygon that may be dented. It measures every side.
+pub(super) fn from_outline(
+    sides: impl Iterator<Item = (Point, Point)>,
+    normal: Direction,
+    point: Point,
+) -> Option<Away> {
+    let measure = |(start, end): (Point, Point)| {
+        let away = from_segment(start, end, point);
+        let outward: Point = (end - start).cross(normal).round();
+        (away, away.0.is_some_and(|way| outward.dot(way).0 < 0))
+    };
+    // Two sides tie at their corner, and the point need only be beside one of them.
+    let (away, is_over) = sides
+        .map(measure)
+        .min_by_key(|&(away, is_over)| (away.1.0, is_over))?;
+    (!is_over).then_some(away)
+}
+
 /// The normal about which the corners run anticlockwise. Corners on one line get some normal of it.
 pub(super) fn triangle_normal(&[a, b, c]: &[Point; 3]) -> Direction {
     (b - a).cross(c - a).direction().unwrap_or_else(|| {

@@ -3,19 +3,20 @@
 use super::WINDOW;
 use crate::collide::clip;
 use crate::math::{Axes, Direction, Fx, Gain, Length, Point, Unit, V3, Wide, fx};
-use crate::shape::{Corners, Facet, Form};
+use crate::shape::{Corners, Facet, Form, radial};
 
 /// A polygon that is tilted past this cosine only counts by its nearest side.
 const STEEP: Unit = fx!(0.5);
 /// So does one that is narrower than this, 32 µm, since its sides have no clear directions.
 const SLIVER: Length = Fx(32);
+const MAX_FEET: usize = 8;
 
 pub(super) enum Region {
     /// A point or a line, with the radius that the surface bends by across it.
     Line(Length),
     /// Whether its corners run clockwise.
     Polygon(bool),
-    /// Its centre and radius. Its corners are eight points of its rim, or none if it is huge.
+    /// Its centre and radius. Its corners are its four feet and the rim between them, or none if it is huge.
     Disc(Point, Length),
 }
 
@@ -67,8 +68,7 @@ impl Patch {
             Form::Polygon(normal) => patch.lay_polygon(stance.axes.outer_of(normal)),
             Form::Disc(normal, radius) => {
                 patch.lay_plane(stance.axes.outer_of(normal));
-                let spokes = Facet::spokes(radius, stance.axes.inner_of(toward));
-                patch.lay_disc(radius, spokes.map(|spoke| stance.axes.outer_of(spoke)));
+                patch.lay_disc(radius, &stance.axes, toward);
             }
         }
         patch
@@ -94,15 +94,25 @@ impl Patch {
         self.corners.truncate(2);
     }
 
-    fn lay_disc(&mut self, radius: Length, [u, v]: [Point; 2]) {
+    fn lay_disc(&mut self, radius: Length, axes: &Axes, toward: Direction) {
         let centre = self.corners[0];
         self.region = Region::Disc(centre, radius);
         self.corners.clear();
         if radius <= WINDOW {
-            let [s, t] = [u + v, v - u].map(|diagonal| diagonal.scaled::<30>(fx!(0.70710678119)));
-            self.corners
-                .extend([u, s, v, t, -u, -s, -v, -t].map(|spoke| centre + spoke));
+            let feet = Facet::feet(radius, axes.inner_of(toward));
+            for (index, &foot) in feet.iter().enumerate() {
+                let between = radial(foot + feet[(index + 1) % feet.len()]).reach(radius);
+                self.corners
+                    .extend([foot, between].map(|spoke| centre + axes.outer_of(spoke)));
+            }
         }
+    }
+
+    /// One in so many of its corners can be a contact point. Among many that are close together, the four that
+    /// are kept would change at every tilt, and shake a stack.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.corners.len().div_ceil(MAX_FEET).max(1)
     }
 
     #[inline]

@@ -13,7 +13,7 @@ use crate::shape::{Convex, Placed};
 /// a wide contact would brake it.
 const BEND_PER_SIZE: i32 = 4;
 /// At the edge of the contact, the surfaces are the slop over this apart.
-const SAG_PER_SLOP: i32 = 16;
+const SAG_PER_SLOP: i32 = 4;
 /// A point is on the same face if the normals agree to this cosine: 0.08°.
 const SAME_FACE: Unit = fx!(0.999999);
 /// How often the way to a point that is off the face is halved.

@@ -5,7 +5,7 @@ use core::cmp::min_by_key;
 use super::{Hull, HullFace};
 use crate::math::{Direction, Fx, Length, Point, Unit, fx};
 use crate::shape::facet::{self, Facet, Form, MAX_CORNERS};
-use crate::shape::polygon;
+use crate::shape::polygon::{self, Away};
 
 /// A face is level if its tilt moves no vertex by this much, in metres, and is under this many radians.
 const LEVEL: Length = fx!(0.002);
@@ -63,36 +63,42 @@ impl Hull<'_> {
     #[inline(never)]
     pub(in crate::shape) fn nearest(self, point: Point) -> (Direction, Length) {
         let height = |face: &HullFace<'_>| point.along(face.normal) - face.offset;
-        let from_sides = |face: HullFace<'_>| {
-            let sides = face
-                .sides()
-                .map(|(start, end)| (self.point(start), self.point(end)));
-            polygon::from_sides(sides, face.normal, point)
-        };
         let Some(top) = self.faces().max_by_key(height) else {
             return (Direction::Y, Fx::ZERO);
         };
-        if !height(&top).is_positive() || from_sides(top).is_none() {
-            return (top.normal, height(&top));
+        let on_top = (top.normal, height(&top));
+        if !on_top.1.is_positive()
+            || polygon::from_sides(self.sides_of(&top), top.normal, point).is_none()
+        {
+            return on_top;
         }
-        // Faces need not be quite flat, so one that the point is just under can still be the nearest.
+        // Joined faces need not be quite flat, so one that the point is just under can still be the nearest.
         let near = self
             .header()
             .thinnest
             .min(self.header().radius.over(256))
             .over(8)
             + Fx(4);
-        let mut in_sight = self
-            .faces()
-            .filter(|face| height(face) > -near)
-            .map(from_sides);
-        let first = in_sight.next().flatten();
-        let nearest = in_sight.fold(first, |best, next| {
-            Some(min_by_key(best?, next?, |away| away.1.0))
-        });
-        match nearest {
-            Some((Some(way), distance)) => (way, distance.round()),
-            _ => (top.normal, height(&top)),
+        let nearest_by = |measure: &dyn Fn(&HullFace<'_>) -> Option<Away>| {
+            let in_sight = self.faces().filter(|face| height(face) > -near);
+            let nearer = |best: Option<Away>, next: Option<Away>| {
+                Some(min_by_key(best?, next?, |away| away.1.0))
+            };
+            let (way, distance) = in_sight.map(|face| measure(&face)).reduce(nearer)??;
+            Some((way?, distance.round()))
+        };
+        match nearest_by(&|face| polygon::from_sides(self.sides_of(face), face.normal, point)) {
+            // Nor quite convex, and then the line of a far side can cut them.
+            Some((_, distance)) if distance.half() > on_top.1 => {
+                nearest_by(&|face| polygon::from_outline(self.sides_of(face), face.normal, point))
+            }
+            found => found,
         }
+        .unwrap_or(on_top)
+    }
+
+    fn sides_of(self, face: &HullFace<'_>) -> impl Iterator<Item = (Point, Point)> {
+        face.sides()
+            .map(move |(start, end)| (self.point(start), self.point(end)))
     }
 }
