@@ -3,8 +3,8 @@
 use std::vec::Vec;
 
 use super::*;
-use crate::math::{Fx, Rotation, fx};
-use crate::shape::Convex;
+use crate::math::{Direction, Fx, Rotation, V3, fx};
+use crate::shape::{Convex, Placed};
 use crate::{HeightField, HeightFieldDef, Quat, Real, Rng};
 
 type Floats = [f64; 3];

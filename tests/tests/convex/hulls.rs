@@ -133,23 +133,6 @@ fn any_cloud_gives_a_closed_convex_surface() {
         let points: Vec<_> = (0..count).map(&mut point).collect();
         let hull = build(HullDef::new(&points)).unwrap();
         check(hull, &points, most(half) * 2e-3, case);
-        if case == 256 {
-            println!("{half:?} {noise} {hull:?} {:?}", hull.bounds());
-            let f = query::Posed::at(hull, Vec3::ZERO).unwrap();
-            for p in &points {
-                let d = f
-                    .separation(&query::Posed::at(Shape::point(), *p).unwrap())
-                    .unwrap()
-                    .distance;
-                if d > 1 {
-                    println!("far {:.4?} {d}", floats(turn.inverse().rotate(*p)));
-                }
-            }
-            for p in hull.vertices() {
-                print!("{:.4?} ", floats(turn.inverse().rotate(p)));
-                println!();
-            }
-        }
         assert_below!(hull.shortfall().to_num(), most(half) * 2e-3, "case {case}");
     }
 }

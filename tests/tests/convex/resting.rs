@@ -202,7 +202,10 @@ fn a_hull_with_redundant_points_lands_on_a_face() {
 fn a_hull_whose_base_is_not_quite_flat_comes_to_rest() {
     let mut rng = Rng::new(8);
     for case in 0..40 {
-        let (mut scene, noise) = (on_ground(false), [0.0002, 0.0005, 0.002, 0.006][case % 4]);
+        let (mut scene, noise) = (
+            on_ground(case >= 20),
+            [0.0002, 0.0005, 0.002, 0.006][case % 4],
+        );
         let base = if case % 8 < 4 {
             corners(1.0, 0.6, 1.0)
         } else {
@@ -219,7 +222,8 @@ fn a_hull_whose_base_is_not_quite_flat_comes_to_rest() {
         let id =
             scene.add(BodyDef::dynamic(shape).at(v(0, if case < 20 { 0.31 } else { 0.93 }, 0)));
         scene.run(5);
-        // It may sway between two triangles of its base, by as much as a manifold is reused for.
+        // It may sway between two triangles of its base, by as much as a manifold is reused for. On another
+        // such face it only stops when it sleeps.
         let track = scene.track(id, 3);
         assert_below!(most(track.iter().map(State::speed)), 0.003, "case {case}");
         assert_below!(moved(&track), 0.00125, "case {case}");

@@ -9,7 +9,7 @@ use super::separation::gap_along;
 use crate::Hull;
 use crate::collide::approach::Reach;
 use crate::collide::clip;
-use crate::collide::manifold::{Candidates, MAX_POINTS, Manifold};
+use crate::collide::manifold::{Candidates, MAX_POINTS, Manifold, Touch};
 use crate::features::SHAPES;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::{Convex, Facet, Form, Placed};
@@ -45,6 +45,7 @@ pub(crate) fn touches(
         square_up(&a, b, &mut apart, reach.slop);
         candidates.normal = apart.normal;
         overlay(&a, b, &apart, &mut candidates, reach);
+        keep_widest(&mut candidates, reach.slop);
     }
     apart.add_if_missed(b, &mut candidates, reach);
     candidates.finish()
@@ -68,6 +69,37 @@ pub(crate) fn touches_along(
         reach,
     );
     candidates.finish()
+}
+
+/// Of many points that are all about as deep, keeps four by their places alone. If the deepest came first, they
+/// would change as a stack sways, and keep it swaying.
+#[inline(never)]
+fn keep_widest(candidates: &mut Candidates, slop: Length) {
+    let Some(least) = candidates
+        .touches
+        .iter()
+        .map(|touch| touch.separation)
+        .min()
+    else {
+        return;
+    };
+    let is_level = |touch: &Touch| touch.separation - least <= slop.half();
+    if candidates.touches.len() > MAX_POINTS && candidates.touches.iter().all(is_level) {
+        let mut level = Candidates::new(candidates.normal, V3::ZERO);
+        level
+            .touches
+            .extend(candidates.touches.iter().map(|&touch| Touch {
+                separation: least,
+                ..touch
+            }));
+        let widest = level
+            .finish()
+            .map(|manifold| manifold.touches)
+            .unwrap_or_default();
+        candidates
+            .touches
+            .retain(|touch| widest.iter().any(|kept| kept.point == touch.point));
+    }
 }
 
 fn facet_of(placed: &Placed, direction: Direction) -> Facet {

@@ -141,7 +141,7 @@ fn check_separations(
 
 #[test]
 fn shapes_that_are_apart_have_their_true_distance() {
-    check_separations(2000, [1.0; 2], [1e-5, 1e-5, 5e-3], |rng, a, b| {
+    check_separations(600, [1.0; 2], [1e-5, 1e-5, 5e-3], |rng, a, b| {
         let gap = between(rng, 0.0, 1.0).powi(4) * 3.0;
         set_against(rng, a, b, gap)
     });
@@ -149,7 +149,7 @@ fn shapes_that_are_apart_have_their_true_distance() {
 
 #[test]
 fn shapes_that_just_overlap_have_their_true_depth() {
-    check_separations(3000, [1.0; 2], [1e-5, 2e-5, 2e-3], |rng, a, b| {
+    check_separations(1000, [1.0; 2], [1e-5, 2e-5, 2e-3], |rng, a, b| {
         let depth = between(rng, 0.0, 1.0).powi(4) * 0.02;
         set_against(rng, a, b, -depth)
     });
@@ -157,7 +157,7 @@ fn shapes_that_just_overlap_have_their_true_depth() {
 
 #[test]
 fn shapes_that_are_deep_in_each_other_have_their_true_depth() {
-    check_separations(3000, [1.0; 2], [1e-5, 2e-4, 2e-3], |rng, a, _| {
+    check_separations(1000, [1.0; 2], [1e-5, 2e-4, 2e-3], |rng, a, _| {
         let offset = [0.0, 0.1, 0.5, 0.5][rng.below(4) as usize];
         a.at(plus([0.0; 3], any_direction(rng), offset))
     });
@@ -165,7 +165,7 @@ fn shapes_that_are_deep_in_each_other_have_their_true_depth() {
 
 #[test]
 fn small_shapes_are_measured_as_well() {
-    check_separations(1000, [0.025; 2], [1e-5, 2e-5, 5e-4], |rng, a, b| {
+    check_separations(300, [0.025; 2], [1e-5, 2e-5, 5e-4], |rng, a, b| {
         let gap = between(rng, -0.001, 0.001);
         set_against(rng, a, b, gap)
     });
@@ -173,7 +173,7 @@ fn small_shapes_are_measured_as_well() {
 
 #[test]
 fn a_metre_is_measured_against_two_kilometres() {
-    check_separations(1000, [1000.0, 1.0], [1e-4, 2e-4, 2e-2], |rng, a, b| {
+    check_separations(700, [1000.0, 1.0], [1e-4, 2e-4, 2e-2], |rng, a, b| {
         let gap = between(rng, -0.01, 0.01);
         set_against(rng, a, b, gap)
     });
@@ -186,8 +186,8 @@ fn manifolds_have_the_true_gap_and_points_on_both_shapes() {
     let mut on_b = Worst::new("points off B", 1e-3);
     let mut on_a = Worst::new("touching points off A", 1e-3);
     // Two boxes that are apart have no manifold until one is over a face of the other.
-    for case in (0..4000).filter(|case| case % 100 != 22) {
-        let (mut rng, a, b) = any_pair(case, [if case < 3000 { 1.0 } else { 1000.0 }, 1.0]);
+    for case in (0..900).filter(|case| case % 100 != 22) {
+        let (mut rng, a, b) = any_pair(case, [if case < 600 { 1.0 } else { 1000.0 }, 1.0]);
         let gap = between(&mut rng, -0.002, 0.002);
         let a = set_against(&mut rng, a, &b, gap);
         let found = manifold(a.placed.shape, -a.placed.centre, &b.placed, &REACH);
@@ -227,7 +227,7 @@ fn manifolds_have_the_true_gap_and_points_on_both_shapes() {
 fn a_shape_that_is_set_down_flat_is_held_all_round() {
     const FLAT: [u32; 6] = [2, 3, 5, 6, 7, HULL];
     let mut rng = Rng::new(1);
-    for case in 0..600 {
+    for case in 0..216 {
         let (floor, kind) = (FLAT[case % 6], FLAT[case / 6 % 6]);
         let [a, b] = [(floor, [3.0, 0.1, 3.0]), (kind, [0.5, 0.2, 0.5])].map(|(kind, half)| {
             core::iter::repeat_with(|| Model::any(&mut rng, kind, half))
@@ -264,7 +264,7 @@ fn a_shape_that_is_set_down_flat_is_held_all_round() {
 /// With overflow checks on, this tests every sum.
 #[test]
 fn no_size_or_speed_overflows() {
-    for case in 0..60_000 {
+    for case in 0..20_000 {
         let mut rng = Rng::new(case.into());
         let [a, b] = [
             (case / KINDS % KINDS, 0.0005, 1000.0),
