@@ -7,8 +7,10 @@ use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx, per_axis};
 /// The most corners of a facet. A hull's face that has more is thinned evenly.
 pub(super) const MAX_CORNERS: usize = 32;
 
-/// A disc that is tilted less than this, in radians, has no lowest point worth following.
-const LEVEL_DISC: Unit = fx!(0.0005);
+/// A face is level if its tilt, in radians, is under this, and lowers its rim by less than so many metres.
+const LEVEL_TILT: Unit = fx!(0.005);
+const LEVEL_DROP: Length = fx!(0.001);
+
 /// A tilted disc's front feet are where its rim is this much above its lowest point, in metres: about what
 /// a body falls in a step. They are at most 20° from that point, and its back feet are 125° from it.
 const FRONT_SAG: Length = fx!(0.001);
@@ -79,7 +81,7 @@ impl Facet {
     /// the wobble without end. So a point to either side of it is taken, each lowered to its level.
     pub fn feet(radius: Length, direction: Direction) -> [Point; 4] {
         let tilt = V3([direction[0], Fx::ZERO, direction[2]]).length();
-        if tilt < LEVEL_DISC {
+        if is_level(radius, tilt) {
             return [Direction::X, Direction::Z, -Direction::X, -Direction::Z]
                 .map(|way| way.reach(radius));
         }
@@ -104,4 +106,9 @@ pub(super) fn thinned(index: usize, count: usize, kept: usize) -> usize {
     } else {
         index * count / kept
     }
+}
+
+/// The lowest point of a level face is noise. If the contact points followed it, they would shake a stack.
+pub(super) fn is_level(radius: Length, tilt: Unit) -> bool {
+    tilt < LEVEL_TILT && radius.scaled(tilt) < LEVEL_DROP
 }

@@ -1,5 +1,6 @@
 //! The nearest points of segments and of flat convex polygons.
 
+use super::Corners;
 use crate::math::{Direction, Length, Point, Unit, V3, Wide};
 
 /// The way from the nearest point of something to a point, and how far it is. There may be no way if
@@ -113,4 +114,27 @@ pub(crate) fn is_above([a, b, c]: [Point; 3], point: Point) -> bool {
         .map(|i| i128::from(area[i].0) * i128::from(offset[i].0))
         .sum::<i128>()
         > 0
+}
+
+/// The outermost of some points, anticlockwise about `normal` (Jarvis's march).
+pub(super) fn wrap(points: &[Point], normal: Direction) -> Option<Corners> {
+    let (_, first) = farthest(points.iter().copied(), normal.perpendicular());
+    let (mut outline, mut corner) = (Corners::new(), first);
+    while !outline.contains(&corner) {
+        outline.push(corner).ok()?;
+        let outer = |best: Point, point: Point| {
+            let outward: Point = (best - corner).cross(normal).round();
+            if outward.dot(point - corner).is_positive() {
+                point
+            } else {
+                best
+            }
+        };
+        corner = points
+            .iter()
+            .copied()
+            .filter(|&point| point != corner)
+            .reduce(outer)?;
+    }
+    (corner == first).then_some(outline)
 }

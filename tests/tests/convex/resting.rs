@@ -72,9 +72,16 @@ fn columns_of_every_shape_and_scale_stand_still() {
             let top = defs.into_iter().map(|def| scene.add(def)).last().unwrap();
             let track = scene.track(top, if count == 6 { 40 } else { 10 });
             let label = format!("{count} of kind {kind}, {height} m high");
+            // Each contact sinks by 0.7 mm for each body that it bears.
+            let [from, to] = [track[0].p, last(&track).p];
             assert_below!(
-                moved(&track),
-                0.005 * f64::from(count) * height + 0.002,
+                from[1] - to[1],
+                0.0004 * f64::from(count * count),
+                "{label}"
+            );
+            assert_below!(
+                (from[0] - to[0]).hypot(from[2] - to[2]),
+                0.002 * f64::from(count) * height + 0.001,
                 "{label}"
             );
             assert_below!(

@@ -6,11 +6,9 @@
 use super::Separation;
 use super::patch::{Patch, Region, Stance, flat};
 use super::separation::gap_along;
-use crate::Hull;
 use crate::collide::approach::Reach;
 use crate::collide::clip;
 use crate::collide::manifold::{Candidates, MAX_POINTS, Manifold, Touch};
-use crate::features::SHAPES;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::{Convex, Facet, Form, Placed};
 
@@ -223,11 +221,6 @@ fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidat
         overlay.add_alongside(&patches);
     }
     overlay.add_shared(&patches);
-    for (side, (placed, stance)) in [(a, &stance_a), (b, &stance_b)].into_iter().enumerate() {
-        if SHAPES && let Convex::Hull(hull) = placed.shape {
-            overlay.add_nearly_level(&patches, side, hull, stance);
-        }
-    }
 }
 
 impl Overlay<'_> {
@@ -309,38 +302,6 @@ impl Overlay<'_> {
         if !is_whole && !patches[cut].is_line() {
             self.add_corners(patches, cutter, 0);
             self.add_corners(patches, cutter, 1);
-        }
-    }
-
-    /// Adds the vertex of a hull that is most nearly in the plane of its face, if there is room. It would rock
-    /// between the two triangles of a base that is not quite flat.
-    fn add_nearly_level(
-        &mut self,
-        patches: &[Patch; 2],
-        side: usize,
-        hull: Hull<'_>,
-        stance: &Stance,
-    ) {
-        if patches.iter().any(Patch::is_line) || self.candidates.touches.len() >= MAX_POINTS {
-            return;
-        }
-        let (near, up) = (
-            self.apart.distance.abs() + self.reach.slop.half(),
-            stance.axes.inner_of(Direction::Z),
-        );
-        let is_beside_face = |point: &Point| {
-            !(*point - patches[side].meet(*point))[2].is_within(self.slack.over(4))
-                && patches[1 - side].covers(*point, self.slack)
-        };
-        let nearest = hull
-            .points()
-            .map(|vertex| vertex - stance.origin)
-            .filter(|offset| (offset.along(up) + stance.skin).is_within(near))
-            .map(|offset| stance.axes.outer_of(offset) + V3::on_axis(2, stance.skin))
-            .filter(is_beside_face)
-            .min_by_key(|point| point[2].negated_if(side == 0));
-        if let Some(point) = nearest {
-            self.add_over(patches, side, point);
         }
     }
 

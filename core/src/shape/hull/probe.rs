@@ -4,12 +4,15 @@ use core::cmp::min_by_key;
 
 use super::{Hull, HullFace};
 use crate::math::{Direction, Fx, Length, Point, Unit, fx};
-use crate::shape::facet::{self, Facet, Form, MAX_CORNERS};
+use crate::shape::facet::{self, Corners, Facet, Form, MAX_CORNERS};
 use crate::shape::polygon::{self, Away};
 
-/// A face is level if its tilt moves no vertex by this much, in metres, and is under this many radians.
-const LEVEL: Length = fx!(0.002);
-const LEVEL_TILT: Unit = fx!(0.005);
+/// Faces that differ by less than this, in radians, are as good as one.
+const SLIGHT_BEND: Unit = fx!(0.02);
+/// That holds up to this far under the first, in metres, and up to half of the hull's thickness over
+/// `THINNEST_PER_DENT`.
+const DENT: Length = fx!(0.0025);
+const THINNEST_PER_DENT: i32 = 40;
 
 impl Hull<'_> {
     /// The vertex that is farthest toward `direction`, with its number.
@@ -42,10 +45,13 @@ impl Hull<'_> {
         let Some((_, face, first, stride)) = candidates.max_by_key(|&(merit, ..)| merit) else {
             return Facet::new([point], Form::Line(Fx::ZERO));
         };
-        // On a level face the farthest vertex is noise, and would give other contact points each time.
-        let tilt: Direction = face.normal.cross(direction).round();
-        let is_level =
-            self.header().radius.scaled(tilt.largest()) < LEVEL && tilt.largest() < LEVEL_TILT;
+        let tilt = face.normal.cross(direction).round::<30>().largest();
+        if tilt < SLIGHT_BEND
+            && let Some(facet) = self.widened(&face)
+        {
+            return facet;
+        }
+        let is_level = facet::is_level(self.header().radius.half(), tilt);
         let (first, stride) = if is_level { (0, 1) } else { (first, stride) };
         let count = face.corners.len();
         let corner = |index| {
@@ -57,6 +63,34 @@ impl Hull<'_> {
             corners: (0..count.min(MAX_CORNERS)).map(corner).collect(),
             form: Form::Polygon(face.normal),
         }
+    }
+
+    /// The outline of a face and of its neighbours that are all but in its plane, if it has any. A base that is
+    /// not quite flat is many triangles, and one alone would not hold the hull up.
+    #[inline(never)]
+    fn widened(self, face: &HullFace<'_>) -> Option<Facet> {
+        let dent = DENT.min(self.header().thinnest.over(THINNEST_PER_DENT));
+        let is_near = |&point: &Point| {
+            let under = face.offset - point.along(face.normal);
+            let is_slight =
+                |&corner: &u8| under <= (point - self.point(corner)).taxicab().scaled(SLIGHT_BEND);
+            under <= dent
+                && (face.corners.iter().all(is_slight)
+                    || face.corners.iter().any(|&own| self.point(own) == point))
+        };
+        let near: Corners = self.points().filter(is_near).take(MAX_CORNERS).collect();
+        if near.len() <= face.corners.len() {
+            return None;
+        }
+        let corners = polygon::wrap(&near, face.normal)?;
+        let fan = corners[1..]
+            .windows(2)
+            .map(|side| (side[0] - corners[0]).cross(side[1] - corners[0]));
+        let normal = fan.reduce(|sum, area| sum + area)?.direction()?;
+        Some(Facet {
+            corners,
+            form: Form::Polygon(normal),
+        })
     }
 
     /// The outward normal at the nearest point, and the distance, negative inside.
