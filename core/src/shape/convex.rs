@@ -9,8 +9,6 @@ use crate::math::{Direction, Fx, Length, Point, Unit, V3, per_axis};
 pub(super) const HAS_WHEELS: bool = SHAPES || VEHICLES;
 
 const MAX_OUTLINE: usize = 8;
-/// An outline may miss the farthest point by this much: 0.12 mm.
-const BULGE: Length = Fx(128);
 
 /// The corners of a face, the ends of a line, or one point, in order around the shape.
 pub(crate) type Outline = heapless::Vec<Point, MAX_OUTLINE>;
@@ -226,21 +224,9 @@ impl Convex<'_> {
                 Facet::feet(radius, direction).map(|foot| corners[0] + foot),
             );
         }
-        let mut outline: Outline = (0..corners.len().min(MAX_OUTLINE))
+        (0..corners.len().min(MAX_OUTLINE))
             .map(|index| corners[facet::thinned(index, corners.len(), MAX_OUTLINE)])
-            .collect();
-        if SHAPES && let Self::Hull(hull) = self {
-            // A base that bulges has its farthest point inside its outline.
-            let (_, farthest) = hull.support(direction);
-            if outline
-                .iter()
-                .all(|&point| (farthest - point).along(direction) > BULGE)
-            {
-                outline.truncate(MAX_OUTLINE - 1);
-                outline.extend([farthest]);
-            }
-        }
-        outline
+            .collect()
     }
 
     /// The outward normal at the surface point nearest to `point`, and the distance, negative inside.

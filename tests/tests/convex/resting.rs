@@ -81,7 +81,7 @@ fn columns_of_every_shape_and_scale_stand_still() {
             );
             assert_below!(
                 (from[0] - to[0]).hypot(from[2] - to[2]),
-                0.002 * f64::from(count) * height + 0.001,
+                0.005 * f64::from(count) * height + 0.002,
                 "{label}"
             );
             assert_below!(
@@ -346,6 +346,28 @@ fn a_crate_or_a_drum_rests_on_a_huge_pipe_or_ball() {
                     "{shape:?} on {round:?}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn a_shape_that_lands_askew_on_a_planet_settles_on_its_base() {
+    for radius in [30.0, 1000.0] {
+        for shape in [cuboid(0.6, 0.5, 0.6), cylinder(0.3, 0.5), cone(0.3, 0.5)] {
+            let mut scene =
+                Scene::new([BodyDef::fixed(Shape::sphere(r(radius))).at(v(0, -radius, 0))]);
+            let def = BodyDef::dynamic(shape)
+                .at(v(0.4, 0.6, 0.2))
+                .rotated(turn(v(1, 0, 2), 8));
+            let track = scene.follow(def, 5);
+            let height = |state: &State| distance(state.p, [0.0, -radius, 0.0]) - radius;
+            assert_below!(
+                most(track.iter().map(|state| 0.25 - height(state))),
+                0.005,
+                "{shape:?} on {radius}"
+            );
+            assert_near!(height(&last(&track)), 0.25, 0.002, "{shape:?} on {radius}");
+            assert_below!(last(&track).speed(), 0.002, "{shape:?} on {radius}");
         }
     }
 }

@@ -9,6 +9,7 @@ use super::separation::gap_along;
 use crate::collide::approach::Reach;
 use crate::collide::clip;
 use crate::collide::manifold::{Candidates, MAX_POINTS, Manifold, Touch};
+use crate::features::SHAPES;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::{Convex, Facet, Form, Placed};
 
@@ -42,8 +43,8 @@ pub(crate) fn touches(
     if !is_one_point {
         square_up(&a, b, &mut apart, reach.slop);
         candidates.normal = apart.normal;
-        overlay(&a, b, &apart, &mut candidates, reach);
-        keep_widest(&mut candidates, reach.slop);
+        let is_uneven = overlay(&a, b, &apart, &mut candidates, reach);
+        thin_out(&mut candidates, is_uneven, reach.slop);
     }
     apart.add_if_missed(b, &mut candidates, reach);
     candidates.finish()
@@ -69,34 +70,34 @@ pub(crate) fn touches_along(
     candidates.finish()
 }
 
-/// Of many points that are all about as deep, keeps four by their places alone. If the deepest came first, they
-/// would change as a stack sways, and keep it swaying.
+/// Keeps four of many points. On an uneven face they are those that a tilt would bring down first.
+///
+/// Points that are all about as deep are chosen by their places alone. If the deepest came first, they would
+/// change as a stack sways, and keep it swaying.
 #[inline(never)]
-fn keep_widest(candidates: &mut Candidates, slop: Length) {
-    let Some(least) = candidates
-        .touches
-        .iter()
-        .map(|touch| touch.separation)
-        .min()
-    else {
+fn thin_out(candidates: &mut Candidates, is_uneven: bool, slop: Length) {
+    let all = &candidates.touches;
+    let least = all.iter().map(|touch| touch.separation).min();
+    let Some(least) = least.filter(|_| all.len() > MAX_POINTS) else {
         return;
     };
-    let is_level = |touch: &Touch| touch.separation - least <= slop.half();
-    if candidates.touches.len() > MAX_POINTS && candidates.touches.iter().all(is_level) {
-        let mut level = Candidates::new(candidates.normal, V3::ZERO);
-        level
-            .touches
-            .extend(candidates.touches.iter().map(|&touch| Touch {
-                separation: least,
-                ..touch
-            }));
-        let widest = level
-            .finish()
-            .map(|manifold| manifold.touches)
-            .unwrap_or_default();
+    let mut choice = Candidates::new(candidates.normal, V3::ZERO);
+    if is_uneven {
+        choice = Candidates::uneven(candidates.normal, slop);
+        choice.touches.clone_from(all);
+    } else if all
+        .iter()
+        .all(|touch| touch.separation - least <= slop.half())
+    {
+        choice.touches.extend(all.iter().map(|&touch| Touch {
+            separation: least,
+            ..touch
+        }));
+    }
+    if let Some(kept) = choice.finish() {
         candidates
             .touches
-            .retain(|touch| widest.iter().any(|kept| kept.point == touch.point));
+            .retain(|touch| kept.touches.iter().any(|kept| kept.point == touch.point));
     }
 }
 
@@ -184,10 +185,18 @@ struct Overlay<'a> {
     reach: &'a Reach,
     /// How far outside a face a point still counts, so that equal faces keep their corners.
     slack: Length,
+    is_uneven: bool,
 }
 
+/// Returns whether a face is uneven.
 #[inline(never)]
-fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidates, reach: &Reach) {
+fn overlay(
+    a: &Placed,
+    b: &Placed,
+    apart: &Separation,
+    candidates: &mut Candidates,
+    reach: &Reach,
+) -> bool {
     let (normal, tangent) = (apart.normal, apart.normal.perpendicular());
     let frame = Axes([tangent, normal.cross(tangent).round(), normal]);
     let stance = |placed: &Placed, is_b: bool| Stance {
@@ -196,7 +205,15 @@ fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidat
         skin: placed.shape.rounding().negated_if(is_b),
     };
     let (stance_a, stance_b) = (stance(a, false), stance(b, true));
-    let (facet_a, facet_b) = (facet_of(a, normal), facet_of(b, -normal));
+    let mut is_uneven = false;
+    let [facet_a, facet_b] = [(a, normal), (b, -normal)].map(|(placed, direction)| {
+        let uneven = match placed.shape {
+            Convex::Hull(hull) if SHAPES => hull.uneven_facet(placed.axes.inner_of(direction)),
+            _ => None,
+        };
+        is_uneven |= uneven.is_some();
+        uneven.unwrap_or_else(|| facet_of(placed, direction))
+    });
     // The lowest point of a disc is the one that is deepest in the other's face.
     let into = |facet: &Facet, stance: &Stance| {
         normal_of(facet).map(|normal| -stance.axes.outer_of(normal))
@@ -212,6 +229,7 @@ fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidat
         candidates,
         reach,
         slack: reach.slop.over(16),
+        is_uneven,
     };
 
     let is_square = |(patch, into): (&Patch, Option<Direction>)| {
@@ -221,9 +239,15 @@ fn overlay(a: &Placed, b: &Placed, apart: &Separation, candidates: &mut Candidat
         overlay.add_alongside(&patches);
     }
     overlay.add_shared(&patches);
+    is_uneven
 }
 
 impl Overlay<'_> {
+    /// Any corner of an uneven face may be the one that bears the load.
+    fn stride(&self, patch: &Patch) -> usize {
+        if self.is_uneven { 1 } else { patch.stride() }
+    }
+
     /// `point` is on B. Near the edge of a face, its plane can give a gap that is less than the least.
     fn add(&mut self, point: Point, gap: Length) {
         if gap <= self.reach.limit(self.apart.normal) {
@@ -250,7 +274,7 @@ impl Overlay<'_> {
         for &corner in patches[side]
             .corners
             .iter()
-            .step_by(patches[side].stride())
+            .step_by(self.stride(&patches[side]))
             .skip(first)
             .step_by(2)
         {
@@ -291,7 +315,7 @@ impl Overlay<'_> {
             let shares = patches[cutter].clip([start, end], self.slack);
             is_whole &= shares == Some([Unit::ZERO, Unit::ONE]);
             if let Some([enter, leave]) = shares {
-                if enter.is_positive() || index % patches[cut].stride() == 0 {
+                if enter.is_positive() || index % self.stride(&patches[cut]) == 0 {
                     self.add_over(patches, cut, start.lerp(end, enter));
                 }
                 if leave < Unit::ONE || patches[cut].is_line() {

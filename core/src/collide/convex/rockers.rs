@@ -61,6 +61,7 @@ pub(super) fn widen(
     };
     let width = (bend * reach.slop.times(2).over(SAG_PER_SLOP)).root();
     let mut candidates = Candidates::new(normal, found.lead);
+    let mut is_flat = false;
     for touch in &found.touches {
         let gap = touch.separation + found.lead.along(normal);
         // It is taken a little clear of the face, where the normal tells a face from an edge.
@@ -81,8 +82,21 @@ pub(super) fn widen(
                 .find(is_on_face)
         };
         for way in ways.into_iter().flatten().flat_map(|way| [way, -way]) {
+            let step = farthest(way);
+            is_flat |= step.is_some();
+            candidates.add(touch.point + step.unwrap_or(Point::ZERO), gap, reach);
+        }
+    }
+    if !is_flat {
+        // It is on an edge or a corner, and the rest of its face may come down within the step.
+        for point in flat.facing(outward) {
+            let (_, gap) = shapes[round].nearest(point);
             candidates.add(
-                touch.point + farthest(way).unwrap_or(Point::ZERO),
+                if round == 0 {
+                    point
+                } else {
+                    point + normal.reach(gap)
+                },
                 gap,
                 reach,
             );

@@ -46,11 +46,6 @@ impl Hull<'_> {
             return Facet::new([point], Form::Line(Fx::ZERO));
         };
         let tilt = face.normal.cross(direction).round::<30>().largest();
-        if tilt < SLIGHT_BEND
-            && let Some(facet) = self.widened(&face)
-        {
-            return facet;
-        }
         let is_level = facet::is_level(self.header().radius.half(), tilt);
         let (first, stride) = if is_level { (0, 1) } else { (first, stride) };
         let count = face.corners.len();
@@ -65,10 +60,18 @@ impl Hull<'_> {
         }
     }
 
-    /// The outline of a face and of its neighbours that are all but in its plane, if it has any. A base that is
-    /// not quite flat is many triangles, and one alone would not hold the hull up.
+    /// The outline of the face that is square to `direction` and of its neighbours that are all but in its
+    /// plane, if it has any. A base that is not quite flat is many triangles, and one alone would not hold the
+    /// hull up.
     #[inline(never)]
-    fn widened(self, face: &HullFace<'_>) -> Option<Facet> {
+    pub(crate) fn uneven_facet(self, direction: Direction) -> Option<Facet> {
+        let face = self
+            .faces()
+            .max_by_key(|face| face.normal.along(direction))?;
+        let tilt = face.normal.cross(direction).round::<30>().largest();
+        if tilt >= SLIGHT_BEND || !face.normal.dot(direction).is_positive() {
+            return None;
+        }
         let dent = DENT.min(self.header().thinnest.over(THINNEST_PER_DENT));
         let is_near = |&point: &Point| {
             let under = face.offset - point.along(face.normal);
