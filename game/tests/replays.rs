@@ -144,8 +144,10 @@ fn another_revision_cannot_be_checked_but_plays_from_its_poses() {
             let on_a_key = posed.steps() % 10 == 0 || posed.steps() == 125;
             let tolerance = match real.id().index() {
                 // Wheels ride along with the chassis, without working their springs.
-                3.. => JEEP.axles[0].bump_travel,
+                5.. => JEEP.axles[0].bump_travel,
                 _ if on_a_key => real!(0.002),
+                // The character is lifted and dropped between two keys.
+                3 => continue,
                 _ => real!(0.04),
             };
             assert!((real.position() - shown.position()).length() < tolerance);
