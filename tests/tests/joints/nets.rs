@@ -71,7 +71,11 @@ fn a_net_swings_down_and_stays_whole() {
 
 /// Gives every fifth knot's joints a cone that they never reach, so that they are solved by rows.
 fn mixed(index: usize, def: JointDef) -> JointDef {
-    if index % 5 == 0 { def.cone(r(3)) } else { def }
+    if index.is_multiple_of(5) {
+        def.cone(r(3))
+    } else {
+        def
+    }
 }
 
 #[test]
