@@ -77,9 +77,15 @@ impl Gyroscope {
             .within(GYRO_TURN.half())
     }
 
-    #[inline]
-    pub fn begin(&mut self, angular: V3<20>) {
-        (self.before, self.added) = (angular, V3::ZERO);
+    /// Applies the term at the motion that the body has. Joints, which start from no impulse, then find
+    /// those of a steady rotor at once.
+    pub fn begin(&mut self, angular: &mut V3<20>, guard: &mut Guard) {
+        self.before = *angular;
+        self.added = self
+            .half_turn(*angular)
+            .cross(angular.times(2))
+            .round_guarded(guard);
+        *angular = (angular.widen::<27>() + self.added.widen::<27>()).round_guarded(guard);
     }
 
     /// Makes `added` equal a × (`before` + `angular`), where a is half the turn. The change x that does so

@@ -118,7 +118,7 @@ impl Motion {
         }
         self.linear = limited(self.linear + drive.kick[0], SPEED_LIMIT, guard);
         if drive.gyroscope.is_on() {
-            drive.gyroscope.begin(self.angular);
+            drive.gyroscope.begin(&mut self.angular, guard);
         }
         self.angular = limited(self.angular + drive.kick[1], SPEED_LIMIT, guard);
     }

@@ -236,6 +236,10 @@ impl Store<'_> {
                 let inside = |point: Point| (point, -shape.nearest(point).1);
                 core::cmp::max_by_key(inside(V3::ZERO), inside(body.centre), |&(_, depth)| depth)
             }
+            // A mesh does not know its thickness. The centre of a ring or a bowl may pass through things.
+            Surface::Mesh(mesh) if features::MESHES => {
+                mesh.contains(body.centre.to_vec3()).then_some((body.centre, body.slop))?
+            }
             surface => surface.core()?,
         };
         let (origin, axes) = body.shape_frame();
