@@ -45,7 +45,7 @@
 //! | `terrain` | height fields |
 //! | `joints` | joints |
 //! | `vehicles` | vehicles, with their own joints and wheels |
-//! | `forces` | air, water and radial fields |
+//! | `forces` | air, water, radial fields and blasts |
 
 #![no_std]
 
