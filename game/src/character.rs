@@ -54,6 +54,7 @@ impl CharacterDef {
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// Plans the next step of every character. `controls` are for the first.
+    #[inline(never)]
     pub(crate) fn walk_characters(&mut self, mut controls: Option<Controls>) {
         let mut place = Place::START;
         for index in 0.. {
@@ -104,6 +105,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     /// The bodies within a step's reach that the level's rules let a character through.
+    #[inline(never)]
     fn passed_by(
         &self,
         walker: &Body<'_>,

@@ -210,6 +210,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         }
     }
 
+    #[inline(never)]
     fn ask(&self, query: Query, pose: Pose, filter: QueryFilter<'_>) -> Result<Reading, Error> {
         let (world, site) = (&self.world, &self.site);
         let posed = |shape| world.posed_shape(site.shape(shape), pose);

@@ -19,6 +19,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     /// Does what the level's timeline has before the next step.
+    #[inline(never)]
     pub(crate) fn follow_timeline(&mut self) {
         let mut place = Place::START;
         for index in 0.. {
@@ -42,6 +43,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         records.filter_map(|record| Some(due(record, self.steps())?.0))
     }
 
+    #[inline(never)]
     fn apply(&mut self, action: Action, phase: Phase) -> Result<(), Error> {
         let site = self.site;
         match action {

@@ -124,6 +124,7 @@ impl Reshape {
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
+    #[inline(never)]
     pub(super) fn reshape(
         &mut self,
         index: u32,

@@ -80,6 +80,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// `input` drives the first vehicle, or if there is none the first character. While it is
     /// [`Input::NONE`], the level's script does.
     pub fn step(&mut self, input: Input) -> StepReport {
+        // No stage is inlined, so that none of their frames lies on the stack under the world's step.
         self.refusal = None;
         self.follow_timeline();
         self.drive(input);
@@ -93,6 +94,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         report
     }
 
+    #[inline(never)]
     fn drive(&mut self, input: Input) {
         let controls: Option<Controls> = match input {
             Input::NONE => self.level().scripted_controls(self.progress.steps),
@@ -133,6 +135,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     /// Counts the step and removes the bodies whose time is up.
+    #[inline(never)]
     pub(crate) fn conclude_step(&mut self, verdict: Outcome) {
         self.progress.advance(verdict);
         for index in self.level().expiring(self.progress.steps) {

@@ -9,6 +9,7 @@ use crate::probe::Reading;
 use crate::wire::{Sink, Wire};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
+    #[inline(never)]
     pub(super) fn observe(&mut self) {
         let mut hasher = Xxh64::new(self.progress.observed);
         let mut has_news = false;
