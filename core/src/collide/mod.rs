@@ -30,11 +30,6 @@ pub(crate) use tree::*;
 use crate::Vec3;
 use crate::geometry::Surface;
 use crate::math::{Axes, Length};
-#[cfg(test)]
-use crate::{
-    math::{Direction, V3},
-    shape::Placed,
-};
 
 /// The second shape of a pair, in the frame of the first. It is small enough to move.
 #[derive(Clone, Copy)]

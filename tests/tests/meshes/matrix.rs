@@ -88,11 +88,7 @@ fn every_shape_lands_and_rests_on_every_other() {
         let mut scene = stage();
         let def = floor(&mut scene, below);
         scene.add(def);
-        // A cone's base sinks into a sphere of a kilometre: see docs/shapes.md.
-        for above in MOVERS
-            .into_iter()
-            .filter(|&above| (above, below) != ("cone", "large sphere"))
-        {
+        for above in MOVERS {
             let def = mover(&mut scene, above);
             let id = scene.add(shifted(def, v(0, 0.3, 0)));
             let track = scene.track(id, 1.5);
