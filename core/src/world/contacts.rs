@@ -13,7 +13,7 @@ use crate::collide::{MAX_MANIFOLDS, Reach};
 use crate::dynamics::{BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL};
 use crate::material::Finish;
 use crate::math::{Fine, Fx, Length, V3, per_axis};
-use crate::slots::{BitSet, Cursor};
+use crate::slots::Cursor;
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
 use crate::{PairRule, features};
 

@@ -40,15 +40,13 @@ use bytemuck::Zeroable;
 
 pub use body_view::Body;
 pub use capacity::{Capacity, Memory};
-pub use character::*;
+pub use character::{Character, CharacterContact, CharacterMove, Stride};
 pub use contact_view::{Contact, ContactPoint};
 pub use events::{Event, Impact, Party};
-pub use force_fields::*;
-pub use geometry::*;
 pub use handles::{BodyId, Vehicle, VehicleId};
 pub use hooks::{BodyPair, ContactEdit, Hooks};
-pub use joints::*;
-pub use queries::*;
+pub use joints::Joint;
+pub use queries::QueryFilter;
 pub use report::{Flags, StepReport};
 pub use settings::WorldDef;
 pub use snapshot::RestoreError;

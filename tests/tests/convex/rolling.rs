@@ -16,7 +16,7 @@ fn roller(shape: Shape, radius: f64, speed: f64) -> BodyDef {
 
 #[test]
 fn cylinders_and_capsules_roll_on_every_floor_without_hopping_or_slowing() {
-    for case in 0..6 * 4 * 3 {
+    for case in 0..6 * 5 * 3 {
         let (field, samples) = terrain([301, 9], [0.7, 0.6], |_, _| 0.0);
         let mut scene = scene_with(WorldDef::new().sleep(false), samples);
         let floor = match case % 6 {
@@ -33,11 +33,12 @@ fn cylinders_and_capsules_roll_on_every_floor_without_hopping_or_slowing() {
         let shapes = [
             cylinder(0.3, 1.0),
             cylinder(0.3, 0.2),
+            cylinder(0.3, 0.1),
             cylinder(0.3, 0.5).rounded(r(0.05)),
             capsule(0.3, 1.0),
         ];
-        let speed = [0.3, 3.0, 20.0][case / 24];
-        let track = scene.follow(roller(shapes[case / 6 % 4], 0.3, speed), 5);
+        let speed = [0.3, 3.0, 20.0][case / 30];
+        let track = scene.follow(roller(shapes[case / 6 % 5], 0.3, speed), 5);
         assert_below!(
             most(track[20..].iter().map(|state| state.v[1].abs())),
             0.001,
