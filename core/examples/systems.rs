@@ -22,13 +22,22 @@ const SIDE: u32 = 9;
 
 fn main() -> Result<(), Error> {
     let samples = (0..SIDE * SIDE).flat_map(|i| ((i * i % 13 * 5000) as u16).to_le_bytes());
-    let mut world = World::with_geometry(WorldDef::new(), CAPACITY, vec![0; CAPACITY.words()], samples.collect())?;
+    let mut world = World::with_geometry(
+        WorldDef::new(),
+        CAPACITY,
+        vec![0; CAPACITY.words()],
+        samples.collect(),
+    )?;
     world.add_body(BodyDef::fixed(Shape::plane()).at(vec3!(0, -1, 0)))?;
     for side in [-1, 1] {
         let tile = BodyDef::fixed(Shape::cuboid(vec3!(4, 1, 8)));
         world.add_body(tile.at(vec3!(2, 0, 0) * Real::from_num(side)))?;
     }
-    for shape in [Shape::cuboid(vec3!(1, 0.4, 0.6)), Shape::sphere(real!(0.3)), Shape::point()] {
+    for shape in [
+        Shape::cuboid(vec3!(1, 0.4, 0.6)),
+        Shape::sphere(real!(0.3)),
+        Shape::point(),
+    ] {
         drop_in(&mut world, shape)?;
     }
     for system in std::env::args().skip(1) {
@@ -57,14 +66,20 @@ fn drop_in(world: &mut Scene, shape: Shape) -> Result<(), Error> {
     for _ in 0..3 {
         let count = Real::from_num(world.bodies().count());
         let def = BodyDef::dynamic(shape).at(vec3!(-1.5, 0, 0) + vec3!(0, 0.6, 0.02) * count);
-        world.add_body(def.velocity(vec3!(1.5, 0, 0)).spin(vec3!(1, 2, 3)).restitution(real!(0.3)))?;
+        world.add_body(
+            def.velocity(vec3!(1.5, 0, 0))
+                .spin(vec3!(1, 2, 3))
+                .restitution(real!(0.3)),
+        )?;
     }
     Ok(())
 }
 
 fn add_forces(world: &mut Scene) -> Result<(), Error> {
     world.add_force_field(ForceField::water(Water::new(real!(0.8))))?;
-    world.add_force_field(ForceField::air(Air::new().wind(vec3!(0, 0, 9)).drag(real!(1))))?;
+    world.add_force_field(ForceField::air(
+        Air::new().wind(vec3!(0, 0, 9)).drag(real!(1)),
+    ))?;
     Ok(())
 }
 
@@ -81,10 +96,20 @@ fn add_joints(world: &mut Scene) -> Result<(), Error> {
 
 fn add_shapes(world: &mut Scene) -> Result<(), Error> {
     let (radius, height) = (real!(0.25), real!(0.5));
-    let hull = world.add_hull(&[Vec3::ZERO, vec3!(0.5, 0, 0), vec3!(0, 0.5, 0), vec3!(0, 0, 0.5)])?;
-    [Shape::capsule(radius, height), Shape::cylinder(radius, height), Shape::cone(radius, height), Shape::geometry(hull)]
-        .into_iter()
-        .try_for_each(|shape| drop_in(world, shape))
+    let hull = world.add_hull(&[
+        Vec3::ZERO,
+        vec3!(0.5, 0, 0),
+        vec3!(0, 0.5, 0),
+        vec3!(0, 0, 0.5),
+    ])?;
+    [
+        Shape::capsule(radius, height),
+        Shape::cylinder(radius, height),
+        Shape::cone(radius, height),
+        Shape::geometry(hull),
+    ]
+    .into_iter()
+    .try_for_each(|shape| drop_in(world, shape))
 }
 
 fn add_meshes(world: &mut Scene) -> Result<(), Error> {
@@ -98,7 +123,9 @@ fn add_meshes(world: &mut Scene) -> Result<(), Error> {
 
 fn add_terrain(world: &mut Scene) -> Result<(), Error> {
     let field = world.add_height_field(HeightFieldDef::new(0, SIDE, SIDE))?;
-    world.add_body(BodyDef::fixed(Shape::geometry(field))).map(drop)
+    world
+        .add_body(BodyDef::fixed(Shape::geometry(field)))
+        .map(drop)
 }
 
 fn add_vehicle(world: &mut Scene) -> Result<(), Error> {

@@ -171,7 +171,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    const CAPACITY: Capacity = Capacity::new().bodies(1024).vehicles(4).joints(16).geometries(4).geometry_bytes(1 << 16);
+    const CAPACITY: Capacity = Capacity::new()
+        .bodies(1024)
+        .vehicles(4)
+        .joints(16)
+        .geometries(4)
+        .geometry_bytes(1 << 16);
 
     /// Sleep is off, so that it hides nothing.
     pub fn new(bodies: impl IntoIterator<Item = BodyDef>) -> Self {

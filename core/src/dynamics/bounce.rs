@@ -57,8 +57,11 @@ impl<L: Lane> Rows<L> {
             let mut impact = (-point.rebound.lane(lane)).within(fx!(1000));
             if !impact.is_negative() {
                 // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
-                let half_closed = point.first_separation.lane(lane).half() - point.separation.lane(lane).half();
-                impact = (impact * impact + half_closed * pull.times(4)).root().min(fx!(1000));
+                let half_closed =
+                    point.first_separation.lane(lane).half() - point.separation.lane(lane).half();
+                impact = (impact * impact + half_closed * pull.times(4))
+                    .root()
+                    .min(fx!(1000));
             }
             point.rebound.set_lane(lane, impact.scaled(restitution));
             bounces |= impact > BOUNCE_THRESHOLD && point.total.lane(lane).is_positive();
@@ -74,9 +77,14 @@ impl<L: Lane> Rows<L> {
     #[inline(always)]
     pub fn store_bounce(&self, lane: usize, contact: &mut ContactState) {
         let ContactState { data, outcome, .. } = contact;
-        let (count, has_bounced) = (data.touching().len(), self.restitution.lane(lane).is_positive());
+        let (count, has_bounced) = (
+            data.touching().len(),
+            self.restitution.lane(lane).is_positive(),
+        );
         for (point, solved) in data.points[..count].iter_mut().zip(&self.points) {
-            outcome.impulse = outcome.impulse.saturating_add(solved.row.impulse.lane(lane));
+            outcome.impulse = outcome
+                .impulse
+                .saturating_add(solved.row.impulse.lane(lane));
             if has_bounced {
                 (point.impulse, data.friction_impulses) = (Fx::ZERO, [Fx::ZERO; 3]);
             }
@@ -96,8 +104,12 @@ impl<L: Lane> Rows<L> {
             point.row.mass = point.total.if_positive(point.row.mass, Fx::zero());
             point.row.impulse = Fx::zero();
             let total = point.total.at_most(self.impulse_limit);
-            point.rebound = self.restitution.if_positive(-total.at_most(Fx::splat(MOST_GIVEN_BACK)), Fx::zero());
-            point.total = self.restitution.if_positive(total.scaled(self.restitution), self.impulse_limit);
+            point.rebound = self
+                .restitution
+                .if_positive(-total.at_most(Fx::splat(MOST_GIVEN_BACK)), Fx::zero());
+            point.total = self
+                .restitution
+                .if_positive(total.scaled(self.restitution), self.impulse_limit);
         }
         for row in &mut self.friction_rows {
             row.impulse = Fx::zero();

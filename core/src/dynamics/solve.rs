@@ -166,7 +166,13 @@ impl<L: Lane> Rows<L> {
         sweep: &mut Sweep<L>,
         guard: &mut Guard,
     ) -> Speed<L> {
-        let PointRow { row, bias, rebound, total, .. } = &mut self.points[k];
+        let PointRow {
+            row,
+            bias,
+            rebound,
+            total,
+            ..
+        } = &mut self.points[k];
         let mass = sweep.lanes.if_positive(row.mass, Fx::zero());
         let speed: Speed<L> = speed.round_guarded_where(mass, guard);
         let may_close = match pass {
@@ -199,13 +205,18 @@ impl<L: Lane> Rows<L> {
 
     /// Returns how much each row's impulse changed.
     #[inline(always)]
-    fn solve_friction(&mut self, pass: Pass, bodies: [&Motion<L>; 2], guard: &mut Guard) -> OfFriction<L> {
+    fn solve_friction(
+        &mut self,
+        pass: Pass,
+        bodies: [&Motion<L>; 2],
+        guard: &mut Guard,
+    ) -> OfFriction<L> {
         let (mut load, count) = (Speed::zero(), self.count());
         for point in &mut self.points[..count] {
             load += point.row.impulse;
             if pass == Pass::Relax {
- point.total = (point.total + point.row.impulse).at_most(Fx::splat(IMPULSE_LIMIT));
- }
+                point.total = (point.total + point.row.impulse).at_most(Fx::splat(IMPULSE_LIMIT));
+            }
         }
         let limit = (load.at_least(Fx::zero()) * self.friction)
             .round_saturating()

@@ -131,30 +131,3 @@ impl Measures {
         )
     }
 }
-
-impl Vec3 {
-    #[inline]
-    pub(crate) fn least(self, other: Self) -> Self {
-        Self::new(
-            self.x.min(other.x),
-            self.y.min(other.y),
-            self.z.min(other.z),
-        )
-    }
-
-    #[inline]
-    pub(crate) fn most(self, other: Self) -> Self {
-        Self::new(
-            self.x.max(other.x),
-            self.y.max(other.y),
-            self.z.max(other.z),
-        )
-    }
-
-    /// The size of the largest component.
-    #[inline]
-    pub(crate) fn largest(self) -> Real {
-        let size = self.map(Real::saturating_abs);
-        size.x.max(size.y).max(size.z)
-    }
-}

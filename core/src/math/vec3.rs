@@ -79,14 +79,14 @@ impl Vec3 {
 
     /// The scalar product.
     #[must_use]
-#[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn dot(self, other: Self) -> Real {
         sum_of_products([(self.x, other.x), (self.y, other.y), (self.z, other.z)])
     }
 
     /// The right-handed vector product.
     #[must_use]
-#[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn cross(self, other: Self) -> Self {
         let minor = |a, b, c, d| rounded(product(a, b).saturating_sub(product(c, d)), 32);
         Self::new(
@@ -98,7 +98,7 @@ impl Vec3 {
 
     /// The length, rounded to nearest.
     #[must_use]
-#[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn length(self) -> Real {
         length_of(self.to_array())
     }
@@ -107,6 +107,31 @@ impl Vec3 {
     #[must_use]
     pub fn normalized(self) -> Option<Self> {
         to_unit_length(self.to_array()).map(Self::from)
+    }
+
+    #[inline]
+    pub(crate) fn least(self, other: Self) -> Self {
+        Self::new(
+            self.x.min(other.x),
+            self.y.min(other.y),
+            self.z.min(other.z),
+        )
+    }
+
+    #[inline]
+    pub(crate) fn most(self, other: Self) -> Self {
+        Self::new(
+            self.x.max(other.x),
+            self.y.max(other.y),
+            self.z.max(other.z),
+        )
+    }
+
+    /// The size of the largest component.
+    #[inline]
+    pub(crate) fn largest(self) -> Real {
+        let size = self.map(Real::saturating_abs);
+        size.x.max(size.y).max(size.z)
     }
 
     #[inline]
@@ -132,7 +157,7 @@ impl From<[Real; 3]> for Vec3 {
 
 impl Add for Vec3 {
     type Output = Self;
-#[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn add(self, other: Self) -> Self {
         self.zip(other, Real::saturating_add)
@@ -172,7 +197,7 @@ impl Neg for Vec3 {
 
 impl Mul<Real> for Vec3 {
     type Output = Self;
-#[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn mul(self, factor: Real) -> Self {
         self.map(|part| mul(part, factor))
     }

@@ -159,11 +159,6 @@ impl Collider {
         self.tag == Self::PLANE
     }
 
-    #[inline]
-    pub fn is_box(self) -> bool {
-        self.tag == Self::BOX
-    }
-
     /// Whether this shape comes before `other` in a pair. A plane or a height field does, and then
     /// whatever is too large to move. Of two of a kind, the larger does.
     pub fn precedes(self, other: Self) -> bool {

@@ -62,7 +62,8 @@ impl Store<'_> {
                     && self.stop_at(index, obstacle, round >= SWEEP_ROUNDS)
                 {
                     any_stopped = true;
-                    any_carried |= !self.bodies[obstacle.body].is_dynamic() && !self.is_scenery(obstacle.body);
+                    any_carried |=
+                        !self.bodies[obstacle.body].is_dynamic() && !self.is_scenery(obstacle.body);
                 }
             }
             if !(any_stopped && has_ccd) {
@@ -104,7 +105,12 @@ impl Store<'_> {
     }
 
     #[inline(never)]
-    fn first_obstacle(&mut self, index: BodyIx, with_scenery: bool, hooks: &mut MaybeHooks<'_>) -> Option<Obstacle> {
+    fn first_obstacle(
+        &mut self,
+        index: BodyIx,
+        with_scenery: bool,
+        hooks: &mut MaybeHooks<'_>,
+    ) -> Option<Obstacle> {
         let (path, queue) = (self.box_along_path(index), core::mem::take(&mut self.queue));
         let mut count = 0;
         for moving in [false, true] {
@@ -237,9 +243,9 @@ impl Store<'_> {
                 core::cmp::max_by_key(inside(V3::ZERO), inside(body.centre), |&(_, depth)| depth)
             }
             // A mesh does not know its thickness. The centre of a ring or a bowl may pass through things.
-            Surface::Mesh(mesh) if features::MESHES => {
-                mesh.contains(body.centre.to_vec3()).then_some((body.centre, body.slop))?
-            }
+            Surface::Mesh(mesh) if features::MESHES => mesh
+                .contains(body.centre.to_vec3())
+                .then_some((body.centre, body.slop))?,
             surface => surface.core()?,
         };
         let (origin, axes) = body.shape_frame();

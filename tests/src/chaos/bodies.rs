@@ -1,6 +1,8 @@
 //! Random bodies, and all that can be done to one.
 
-use truestep::{BodyDef, BodyId, BodyKind, Error, Filter, Locks, MassDef, PairRule, Pose, Shape, Vec3};
+use truestep::{
+    BodyDef, BodyId, BodyKind, Error, Filter, Locks, MassDef, PairRule, Pose, Shape, Vec3,
+};
 
 use super::{Chaos, Temper};
 use crate::r;
@@ -23,7 +25,11 @@ impl Chaos {
     }
 
     pub(super) fn primitive(&mut self, moves: bool) -> Shape {
-        let sizes = if moves { [0.01, 100.0] } else { [0.001, 2000.0] };
+        let sizes = if moves {
+            [0.01, 100.0]
+        } else {
+            [0.001, 2000.0]
+        };
         let size = Vec3::from([0; 3].map(|_| self.value([0.3, 1.6], sizes)));
         let shape = match self.rng.below(12) {
             0 | 1 => Shape::sphere(size.x / 2),
@@ -35,11 +41,19 @@ impl Chaos {
             7 if self.temper == Temper::Wild => Shape::plane(),
             _ => Shape::cuboid(size),
         };
-        if self.one_in(5) { shape.rounded(self.value([0.0, 0.1], [0.0, 50.0])) } else { shape }
+        if self.one_in(5) {
+            shape.rounded(self.value([0.0, 0.1], [0.0, 50.0]))
+        } else {
+            shape
+        }
     }
 
     pub(super) fn shape(&mut self, moves: bool) -> Shape {
-        if self.one_in(3) { Shape::geometry(self.any_geometry()) } else { self.primitive(moves) }
+        if self.one_in(3) {
+            Shape::geometry(self.any_geometry())
+        } else {
+            self.primitive(moves)
+        }
     }
 
     fn mass_def(&mut self) -> MassDef {
@@ -64,7 +78,11 @@ impl Chaos {
     }
 
     fn locks(&mut self) -> Locks {
-        if self.one_in(2) { Locks::ROTATION } else { Locks::from_bits(self.rng.below(64) as u8) }
+        if self.one_in(2) {
+            Locks::ROTATION
+        } else {
+            Locks::from_bits(self.rng.below(64) as u8)
+        }
     }
 
     pub(super) fn add_body(&mut self) -> Result<(), Error> {
@@ -77,7 +95,8 @@ impl Chaos {
             .asleep(self.one_in(10))
             .user_data(self.rng.below(24).into());
         (def.mass, def.density, def.centre_of_mass) = (mass.mass, mass.density, mass.centre);
-        (def.inertia_per_mass, def.inertia_axes, def.pose) = (mass.inertia_per_mass, mass.inertia_axes, self.pose());
+        (def.inertia_per_mass, def.inertia_axes, def.pose) =
+            (mass.inertia_per_mass, mass.inertia_axes, self.pose());
         if kind != BodyKind::Static && self.one_in(2) {
             (def.velocity, def.spin) = (self.vector(4.0, 500.0), self.vector(6.0, 1000.0));
         }
@@ -108,11 +127,24 @@ impl Chaos {
             6 => set!(set_locks, self.locks()),
             7 => set!(set_filter, self.filter()),
             8 => set!(set_material, self.material()),
-            9 => set!(set_pair_rule, self.any_body(), self.one_of([PairRule::Filtered, PairRule::Never, PairRule::Always])),
+            9 => set!(
+                set_pair_rule,
+                self.any_body(),
+                self.one_of([PairRule::Filtered, PairRule::Never, PairRule::Always])
+            ),
             10 => set!(set_gravity_scale, self.value([0.0, 2.0], [-16.0, 16.0])),
-            11 => self.world.set_sensor(id, yes).and(self.world.set_report_contacts(id, !yes)),
-            12 => self.world.set_damping(id, share, share / 2).and(self.world.set_ccd(id, yes)),
-            13 => self.world.set_drag(id, share).and(self.world.set_wake_speed(id, share)),
+            11 => self
+                .world
+                .set_sensor(id, yes)
+                .and(self.world.set_report_contacts(id, !yes)),
+            12 => self
+                .world
+                .set_damping(id, share, share / 2)
+                .and(self.world.set_ccd(id, yes)),
+            13 => self
+                .world
+                .set_drag(id, share)
+                .and(self.world.set_wake_speed(id, share)),
             _ => set!(set_pose, self.pose()),
         }
     }
@@ -126,10 +158,14 @@ impl Chaos {
             1 => self.world.set_spin(id, vector + vector),
             2 => self.world.apply_force(id, scaled * r(30)),
             3 => self.world.apply_torque(id, scaled),
-            4 => self.world.apply_impulse_at(id, scaled * r(0.01), pose.position),
+            4 => self
+                .world
+                .apply_impulse_at(id, scaled * r(0.01), pose.position),
             5 => self.world.apply_force_at(id, scaled, pose.position),
             6 => self.world.apply_angular_impulse(id, scaled * r(0.1)),
-            7 => self.world.move_kinematic(id, Pose::new(ahead, pose.rotation)),
+            7 => self
+                .world
+                .move_kinematic(id, Pose::new(ahead, pose.rotation)),
             _ => self.world.apply_impulse(id, scaled),
         }
     }

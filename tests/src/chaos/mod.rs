@@ -8,7 +8,10 @@ mod queries;
 mod values;
 mod vehicles;
 
-use truestep::{BodyDef, BodyPair, Capacity, ContactEdit, Error, Hooks, Lanes, Rng, Shape, StepReport, Vec3, World, WorldDef};
+use truestep::{
+    BodyDef, BodyPair, Capacity, ContactEdit, Error, Hooks, Lanes, Rng, Shape, StepReport, Vec3,
+    World, WorldDef,
+};
 
 use crate::{TestWorld, r, terrain, v};
 
@@ -21,7 +24,10 @@ pub const CAPACITY: Capacity = Capacity::new()
     .pairs(2048)
     .contacts(4096)
     .vehicles(2)
-    .joints(64).force_fields(4).geometries(16).geometry_bytes(1 << 18)
+    .joints(64)
+    .force_fields(4)
+    .geometries(16)
+    .geometry_bytes(1 << 18)
     .events(4096);
 
 /// Several times that.
@@ -30,7 +36,10 @@ pub const ROOMY: Capacity = Capacity::new()
     .pairs(8192)
     .contacts(16384)
     .vehicles(2)
-    .joints(256).force_fields(16).geometries(64).geometry_bytes(1 << 19)
+    .joints(256)
+    .force_fields(16)
+    .geometries(64)
+    .geometry_bytes(1 << 19)
     .events(8192);
 
 /// How far the values stray from those of a game.
@@ -61,16 +70,28 @@ struct ByUserData;
 
 impl Hooks for ByUserData {
     fn allows_pair(&mut self, pair: &BodyPair<'_>) -> bool {
-        pair.bodies().iter().map(|body| body.user_data()).sum::<u64>() != 9
+        pair.bodies()
+            .iter()
+            .map(|body| body.user_data())
+            .sum::<u64>()
+            != 9
     }
 
     fn edit_contact(&mut self, contact: &mut ContactEdit<'_>) {
-        if contact.put_first(|body| body.user_data() == 1) && (contact.normal().y < 0 || contact.separation() < -1) {
+        if contact.put_first(|body| body.user_data() == 1)
+            && (contact.normal().y < 0 || contact.separation() < -1)
+        {
             contact.discard();
         } else if contact.put_first(|body| body.user_data() == 2) {
             // The fastest belt is as hard on the sums as any.
-            let speed = if contact.closing_speed() > 100 { 500 } else { 2 };
-            contact.set_surface_velocity(v(speed, 0, 0)).expect("the speed is in range");
+            let speed = if contact.closing_speed() > 100 {
+                500
+            } else {
+                2
+            };
+            contact
+                .set_surface_velocity(v(speed, 0, 0))
+                .expect("the speed is in range");
         }
     }
 }
@@ -111,7 +132,7 @@ impl Chaos {
         Self {
             world,
             origin,
-answers: String::new(),
+            answers: String::new(),
             rng,
             temper,
         }
@@ -123,7 +144,11 @@ answers: String::new(),
         while self.one_in(3) {
             self.act();
         }
-        if self.one_in(50) { self.world.step() } else { self.world.step_with(&mut ByUserData) }
+        if self.one_in(50) {
+            self.world.step()
+        } else {
+            self.world.step_with(&mut ByUserData)
+        }
     }
 
     /// Makes one call.

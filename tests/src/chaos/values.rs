@@ -52,7 +52,9 @@ impl Chaos {
     }
 
     pub(super) fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
-        choices.get(self.rng.below(choices.len().max(1) as u32) as usize).copied()
+        choices
+            .get(self.rng.below(choices.len().max(1) as u32) as usize)
+            .copied()
     }
 
     pub(super) fn one_of<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {

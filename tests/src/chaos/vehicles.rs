@@ -65,7 +65,11 @@ impl Chaos {
     }
 
     pub(super) fn drive(&mut self) -> Result<(), Error> {
-        let brake = if self.one_in(4) { self.between(0.0, 2.0).min(Real::ONE) } else { Real::ZERO };
+        let brake = if self.one_in(4) {
+            self.between(0.0, 2.0).min(Real::ONE)
+        } else {
+            Real::ZERO
+        };
         let controls = Controls::new(self.between(-1.0, 1.0), brake, self.between(-1.0, 1.0));
         let vehicle = self.any_vehicle();
         self.world.set_controls(vehicle, controls)

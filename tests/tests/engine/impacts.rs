@@ -69,13 +69,18 @@ fn bouncing_sticks_and_plates_gain_no_energy() {
         Shape::cuboid(v(2, 0.05, 0.3)),
         Shape::cuboid(v(1, 0.05, 1)),
         Shape::wheel(r(0.5), r(0.1)),
- Shape::capsule(r(0.05), r(1)), Shape::cone(r(0.4), r(0.3)),
+        Shape::capsule(r(0.05), r(1)),
+        Shape::cone(r(0.4), r(0.3)),
     ];
     let mut rng = Rng::new(1);
-    for (shape, restitution, friction) in shapes
-        .into_iter()
-        .flat_map(|shape| [(shape, 0.5, 0.5), (shape, 0.9, 0.5), (shape, 0.9, 0.0), (shape, 0.95, 1.0)])
-    {
+    for (shape, restitution, friction) in shapes.into_iter().flat_map(|shape| {
+        [
+            (shape, 0.5, 0.5),
+            (shape, 0.9, 0.5),
+            (shape, 0.9, 0.0),
+            (shape, 0.95, 1.0),
+        ]
+    }) {
         for _ in 0..12 {
             let rotation = turn(
                 Vec3::from([0; 3].map(|_| rng.between(r(-1), r(1)))),
@@ -291,14 +296,32 @@ fn random_bodies_that_collide_in_space_keep_their_momentum() {
                 .density(r(10_f64.powi(1 + i % 4)))
                 .restitution(r(f64::from(round % 3) * 0.4))
                 .rolling_resistance(r(f64::from(round % 2) * 0.1));
-            scene.add(if i % 4 == 0 { def.centre_of_mass(vector(0.05)) } else { def });
+            scene.add(if i % 4 == 0 {
+                def.centre_of_mass(vector(0.05))
+            } else {
+                def
+            });
         }
-        let size = |body: truestep::Body<'_>| body.mass().to_num::<f64>() * distance(floats(body.velocity()), [0.0; 3]);
-        let (scale, before, energy) = (scene.world.bodies().map(size).sum::<f64>(), scene.momenta(), scene.kinetic_energy());
+        let size = |body: truestep::Body<'_>| {
+            body.mass().to_num::<f64>() * distance(floats(body.velocity()), [0.0; 3])
+        };
+        let (scale, before, energy) = (
+            scene.world.bodies().map(size).sum::<f64>(),
+            scene.momenta(),
+            scene.kinetic_energy(),
+        );
         scene.run(2);
-        assert_below!(distance(scene.momenta()[0], before[0]) / scale, 1e-5, "round {round}");
+        assert_below!(
+            distance(scene.momenta()[0], before[0]) / scale,
+            1e-5,
+            "round {round}"
+        );
         // Over the scene's size, 1.5 m. Levers are fixed for a step, in which the bodies move by centimetres.
-        assert_below!(distance(scene.momenta()[1], before[1]) / scale / 1.5, 0.02, "round {round}");
+        assert_below!(
+            distance(scene.momenta()[1], before[1]) / scale / 1.5,
+            0.02,
+            "round {round}"
+        );
         assert_below!(scene.kinetic_energy() / energy, 0.99, "round {round}");
     }
 }

@@ -93,15 +93,15 @@ fn a_fast_top_precesses_instead_of_falling() {
             .spin(axle * r(spin) + v(0, precession, 0))
             .friction(r(0));
         let track = Scene::new([ground()]).follow(top, 4);
- // Levers are fixed for a step, so it leans outward by Ω² sin θ Δt / 2 a second.
- let creep = 4.0 * precession * precession * f64::to_radians(lean).sin() / RATE / 2.0;
+        // Levers are fixed for a step, so it leans outward by Ω² sin θ Δt / 2 a second.
+        let creep = 4.0 * precession * precession * f64::to_radians(lean).sin() / RATE / 2.0;
         assert_below!(
             most(
                 track
                     .iter()
                     .map(|state| (180.0 - state.tilt() - lean).abs())
             ),
-0.1 + creep.to_degrees(),
+            0.1 + creep.to_degrees(),
             "{spin}"
         );
         let [x, _, z] = floats(-last(&track).q.rotate(Vec3::Y));

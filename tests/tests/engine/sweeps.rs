@@ -1,6 +1,9 @@
 //! Nothing passes through what stands still, and `ccd` bodies pass through nothing.
 
-use truestep::{BodyDef, BodyId, Child, ContactEdit, DistanceFieldDef, Filter, Hooks, JointDef, MeshDef, Rng, Shape, Vec3, WorldDef};
+use truestep::{
+    BodyDef, BodyId, Child, ContactEdit, DistanceFieldDef, Filter, Hooks, JointDef, MeshDef, Rng,
+    Shape, Vec3, WorldDef,
+};
 use truestep_tests::*;
 
 fn small_shapes() -> [Shape; 6] {
@@ -245,8 +248,21 @@ fn a_sweep_passes_what_contacts_would_pass() {
 
 /// Two triangles with no thickness, at x = 0, or a closed box.
 fn mesh(scene: &mut Scene, half: Vec3) -> Shape {
-    let corners: Vec<Vec3> = (0..8).map(|i| [0, 1, 2].map(|axis| half.to_array()[axis] * ((i >> axis & 1) * 2 - 1)).into()).collect();
-    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let corners: Vec<Vec3> = (0..8)
+        .map(|i| {
+            [0, 1, 2]
+                .map(|axis| half.to_array()[axis] * ((i >> axis & 1) * 2 - 1))
+                .into()
+        })
+        .collect();
+    let faces = [
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+    ];
     let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
     let count = if half.x == 0 { 1 } else { 6 };
     let def = MeshDef::new(&corners, triangles[..count].as_flattened());
@@ -261,7 +277,12 @@ fn dumbbell(scene: &mut Scene) -> Shape {
 
 fn sampled_ball(scene: &mut Scene) -> Shape {
     let def = DistanceFieldDef::new([9, 9, 9], r(0.04));
-    Shape::geometry(scene.world.add_distance_field(def, |point| point.length() - r(0.1)).unwrap())
+    Shape::geometry(
+        scene
+            .world
+            .add_distance_field(def, |point| point.length() - r(0.1))
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -277,16 +298,26 @@ fn no_kind_of_body_is_flung_through_a_mesh_or_a_sheet() {
     for (kind, body) in bodies.into_iter().enumerate() {
         for round in 0..12 {
             let mut scene = Scene::weightless([]);
-            let wall = if round % 2 == 0 { mesh(&mut scene, v(0, 200, 200)) } else { sheet(0.0).shape };
+            let wall = if round % 2 == 0 {
+                mesh(&mut scene, v(0, 200, 200))
+            } else {
+                sheet(0.0).shape
+            };
             scene.add(BodyDef::fixed(wall).at(v(1, 0, 0)));
-            let def = BodyDef::dynamic(body(&mut scene)).mass(r(1)).rotated(turn(any_vector(&mut rng, 1.0), 70));
+            let def = BodyDef::dynamic(body(&mut scene))
+                .mass(r(1))
+                .rotated(turn(any_vector(&mut rng, 1.0), 70));
             let id = scene.add(def.spin(any_vector(&mut rng, 30.0)));
             let push = v(300, 0, 0) + any_vector(&mut rng, 100.0);
             match round % 4 {
                 0 | 1 => scene.world.apply_force(id, push * r(RATE)).unwrap(),
                 _ => scene.world.set_velocity(id, push).unwrap(),
             }
-            assert_below!(farthest(&mut scene, id, 30), 1.0, "kind {kind}, round {round}");
+            assert_below!(
+                farthest(&mut scene, id, 30),
+                1.0,
+                "kind {kind}, round {round}"
+            );
         }
     }
 }

@@ -16,7 +16,7 @@ mod separation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use overlay::{touches, touches_along};
+pub(crate) use overlay::touches;
 pub(crate) use separation::{Separation, approach, separation, separation_of};
 
 use super::approach::{Gap, Reach};
@@ -79,25 +79,6 @@ fn by_kind(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> Option<Manifo
         _ if SHAPES || VEHICLES => general(&place(a, offset), b, reach),
         _ => None,
     }
-}
-
-/// [`manifold`] for two shapes that are anywhere in one frame. The result is in that frame.
-pub(crate) fn manifold_of(a: &Placed, b: &Placed, reach: &Reach) -> Option<Manifold> {
-    let visitor = Placed {
-        shape: b.shape,
-        centre: V3::ZERO,
-        axes: a.axes.relative(&b.axes),
-    };
-    let reach = Reach {
-        travel: a.axes.inner_of(reach.travel),
-        ..*reach
-    };
-    let mut found = manifold(a.shape, a.inner_of(b.centre), &visitor, &reach)?;
-    (found.normal, found.lead) = (a.axes.outer_of(found.normal), a.axes.outer_of(found.lead));
-    for touch in &mut found.touches {
-        touch.point = b.centre + a.axes.outer_of(touch.point);
-    }
-    Some(found)
 }
 
 #[inline(never)]

@@ -50,26 +50,6 @@ pub(crate) fn touches(
     candidates.finish()
 }
 
-/// The same along any normal, with only the points at which the two facets lie over each other.
-pub(crate) fn touches_along(
-    a: &Placed,
-    b: &Placed,
-    normal: Direction,
-    lead: Point,
-    reach: &Reach,
-) -> Option<Manifold> {
-    let a = a.moved(-lead);
-    let mut candidates = Candidates::new(normal, lead);
-    overlay(
-        &a,
-        b,
-        &Separation::new(gap_along(&a, b, normal)),
-        &mut candidates,
-        reach,
-    );
-    candidates.finish()
-}
-
 /// Keeps four of many points. On an uneven face they are those that a tilt would bring down first.
 ///
 /// Points that are all about as deep are chosen by their places alone. If the deepest came first, they would

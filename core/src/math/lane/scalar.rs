@@ -66,7 +66,11 @@ impl Lane for i32 {
 
     #[inline(always)]
     fn times(self, other: Self) -> i64 {
-        if LACKS_LONG_MULTIPLY { product_by_halves(self, other) } else { i64::from(self) * i64::from(other) }
+        if LACKS_LONG_MULTIPLY {
+            product_by_halves(self, other)
+        } else {
+            i64::from(self) * i64::from(other)
+        }
     }
 
     #[inline(always)]

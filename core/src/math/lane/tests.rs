@@ -102,11 +102,25 @@ fn scatter_undoes_gather() {
 #[test]
 fn a_product_from_halves_is_exact() {
     let mut rng = crate::Rng::new(1);
-    let ends = [i32::MIN, i32::MIN + 0xffff, -0x1_0000, -1, 0, 1, 0x8000, 0xffff, i32::MAX - 0xffff, i32::MAX];
+    let ends = [
+        i32::MIN,
+        i32::MIN + 0xffff,
+        -0x1_0000,
+        -1,
+        0,
+        1,
+        0x8000,
+        0xffff,
+        i32::MAX - 0xffff,
+        i32::MAX,
+    ];
     let others: [i32; 500] = core::array::from_fn(|i| rng.next_u64() as i32 >> (i % 32));
     for &a in ends.iter().chain(&others) {
         for &b in ends.iter().chain(&others) {
-            assert_eq!(super::scalar::product_by_halves(a, b), i64::from(a) * i64::from(b));
+            assert_eq!(
+                super::scalar::product_by_halves(a, b),
+                i64::from(a) * i64::from(b)
+            );
         }
     }
 }

@@ -318,3 +318,22 @@ fn no_size_or_speed_overflows() {
         }
     }
 }
+
+/// [`manifold`] for two shapes that are anywhere in one frame. The result is in that frame.
+fn manifold_of(a: &Placed, b: &Placed, reach: &Reach) -> Option<Manifold> {
+    let visitor = Placed {
+        shape: b.shape,
+        centre: V3::ZERO,
+        axes: a.axes.relative(&b.axes),
+    };
+    let reach = Reach {
+        travel: a.axes.inner_of(reach.travel),
+        ..*reach
+    };
+    let mut found = manifold(a.shape, a.inner_of(b.centre), &visitor, &reach)?;
+    (found.normal, found.lead) = (a.axes.outer_of(found.normal), a.axes.outer_of(found.lead));
+    for touch in &mut found.touches {
+        touch.point = b.centre + a.axes.outer_of(touch.point);
+    }
+    Some(found)
+}
