@@ -105,7 +105,7 @@ fn a_game_that_keeps_rolling_back_follows_its_golden() {
         let mut game = start(level, level.level().capacity(), [0; 3]);
         let mut buffer = vec![0; 2 * level.level().capacity().bytes()];
         for step in golden(level).steps() {
-            if game.steps() % 7 == 0 {
+            if game.steps().is_multiple_of(7) {
                 game.snapshot(&mut buffer).unwrap();
                 (0..3).for_each(|_| _ = game.step(Input::new(-127, 255, 40)));
                 game.restore(&buffer).unwrap();

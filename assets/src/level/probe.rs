@@ -21,8 +21,10 @@ const SEARCH_KEYS: &[&str] = &[
 
 type Reader = fn(&Table<'_>, &mut Scene<'_>) -> Result<Query>;
 
-/// Each type's own keys, whether it has the [`SEARCH_KEYS`], and how to read it.
-const TYPES: &[(&str, (&[&str], bool, Reader))] = &[
+/// A type's own keys, whether it has the [`SEARCH_KEYS`], and how to read it.
+type Type = (&'static [&'static str], bool, Reader);
+
+const TYPES: &[(&str, Type)] = &[
     (
         "ray",
         (&["direction", "length", "hits"], true, |table, _| {

@@ -69,6 +69,7 @@ pub(super) fn on_convex(a: Convex, b: &Visitor, reach: &Reach, found: &mut Manif
     match &b.surface {
         &Surface::Convex(shape) => found.extend(convex_pair(a, b, shape, reach)),
         _ if !MESHES || !is_in_reach(a, b, reach) => {}
+        _ if on_wall(a, b, reach, found).is_some() => {}
         surface => match (near_part(a, b, reach), surface) {
             (Some(part), _) => swapped(&part, b, reach, found),
             (None, Surface::DistanceField(field)) => {
@@ -139,6 +140,67 @@ fn on_plane(b: &Visitor, body: &Placed, reach: &Reach) -> Option<Manifold> {
     candidates.finish()
 }
 
+/// Collides a mesh or a distance field with a face of a box as with a plane, if it cannot reach that face's
+/// edges. A plane has no far side for a corner to come out on, and always pushes straight out.
+fn on_wall(a: Convex, b: &Visitor, reach: &Reach, found: &mut Manifolds) -> Option<()> {
+    let Convex::Box(half) = a else {
+        return None;
+    };
+    let offset = Point::from_vec3(b.centre);
+    let centre = V3(per_axis!(i => offset[i].saturating_add(centre_of(b)[i])));
+    let axis = (centre.abs() - half).highest_axis();
+    let covers =
+        |i: usize| offset[i].abs() + reach.travel[i].abs() + b.radius + reach.margin <= half[i];
+    if !covers((axis + 1) % 3) || !covers((axis + 2) % 3) {
+        return None;
+    }
+    let is_below = centre[axis].is_negative();
+    let up = Direction::on_axis(axis, Fx::ONE.negated_if(is_below));
+    let face = Axes::with_y(up, Direction::on_axis((axis + 1) % 3, Fx::ONE));
+    let height = offset[axis].negated_if(is_below) - half[axis];
+    let visitor = Visitor {
+        centre: Point::on_axis(1, height).to_vec3(),
+        axes: face.relative(&b.axes),
+        ..*b
+    };
+    let reach = Reach {
+        travel: face.inner_of(reach.travel),
+        ..*reach
+    };
+    match &b.surface {
+        Surface::DistanceField(field) => {
+            distance_field::visit(&Surface::Plane, &visitor, field, &reach, found)
+        }
+        _ => mesh::on_plane(&visitor, &reach, found),
+    }
+    found
+        .iter_mut()
+        .for_each(|manifold| manifold.carry(&face, V3::ZERO));
+    Some(())
+}
+
+/// The centre of mass of a mesh or a distance field, from its origin in A's axes.
+fn centre_of(b: &Visitor) -> Point {
+    let own = b
+        .surface
+        .measures()
+        .map_or(Vec3::ZERO, |measures| measures.centre());
+    b.axes.outer_of(Point::from_vec3(own).within(SMALL))
+}
+
+/// Near its edges, a wall that B does not yet reach around is made as thick as B, for the same reason.
+fn thicken([low, high]: &mut [Point; 2], b: &Visitor) {
+    let centre = centre_of(b);
+    let covers = per_axis!(i => low[i] <= -b.radius && high[i] >= b.radius);
+    for i in (0..3).filter(|i| covers[(i + 1) % 3] && covers[(i + 2) % 3]) {
+        if centre[i] > high[i] {
+            low[i] = low[i].min(-b.radius);
+        } else if centre[i] < low[i] {
+            high[i] = high[i].max(b.radius);
+        }
+    }
+}
+
 /// A as a small shape, from B's origin. A large box is cut to what B can reach. `None` for any other
 /// large shape.
 fn near_part<'a>(a: Convex<'a>, b: &Visitor, reach: &Reach) -> Option<Placed<'a>> {
@@ -147,8 +209,10 @@ fn near_part<'a>(a: Convex<'a>, b: &Visitor, reach: &Reach) -> Option<Placed<'a>
     let (shape, centre) = match a {
         Convex::Box(half) => {
             let end = |side: Length, i: usize| side.saturating_sub(offset[i]).within(span);
-            let low = V3(per_axis!(i => end(-half[i], i)));
-            let half = (V3(per_axis!(i => end(half[i], i))) - low).half();
+            let mut ends = [-half, half].map(|side| V3(per_axis!(i => end(side[i], i))));
+            thicken(&mut ends, b);
+            let [low, high] = ends;
+            let half = (high - low).half();
             (
                 Convex::Box(V3(half.0.map(|part| part.max(Fx::DELTA)))),
                 low + half,

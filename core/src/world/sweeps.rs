@@ -17,13 +17,18 @@ use crate::collide::{Aabb, Manifold, Manifolds, Reach, Visitor};
 use crate::dynamics::{BodyIx, BodyState, ContactData, ContactState, Trait};
 use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, Speed, Unit, V3, fx};
-use crate::shape::Convex;
+use crate::shape::{Convex, Symmetry};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{CONTACT_MARGIN, SWEEP_ROUNDS};
 use crate::{Real, features};
 
 /// A manifold is one that the solver had if their normals agree to this cosine.
 const SAME_SIDE: Unit = fx!(0.9);
+
+/// Turns in a step, in radians. Beyond the first, contacts can let a body creep into a wall. Beyond the second,
+/// they can let a part of it pass through.
+const WHIRL: Length = fx!(0.25);
+const WILD_WHIRL: Length = fx!(1);
 
 /// The first thing in a body's way.
 #[derive(Clone, Copy)]
@@ -56,8 +61,7 @@ impl Store<'_> {
             let mut awake = Cursor::over(self.header.bodies);
             while let Some(index) = awake.next(self.awake).map(BodyIx) {
                 let is_fast = self.shift_of(index).largest() > self.bodies[index].leeway;
-                if (is_fast || has_ccd)
-                    && self.has_strayed(index)
+                if (((is_fast || has_ccd) && self.has_strayed(index)) || self.is_whirling(index))
                     && let Some(obstacle) = self.first_obstacle(index, may_meet_scenery, hooks)
                     && self.stop_at(index, obstacle, round >= SWEEP_ROUNDS)
                 {
@@ -90,11 +94,34 @@ impl Store<'_> {
             return true;
         }
         let mut pairs = PairsOf::new(index, self.bodies);
-        body.contacts > 0
-            && (body.spin_reach(self.header.timing.step) > body.frame.radius.over(4)
-                || core::iter::from_fn(|| pairs.next(self.pairs))
-                    .flat_map(|pair| self.pairs[pair].contacts(self.contacts))
-                    .any(|contact| has_sunk(contact, body.leeway)))
+        core::iter::from_fn(|| pairs.next(self.pairs))
+            .flat_map(|pair| self.pairs[pair].contacts(self.contacts))
+            .any(|contact| has_sunk(contact, body.leeway))
+    }
+
+    /// Whether a body near something turns too far in a step for its contacts to follow.
+    fn is_whirling(&self, index: BodyIx) -> bool {
+        let body = &self.bodies[index];
+        body.pairs > 0 && body.is_dynamic() && !body.is_sensor() && self.turn_of(index) > WHIRL
+    }
+
+    /// About how far a body's frame turns in this step, in radians: the more of what it began and ended with.
+    fn turn_of(&self, index: BodyIx) -> Length {
+        let (body, step) = (&self.bodies[index], self.header.timing.step);
+        if body.symmetry() == Symmetry::Ball {
+            return Fx::ZERO;
+        }
+        let mut last: V3<20> = self.motions[index.slot()]
+            .angular
+            .stretch(body.frame.inverse_gyration)
+            .round_saturating();
+        if body.symmetry() == Symmetry::Axle {
+            last[1] = Fx::ZERO;
+        }
+        body.frame_turn(body.spin)
+            .largest()
+            .max(last.largest())
+            .scaled(step)
     }
 
     fn box_along_path(&self, index: BodyIx) -> Aabb {
@@ -133,10 +160,11 @@ impl Store<'_> {
     fn obstacle(&self, both: [BodyIx; 2], hooks: &mut MaybeHooks<'_>) -> Option<Obstacle> {
         let ([body, other], view) = (both.map(|index| &self.bodies[index]), self.view());
         let travel = self.shift_of(both[0]) - self.shift_of(both[1]);
+        let is_fast = travel.largest() > body.leeway;
         let is_swept = both[0] != both[1]
             && !other.is_sensor()
             && (self.is_scenery(both[1]) || body.is(Trait::Ccd) || other.is(Trait::Ccd))
-            && travel.largest() > body.leeway
+            && (is_fast || self.is_whirling(both[0]))
             && view.may_meet(both, view.rule_of(both))
             && self.hooks_allow(hooks, both);
         if !is_swept {
@@ -149,7 +177,7 @@ impl Store<'_> {
             slop,
         };
         // A wheel's ramp takes it through kerbs on purpose.
-        let whole = (!body.is_mounted_wheel())
+        let whole = (is_fast && !body.is_mounted_wheel())
             .then(|| self.sweep_whole(both, reach, hooks))
             .flatten();
         let whole = whole.map(|time| Obstacle {
@@ -157,7 +185,18 @@ impl Store<'_> {
             time,
             core_normal: None,
         });
-        [whole, self.sweep_core(both, reach, hooks)]
+        let core = self
+            .core_of(body)
+            .and_then(|core| self.sweep_ball(both, core, true, reach, hooks));
+        // The centre of a dumbbell or a ring is in the open, and may pass things. But while the body whirls,
+        // nothing else keeps it from straddling a wall.
+        let is_wild = features::MESHES
+            && body.collider.geometry().is_some()
+            && self.turn_of(both[0]) > WILD_WHIRL;
+        let centre = is_wild
+            .then(|| self.sweep_ball(both, (V3::ZERO, body.leeway), false, reach, hooks))
+            .flatten();
+        [whole, core, centre]
             .into_iter()
             .flatten()
             .min_by_key(|obstacle| obstacle.time)
@@ -191,15 +230,17 @@ impl Store<'_> {
         meeting.manifolds.iter().filter_map(time_of).min()
     }
 
-    /// When a ball inside the first body meets the second. No turn can move that ball out of the way.
-    fn sweep_core(
+    /// When a ball that the first body carries meets the second. No turn moves it out of the way. One that is
+    /// not `solid` may already be inside, and then stops nothing.
+    fn sweep_ball(
         &self,
         both: [BodyIx; 2],
+        (arm, radius): (Point, Length),
+        solid: bool,
         reach: Reach,
         hooks: &mut MaybeHooks<'_>,
     ) -> Option<Obstacle> {
         let [body, other] = both.map(|index| &self.bodies[index]);
-        let (arm, radius) = self.core_of(body)?;
         let offset = body.position - other.position;
         let ball = Visitor {
             surface: Surface::Convex(Convex::Sphere(radius)),
@@ -216,11 +257,11 @@ impl Store<'_> {
         self.meet_shape(other, ball, arm, reach, &mut meeting.manifolds);
         let obstacle = |manifold: &Manifold| {
             let normal = axes.outer_of(manifold.normal);
-            let (gap, closing) = (
-                manifold.least_separation().max(Fx::ZERO),
-                reach.closing(normal),
-            );
-            (closing > gap + radius.half()
+            let (separation, closing) = (manifold.least_separation(), reach.closing(normal));
+            let gap = separation.max(Fx::ZERO);
+            (closing.is_positive()
+                && closing > separation + radius.half()
+                && (solid || separation > -radius)
                 && self.hooks_keep(hooks, [both[1], both[0]], &meeting, manifold))
             .then(|| Obstacle {
                 body: both[1],
@@ -242,10 +283,6 @@ impl Store<'_> {
                 let inside = |point: Point| (point, -shape.nearest(point).1);
                 core::cmp::max_by_key(inside(V3::ZERO), inside(body.centre), |&(_, depth)| depth)
             }
-            // A mesh does not know its thickness. The centre of a ring or a bowl may pass through things.
-            Surface::Mesh(mesh) if features::MESHES => mesh
-                .contains(body.centre.to_vec3())
-                .then_some((body.centre, body.slop))?,
             surface => surface.core()?,
         };
         let (origin, axes) = body.shape_frame();

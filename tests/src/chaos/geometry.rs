@@ -90,7 +90,7 @@ impl Chaos {
             .value([0.15, 0.3], [0.001, 16.0])
             .clamp(Real::ZERO, r(17));
         let is_noise = self.temper == super::Temper::Wild && self.one_in(3);
-        let mut noise = self.rng.clone();
+        let mut noise = self.rng;
         let distance = |point: Vec3| match is_noise {
             true => noise.between(r(-1000), r(1000)),
             false => (point - v(0, 1, 0) * cell).length() - cell * 2,

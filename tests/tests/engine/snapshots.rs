@@ -48,11 +48,7 @@ fn a_world_that_rolls_back_at_every_step_matches_one_that_never_does() {
         let (mut steady, mut twin) = (chaos(seed, temper), chaos(seed, temper));
         let (mut past, mut seen) = (VecDeque::new(), Vec::new());
         for now in 0..400 {
-            past.push_front((
-                snapshot(&twin.world),
-                twin.rng.clone(),
-                observe(&twin.world),
-            ));
+            past.push_front((snapshot(&twin.world), twin.rng, observe(&twin.world)));
             past.truncate(8);
             seen.push(step(&mut steady));
             events += steady.world.events().len();
@@ -65,7 +61,7 @@ fn a_world_that_rolls_back_at_every_step_matches_one_that_never_does() {
 
             let back = rng.below(past.len() as u32) as usize;
             twin.world.restore(&past[back].0).unwrap();
-            twin.rng = past[back].1.clone();
+            twin.rng = past[back].1;
             assert_eq!(observe(&twin.world), past[back].2);
             for expected in &seen[now - back..] {
                 assert_eq!(&step(&mut twin), expected, "seed {seed}, step {now}");
@@ -89,7 +85,7 @@ fn a_save_is_the_same_at_any_capacity_and_goes_on_in_another_world() {
         second.step();
     }
     second.world.load(&save(&first.world)).unwrap();
-    second.rng = first.rng.clone();
+    second.rng = first.rng;
     for _ in 0..300 {
         assert_eq!(step(&mut first), step(&mut second));
     }

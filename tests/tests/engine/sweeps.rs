@@ -296,7 +296,7 @@ fn no_kind_of_body_is_flung_through_a_mesh_or_a_sheet() {
     ];
     let mut rng = Rng::new(2);
     for (kind, body) in bodies.into_iter().enumerate() {
-        for round in 0..12 {
+        for round in 0..60 {
             let mut scene = Scene::weightless([]);
             let wall = if round % 2 == 0 {
                 mesh(&mut scene, v(0, 200, 200))

@@ -146,7 +146,7 @@ fn a_deformed_mesh_is_as_sound_as_a_new_one() {
         .add_mesh(&Model::ground(12, 0.5, |_, _| 0.0).scrambled(0.0).def())
         .unwrap();
     let fold = |index: u32, old: Vec3| {
-        if index % 50 == 0 {
+        if index.is_multiple_of(50) {
             Vec3::ZERO
         } else {
             old + Vec3::Y * old.x.abs()

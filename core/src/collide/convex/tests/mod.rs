@@ -79,7 +79,7 @@ fn any_pair(case: u32, sizes: [f64; 2]) -> (Rng, Model, Model) {
 
 /// The normal from a sharp edge to a point is only known to a micrometre over their distance.
 fn has_normal(case: u32, distance: f64) -> bool {
-    distance > 0.1 || (case % KINDS != 0 && case / KINDS % KINDS != 0)
+    distance > 0.1 || !(case.is_multiple_of(KINDS) || (case / KINDS).is_multiple_of(KINDS))
 }
 
 /// Sets A so that it is `gap` from B: at a corner or an edge, or somewhere over a face.
