@@ -1,7 +1,9 @@
 //! Plays replays from flash and compares the hash of every step with the recorded one.
 //!
 //! The image holds the golden replays, or the recording that `TRUESTEP_REPLAY` named at build time.
-//! RAM that a world leaves over is used to roll it back now and then. It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
+//! RAM that a world leaves over is used to roll it back now and then.
+//!
+//! It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
 //! what went wrong. The exit status is 0 if at least one replay fitted and none differed.
 
 #![no_std]
