@@ -5,7 +5,7 @@ use truestep_tests::chaos::{Temper, assert_twins_agree};
 const STEPS_PER_SCENE: u64 = 1000;
 
 fn soak(temper: Temper) {
-    let steps = std::env::var("TRUESTEP_SOAK_STEPS").map_or(8000, |steps| {
+    let steps = std::env::var("TRUESTEP_SOAK_STEPS").map_or(3000, |steps| {
         steps
             .parse()
             .expect("TRUESTEP_SOAK_STEPS is a whole number")

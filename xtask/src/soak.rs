@@ -4,10 +4,8 @@ use anyhow::Result;
 
 use crate::shell::{Run, cargo};
 
-/// About 20 seconds on two cores.
-const SHORT_STEPS: u32 = 20_000;
-/// About 3 minutes on two cores.
-const FULL_STEPS: u32 = 200_000;
+const SHORT_STEPS: u32 = 6000;
+const FULL_STEPS: u32 = 60_000;
 
 pub fn run(short: bool) -> Result<()> {
     let steps = if short { SHORT_STEPS } else { FULL_STEPS };

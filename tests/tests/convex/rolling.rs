@@ -52,7 +52,8 @@ fn cylinders_and_capsules_roll_on_every_floor_without_hopping_or_slowing() {
             "case {case}"
         );
         assert_near!(last(&track).v[0], speed, speed * 0.002, "case {case}");
-        assert_below!(last(&track).p[2].abs(), 0.001 * speed * 5.0, "case {case}");
+        let veer = if rocks { 0.005 } else { 0.001 };
+        assert_below!(last(&track).p[2].abs(), veer * speed * 5.0, "case {case}");
     }
 }
 

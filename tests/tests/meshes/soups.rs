@@ -92,7 +92,7 @@ fn both_sides_of_a_sheet_stop_a_body_and_a_room_holds_one() {
             scene.world.step();
             for (i, &id) in ids.iter().enumerate() {
                 assert_below!(
-                    most(scene.state(id).p.map(f64::abs)),
+                    most(floats(scene.world.body(id).unwrap().centre_of_mass()).map(f64::abs)),
                     2.005,
                     "{} at step {step}",
                     MOVERS[i % 12]

@@ -85,6 +85,8 @@ fn on_linux(linux: &Linux, lanes: &str, recording: Option<&Path>) -> Result<Vec<
     let program = linux
         .cargo("build")?
         .args(BUILD_COMMAND_LINE)
+        // Link-time optimization would double the time of the build.
+        .args(["--config", "profile.release.lto=\"off\""])
         .executable()?;
     let mut truestep = linux.emulator();
     truestep.arg(program);

@@ -1,0 +1,209 @@
+//! When a body's path through the step meets another body.
+
+use bytemuck::Zeroable;
+
+use super::Obstacle;
+use super::risks::has_sunk;
+use crate::collide::{Manifold, Manifolds, Reach, Visitor};
+use crate::dynamics::{BodyIx, BodyState, ContactState, Trait};
+use crate::geometry::Surface;
+use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::shape::Convex;
+use crate::world::hooks::MaybeHooks;
+use crate::world::meeting::Meeting;
+use crate::world::pairs::{find_pair, in_order};
+use crate::world::store::Store;
+
+/// A manifold is one that the solver had if their normals agree to this cosine.
+const SAME_SIDE: Unit = fx!(0.9);
+
+impl Store<'_> {
+    /// The second body, if it is in the way of the first.
+    pub(super) fn obstacle(
+        &self,
+        both: [BodyIx; 2],
+        hooks: &mut MaybeHooks<'_>,
+    ) -> Option<Obstacle> {
+        let ([body, other], view) = (both.map(|index| &self.bodies[index]), self.view());
+        let travel = self.shift_of(both[0]) - self.shift_of(both[1]);
+        let is_fast = travel.largest() > body.leeway;
+        let is_swept = both[0] != both[1]
+            && !other.is_sensor()
+            && (self.is_scenery(both[1]) || body.is(Trait::Ccd) || other.is(Trait::Ccd))
+            && (is_fast || self.may_creep(both[0]))
+            && view.may_meet(both, view.rule_of(both))
+            && self.hooks_allow(hooks, both);
+        if !is_swept {
+            return None;
+        }
+        let slop = body.slop.min(other.slop);
+        let reach = Reach {
+            travel,
+            margin: slop,
+            slop,
+        };
+        // A wheel's ramp takes it through kerbs on purpose.
+        let whole = (is_fast && !body.is_mounted_wheel() && self.has_strayed(both[0]))
+            .then(|| self.sweep_whole(both, reach, hooks))
+            .flatten();
+        let whole = whole.map(|time| Obstacle {
+            body: both[1],
+            time,
+            core_normal: None,
+        });
+        let core = self
+            .core_of(body)
+            .and_then(|ball| self.sweep_ball(both, ball, reach, hooks));
+        let centre = self
+            .is_of_pieces(body)
+            .then(|| self.sweep_centre(both, reach, hooks))
+            .flatten();
+        [whole, core, centre]
+            .into_iter()
+            .flatten()
+            .min_by_key(|obstacle| obstacle.time)
+    }
+
+    /// When the first body's centre of mass meets a wall. That of a dumbbell, a ring or a bowl is in the open, and
+    /// may pass a pole. It cannot pass what also lies a whole radius to the side of it, both ways.
+    fn sweep_centre(
+        &self,
+        both: [BodyIx; 2],
+        reach: Reach,
+        hooks: &mut MaybeHooks<'_>,
+    ) -> Option<Obstacle> {
+        let body = &self.bodies[both[0]];
+        let radius = body.slop.times(2);
+        let obstacle = self.sweep_ball(both, (V3::ZERO, radius), reach, hooks)?;
+        let normal = obstacle.core_normal?;
+        let across = normal.perpendicular();
+        // Each probe goes straight in, from well in front to well behind.
+        let (aside, depth) = (body.frame.radius, body.frame.radius.half().min(fx!(8)));
+        let start = reach.travel.scaled(obstacle.time) + normal.reach(depth);
+        let probe = Reach {
+            travel: normal.reach(-depth.times(2)),
+            ..reach
+        };
+        let mut is_walled = |side: Direction| {
+            self.sweep_ball(both, (start + side.reach(aside), radius), probe, hooks)
+                .is_some()
+        };
+        [across, normal.cross(across).round()]
+            .into_iter()
+            .all(|side| is_walled(side) || is_walled(-side))
+            .then_some(obstacle)
+    }
+
+    /// When the first body, not turning, meets the second where the solver did not hold it.
+    fn sweep_whole(
+        &self,
+        both: [BodyIx; 2],
+        mut reach: Reach,
+        hooks: &mut MaybeHooks<'_>,
+    ) -> Option<Unit> {
+        let (leeway, ordered) = (self.bodies[both[0]].leeway, in_order(both, self.bodies));
+        reach.travel = reach.travel.negated_if(ordered == both);
+        let (meeting, _) = self.meet_in_the_open(ordered, reach);
+        let pair = find_pair(both, self.bodies, self.pairs).map(|pair| &self.pairs[pair]);
+        let time_of = |manifold: &Manifold| {
+            let normal = self.bodies[ordered[0]].frame.axes.outer_of(manifold.normal);
+            let is_held = |contact: &ContactState| {
+                contact.data.normal.along(normal) > SAME_SIDE && !has_sunk(contact, leeway)
+            };
+            let (gap, closing) = (
+                manifold.least_separation().max(Fx::ZERO),
+                reach.closing(normal),
+            );
+            let is_missed = closing > gap + leeway
+                && !pair.is_some_and(|pair| pair.contacts(self.contacts).any(is_held));
+            (is_missed && self.hooks_keep(hooks, ordered, &meeting, manifold))
+                .then(|| gap.ratio(closing))
+        };
+        meeting.manifolds.iter().filter_map(time_of).min()
+    }
+
+    /// When a ball that the first body carries meets the second. No turn moves it out of the way.
+    fn sweep_ball(
+        &self,
+        both: [BodyIx; 2],
+        (arm, radius): (Point, Length),
+        reach: Reach,
+        hooks: &mut MaybeHooks<'_>,
+    ) -> Option<Obstacle> {
+        let [body, other] = both.map(|index| &self.bodies[index]);
+        let offset = body.position - other.position;
+        let ball = Visitor {
+            surface: Surface::Convex(Convex::Sphere(radius)),
+            radius,
+            centre: offset + arm.to_vec3(),
+            axes: Axes::IDENTITY,
+        };
+        let axes = &other.frame.axes;
+        let mut meeting = Meeting {
+            manifolds: Manifolds::default(),
+            b_axes: axes.relative(&body.frame.axes),
+            offset: V3::from_vec3(axes.inner_of_far(offset)),
+        };
+        self.meet_shape(other, ball, arm, reach, &mut meeting.manifolds);
+        let obstacle = |manifold: &Manifold| {
+            let normal = axes.outer_of(manifold.normal);
+            let (separation, closing) = (manifold.least_separation(), reach.closing(normal));
+            let gap = separation.max(Fx::ZERO);
+            (closing.is_positive()
+                && closing > separation + radius.half()
+                && self.hooks_keep(hooks, [both[1], both[0]], &meeting, manifold))
+            .then(|| Obstacle {
+                body: both[1],
+                time: gap.ratio(closing),
+                core_normal: Some(normal),
+            })
+        };
+        meeting
+            .manifolds
+            .iter()
+            .filter_map(obstacle)
+            .min_by_key(|obstacle| obstacle.time)
+    }
+
+    /// A ball that lies well inside a body: its centre, from the centre of mass in world axes, and its radius.
+    fn core_of(&self, body: &BodyState) -> Option<(Point, Length)> {
+        let (middle, radius) = match self.shapes().surface(body.collider)? {
+            Surface::Convex(Convex::Sphere(Length::ZERO)) => (V3::ZERO, body.slop),
+            Surface::Convex(shape) => {
+                let inside = |point: Point| (point, -shape.nearest(point).1);
+                core::cmp::max_by_key(inside(V3::ZERO), inside(body.centre), |&(_, depth)| depth)
+            }
+            surface => surface.core()?,
+        };
+        let (origin, axes) = body.shape_frame();
+        radius.is_positive().then(|| {
+            (
+                V3::from_vec3(origin - body.position) + axes.outer_of(middle),
+                radius.half(),
+            )
+        })
+    }
+
+    /// Whether hooks would keep the contact that a manifold makes.
+    fn hooks_keep(
+        &self,
+        hooks: &mut MaybeHooks<'_>,
+        both: [BodyIx; 2],
+        meeting: &Meeting,
+        manifold: &Manifold,
+    ) -> bool {
+        hooks.as_mut().is_none_or(|hooks| {
+            let bodies = both.map(|index| &self.bodies[index]);
+            let mut contact = ContactState {
+                parts: manifold.parts,
+                ..ContactState::zeroed()
+            };
+            contact.data.share_between(bodies.map(|body| body.mass));
+            contact.set_finish(self.finish_between(both, manifold.parts));
+            meeting.renew(&mut contact.data, manifold, bodies);
+            self.view()
+                .edited(*hooks, both, &contact, Fx::ZERO)
+                .is_some()
+        })
+    }
+}
