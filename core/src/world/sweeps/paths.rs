@@ -46,10 +46,11 @@ impl Store<'_> {
         let whole = (is_fast && !body.is_mounted_wheel() && self.has_strayed(both[0]))
             .then(|| self.sweep_whole(both, reach, hooks))
             .flatten();
-        let whole = whole.map(|time| Obstacle {
+        // Stopped where it began, it would do the same in the next step, so it is treated as its core is.
+        let whole = whole.map(|(time, normal)| Obstacle {
             body: both[1],
             time,
-            core_normal: None,
+            core_normal: (time == Fx::ZERO).then_some(normal),
         });
         let core = self
             .core_of(body)
@@ -94,13 +95,14 @@ impl Store<'_> {
             .then_some(obstacle)
     }
 
-    /// When the first body, not turning, meets the second where the solver did not hold it.
+    /// When the first body, not turning, meets the second where the solver did not hold it, and the
+    /// normal from the second.
     fn sweep_whole(
         &self,
         both: [BodyIx; 2],
         mut reach: Reach,
         hooks: &mut MaybeHooks<'_>,
-    ) -> Option<Unit> {
+    ) -> Option<(Unit, Direction)> {
         let (leeway, ordered) = (self.bodies[both[0]].leeway, in_order(both, self.bodies));
         reach.travel = reach.travel.negated_if(ordered == both);
         let (meeting, _) = self.meet_in_the_open(ordered, reach);
@@ -117,9 +119,13 @@ impl Store<'_> {
             let is_missed = closing > gap + leeway
                 && !pair.is_some_and(|pair| pair.contacts(self.contacts).any(is_held));
             (is_missed && self.hooks_keep(hooks, ordered, &meeting, manifold))
-                .then(|| gap.ratio(closing))
+                .then(|| (gap.ratio(closing), normal.negated_if(ordered == both)))
         };
-        meeting.manifolds.iter().filter_map(time_of).min()
+        meeting
+            .manifolds
+            .iter()
+            .filter_map(time_of)
+            .min_by_key(|&(time, _)| time)
     }
 
     /// When a ball that the first body carries meets the second. No turn moves it out of the way.
