@@ -340,3 +340,38 @@ fn a_sweep_stops_a_whole_chain_and_opens_no_joint() {
         assert_below!(distance(first, second), 0.001);
     }
 }
+
+#[test]
+fn a_mesh_that_is_thrown_about_a_room_neither_leaves_it_nor_freezes() {
+    let mut rng = Rng::new(4);
+    for round in 0..24 {
+        let mut scene = Scene::weightless([]);
+        let room = if round % 2 == 0 {
+            mesh(&mut scene, v(2, 2, 2))
+        } else {
+            let wall = |axis: Vec3| {
+                Child::new(Shape::cuboid(v(4.4, 4.4, 4.4) - axis * r(4.2))).at(axis * r(2.1))
+            };
+            let walls =
+                [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| [wall(axis), wall(axis).at(axis * r(-2.1))]);
+            Shape::geometry(scene.world.add_compound(walls.as_flattened()).unwrap())
+        };
+        scene.add(BodyDef::fixed(room).friction(r(0)));
+        let def = BodyDef::dynamic(mesh(&mut scene, v(0.1, 0.1, 0.1)))
+            .rotated(turn(any_vector(&mut rng, 1.0), 70));
+        let id = scene.add(def.velocity(any_vector(&mut rng, 50.0)));
+        let mut held = 0;
+        for step in 0..120 {
+            let before = scene.state(id);
+            scene.world.step();
+            let now = scene.state(id);
+            held = if now.p == before.p && now.speed() > 0.1 {
+                held + 1
+            } else {
+                0
+            };
+            assert!(held < 4, "round {round} is frozen at step {step}");
+            assert_below!(most(now.p.map(f64::abs)), 2.0, "round {round}, step {step}");
+        }
+    }
+}
