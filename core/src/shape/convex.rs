@@ -3,7 +3,7 @@
 use super::facet::{self, Facet, Form};
 use super::round::{Capsule, Cone, Cylinder};
 use super::{Hull, polygon};
-use crate::features::{SHAPES, VEHICLES};
+use crate::features::{SHAPES, TERRAIN, VEHICLES};
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, per_axis};
 
 pub(super) const HAS_WHEELS: bool = SHAPES || VEHICLES;
@@ -60,6 +60,8 @@ impl Convex<'_> {
         match self {
             Self::Sphere(_) | Self::Box(_) => false,
             Self::Wheel(_) => !HAS_WHEELS,
+            // The seams of a height field are found among its triangles.
+            Self::Triangle(_) => !(SHAPES || TERRAIN),
             _ => !SHAPES,
         }
     }
@@ -202,7 +204,7 @@ impl Convex<'_> {
                     centre + u - v,
                 ]);
             }
-            _ if !HAS_WHEELS => Outline::from_array([V3::ZERO]),
+            _ if !(HAS_WHEELS || TERRAIN) => Outline::from_array([V3::ZERO]),
             Self::Capsule(capsule) => Outline::from_array([-capsule.end(), capsule.end()]),
             Self::Cylinder(cylinder) | Self::Wheel(cylinder) if !Cylinder::shows_cap(direction) => {
                 Outline::from_array(cylinder.side(direction))
