@@ -69,6 +69,7 @@ mod force;
 mod geometry;
 mod joint;
 mod material;
+mod setters;
 mod shape;
 mod slots;
 mod tuning;

@@ -1,6 +1,6 @@
 //! The constants that set how the engine behaves. A change to one moves every hash.
 
-use crate::math::{Fx, Length, Speed, Unit, fx};
+use crate::math::{Fx, Gain, Length, Speed, Unit, fx};
 use crate::{Real, real};
 
 /// The distance, in metres, that collision treats as no distance. Other tolerances derive from it.
@@ -23,6 +23,12 @@ pub const SUBSTEPS_PER_CONTACT_PERIOD: i64 = 8;
 /// The damping ratio of such a contact, halved with its period. It is high so that
 /// overlap is undone without a bounce.
 pub const CONTACT_DAMPING: Real = real!(10);
+/// No point of a body is more than this many radii of gyration from an axis, which bounds the solver's sums. In a solid
+/// convex shape none is more than √15.
+pub const LONGEST_LEVER: i32 = 6;
+pub const LEVER_LIMIT: Gain = Gain::ONE.times(LONGEST_LEVER);
+/// Two contacts hold a pair from the same side if their normals agree to this cosine.
+pub const SAME_SIDE: Unit = fx!(0.9);
 /// The fastest that overlap is undone, in metres a second.
 pub const PUSH_OUT: Speed = fx!(3);
 /// A change of impulse above this, in metres a second, is a blow: the points of its contact are

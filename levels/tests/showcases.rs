@@ -198,6 +198,16 @@ fn clockwork_breaks_its_bracket_once_the_shelf_is_heavy() {
 }
 
 #[test]
+fn clockwork_cuts_its_cap_loose_and_a_draught_holds_it_up() {
+    let mut game = start(&CLOCKWORK);
+    run_to(&mut game, 0.95);
+    assert_near(at(&game, "cap")[1], 0.5, 0.001);
+    run_to(&mut game, 5.0);
+    assert_near(at(&game, "cap")[1], 1.5, 0.1);
+    assert_near(game.world().gravity().y.to_num(), -9.8, 0.001);
+}
+
+#[test]
 fn harbour_floats_what_is_light_and_sinks_what_is_not() {
     let mut game = start(&HARBOUR);
     run_to(&mut game, 5.0);

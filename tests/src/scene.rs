@@ -1,8 +1,8 @@
 //! Builds scenes from floats, runs them, and reads the results as floats.
 
 use truestep::{
-    Body, BodyDef, BodyId, Capacity, Event, HeightFieldDef, Hooks, Pose, Quat, Real, Shape, Vec3,
-    World, WorldDef,
+    Body, BodyDef, BodyId, Capacity, Event, HeightFieldDef, Hooks, Pose, Quat, Real, Rng, Shape,
+    Vec3, World, WorldDef,
 };
 
 /// Gravity, in metres a second squared.
@@ -41,6 +41,11 @@ pub fn r(value: impl Into<f64>) -> Real {
 /// The nearest [`Vec3`].
 pub fn v(x: impl Into<f64>, y: impl Into<f64>, z: impl Into<f64>) -> Vec3 {
     Vec3::new(r(x), r(y), r(z))
+}
+
+/// A random vector, with each component within ±`size`.
+pub fn any_vector(rng: &mut Rng, size: f64) -> Vec3 {
+    [0; 3].map(|_| rng.between(r(-size), r(size))).into()
 }
 
 /// A vector's components.

@@ -16,30 +16,30 @@ use crate::shape::{Convex, Placed};
 /// A convex shape of up to this radius, in metres, can be the second of a pair.
 const SMALL: Length = fx!(128);
 
-/// A point is a ball of this radius, in metres, against a mesh or a compound. With none, it would sink a
-/// hair and be on the other side of a triangle, or between two children.
+/// A point collides as a ball of this radius, in metres. With none, it would sink a hair and be on the other side of a
+/// triangle, or between two tiles.
 const GRAIN: Length = fx!(0.001);
 
 /// Finds where B touches A, or will within the step. They may be of any kinds, but it is fastest if a
 /// convex one is second, and of two convex ones a box first and a sphere second. `found` is empty.
 #[inline]
 pub(crate) fn collide(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
+    let grain;
+    let b = if let Surface::Convex(Convex::Sphere(Length::ZERO)) = b.surface {
+        grain = Visitor {
+            surface: Surface::Convex(Convex::Sphere(GRAIN)),
+            radius: GRAIN,
+            ..*b
+        };
+        &grain
+    } else {
+        b
+    };
     match (a, &b.surface) {
         (Surface::Convex(a), &Surface::Convex(shape)) => {
             found.extend(convex_pair(*a, b, shape, reach))
         }
         (_, Surface::Compound(compound)) if MESHES => compound::visit(a, b, compound, reach, found),
-        (
-            Surface::Mesh(_) | Surface::Compound(_),
-            Surface::Convex(Convex::Sphere(Length::ZERO)),
-        ) if MESHES => {
-            let grain = Visitor {
-                surface: Surface::Convex(Convex::Sphere(GRAIN)),
-                radius: GRAIN,
-                ..*b
-            };
-            with_one_piece(a, &grain, reach, found);
-        }
         _ => with_one_piece(a, b, reach, found),
     }
 }
@@ -146,8 +146,8 @@ fn on_wall(a: Convex, b: &Visitor, reach: &Reach, found: &mut Manifolds) -> Opti
     let Convex::Box(half) = a else {
         return None;
     };
-    let offset = Point::from_vec3(b.centre);
-    let centre = V3(per_axis!(i => offset[i].saturating_add(centre_of(b)[i])));
+    let (offset, middle) = (Point::from_vec3(b.centre), b.middle());
+    let centre = V3(per_axis!(i => offset[i].saturating_add(middle[i])));
     let axis = (centre.abs() - half).highest_axis();
     let covers =
         |i: usize| offset[i].abs() + reach.travel[i].abs() + b.radius + reach.margin <= half[i];
@@ -179,25 +179,17 @@ fn on_wall(a: Convex, b: &Visitor, reach: &Reach, found: &mut Manifolds) -> Opti
     Some(())
 }
 
-/// The centre of mass of a mesh or a distance field, from its origin in A's axes.
-fn centre_of(b: &Visitor) -> Point {
-    let own = b
-        .surface
-        .measures()
-        .map_or(Vec3::ZERO, |measures| measures.centre());
-    b.axes.outer_of(Point::from_vec3(own).within(SMALL))
-}
-
-/// Near its edges, a wall that B does not yet reach around is made as thick as B, for the same reason.
-fn thicken([low, high]: &mut [Point; 2], b: &Visitor) {
-    let centre = centre_of(b);
-    let covers = per_axis!(i => low[i] <= -b.radius && high[i] >= b.radius);
-    for i in (0..3).filter(|i| covers[(i + 1) % 3] && covers[(i + 2) % 3]) {
-        if centre[i] > high[i] {
-            low[i] = low[i].min(-b.radius);
-        } else if centre[i] < low[i] {
-            high[i] = high[i].max(b.radius);
-        }
+impl Visitor<'_> {
+    /// A point deep inside a mesh or a distance field or, if none is known, its centre of mass. It is from its origin, in
+    /// A's axes.
+    pub(super) fn middle(&self) -> Point {
+        let centre = || Some(Point::from_vec3(self.surface.measures()?.centre()));
+        let own = self
+            .surface
+            .core()
+            .map(|(centre, _)| centre)
+            .or_else(centre);
+        self.axes.outer_of(own.unwrap_or(V3::ZERO).within(SMALL))
     }
 }
 
@@ -209,9 +201,7 @@ fn near_part<'a>(a: Convex<'a>, b: &Visitor, reach: &Reach) -> Option<Placed<'a>
     let (shape, centre) = match a {
         Convex::Box(half) => {
             let end = |side: Length, i: usize| side.saturating_sub(offset[i]).within(span);
-            let mut ends = [-half, half].map(|side| V3(per_axis!(i => end(side[i], i))));
-            thicken(&mut ends, b);
-            let [low, high] = ends;
+            let [low, high] = [-half, half].map(|side| V3(per_axis!(i => end(side[i], i))));
             let half = (high - low).half();
             (
                 Convex::Box(V3(half.0.map(|part| part.max(Fx::DELTA)))),

@@ -124,18 +124,23 @@ pub(crate) struct Seam<'a> {
 
 impl<'a> Seam<'a> {
     pub fn new(manifold: &'a Manifold, rider: Point, slop: Length) -> Self {
-        let count = manifold.touches.len() as i32;
+        // Points that were merged share the lead of the deepest, and the others may then lie off the tile.
+        let least = manifold.least_separation();
+        let deepest = || {
+            manifold
+                .touches
+                .iter()
+                .filter(|touch| touch.separation <= least + slop)
+        };
+        let count = deepest().count() as i32;
         let share = |touch| {
             V3(manifold
                 .point_on_a(touch, V3::ZERO)
                 .0
                 .map(|part| part.over(count)))
         };
-        let point = manifold
-            .touches
-            .iter()
-            .fold(V3::ZERO, |sum, touch| sum + share(touch));
-        let depth = (-manifold.least_separation()).clamp(Fx::ZERO, Fx::ONE);
+        let point = deepest().fold(V3::ZERO, |sum, touch| sum + share(touch));
+        let depth = (-least).clamp(Fx::ZERO, Fx::ONE);
         Self {
             manifold,
             point,
@@ -152,7 +157,8 @@ impl<'a> Seam<'a> {
             neighbour.axes.inner_of(self.manifold.normal),
             neighbour.axes.inner_of(self.to_rider),
         );
-        let ahead = normal.reach((self.slop + self.depth).times(4));
+        // Far enough to be over the neighbour, though the normal leans only a little and the contact is a slop short.
+        let ahead = normal.reach(self.slop.times(16) + self.depth.times(4));
         neighbour.pieces(self.point, self.slop, &mut |piece| {
             if !rises(piece, normal, self.slop.over(32)) {
                 return;
@@ -193,6 +199,7 @@ impl<'a> Seam<'a> {
         if manifold
             .touches
             .iter()
+            .filter(|touch| touch.separation <= manifold.least_separation() + self.slop)
             .any(|touch| (manifold.point_on_a(touch, V3::ZERO) - level).along(up) < lowest)
         {
             return None;

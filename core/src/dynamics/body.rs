@@ -52,6 +52,8 @@ pub(crate) enum Trait {
     Flying,
     /// It was added asleep, and its pairs are still to be found.
     PlacedAsleep,
+    /// It is deep in another body, in this step.
+    Sunk,
     /// Its shape's frame is not its `position` and `frame`.
     OffCentre,
     /// Its velocity takes it to a target in the next step, or took it there in the last.
@@ -114,7 +116,9 @@ pub(crate) struct BodyState {
     kind: u8,
     symmetry: u8,
     locks: u8,
-    unused: [u8; 5],
+    /// See [`spindle`](Self::spindle). 3 is none.
+    spindle: u8,
+    unused: [u8; 4],
 }
 
 impl Slot for BodyState {
@@ -181,6 +185,7 @@ impl BodyState {
         if gyration == V3::ZERO {
             (self.frame.inverse_gyration, self.spin) = (V3::ZERO, V3::ZERO);
         }
+        self.spindle = self.find_spindle().unwrap_or(3) as u8;
         let thinnest = surface
             .thinnest()
             .map(|half| if half.is_positive() { half } else { THINNEST });
@@ -258,6 +263,12 @@ impl BodyState {
             own if own == Symmetry::Axle as u8 => Symmetry::Axle,
             _ => Symmetry::None,
         }
+    }
+
+    /// The axis of its frame along which it is slender, if it is so without being round. See [`super::spindle`].
+    #[inline]
+    pub fn spindle(&self) -> Option<usize> {
+        (self.spindle < 3).then_some(self.spindle.into())
     }
 
     #[inline]

@@ -1,19 +1,9 @@
 //! What a user says about a new body.
 
 use crate::limits::{self, DAMPING, DRAG, GRAVITY_SCALE, SPEED, SPIN};
+use crate::setters::setters;
 use crate::tuning::{DENSITY, SLEEP_SPEED};
 use crate::{Error, Filter, Locks, MassDef, Material, Pose, Quat, Real, Shape, Vec3, real};
-
-macro_rules! setters {
-    ($($field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub const fn $field(mut self, $field: $type) -> Self {
-            self.$field = $field;
-            self
-        }
-    )*};
-}
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -20,7 +20,7 @@ impl<L: Lane> Rows<L> {
     }
 
     #[inline(always)]
-    fn speeds(&self, motions: &[Motion]) -> [Speed<L>; MAX_POINTS] {
+    pub(super) fn speeds(&self, motions: &[Motion]) -> [Speed<L>; MAX_POINTS] {
         let mut copies = [None, None];
         let bodies = lane::view_both(
             motions,

@@ -7,15 +7,12 @@ use crate::Real;
 use crate::collide::{MAX_POINTS, Manifold};
 use crate::material::Finish;
 use crate::math::lane::lane_struct;
-use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, fx, per_axis};
+use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, per_axis};
 use crate::slots::{Slot, index_type};
-use crate::tuning::COLOURS;
+use crate::tuning::{COLOURS, SAME_SIDE};
 
 /// The colour of contacts that are solved one by one, after all others.
 pub(crate) const SERIAL: u32 = COLOURS as u32;
-
-/// Impulses carry over to a new manifold if the normals agree to this cosine.
-const SAME_SIDE: Unit = fx!(0.9);
 
 index_type!(ContactIx for ContactState);
 
@@ -66,6 +63,8 @@ pub(crate) struct ContactState {
     pub parts: [u32; 2],
     /// How fast friction drives the second surface over the first, along each tangent.
     pub glide: [Speed; 2],
+    /// The share of the step after which its bodies stand as they did when it was found. Mostly zero.
+    pub foresight: Unit,
     pub rolling_resistance: Unit,
     /// In world axes, at the radius of rolling.
     pub rolling_impulse: V3<20>,
@@ -83,6 +82,16 @@ pub(crate) struct Outcome {
 }
 
 impl ContactState {
+    /// The colour that it is solved in during this step.
+    #[inline]
+    pub fn present_colour(&self) -> u32 {
+        if self.foresight == Fx::ZERO {
+            self.colour
+        } else {
+            SERIAL
+        }
+    }
+
     pub fn finish(&self) -> Finish {
         Finish {
             friction: self.data.friction,

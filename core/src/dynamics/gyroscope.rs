@@ -48,6 +48,8 @@ impl Gyroscope {
         };
         let rates = V3(per_axis!(i => {
             let ratio: Unit = (inertia[i] - middle * middle).ratio(gyration[(i + 1) % 3] * gyration[(i + 2) % 3]);
+            // The frame does not follow a turn about a spindle.
+            let ratio = if body.spindle() == Some(i) { ratio + Unit::ONE } else { ratio };
             match is_axle && i != 1 {
                 true => Fx::ZERO,
                 false => (inverse_gyration[i].scaled(timing.substep) * ratio).round_saturating(),

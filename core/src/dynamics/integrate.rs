@@ -6,7 +6,6 @@ use super::gyroscope::Gyroscope;
 use super::{BodyState, Frame, Timing, Trait};
 use crate::math::lane::lane_struct;
 use crate::math::{Fx, Guard, Rotation, Speed, Unit, V3, fading, fx};
-use crate::shape::Symmetry;
 
 /// The most that a component of a body's motion may be between substeps. The solver's own sums
 /// saturate at twice this.
@@ -185,6 +184,7 @@ impl BodyState {
             shift -= (fall * timing.step.half()).round();
         }
         self.set(Trait::Flying, is_flying);
+        self.set(Trait::Sunk, false);
         self.position += shift.to_vec3();
         self.velocity = limited(motion.linear, SPEED_LIMIT, guard);
 
@@ -225,23 +225,30 @@ impl BodyState {
             inverse_gyration: inverse,
             ..
         } = self.frame;
-        self.turn(
+        self.turn_in_step(
             locks.free_turn(axes.outer_of(movement.angular.stretch(inverse).round_guarded(guard))),
         );
+        let angular = match self.spindle() {
+            Some(_) => self.catch_up(motion.angular),
+            None => motion.angular,
+        };
         // Euler's equations are in the body's frame, so the spin turns with that. An even body has no
         // gyroscopic term, and keeps its spin in world axes, as a mounted wheel does.
         let stays = !self.is_uneven() || self.is_mounted_wheel();
         let axes = if stays { &axes } else { &self.frame.axes };
-        let spin = axes.outer_of(motion.angular.stretch(inverse).round_guarded(guard));
+        let spin = axes.outer_of(angular.stretch(inverse).round_guarded(guard));
         self.spin = limited(locks.free_turn(spin), SPIN_LIMIT, guard);
     }
 
     pub fn turn(&mut self, mut turn: V3<24>) {
-        if self.symmetry() == Symmetry::Axle && !self.locks().steers_spin() {
+        if let Some(swing) = self.swing_of(turn) {
             // The axle must end where the solver left it. One turn about both at once would miss that,
             // by more the faster the body spins.
-            let swing = self.frame_turn(turn);
             self.rotation = self.rotation.turned(turn - swing);
+            if self.spindle().is_some() {
+                self.note_turn(turn - swing);
+                self.follow_rotation();
+            }
             turn = swing;
         }
         self.turn_by(turn);
@@ -250,11 +257,19 @@ impl BodyState {
     /// One turn about a vector in world axes.
     pub(super) fn turn_by(&mut self, turn: V3<24>) {
         self.rotation = self.rotation.turned(turn);
+        if self.note_turn(turn) {
+            self.follow_rotation();
+        }
+    }
+
+    /// Counts the travel of its surface, and returns whether there was any.
+    #[inline]
+    pub(super) fn note_turn(&mut self, turn: V3<24>) -> bool {
         let swing = self.frame_turn(turn);
         if swing != V3::ZERO {
             let travel = self.frame.radius.scaled(swing.taxicab().min(Fx::ONE));
             self.turned = self.turned.wrapping_add(travel + Fx::DELTA);
-            self.follow_rotation();
         }
+        swing != V3::ZERO
     }
 }

@@ -7,10 +7,9 @@ use crate::limits::{self, MASS, REACH};
 use crate::math::{Axes, Fx, Length, Point, Rotation, V3, mul, mul_div, per_axis, sqrt};
 use crate::shape::Symmetry;
 use crate::tuning::DENSITY;
+use crate::tuning::LONGEST_LEVER;
 use crate::{Error, Pose, Quat, Real, Vec3, real};
 
-/// No point of a body is more than this many radii of gyration from an axis. It bounds the solver's sums.
-const LONGEST_LEVER: i32 = 6;
 /// The range of a radius of gyration, in metres.
 const LEAST_GYRATION: Real = real!(0.002);
 const MOST_GYRATION: Real = real!(100);

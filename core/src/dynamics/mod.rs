@@ -21,6 +21,7 @@ mod mass;
 mod prepare;
 mod rolling;
 mod solve;
+mod spindle;
 mod timing;
 
 pub(crate) use body::{BodyIx, BodyState, Frame, Trait};

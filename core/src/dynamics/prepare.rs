@@ -1,14 +1,11 @@
 //! Turns contacts into the solver's rows, one contact in each lane.
 
-use super::{ContactData, ContactIx, ContactState, Frame, Timing};
+use super::{ContactData, ContactIx, ContactState, Frame, Motion, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{Lane, lane_struct};
 use crate::math::{Direction, Fine, Fx, Gain, Point, Speed, Unit, V3, Wide, fx};
-use crate::tuning::BLOW;
+use crate::tuning::{BLOW, LEVER_LIMIT};
 
-/// The most that a lever can be, in radii of gyration. No point of a solid convex shape is more than
-/// √15 of them from an axis, so this only keeps sums bounded.
-const LEVER_LIMIT: Gain = fx!(6);
 /// The most that the impulse of a single point may be. Several share twice as much.
 pub(super) const IMPULSE_LIMIT: Speed = fx!(1000);
 
@@ -286,6 +283,20 @@ impl<L: Lane> Rows<L> {
         }
         for (impulse, row) in data.friction_impulses.iter_mut().zip(&self.friction_rows) {
             *impulse = row.impulse.lane(lane);
+        }
+    }
+}
+
+impl Rows {
+    /// Takes separations that hold after `share` of the step back to its start. A point that is parting then did
+    /// not really come out of an overlap.
+    pub fn rewind(&mut self, share: Unit, motions: &[Motion], timing: &Timing) {
+        let (speeds, time) = (self.speeds(motions), timing.step.scaled(share));
+        for (k, speed) in speeds.into_iter().enumerate().take(self.count()) {
+            let then = self.points[k].first_separation;
+            let now: Fine = (then.widen::<26>() - speed * time).round_saturating();
+            self.points[k].first_separation = now.max(then.min(Fx::ZERO));
+            self.set_separation(k, self.points[k].first_separation, timing);
         }
     }
 }

@@ -5,9 +5,8 @@ use super::prepare::IMPULSE_LIMIT;
 use super::{BodyState, ContactState, Motion, Pass};
 use crate::math::{Gain, Guard, Length, Speed, V3, fx};
 use crate::shape::Symmetry;
+use crate::tuning::LEVER_LIMIT;
 
-/// See `LEVER_LIMIT` of the contact rows.
-const LEVER_LIMIT: Gain = fx!(6);
 /// The most that the couple may be, so that its components and their changes fit.
 const COUPLE_LIMIT: Speed = IMPULSE_LIMIT.half();
 

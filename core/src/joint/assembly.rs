@@ -41,7 +41,9 @@ pub(crate) struct Assembly {
     /// How many of its first links are pins, and in how many batches.
     pub(super) pins: u32,
     pub(super) batches: u32,
-    pub(super) is_whole: u32,
+    pub(super) is_whole: u16,
+    /// Whether it did not turn steadily when it was last measured.
+    pub(super) was_shaking: u16,
     /// Whether more than its joints holds one of its bodies.
     pub is_touched: u16,
     /// Whether anything else changes their motion in the course of a substep.
@@ -182,6 +184,11 @@ impl Rigging<'_> {
         } else {
             LOOSE_CORRECTION
         };
+        let mut members = self.scratch.members[assembly.members()].iter();
+        let is_steady = (has_moved || assembly.was_shaking == 0)
+            && members
+                .all(|member| !member.moves() || (member.is_steady != 0 && member.is_heavier == 0));
+        assembly.was_shaking = (!is_steady).into();
         let mut fastest = Long::ZERO;
         self.for_each_block(assembly, |rigging, links, rows| {
             for link in &mut rigging.scratch.links[links] {
@@ -192,6 +199,7 @@ impl Rigging<'_> {
                     members: rigging.scratch.members,
                     timing: rigging.timing,
                     correction,
+                    is_steady,
                     fastest: &mut fastest,
                     guard: rigging.guard,
                 };
@@ -400,7 +408,8 @@ impl Rigging<'_> {
         for link in &self.scratch.links[assembly.row_links()] {
             let joint = &mut self.joints[link.joint];
             joint.is_broken = link.is_broken.into();
-            joint.memory.credit = assembly.credit;
+            (joint.memory.credit, joint.memory.was_shaking) =
+                (assembly.credit, assembly.was_shaking.into());
             if link.remember(joint, &self.scratch.rows[link.rows()], self.timing) {
                 // However slow a motor is, it must not be put to sleep.
                 for body in joint.bodies.iter().filter_map(|body| body.some()) {

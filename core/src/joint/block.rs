@@ -5,7 +5,7 @@
 //! is safe to stop after any.
 
 use super::Member;
-use super::row::{Role, Row, Status};
+use super::row::{Aim, Role, Row, Status};
 use super::scale::{Long, Scale};
 use super::tuning::{NEAR_RELEASE, RELEASE, ROUNDS};
 use crate::math::{Guard, Unit};
@@ -16,7 +16,7 @@ pub(super) enum Goal<'a> {
     Correct,
     /// The speeds that leave the errors as they are. Adds the energy that this takes to a credit.
     Relax(Option<&'a mut Scale>),
-    /// The same, but it leaves as much energy as the credit covers, and pays for that.
+    /// The same along the arcs, but it leaves as much energy as the credit covers, and pays for that.
     TakeBack(&'a mut Scale),
 }
 
@@ -57,10 +57,14 @@ impl Block<'_> {
     }
 
     pub fn solve(&mut self, mut goal: Goal<'_>) {
-        let is_correcting = matches!(goal, Goal::Correct);
+        let aim = match goal {
+            Goal::Correct => Aim::Correct,
+            Goal::TakeBack(_) => Aim::Arc,
+            Goal::Relax(_) => Aim::Tangent,
+        };
         let mut has_released = false;
         for round in 1..=ROUNDS {
-            let largest = self.find_residuals(is_correcting, round == 1);
+            let largest = self.find_residuals(aim, round == 1);
             let dropped = self.substitute_forward(largest);
             let mut step = Scale::power_of_two(dropped);
             match &mut goal {
@@ -86,7 +90,7 @@ impl Block<'_> {
                 changed = changed.into_iter().chain(self.hold_all_but_locks()).min();
             } else if changed.is_none() && round + 1 < ROUNDS && !matches!(goal, Goal::TakeBack(_))
             {
-                changed = self.release(is_correcting, !has_released);
+                changed = self.release(aim, !has_released);
                 has_released = true;
             }
             let Some(from) = changed else {
@@ -98,14 +102,14 @@ impl Block<'_> {
 
     /// Puts each free row's residual in its `work`, and returns a bound on them.
     #[inline(always)]
-    fn find_residuals(&mut self, is_correcting: bool, is_first: bool) -> Long {
+    fn find_residuals(&mut self, aim: Aim, is_first: bool) -> Long {
         let mut bits = 0;
         for row in self.rows.iter_mut() {
-            if row.role == Role::SPRING && is_first && !is_correcting {
+            if row.role == Role::SPRING && is_first && aim != Aim::Correct {
                 row.aims[1] = row.speed(self.members);
             }
             row.work = match row.status {
-                Status::FREE => row.residual(row.speed(self.members), is_correcting),
+                Status::FREE => row.residual(row.speed(self.members), aim),
                 _ => Long::ZERO,
             };
             bits |= row.work.abs().0;
@@ -163,7 +167,7 @@ impl Block<'_> {
 
     /// Frees the held rows that want to leave their bounds, and returns the first.
     #[inline(always)]
-    fn release(&mut self, is_correcting: bool, is_eager: bool) -> Option<usize> {
+    fn release(&mut self, aim: Aim, is_eager: bool) -> Option<usize> {
         let mut is_any_due = false;
         for row in self
             .rows
@@ -174,7 +178,7 @@ impl Block<'_> {
             if row.role == Role::LIMIT && row.impulse == Long::ZERO {
                 row.is_high = (speed + speed > row.aims[0] + row.aims[1]).into();
             }
-            let residual = row.residual(speed, is_correcting).shifted(row.exponent);
+            let residual = row.residual(speed, aim).shifted(row.exponent);
             // How much it wants to move in a direction that it can.
             row.work = match row.bounds() {
                 [low, _] if row.impulse <= low => residual,

@@ -32,6 +32,7 @@ impl Rigging<'_> {
             member.start(
                 &self.bodies[member.body],
                 &self.motions[member.body.slot()],
+                self.timing.substep,
                 self.guard,
             );
         }
@@ -73,10 +74,16 @@ impl Rigging<'_> {
         let mut start = (assembly.row_links().start * ENTRIES_PER_JOINT) as u32;
         for link in &mut links[assembly.row_links()] {
             let joint = &self.joints[link.joint];
-            link.weigh(joint, joint.ends(self.bodies), members);
+            link.weigh(
+                joint,
+                joint.ends(self.bodies),
+                members,
+                assembly.is_whole != 0,
+            );
             link.first_row = assembly.rows[1];
             assembly.rows[1] += link.row_count;
             assembly.credit = joint.memory.credit;
+            assembly.was_shaking |= u16::from(joint.memory.was_shaking != 0);
             let (give, first_column, index) = match (assembly.is_whole, link.closes_loop) {
                 (0, _) => (LOOP_GIVE, 0, 0),
                 (_, 0) => (

@@ -6,13 +6,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::row::{Role, Row, Status};
 use super::scale::{Long, Scale};
-use super::stance::Mount;
+use super::stance::{Mount, Span};
 use super::state::FIRST_MOTOR;
 use super::tuning::{JERK, TURN_RADIUS};
 use super::{JointIx, JointState, Member};
 use crate::Vec3;
 use crate::dynamics::{BodyState, Timing};
-use crate::math::{Fx, Point, Unit, V3, per_axis};
+use crate::math::{Fx, Length, Point, Unit, V3, per_axis};
 
 /// The most speed that an impulse may give to the lighter body, as a power of two: 2,000 km/s. The
 /// impulses on a light link that holds a heavy load nearly cancel.
@@ -27,8 +27,11 @@ pub(crate) struct Link {
     pub(super) ceiling: Long,
     pub(super) mounts: [Mount; 2],
     /// How far each anchor is from each axis of its body's frame. Zero where the other end stays still:
-    /// tension then swings the whole body, which is slow.
+    /// tension then swings the whole body, which is slow. Zero too where the joint itself stops all turning.
     levers: [Point; 2],
+    /// The first arm's share of both, and the widest gap that they span: see [`Self::arms_to_meeting`].
+    first_share: Unit,
+    widest_gap: Length,
     /// Of the lighter member, and each member's over that.
     pub(super) inverse_mass: Scale,
     shares: [Unit; 2],
@@ -95,6 +98,7 @@ impl Link {
         joint: &JointState,
         bodies: [Option<&BodyState>; 2],
         members: &[Member],
+        is_whole: bool,
     ) {
         let settings = &joint.settings;
         self.can_break = (settings.strengths() != [None; 2]).into();
@@ -105,8 +109,11 @@ impl Link {
         self.inverse_mass = if a.exceeds(b) { a } else { b };
         self.ceiling = Long(1).shifted((30 + MOST_KICK - self.inverse_mass.exponent / 2).min(56));
         let span = self.span(members);
-        let is_floating = !(a.is_zero() || b.is_zero());
+        let is_floating = !(a.is_zero() || b.is_zero() || (is_whole && settings.locks_turning()));
         let mut arms = span.arms;
+        let [first, second] = arms.map(|arm| arm.largest());
+        (self.first_share, self.widest_gap) =
+            (first.ratio(first + second), (first + second).over(4));
         if settings.has_rails() {
             arms[0] = span.arm_to_second();
         }
@@ -123,6 +130,16 @@ impl Link {
                 };
             }
         }
+    }
+
+    /// The arms to one point between the anchors. A whirling pair drifts apart in each substep, and opposite
+    /// impulses at two points would take its angular momentum. Each arm spans its share of the gap, so a still
+    /// anchor, which has no arm, stays the pivot.
+    #[inline]
+    pub(super) fn arms_to_meeting(&self, span: &Span) -> [Point; 2] {
+        let gap: Point = V3(span.gap.map(Long::narrow)).within(self.widest_gap);
+        let first = gap.scaled(self.first_share);
+        [span.arms[0] + first, span.arms[1] + first - gap]
     }
 
     /// Sets up its rows with the impulses that the last step left. They are not yet measured.

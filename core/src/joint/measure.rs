@@ -5,7 +5,7 @@ use super::scale::{Long, Scale};
 use super::spring::{self, Spring};
 use super::stance::{Gradient, Span, Stance};
 use super::state::{CONE, FIRST_MOTOR};
-use super::tuning::{PULL_IN, TURN_SHIFT};
+use super::tuning::{PULL_IN, TURN_SHIFT, WIDEST_ARC};
 use super::{Gains, JointState, Link, Member, Motor};
 use crate::dynamics::Timing;
 use crate::math::{Axes, Direction, Fx, Guard, Point, Unit, V3, fx, per_axis};
@@ -17,6 +17,19 @@ const FAR: Long = Long::from_real(real!(4096));
 const SHORTEST: Long = Long::from_real(real!(0.001));
 
 impl Span {
+    /// Twice the gap that the next substep would open, because arms turn on arcs while rows see their tangents.
+    #[inline]
+    fn opening(&self, ends: [&Member; 2]) -> Point {
+        if ends.iter().any(|end| end.turn.largest() > WIDEST_ARC) {
+            return V3::ZERO;
+        }
+        let inward = |side: usize| {
+            let (turn, arm) = (ends[side].turn, self.arms[side]);
+            turn.cross(turn.cross(arm).round::<20>()) - ends[side].skew.cross(arm)
+        };
+        (inward(1) - inward(0)).round()
+    }
+
     /// The arm of a force on the first body at the second's anchor.
     pub(super) fn arm_to_second(&self) -> Point {
         self.arms[0] + V3(self.gap.map(Long::narrow)).within(fx!(512))
@@ -49,6 +62,8 @@ pub(super) struct Gauge<'a> {
     pub timing: &'a Timing,
     /// The share of an error that a substep undoes.
     pub correction: Unit,
+    /// Whether all of the assembly turns steadily, with no link that tension holds in line.
+    pub is_steady: bool,
     /// The fastest correction so far.
     pub fastest: &'a mut Long,
     pub guard: &'a mut Guard,
@@ -77,8 +92,12 @@ impl<'a> Gauge<'a> {
     /// The first three rows keep the anchors together, along the world's axes.
     fn pin(&mut self, rows: &mut [Row], span: &Span) {
         let ends = self.ends();
+        let (arms, opening) = match self.is_steady {
+            true => (self.link.arms_to_meeting(span), span.opening(ends)),
+            false => (span.arms, V3::ZERO),
+        };
         let levers = [0, 1].map(|side| {
-            let arm = span.arms[side].negated_if(side == 0);
+            let arm = arms[side].negated_if(side == 0);
             per_axis!(i => ends[side].bearing.turning[i].cross(arm).round_guarded::<22>(self.guard))
         });
         for (axis, row) in rows[..3].iter_mut().enumerate() {
@@ -88,6 +107,8 @@ impl<'a> Gauge<'a> {
                 row.jacobians[side] = ends[side].jacobian(row.axis.negated_if(side == 0), lever);
             }
             self.lock(row, span.gap[axis]);
+            row.aims[1] = -Long::from(opening[axis].half()).scaled(self.timing.substep_rate);
+            row.aims[0] += row.aims[1];
         }
     }
 
@@ -204,7 +225,7 @@ impl<'a> Gauge<'a> {
     #[inline(always)]
     fn lock(&mut self, row: &mut Row, error: Long) {
         (row.role, row.is_high) = (Role::LOCK, 0);
-        row.aims[0] = self.corrective(error);
+        row.aims = [self.corrective(error), Long::ZERO];
         self.weigh(row, None, None);
     }
 

@@ -9,7 +9,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::scale::{Long, Scale};
-use super::tuning::{JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, TENSION_DAMPING};
+use super::tuning::{
+    JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, SLIGHT_TURN, STEADINESS, TENSION_DAMPING, WIDEST_ARC,
+};
 use crate::dynamics::{BodyIx, BodyState, Frame, Locks, Motion};
 use crate::math::lane::lane_struct;
 use crate::math::{Axes, Fx, Guard, Length, Point, Rotation, Speed, Unit, V3, Wide, fx, per_axis};
@@ -48,6 +50,8 @@ pub(crate) struct Member {
     pub(super) bearing: Bearing,
     /// Its turn in the last substep.
     pub(super) turn: V3<24>,
+    /// A round or slender body turns about its axle, and then swings that. This is the first turn cross the second.
+    pub(super) skew: V3<24>,
     /// Only a kinematic body's is kept here. A dynamic one is turned in place.
     rotation: Rotation,
     /// The radii of gyration that it turns with, the least that they can be, and its own over them.
@@ -65,7 +69,7 @@ pub(crate) struct Member {
     /// A bit for each axis of the world along which it cannot move.
     pub(super) locked: u8,
     pub(super) is_changed: u8,
-    is_heavier: u8,
+    pub(super) is_heavier: u8,
     joints: u8,
     longest_arm: Length,
     /// A bit for each colour that one of its pins has.
@@ -73,7 +77,8 @@ pub(crate) struct Member {
     is_compact: u8,
     /// Whether its frame never turns, so that `turning` need not follow it.
     is_ball: u8,
-    unused: [u8; 5],
+    /// Whether its last two turns were alike, so that the next can be foreseen.
+    pub(super) is_steady: u8,
 }
 
 impl Member {
@@ -141,7 +146,15 @@ impl Member {
     }
 
     /// Takes up its body's motion, once its strain is known.
-    pub(super) fn start(&mut self, body: &BodyState, motion: &Motion, guard: &mut Guard) {
+    pub(super) fn start(
+        &mut self,
+        body: &BodyState,
+        motion: &Motion,
+        substep: Unit,
+        guard: &mut Guard,
+    ) {
+        self.turn = (body.spin * substep).round();
+        self.note_turn(body, self.turn);
         self.gyration = self.gyration_for_strain();
         self.weigh(body, guard);
         self.given = motion.angular;
@@ -152,6 +165,17 @@ impl Member {
                 lightness => motion.angular[i].ratio::<30, 20>(lightness),
             };
             self.motion[3 + i] = scaled.widen::<16>().round_guarded(guard);
+        }
+    }
+
+    #[inline]
+    fn note_turn(&mut self, body: &BodyState, turn: V3<24>) {
+        let last = core::mem::replace(&mut self.turn, turn);
+        let change = (turn.half() - last.half()).largest();
+        self.is_steady = (change <= turn.largest().over(2 * STEADINESS).max(SLIGHT_TURN)).into();
+        let turn = turn.within(WIDEST_ARC);
+        if let Some(swing) = body.swing_of(turn).filter(|_| self.is_dynamic()) {
+            self.skew = turn.cross(swing).round();
         }
     }
 
@@ -302,16 +326,16 @@ impl Member {
         } else {
             body.spin
         };
-        self.turn = (spin * substep).round();
-        if self.turn == V3::ZERO {
-            return;
+        let turn = (spin * substep).round();
+        if turn != V3::ZERO {
+            if self.is_dynamic() {
+                body.turn_in_step(turn);
+                self.rotation = body.rotation;
+            } else {
+                self.rotation = self.rotation.turned(turn);
+            }
+            self.bearing.axes = self.rotation.axes();
         }
-        if self.is_dynamic() {
-            body.turn(self.turn);
-            self.rotation = body.rotation;
-        } else {
-            self.rotation = self.rotation.turned(self.turn);
-        }
-        self.bearing.axes = self.rotation.axes();
+        self.note_turn(body, turn);
     }
 }

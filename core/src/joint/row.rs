@@ -30,7 +30,7 @@ pub(super) fn dot<const F: u32, const N: usize>(
 pub(super) struct Role(u8);
 
 impl Role {
-    /// Its aim is the speed that undoes its error.
+    /// Its first aim is the speed that undoes its error and follows its arc. The second is the arc's part.
     pub const LOCK: Self = Self(0);
     /// Its aims are the least and the most speed that its stops allow.
     pub const LIMIT: Self = Self(1);
@@ -39,6 +39,17 @@ impl Role {
     /// Its first aim is the speed at which it would give no impulse. While errors are left alone, it
     /// keeps the speed that it has, which is its second.
     pub const SPRING: Self = Self(3);
+}
+
+/// Which speeds a solve seeks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// Those that undo the errors.
+    Correct,
+    /// Those that would leave the errors as they are after a substep.
+    Arc,
+    /// Those that leave them as they are now.
+    Tangent,
 }
 
 /// Whether a row is among the unknowns.
@@ -160,11 +171,11 @@ impl Row {
 
     /// The speed that it seeks.
     #[inline(always)]
-    pub(super) fn aim(&self, is_correcting: bool) -> Long {
+    pub(super) fn aim(&self, aim: Aim) -> Long {
         let side = usize::from(self.is_high & 1);
         match self.role {
-            _ if is_correcting => self.aims[side],
-            Role::LOCK => Long::ZERO,
+            _ if aim == Aim::Correct => self.aims[side],
+            Role::LOCK if aim == Aim::Tangent => Long::ZERO,
             Role::LIMIT if side == 0 => self.aims[0].min(Long::ZERO),
             Role::LIMIT => self.aims[1].max(Long::ZERO),
             Role::MOTOR => self.aims[0],
@@ -174,9 +185,9 @@ impl Row {
 
     /// Scaled: how much slower it is than it should be.
     #[inline(always)]
-    pub(super) fn residual(&self, speed: Long, is_correcting: bool) -> Long {
-        let lack = (self.aim(is_correcting) - speed).shifted(-self.exponent);
-        if is_correcting {
+    pub(super) fn residual(&self, speed: Long, aim: Aim) -> Long {
+        let lack = (self.aim(aim) - speed).shifted(-self.exponent);
+        if aim == Aim::Correct {
             lack - (self.impulse - self.carry).scaled(self.give)
         } else {
             lack

@@ -175,6 +175,11 @@ impl Settings {
         self.sources == 0b111 && self.is_pinned != 0
     }
 
+    #[inline]
+    pub(super) fn locks_turning(&self) -> bool {
+        self.axes[3..].iter().all(AxisRule::is_fixed)
+    }
+
     /// Whether its linear rows lie along its first frame's axes.
     #[inline]
     pub(super) fn has_rails(&self) -> bool {
@@ -208,7 +213,8 @@ pub(super) struct Memory {
     /// A bit for each row that has been through a step, and for each that ended it at a bound.
     pub known: u16,
     pub held: u16,
-    unused: u32,
+    /// See [`super::Assembly`].
+    pub was_shaking: u32,
     /// What each row gave in the last substep, in newton seconds.
     pub impulses: [Scale; SOURCES],
     /// What each spring still owes of that substep.

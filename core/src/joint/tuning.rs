@@ -1,7 +1,7 @@
 //! The constants that set how joints behave. A change to one moves every hash.
 
 use super::scale::{Long, Scale};
-use crate::math::{Unit, fx};
+use crate::math::{Fine, Unit, fx};
 use crate::real;
 
 /// The share of a joint's error that one substep undoes, where its assembly is solved whole.
@@ -12,6 +12,12 @@ pub const LOOSE_CORRECTION: Unit = fx!(0.25);
 pub const PULL_IN: Long = Long::from_real(real!(10));
 /// A slower correction, in metres a second, carries too little energy to be worth taking back.
 pub const SLIGHT_CORRECTION: Long = Long::from_real(real!(0.005));
+/// An anchor's arc is foreseen up to this turn in a substep, in radians about each axis.
+pub const WIDEST_ARC: Fine = fx!(0.5);
+/// And only while each body's turn changes by less than itself over the first of these in a substep, or by less than
+/// twice the second. A chain that shakes would gain energy from a stale arc.
+pub const STEADINESS: i32 = 8;
+pub const SLIGHT_TURN: Fine = fx!(0.001);
 
 /// Every row yields by this share of its response, which is 16 times the rounding of the factor. It
 /// only shows at mass ratios of a million.

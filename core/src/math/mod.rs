@@ -13,6 +13,7 @@ mod vec3;
 
 // The narrow formats that a step works in. They are private so that they can be tuned.
 mod decay;
+pub(crate) mod far;
 mod frame;
 mod fx;
 pub(crate) mod lane;

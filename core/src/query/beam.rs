@@ -1,7 +1,7 @@
 //! The region that a query still cares about. It shrinks as answers are found.
 
-use super::{Bounds, far};
-use crate::math::{Axes, Direction, V3, per_axis};
+use super::Bounds;
+use crate::math::{Axes, Direction, V3, far, per_axis};
 use crate::{Real, Vec3, real};
 
 /// A beam is this much wider than asked, in metres, so that no rounding loses a piece.

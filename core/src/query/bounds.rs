@@ -1,8 +1,7 @@
 //! Boxes along the axes of a frame.
 
-use super::far;
 use crate::limits::{self, POSITION};
-use crate::math::{Axes, Direction, Fx};
+use crate::math::{Axes, Direction, Fx, far};
 use crate::{Error, Real, Vec3, real};
 
 /// A box along the axes. It includes its faces.

@@ -2,10 +2,10 @@
 
 use super::pieces::Piece;
 use super::terrain::THICKNESS;
-use super::{Beam, Gap, Posed, far};
+use super::{Beam, Gap, Posed};
 use crate::features::{MESHES, TERRAIN};
 use crate::geometry::Surface;
-use crate::math::Direction;
+use crate::math::{Direction, far};
 use crate::{Real, Vec3};
 
 /// How many times the deepest point of a piece is looked for.

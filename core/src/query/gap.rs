@@ -1,9 +1,9 @@
 //! The gap between two convex pieces of any size, at any distance.
 
+use super::Bounds;
 use super::pieces::Piece;
-use super::{Bounds, far};
 use crate::collide::convex::{separation, separation_of};
-use crate::math::{Axes, Direction, Fx, Length, Point, V3, per_axis};
+use crate::math::{Axes, Direction, Fx, Length, Point, V3, far, per_axis};
 use crate::shape::{Convex, Placed};
 use crate::{Real, Vec3, real};
 

@@ -2,9 +2,9 @@
 
 use super::pieces::Piece;
 use super::sweep::TOUCH;
-use super::{Beam, Gap, Posed, Separation, Sweep, far};
+use super::{Beam, Gap, Posed, Separation, Sweep};
 use crate::limits::{self, QUERY_LENGTH, QUERY_TIME, SPEED, SPIN};
-use crate::math::{Rotation, div, mul};
+use crate::math::{Rotation, div, far, mul};
 use crate::{Error, Quat, Real, Vec3, real};
 
 /// Shapes that turn have met when they are this near, in metres.

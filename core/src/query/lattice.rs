@@ -2,8 +2,8 @@
 
 use core::ops::RangeInclusive;
 
-use super::{Beam, Bounds, far};
-use crate::math::{Fx, Unit, per_axis};
+use super::{Beam, Bounds};
+use crate::math::{Fx, Unit, far, per_axis};
 use crate::{Real, Vec3};
 
 /// Equal boxes side by side. A height field is one box high.

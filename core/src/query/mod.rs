@@ -18,7 +18,6 @@
 mod beam;
 mod bounds;
 mod buried;
-pub(crate) mod far;
 mod gap;
 mod impact;
 mod lattice;

@@ -2,10 +2,10 @@
 
 use core::cell::RefCell;
 
-use super::{Beam, Bounds, far};
+use super::{Beam, Bounds};
 use crate::features::{MESHES, TERRAIN};
 use crate::geometry::{Bvh, Surface};
-use crate::math::{Axes, Direction, Fx, Length, V3};
+use crate::math::{Axes, Direction, Fx, Length, V3, far};
 use crate::shape::{Convex, Placed};
 use crate::{Real, Vec3, real};
 

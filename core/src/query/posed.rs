@@ -2,9 +2,9 @@
 
 use super::pieces::{Piece, Visit};
 use super::terrain::THICKNESS;
-use super::{Beam, Bounds, far};
+use super::{Beam, Bounds};
 use crate::geometry::Surface;
-use crate::math::{Axes, Fx, Rotation};
+use crate::math::{Axes, Fx, Rotation, far};
 use crate::shape::Convex;
 use crate::{Error, Figure, Pose, Quat, Vec3, limits};
 

@@ -1,8 +1,8 @@
 //! Rays, and what they and other queries hit.
 
-use super::{Beam, Bounds, far};
+use super::{Beam, Bounds};
 use crate::limits::{self, POSITION, QUERY_LENGTH};
-use crate::math::Direction;
+use crate::math::{Direction, far};
 use crate::{Error, Real, Vec3};
 
 /// A line with a start and an end. A hit at either end counts.

@@ -4,10 +4,10 @@
 //! from far away as from near.
 
 use super::pieces::Piece;
-use super::{Bounds, Hit, Posed, Ray, far};
+use super::{Bounds, Hit, Posed, Ray};
 use crate::features::MESHES;
 use crate::geometry::Surface;
-use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, Wide, fx, per_axis};
+use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, Wide, far, fx, per_axis};
 use crate::shape::Convex;
 use crate::{DistanceField, Real, Vec3};
 

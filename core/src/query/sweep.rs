@@ -1,9 +1,9 @@
 //! A shape moved along a line until it touches another.
 
 use super::pieces::Piece;
-use super::{Beam, Gap, Hit, Posed, far};
+use super::{Beam, Gap, Hit, Posed};
 use crate::limits::{self, QUERY_LENGTH};
-use crate::math::{Direction, Fx, Unit, fx};
+use crate::math::{Direction, Fx, Unit, far, fx};
 use crate::{Error, Real, Vec3, real};
 
 /// Shapes that are this near, or overlap by no more, touch. In metres.

@@ -3,8 +3,8 @@
 use super::buried::Depth;
 use super::lattice::Lattice;
 use super::pieces::{Piece, Visit};
-use super::{Beam, Bounds, far};
-use crate::math::Length;
+use super::{Beam, Bounds};
+use crate::math::{Length, far};
 use crate::{HeightField, Real, Vec3, real};
 
 /// As in a step, ground is solid to this depth in metres. What is wholly deeper is in a cave.

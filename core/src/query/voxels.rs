@@ -6,8 +6,8 @@
 use super::buried::Depth;
 use super::lattice::Lattice;
 use super::pieces::{Piece, Visit};
-use super::{Beam, Bounds, far};
-use crate::math::{Point, Unit, per_axis};
+use super::{Beam, Bounds};
+use crate::math::{Point, Unit, far, per_axis};
 use crate::{DistanceField, Real, Vec3};
 
 /// Cells along each edge of a block. One whose middle is farther than this from the surface is skipped.

@@ -10,9 +10,9 @@ use super::pairs::{Mark, Pair, PairIx, are_near};
 use super::store::Store;
 use super::{Flags, StepReport};
 use crate::collide::{MAX_MANIFOLDS, Reach};
-use crate::dynamics::{BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL};
+use crate::dynamics::{BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL, Trait};
 use crate::material::Finish;
-use crate::math::{Fine, Fx, Length, V3, per_axis};
+use crate::math::{Fine, Fx, Length, Unit, V3, per_axis};
 use crate::slots::Cursor;
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
 use crate::{PairRule, features};
@@ -177,13 +177,29 @@ impl Store<'_> {
 
     fn collide(&mut self, index: PairIx, reach: Reach) -> Flags {
         let both = self.pairs[index].bodies;
-        let (meeting, is_hidden) = self.meet_in_the_open(both, reach);
+        let (mut meeting, mut is_hidden) = self.meet_in_the_open(both, reach);
+        let (foresight, mut present) = (self.foresee(both, reach, &meeting), None);
+        if foresight != Fx::ZERO {
+            present = Some(self.look_ahead(both, foresight));
+            (meeting, is_hidden) = self.meet_in_the_open(both, reach.after(foresight));
+        }
         let [a, b] = both.map(|body| &self.bodies[body]);
         let (offset, turned) = (Pair::low_offset(a, b), a.turned.wrapping_add(b.turned));
-        let has_room = self.keep_contacts(index, &meeting);
+        let leeway = a.leeway.min(b.leeway);
+        let is_sunk = meeting
+            .manifolds
+            .iter()
+            .any(|manifold| manifold.least_separation() < -leeway);
+        for body in both.into_iter().filter(|_| is_sunk) {
+            self.bodies[body].set(Trait::Sunk, true);
+        }
+        let has_room = self.keep_contacts(index, &meeting, foresight);
+        if let Some(present) = &present {
+            self.return_to(present);
+        }
         let pair = &mut self.pairs[index];
         (pair.offset, pair.turned) = (offset, turned);
-        pair.is_settled = if has_room && !is_hidden {
+        pair.is_settled = if has_room && !is_hidden && !is_sunk && present.is_none() {
             SETTLED
         } else {
             INCOMPLETE
@@ -194,7 +210,7 @@ impl Store<'_> {
 
     /// Gives each manifold the pair's contact with the nearest normal, or a new one, and removes those
     /// left over. Returns whether there was room.
-    fn keep_contacts(&mut self, index: PairIx, meeting: &Meeting) -> bool {
+    fn keep_contacts(&mut self, index: PairIx, meeting: &Meeting, foresight: Unit) -> bool {
         let both = self.pairs[index].bodies;
         let mut spare: Vec<ContactIx, MAX_MANIFOLDS> = self.contacts_of(index).collect();
         let mut kept = [ContactIx::NONE; MAX_MANIFOLDS];
@@ -238,6 +254,7 @@ impl Store<'_> {
                 self.contacts[contact].set_finish(finish);
                 self.contacts[contact].parts = manifold.parts;
             }
+            self.contacts[contact].foresight = foresight;
             self.contacts[contact].next = core::mem::replace(&mut first, contact);
         }
         self.pairs[index].first_contact = first;

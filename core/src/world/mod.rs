@@ -12,6 +12,7 @@ mod events;
 mod filters;
 mod force_fields;
 mod forces;
+mod foresight;
 mod geometry;
 mod handles;
 mod hash;

@@ -10,7 +10,7 @@ use super::hooks::MaybeHooks;
 use super::pairs::PairIx;
 use super::store::Store;
 use crate::Lanes;
-use crate::dynamics::{ContactData, ContactIx, Frame, Pass, Rows, SERIAL, Trait};
+use crate::dynamics::{ContactData, ContactIx, ContactState, Frame, Pass, Rows, SERIAL, Trait};
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
 use crate::slots::{BitSet, Cursor};
@@ -87,7 +87,7 @@ impl<'w> Solver<'_, 'w> {
         self.for_each_contact(|world, pair, contact| {
             world.refresh(pair, contact);
             any_rolling |= world.contacts[contact].rolling_resistance != Fx::ZERO;
-            counts[world.contacts[contact].colour as usize] += 1;
+            counts[world.contacts[contact].present_colour() as usize] += 1;
         });
         self.any_rolling = any_rolling;
         let mut next_lane = [0; COLOURS + 1];
@@ -105,7 +105,7 @@ impl<'w> Solver<'_, 'w> {
             batch.glide = [Fx::zero(); 2];
         }
         self.for_each_contact(|world, _, contact| {
-            let colour = world.contacts[contact].colour;
+            let colour = world.contacts[contact].present_colour();
             let lane = next_lane[colour as usize];
             next_lane[colour as usize] += 1;
             let glide = world.contacts[contact].glide;
@@ -124,7 +124,7 @@ impl<'w> Solver<'_, 'w> {
         let serial = core::mem::take(&mut self.serial);
         let mut bounces = false;
         match work {
-            Work::Prepare => self.prepare(serial),
+            Work::Prepare => serial.iter_mut().for_each(|rows| self.prepare_one(rows)),
             Work::Pass(pass) => self.pass(serial, pass),
             Work::StoreAndAim => bounces = self.store_and_aim(serial),
             Work::StoreBounces => self.store_bounces(serial),
@@ -132,6 +132,26 @@ impl<'w> Solver<'_, 'w> {
         }
         self.serial = serial;
         bounces
+    }
+
+    /// A contact that was found ahead of time is prepared with its bodies as they stood then.
+    fn prepare_one(&mut self, rows: &mut Rows) {
+        let Some(contact) = rows.contact(0) else {
+            return;
+        };
+        let ContactState {
+            pair, foresight, ..
+        } = self.world.contacts[contact];
+        let present = (foresight != Fx::ZERO).then(|| {
+            self.world.contacts[contact].data.advance = Fx::ZERO;
+            self.world
+                .look_ahead(self.world.pairs[PairIx(pair)].bodies, foresight)
+        });
+        self.prepare(core::slice::from_mut(rows));
+        if let Some(present) = &present {
+            self.world.return_to(present);
+            rows.rewind(foresight, self.world.motions, &self.world.header.timing);
+        }
     }
 
     /// Solves one serial contact once more.

@@ -434,3 +434,16 @@ fn fast_cubes_stop_on_a_thin_disc() {
         assert_near!(scene.state(id).p[1], 0.05, 0.001);
     }
 }
+
+#[test]
+fn a_tilted_cylinder_topples_only_past_its_balance() {
+    // Its centre is over its rim at atan(0.2 / 0.5), which is 21.8°.
+    for (degrees, end) in [(21.5_f64, 0.0), (22.1, 90.0)] {
+        let (sine, cosine) = degrees.to_radians().sin_cos();
+        let def = BodyDef::dynamic(Shape::cylinder(r(0.2), r(1)))
+            .rotated(turn(Vec3::Z, degrees))
+            .at(v(0, 0.5 * cosine + 0.2 * sine, 0));
+        let track = Scene::new([ground().friction(r(1))]).follow(def.friction(r(1)), 5);
+        assert_near!(last(&track).tilt(), end, 0.1, "from {degrees}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Scenes whose right answers follow from mechanics, and the promises of the API.
 
 mod api;
+mod bats;
 mod changes;
 mod determinism;
 mod events;

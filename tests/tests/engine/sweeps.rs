@@ -22,10 +22,6 @@ fn sheet(x: f64) -> BodyDef {
     block(v(0.01, 400, 400), v(x, 0, 0))
 }
 
-fn any_vector(rng: &mut Rng, size: f64) -> Vec3 {
-    [0; 3].map(|_| rng.between(r(-size), r(size))).into()
-}
-
 /// Steps, whatever is flagged, and returns the farthest that a body's centre got along x.
 fn farthest(scene: &mut Scene, id: BodyId, steps: u32) -> f64 {
     most((0..steps).map(|_| {
@@ -83,14 +79,46 @@ fn a_bullet_that_a_ramp_deflects_stops_at_the_ceiling() {
     assert_below!(most(track.iter().map(|state| state.p[1])), 1.6);
 }
 
+/// The walls of a box of 4 m, each 1 cm thick.
+fn thin_box() -> impl Iterator<Item = BodyDef> {
+    [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| {
+        [-1.0, 1.0].map(|side| block(v(4.1, 4.1, 4.1) - axis * r(4.09), axis * r(2.0 * side)))
+    })
+}
+
+#[test]
+fn a_thrown_rod_gains_no_energy_and_ends_on_the_floor() {
+    let rods = [v(0.6, 0.03, 0.03), v(0.02, 0.1, 1)].map(Shape::cuboid);
+    let mut rng = Rng::new(6);
+    for shape in rods.into_iter().chain([Shape::capsule(r(0.02), r(0.5))]) {
+        for round in 0..240 {
+            let mut scene = Scene::new(thin_box());
+            let def = BodyDef::dynamic(shape)
+                .rotated(turn(any_vector(&mut rng, 1.0), 70))
+                .velocity(any_vector(&mut rng, [8.0, 20.0, 80.0, 250.0][round % 4]))
+                .spin(any_vector(&mut rng, 50.0));
+            let (id, start) = (scene.add(def), scene.kinetic_energy());
+            for step in 0..200 {
+                let before = scene.energy();
+                scene.world.step();
+                assert_below!(
+                    (scene.energy() - before) / start,
+                    0.03,
+                    "{shape:?}, round {round}, step {step}"
+                );
+            }
+            let end = scene.state(id).p;
+            assert_below!(most(end.map(f64::abs)), 2.0, "{shape:?}, round {round}");
+            assert_below!(end[1], -1.3, "{shape:?}, round {round}");
+        }
+    }
+}
+
 #[test]
 fn tumbling_bodies_never_leave_a_thin_box() {
-    let walls = [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| {
-        [-1.0, 1.0].map(|side| block(v(4.1, 4.1, 4.1) - axis * r(4.09), axis * r(2.0 * side)))
-    });
     let mut rng = Rng::new(5);
     for round in 0..12 {
-        let mut scene = Scene::new(walls.clone());
+        let mut scene = Scene::new(thin_box());
         for (shape, i) in small_shapes().into_iter().cycle().zip(0..12) {
             let place = v(
                 i % 3 - 1,

@@ -118,7 +118,13 @@ fn they_stretch_under_two_percent_as_it_swings_from_level() {
 #[test]
 fn a_load_that_falls_on_a_folded_chain_gains_no_energy() {
     for links in ALL {
-        for (pitch, load) in [(0.5, 100.0), (0.1, 100.0), (0.25, 1000.0)] {
+        for (pitch, load) in [
+            (0.5, 10.0),
+            (0.5, 50.0),
+            (0.5, 100.0),
+            (0.1, 100.0),
+            (0.25, 1000.0),
+        ] {
             let (mut scene, _) = chain(links, pitch, load, |index| [-160.0, -17.0][index % 2]);
             let (start, fall) = (scene.energy(), G * load * 14.0 * pitch);
             let stretches = scene.sample(4.0, |scene| {

@@ -10,3 +10,4 @@ mod nets;
 mod random;
 mod rig;
 mod springs;
+mod whirling;

@@ -6,5 +6,6 @@ mod editing;
 mod matrix;
 mod models;
 mod moving;
+mod rooms;
 mod seams;
 mod soups;

@@ -57,30 +57,35 @@ fn two_mesh_beams_rest_crossed_on_their_edges_alone() {
 
 #[test]
 fn a_chain_of_mesh_rings_hangs_together() {
-    let mut scene = stage();
-    let ring = scene.mesh(&Model::ring(0.3, 0.06, [12, 6]));
-    let link = |i: i32| {
-        let rotation = turn(Vec3::Y, 90 * (i % 2)) * turn(Vec3::X, 90);
-        let def = if i == 0 {
-            BodyDef::fixed(ring)
-        } else {
-            BodyDef::dynamic(ring)
+    let mut faults = Faults::default();
+    for (steps, swing) in [[12, 6], [9, 5], [20, 8]]
+        .into_iter()
+        .flat_map(|steps| [v(2, 0, 1), v(0, 0, 3), v(-4, 0, 0.5)].map(|swing| (steps, swing)))
+    {
+        let mut scene = stage();
+        let ring = scene.mesh(&Model::ring(0.3, 0.06, steps));
+        let link = |i: i32| {
+            let rotation = turn(Vec3::Y, 90 * (i % 2)) * turn(Vec3::X, 90);
+            let def = if i == 0 {
+                BodyDef::fixed(ring)
+            } else {
+                BodyDef::dynamic(ring)
+            };
+            def.at(v(0, -0.44 * f64::from(i), 0)).rotated(rotation)
         };
-        def.at(v(0, -0.45 * f64::from(i), 0)).rotated(rotation)
-    };
-    let ids = [0, 1, 2, 3, 4].map(|i| scene.add(link(i)));
-    scene.world.set_velocity(ids[4], v(2, 0, 1)).unwrap();
-    for step in 0..360 {
-        scene.step();
-        for pair in ids.windows(2) {
-            // The tubes touch at 0.48 m, and their centre lines would cross at 0.6 m.
-            assert_below!(
-                distance(scene.state(pair[0]).p, scene.state(pair[1]).p),
-                0.54,
-                "at step {step}"
-            );
-        }
+        let ids = [0, 1, 2, 3, 4].map(|i| scene.add(link(i)));
+        scene.world.set_velocity(ids[4], swing).unwrap();
+        let widest = most((0..360).map(|_| {
+            scene.step();
+            most(
+                ids.windows(2)
+                    .map(|pair| distance(scene.state(pair[0]).p, scene.state(pair[1]).p)),
+            )
+        }));
+        // The tubes touch at 0.48 m or so, and their centre lines would cross at 0.6 m.
+        faults.below(widest, 0.51, format_args!("{steps:?} at {swing:?}"));
     }
+    faults.finish();
 }
 
 #[test]

@@ -87,8 +87,7 @@ fn lay(scene: &mut Scene, kind: &str) {
 
 /// See "Known inaccuracies" in docs/shapes.md.
 fn is_known_to_trip(kind: &str, floor: &str) -> bool {
-    let is_one_mesh = FLOORS[..7].contains(&floor);
-    (kind, floor) == ("point", "mixed tiles") || (kind == "distance field" && !is_one_mesh)
+    kind == "distance field" && ["mesh tiles", "height fields", "mixed tiles"].contains(&floor)
 }
 
 #[test]
@@ -258,6 +257,42 @@ fn a_box_slides_onto_a_ramp_that_lies_on_the_floor() {
             0.03,
             format_args!("{kind}"),
         );
+    }
+    faults.finish();
+}
+
+#[test]
+fn small_fast_bodies_cross_tiles() {
+    let mut faults = Faults::default();
+    for floor in ["boxes", "compound", "hulls", "mesh"] {
+        let mut scene = stage();
+        lay(&mut scene, floor);
+        for (kind, shape) in [
+            Shape::capsule(r(0.02), r(0.1)),
+            Shape::sphere(r(0.02)),
+            Shape::cuboid(v(0.04, 0.1, 0.04)),
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            for case in 0..40 {
+                let rotation = turn(Vec3::Y, 23 * case) * turn(Vec3::X, 90);
+                let def = BodyDef::dynamic(shape).rotated(rotation).at(v(
+                    -0.7 + 0.011 * f64::from(case),
+                    0.02,
+                    0.3,
+                ));
+                let speed = [3.0, 10.0, 30.0][case as usize % 3];
+                let id = scene.add(def.velocity(v(speed, 0, -(case % 4))));
+                let track = scene.track(id, 0.9);
+                faults.below(
+                    worst_bump(&track),
+                    0.002 * speed,
+                    format_args!("shape {kind} on {floor}, case {case}"),
+                );
+                scene.world.remove_body(id).unwrap();
+            }
+        }
     }
     faults.finish();
 }

@@ -53,6 +53,12 @@ impl Face {
         per_axis!(i => self.along(i).map_or(V3::ZERO, |along| self.normal.cross(along).round()))
     }
 
+    /// Whether a point is over it, or beside it by no more than `range`.
+    pub fn is_over(&self, point: Point, range: Length) -> bool {
+        let inward = self.inward();
+        (0..3).all(|i| (point - self.corners[i]).along(inward[i]) >= -range)
+    }
+
     pub fn centre(&self) -> Point {
         V3(per_axis!(i => (self.corners[0][i] + self.corners[1][i] + self.corners[2][i]).over(3)))
     }

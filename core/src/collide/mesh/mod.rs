@@ -7,12 +7,14 @@
 //! that is buried in another part of the mesh. So a contact on a sharp edge is also tested against whatever
 //! triangles pass through its point: if one of those rises in front of it, the edge is not really there.
 
+mod contour;
 mod convex;
 mod face;
 mod landing;
 mod sheet;
 mod sheets;
 mod side;
+mod sunk;
 
 pub(super) use convex::receive;
 pub(super) use face::Face;

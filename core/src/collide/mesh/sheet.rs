@@ -168,11 +168,8 @@ impl<'a> Sheet<'a> {
         let around = Point::splat(range);
         self.any_face([point - around, point + around], &mut |face| {
             let height = (point - face.corners[0]).along(face.normal);
-            let is_over = |inward: [Direction; 3]| {
-                (0..3).all(|i| (point - face.corners[i]).along(inward[i]) >= -range)
-            };
             height.abs() <= range
-                && is_over(face.inward())
+                && face.is_over(point, range)
                 && test(face, point - face.normal.reach(height))
         })
     }

@@ -4,12 +4,16 @@
 //! A triangle has no inside to tell which way is out. For a peak, the triangles around it tell. For two
 //! ridges, only one normal lies in both wedges.
 
+use core::cell::OnceCell;
+
 use heapless::Vec;
 
+use super::contour::{self, Contour};
 use super::face::Face;
 use super::landing::{Foot, Landing};
 use super::sheet::{Rim, Sheet};
 use super::side::{Crest, DEEPEST, Fan, Side};
+use super::sunk::Wading;
 use crate::collide::pairs::is_near;
 use crate::collide::patches::{Patches, Site};
 use crate::collide::{Manifolds, Reach, Visitor};
@@ -33,6 +37,8 @@ struct Search<'a> {
     lean: Unit,
     /// The box around B.
     around: [Point; 2],
+    /// Whether B is inside A, as in a room, if that can be told.
+    is_indoors: &'a dyn Fn() -> Option<bool>,
     patches: Patches<'a>,
 }
 
@@ -57,13 +63,30 @@ pub(in crate::collide) fn on_sheet(
     let around = b
         .axes
         .box_around(b.surface.bounds().unwrap_or_default().map(Point::from_vec3));
+    let indoors = OnceCell::new();
+    let is_indoors = || {
+        *indoors.get_or_init(|| match a {
+            Surface::HeightField(_) => Some(false),
+            _ => sides[0].sheet.contains(b.middle()),
+        })
+    };
     let mut search = Search {
         around,
+        is_indoors: &is_indoors,
         sides: &sides,
         lean: LEAN + turn.min(MAX_TURN),
         slop: reach.slop,
         patches: Patches::new([a, &b.surface], reach.slop),
     };
+    let wading = Wading {
+        sheet: &sides[0].sheet,
+        middle: b.middle(),
+        is_indoors: &is_indoors,
+        slop: reach.slop,
+    };
+    let is_closed =
+        |surface: &Surface<'_>| matches!(surface, Surface::Mesh(mesh) if mesh.is_closed());
+    let (are_closed, mut contour) = (is_closed(a) && is_closed(&b.surface), None);
     let wider = Reach {
         margin: reach.margin.max(sides[1].depth),
         ..*reach
@@ -87,6 +110,13 @@ pub(in crate::collide) fn on_sheet(
             if search.touch_peaks(1, second, first) && search.touch_peaks(0, first, second) {
                 let crests: &[_; 3] = crests.get_or_insert_with(|| sides[1].crests(second));
                 search.touch_crests([first, second], crests);
+                wading.touch(second, first, &mut search.patches);
+                if let Some(ends) = are_closed.then(|| contour::cut(first, second)).flatten() {
+                    let parts = [first.part, second.part];
+                    contour
+                        .get_or_insert_with(|| Contour::new(ends[0], parts))
+                        .add(ends);
+                }
             }
         };
         if are_many {
@@ -97,6 +127,18 @@ pub(in crate::collide) fn on_sheet(
                 .for_each(&mut meet);
         }
     });
+    if let Some(contour) = contour
+        && let Some((normal, point, depth)) = contour.way_out(&sides, reach.slop)
+    {
+        let site = Site {
+            normal,
+            lead: V3::ZERO,
+            parts: contour.parts,
+        };
+        search
+            .patches
+            .add(site, point - normal.reach(depth.half()), -depth);
+    }
     search.patches.coarsened = sides[0].sheet.coarsened.get();
     search.patches.finish(None, found);
 }
@@ -160,12 +202,19 @@ impl Search<'_> {
         let bulk = (height + low.0).half() + (height + high.0).half();
         let is_behind = match other.sheet.surface {
             Surface::HeightField(_) => false,
-            // Only the second shape, if it is well behind a solid's face, is inside that solid as in a room.
+            // Only the second shape can be inside a solid as in a room. If it is open, it must be well behind the face.
             _ if other.is_solid() => {
                 side == 1
-                    && bulk < -CONTACT_MARGIN
-                    && height + high.0 <= -bulk.half()
-                    && (height <= self.slop || other.sheet.contains(middle) == Some(true))
+                    && own
+                        .is_solid()
+                        .then(self.is_indoors)
+                        .flatten()
+                        .unwrap_or_else(|| {
+                            bulk < -CONTACT_MARGIN
+                                && height + high.0 <= -bulk.half()
+                                && (height <= self.slop
+                                    || other.sheet.contains(middle) == Some(true))
+                        })
             }
             _ => bulk.is_negative(),
         };

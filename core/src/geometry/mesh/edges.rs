@@ -107,40 +107,32 @@ pub(super) fn normal_of(corners: [Vec3; 3]) -> Direction {
     u.cross(v).direction().unwrap_or(V3::ZERO)
 }
 
-pub(super) fn find_normals(vertices: &[u8], triangles: &mut [u8]) {
-    for index in 0..(Soup {
-        vertices,
-        triangles,
-    })
-    .len()
-    {
-        let soup = Soup {
-            vertices,
-            triangles,
-        };
-        let triangle = soup.triangle(index);
-        let normal = normal_of(soup.corners(&triangle));
-        write(triangles, index, &Triangle { normal, ..triangle });
+fn rewrite_each(vertices: &[u8], triangles: &mut [u8], new: impl Fn(&Soup<'_>, u32) -> Triangle) {
+    for index in 0..(triangles.len() / size_of::<Triangle>()) as u32 {
+        let triangle = new(
+            &Soup {
+                vertices,
+                triangles,
+            },
+            index,
+        );
+        write(triangles, index, &triangle);
     }
 }
 
+pub(super) fn find_normals(vertices: &[u8], triangles: &mut [u8]) {
+    rewrite_each(vertices, triangles, |soup, index| {
+        let triangle = soup.triangle(index);
+        let normal = normal_of(soup.corners(&triangle));
+        Triangle { normal, ..triangle }
+    });
+}
+
 pub(super) fn classify(vertices: &[u8], triangles: &mut [u8]) {
-    for index in 0..(Soup {
-        vertices,
-        triangles,
-    })
-    .len()
-    {
-        let soup = Soup {
-            vertices,
-            triangles,
-        };
-        let triangle = Triangle {
-            edges: soup.edges_of(index),
-            ..soup.triangle(index)
-        };
-        write(triangles, index, &triangle);
-    }
+    rewrite_each(vertices, triangles, |soup, index| Triangle {
+        edges: soup.edges_of(index),
+        ..soup.triangle(index)
+    });
 }
 
 impl Soup<'_> {

@@ -13,6 +13,8 @@ use crate::{Real, Vec3, real};
 const LEAK: i128 = 1000;
 /// The most that the shell of an open mesh reaches to each side, in metres.
 const HALF_SHELL: Length = fx!(0.005);
+/// How many triangles are tried for a ball inside a mesh that is hollow at its centre of mass.
+const CORE_TRIALS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Enclosure {
@@ -144,22 +146,33 @@ impl Mesh<'_> {
         least
     }
 
-    /// Its measures, with the ball around its centre of mass if that is inside it.
+    /// Its measures, with the ball around its centre of mass if that is inside it. That of a ring or a cup is not, and
+    /// the largest ball behind one of a few triangles stands in.
     pub(super) fn measures_with_core(&self) -> Measures {
-        let measures = self.measures();
-        let (centre, is_solid) = (
-            measures.centre(),
-            measures.check_can_move().is_ok() && self.contains(measures.centre()),
-        );
-        let centre = Point::from_vec3(centre);
-        measures.with_core(
-            centre,
-            if is_solid {
-                self.distance_to(centre)
-            } else {
-                Fx::ZERO
-            },
-        )
+        let (measures, soup) = (self.measures(), self.soup());
+        if measures.check_can_move().is_err() {
+            return measures.with_core(V3::ZERO, Fx::ZERO);
+        }
+        let ball = |centre: Point| {
+            self.contains(centre.to_vec3())
+                .then(|| (centre, self.distance_to(centre)))
+        };
+        let stride = (self.triangle_count() as usize)
+            .div_ceil(CORE_TRIALS)
+            .max(1);
+        let behind_triangles = soup.with_area().step_by(stride).flat_map(|triangle| {
+            let [a, b, c] = soup.corners(&triangle).map(Point::from_vec3);
+            let middle = V3(per_axis!(i => (a[i] + b[i] + c[i]).over(3)));
+            [2, 4].map(|part| middle - triangle.normal.reach(measures.thinnest.over(part)))
+        });
+        let (centre, radius) = ball(Point::from_vec3(measures.centre()))
+            .or_else(|| {
+                behind_triangles
+                    .filter_map(ball)
+                    .max_by_key(|&(_, radius)| radius)
+            })
+            .unwrap_or((V3::ZERO, Fx::ZERO));
+        measures.with_core(centre, radius)
     }
 
     /// Whether the mesh is closed and winds around a point. On the surface it may say either.

@@ -3,6 +3,7 @@
 use core::ops::RangeInclusive;
 
 use crate::limits::{self, MASS};
+use crate::setters::setters;
 use crate::{BodyId, Error, Real, Vec3, real};
 
 /// The speeds of walking, jumping and falling, in metres a second.
@@ -45,17 +46,6 @@ pub struct Character {
     pub fall_speed: Real,
 }
 
-macro_rules! setters {
-    ($($field:ident),*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub const fn $field(mut self, $field: Real) -> Self {
-            self.$field = $field;
-            self
-        }
-    )*};
-}
-
 impl Character {
     /// The defaults, which suit a person.
     #[must_use]
@@ -73,17 +63,7 @@ impl Character {
         }
     }
 
-    setters!(
-        max_slope,
-        step_height,
-        step_down,
-        skin,
-        mass,
-        push_force,
-        air_control,
-        gravity_scale,
-        fall_speed
-    );
+    setters!(max_slope: Real, step_height: Real, step_down: Real, skin: Real, mass: Real, push_force: Real, air_control: Real, gravity_scale: Real, fall_speed: Real);
 
     /// Checks each field against its range.
     ///
@@ -132,7 +112,7 @@ impl Stride {
         }
     }
 
-    setters!(jump);
+    setters!(jump: Real);
 
     /// Checks each field against its range.
     ///

@@ -4,8 +4,7 @@ use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING};
 use super::slide::{Normals, UPRIGHT, allowed, as_wall};
 use super::surroundings::Touch;
-use crate::math::{Fx, Point, Speed, Unit, V3, fx, mul};
-use crate::query::far;
+use crate::math::{Fx, Point, Speed, Unit, V3, far, fx, mul};
 use crate::{Real, Vec3};
 
 /// Each component of a velocity in the air is kept under this, in metres a second.

@@ -3,8 +3,7 @@
 use super::mover::{Mover, STANDING};
 use super::slide::{Normals, UPRIGHT, allowed, is_like};
 use super::surroundings::{Touch, Touches};
-use crate::math::{Direction, Point, Speed, fx};
-use crate::query::far;
+use crate::math::{Direction, Point, Speed, far, fx};
 use crate::{Real, Vec3, real};
 
 /// How far to either side of an edge the ground is sounded, in metres.

@@ -4,8 +4,7 @@ use super::footing::Ground;
 use super::slide::{Normals, allowed};
 use super::surroundings::{Ride, Surroundings, Touch};
 use super::{Character, Stride};
-use crate::math::{Direction, Fx, Length, Point, Unit, V3, cos, fx};
-use crate::query::far;
+use crate::math::{Direction, Fx, Length, Point, Unit, V3, cos, far, fx};
 use crate::shape::Convex;
 use crate::{Real, Vec3, real};
 

@@ -3,8 +3,7 @@
 use super::Character;
 use super::surroundings::Touch;
 use crate::dynamics::{BodyIx, BodyState, Timing};
-use crate::math::{Direction, Point, Speed, div, fx, mul};
-use crate::query::far;
+use crate::math::{Direction, Point, Speed, div, far, fx, mul};
 use crate::slots::BitSet;
 use crate::world::store::Store;
 use crate::{Real, Vec3};

@@ -2,8 +2,8 @@
 
 use super::slide::is_like;
 use crate::dynamics::{BodyIx, BodyState, Trait};
-use crate::math::{Direction, Point, Unit, V3, fx};
-use crate::query::{Beam, Hit, Posed, Ray, Sweep, far};
+use crate::math::{Direction, Point, Unit, V3, far, fx};
+use crate::query::{Beam, Hit, Posed, Ray, Sweep};
 use crate::shape::Convex;
 use crate::world::QueryFilter;
 use crate::world::store::View;

@@ -4,8 +4,7 @@ use super::footing::Ground;
 use super::mover::{MAX_SLIDES, Mover, STANDING, advance};
 use super::slide::{Normals, UPRIGHT, allowed, along_floor, as_wall, is_like};
 use super::surroundings::Touch;
-use crate::math::{Length, Point, Unit, V3, fx};
-use crate::query::far;
+use crate::math::{Length, Point, Unit, V3, far, fx};
 use crate::{Real, Vec3};
 
 /// A climb must get this far past the obstacle, in metres, or half as far as it tried to. A wall that

@@ -7,6 +7,7 @@
 //! answers it.
 
 mod paths;
+mod pivots;
 mod risks;
 
 use bytemuck::Zeroable;
@@ -31,9 +32,9 @@ struct Obstacle {
     body: BodyIx,
     /// The share of the step after which they meet.
     time: Unit,
-    /// From the obstacle, if it is the body's core that meets it. The contacts have then failed, and
-    /// would fail again.
-    core_normal: Option<Direction>,
+    /// The normal from the obstacle, if the contacts have failed and would fail again. The body's centre then loses its
+    /// speed along that.
+    halt: Option<Direction>,
 }
 
 impl Store<'_> {
@@ -55,19 +56,30 @@ impl Store<'_> {
             let (mut any_stopped, mut any_carried) = (false, false);
             let mut awake = Cursor::over(self.header.bodies);
             while let Some(index) = awake.next(self.awake).map(BodyIx) {
-                if self.needs_sweep(index, has_ccd)
-                    && let Some(obstacle) = self.slide_to_obstacle(index, may_meet_scenery, hooks)
-                    && self.stop_at(index, obstacle, round >= SWEEP_ROUNDS)
-                {
-                    any_stopped = true;
-                    any_carried |=
-                        !self.bodies[obstacle.body].is_dynamic() && !self.is_scenery(obstacle.body);
+                if !self.needs_sweep(index, has_ccd) {
+                    continue;
+                }
+                // Cut short, a turn may leave another end of the body in something else.
+                for trial in 0..=if self.is_whirling(index) {
+                    SWEEP_ROUNDS
+                } else {
+                    0
+                } {
+                    let Some(obstacle) = self.slide_to_obstacle(index, may_meet_scenery, hooks)
+                    else {
+                        break;
+                    };
+                    if self.stop_at(index, obstacle, round.max(trial) >= SWEEP_ROUNDS) {
+                        any_stopped = true;
+                        any_carried |= !self.bodies[obstacle.body].is_dynamic()
+                            && !self.is_scenery(obstacle.body);
+                    }
                 }
             }
             if !(any_stopped && has_ccd) {
                 break;
             }
-            // A path that was only shortened meets nothing new that stands still.
+            // A straight path that was only shortened meets nothing new that stands still.
             may_meet_scenery = any_carried;
         }
     }
@@ -92,7 +104,7 @@ impl Store<'_> {
                 && obstacle.time == Fx::ZERO
                 && self.is_scenery(obstacle.body)
                 && !self.bodies[index].is_joined();
-            let Some(normal) = obstacle.core_normal.filter(|_| may_slide) else {
+            let Some(normal) = obstacle.halt.filter(|_| may_slide) else {
                 return Some(obstacle);
             };
             self.strike_cores([index, obstacle.body], normal, false);
@@ -110,6 +122,10 @@ impl Store<'_> {
     fn box_along_path(&self, index: BodyIx) -> Aabb {
         let body = &self.bodies[index];
         self.box_around(body).map_or(body.fat, |(middle, extent)| {
+            let (middle, extent) = match self.is_whirling(index) {
+                true => (body.position, V3::splat(body.frame.radius)),
+                false => (middle, extent),
+            };
             Aabb::swept(middle, extent + V3::splat(body.slop), self.shift_of(index))
         })
     }
@@ -159,7 +175,7 @@ impl Store<'_> {
             time,
             carried.convert(),
         );
-        if let Some(normal) = obstacle.core_normal {
+        if let Some(normal) = obstacle.halt {
             self.strike_cores([index, other], normal, yields);
         }
         before != [index, other].map(|body| self.shift_of(body))

@@ -9,13 +9,11 @@ use crate::dynamics::{BodyIx, BodyState, ContactState, Trait};
 use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::Convex;
+use crate::tuning::SAME_SIDE;
 use crate::world::hooks::MaybeHooks;
 use crate::world::meeting::Meeting;
 use crate::world::pairs::{find_pair, in_order};
 use crate::world::store::Store;
-
-/// A manifold is one that the solver had if their normals agree to this cosine.
-const SAME_SIDE: Unit = fx!(0.9);
 
 impl Store<'_> {
     /// The second body, if it is in the way of the first.
@@ -50,7 +48,7 @@ impl Store<'_> {
         let whole = whole.map(|(time, normal)| Obstacle {
             body: both[1],
             time,
-            core_normal: (time == Fx::ZERO).then_some(normal),
+            halt: (time == Fx::ZERO).then_some(normal),
         });
         let core = self
             .core_of(body)
@@ -59,7 +57,15 @@ impl Store<'_> {
             .is_of_pieces(body)
             .then(|| self.sweep_centre(both, reach, hooks))
             .flatten();
-        [whole, core, centre]
+        let pivot = (self.is_whirling(both[0]) && !body.is_mounted_wheel())
+            .then(|| self.sweep_turn(both, hooks))
+            .flatten()
+            .map(|time| Obstacle {
+                body: both[1],
+                time,
+                halt: None,
+            });
+        [whole, core, centre, pivot]
             .into_iter()
             .flatten()
             .min_by_key(|obstacle| obstacle.time)
@@ -76,7 +82,7 @@ impl Store<'_> {
         let body = &self.bodies[both[0]];
         let radius = body.slop.times(2);
         let obstacle = self.sweep_ball(both, (V3::ZERO, radius), reach, hooks)?;
-        let normal = obstacle.core_normal?;
+        let normal = obstacle.halt?;
         let across = normal.perpendicular();
         // Each probe goes straight in, from well in front to well behind.
         let (aside, depth) = (body.frame.radius, body.frame.radius.half().min(fx!(8)));
@@ -161,7 +167,7 @@ impl Store<'_> {
             .then(|| Obstacle {
                 body: both[1],
                 time: gap.ratio(closing),
-                core_normal: Some(normal),
+                halt: Some(normal),
             })
         };
         meeting
@@ -191,7 +197,7 @@ impl Store<'_> {
     }
 
     /// Whether hooks would keep the contact that a manifold makes.
-    fn hooks_keep(
+    pub(super) fn hooks_keep(
         &self,
         hooks: &mut MaybeHooks<'_>,
         both: [BodyIx; 2],

@@ -1,6 +1,6 @@
 //! Which bodies need a sweep. Most do not, and a sweep costs as much as colliding them again.
 
-use crate::dynamics::{BodyIx, BodyState, ContactState};
+use crate::dynamics::{BodyIx, BodyState, ContactState, Trait};
 use crate::features;
 use crate::geometry::Surface;
 use crate::math::{Fx, Length, V3, fx};
@@ -23,7 +23,10 @@ impl Store<'_> {
     /// Whether a body could pass into something at any speed, however low.
     pub(super) fn may_creep(&self, index: BodyIx) -> bool {
         let is_frail = |body: &BodyState| body.frame.radius == Fx::ZERO || self.is_of_pieces(body);
-        self.is_whirling(index) || (is_frail(&self.bodies[index]) && self.is_beside_pieces(index))
+        let body = &self.bodies[index];
+        (body.is(Trait::Sunk) && body.is_dynamic())
+            || self.is_whirling(index)
+            || (is_frail(body) && self.is_beside_pieces(index))
     }
 
     /// Whether a solid dynamic body is near a mesh, a compound or a distance field. Their contacts are a
@@ -63,7 +66,7 @@ impl Store<'_> {
     }
 
     /// Whether a body near something turns too far in a step for its contacts to follow.
-    fn is_whirling(&self, index: BodyIx) -> bool {
+    pub(super) fn is_whirling(&self, index: BodyIx) -> bool {
         let body = &self.bodies[index];
         body.pairs > 0 && body.is_dynamic() && !body.is_sensor() && self.turn_of(index) > WHIRL
     }

@@ -1,0 +1,38 @@
+//! Each key of a shape, a joint, a field, an action or a probe reaches the engine.
+
+mod mechanisms;
+mod mistakes;
+mod shapes;
+#[path = "../support/mod.rs"]
+mod support;
+
+use support::{TestGame, bake, start};
+use truestep::{BodyDef, Geometry, Shape, real, vec3};
+use truestep_game::{Input, Level, LevelDef};
+
+/// Two named balls, 2 m apart.
+const TWO: &str = "
+[[body]]\nname = 'a'\nshape = { type = 'sphere', radius = 0.5 }
+[[body]]\nname = 'b'\nshape = { type = 'sphere', radius = 0.5 }\nposition = [2, 0, 0]\n";
+const BALLS: [BodyDef; 2] = [
+    BodyDef::dynamic(Shape::sphere(real!(0.5))),
+    BodyDef::dynamic(Shape::sphere(real!(0.5))).at(vec3!(2, 0, 0)),
+];
+const WEIGHTLESS: &str = "world = { gravity = [0, 0, 0] }\n";
+
+#[track_caller]
+fn assert_same_simulation(source: &str, level: &LevelDef<'_>) {
+    let id = |baked: &[u8]| Level::parse(baked).unwrap().simulation_id();
+    let baked = bake(source).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(id(&baked), id(&level.write(Vec::new())), "{source}");
+}
+
+fn play(source: &str, steps: u32) -> TestGame {
+    let mut game = start(bake(source));
+    (0..steps).for_each(|_| _ = game.step(Input::NONE));
+    game
+}
+
+fn geometry(game: &TestGame) -> Geometry<'_> {
+    game.world().geometries().next().unwrap().1
+}
