@@ -204,7 +204,7 @@ fn clockwork_cuts_its_cap_loose_and_a_draught_holds_it_up() {
     assert_near(at(&game, "cap")[1], 0.5, 0.001);
     run_to(&mut game, 5.0);
     assert_near(at(&game, "cap")[1], 1.5, 0.1);
-    assert_near(game.world().gravity().y.to_num(), -9.8, 0.001);
+    assert_near(game.world().gravity().y.to_num::<f64>(), -9.8, 0.001);
 }
 
 #[test]

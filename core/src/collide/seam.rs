@@ -20,6 +20,8 @@ use crate::shape::{Convex, Placed};
 const SAME_NORMAL: Unit = fx!(0.9999996);
 /// A contact is turned only by more than this cosine: 8°.
 const WORTH_TURNING: Unit = fx!(0.99);
+/// A contact that is deeper than this in a neighbour, in metres, is at no seam.
+const BURIED: Length = fx!(2);
 /// Half of the edge of the box that stands for a plane, in metres.
 const PLANE: Length = fx!(16);
 
@@ -194,6 +196,9 @@ impl<'a> Seam<'a> {
 
     /// The neighbour's surface has the normal `up`, and is `height` above the contact.
     fn judge(&self, up: Direction, height: Length, tile: &Setting<'_>) -> Option<Verdict> {
+        if height.abs() > BURIED {
+            return None;
+        }
         let (manifold, level) = (self.manifold, self.point + up.reach(height));
         let lowest = -(self.slop.times(2) + self.depth + height.abs());
         if manifold
