@@ -52,6 +52,8 @@ pub(crate) enum Trait {
     Flying,
     /// It was added asleep, and its pairs are still to be found.
     PlacedAsleep,
+    /// In the last step its velocity turned with it, as that of a blade does.
+    Orbits,
     /// It is deep in another body, in this step.
     Sunk,
     /// Its shape's frame is not its `position` and `frame`.
@@ -309,6 +311,11 @@ impl BodyState {
     #[inline]
     pub fn is_joined(&self) -> bool {
         self.vehicle & self.first_joint != u32::MAX
+    }
+
+    #[inline]
+    pub fn has_joints(&self) -> bool {
+        crate::features::JOINTS && self.first_joint != u32::MAX
     }
 
     #[inline]

@@ -46,7 +46,7 @@ pub(crate) struct Drive {
     fade: Unit,
     pub gyroscope: Gyroscope,
     /// Its rotation when the step began. Joints turn their bodies substep by substep.
-    rotation: Rotation,
+    pub rotation: Rotation,
 }
 
 #[inline(always)]
@@ -185,6 +185,9 @@ impl BodyState {
         }
         self.set(Trait::Flying, is_flying);
         self.set(Trait::Sunk, false);
+        if self.has_joints() {
+            self.note_orbit(motion.linear, timing);
+        }
         self.position += shift.to_vec3();
         self.velocity = limited(motion.linear, SPEED_LIMIT, guard);
 
@@ -196,6 +199,20 @@ impl BodyState {
         is_slow(self.velocity)
             && shift.largest() < (limit * timing.step).round()
             && is_slow((self.spin * self.frame.radius).round_saturating())
+    }
+
+    /// Notes whether its new velocity is much nearer to its old one turned than to that as it was.
+    #[inline(never)]
+    fn note_orbit(&mut self, velocity: V3<20>, timing: &Timing) {
+        let turned = self.velocity_turned(timing.step);
+        let miss = |guess: V3<20>| (velocity.half() - guess.half()).largest();
+        self.set(Trait::Orbits, miss(turned) < miss(self.velocity).half());
+    }
+
+    /// Its velocity, turned by its spin for a time.
+    pub fn velocity_turned(&self, time: Unit) -> V3<20> {
+        let turn = Rotation::IDENTITY.turned((self.spin * time).round_saturating());
+        turn.axes().outer_of(self.velocity)
     }
 
     fn finish_turn(

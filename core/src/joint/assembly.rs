@@ -186,8 +186,7 @@ impl Rigging<'_> {
         };
         let mut members = self.scratch.members[assembly.members()].iter();
         let is_steady = (has_moved || assembly.was_shaking == 0)
-            && members
-                .all(|member| !member.moves() || (member.is_steady != 0 && member.is_heavier == 0));
+            && members.all(|member| !member.moves() || member.is_steady != 0);
         assembly.was_shaking = (!is_steady).into();
         let mut fastest = Long::ZERO;
         self.for_each_block(assembly, |rigging, links, rows| {
@@ -226,7 +225,8 @@ impl Rigging<'_> {
             self.gather(assembly);
         }
         if pass == Pass::WarmStart {
-            self.for_each_dynamic(assembly, |member, _, _, _| member.damp());
+            let is_steady = is_whole && assembly.was_shaking == 0;
+            self.for_each_dynamic(assembly, |member, _, _, _| member.damp(is_steady));
         }
         if pass == Pass::Relax && !is_whole {
             for _ in 0..LOOSE_SWEEPS {
@@ -332,7 +332,8 @@ impl Rigging<'_> {
             self.block(range(assembly.rows))
                 .solve(Goal::TakeBack(&mut assembly.credit));
         }
-        if assembly.pins == 0 {
+        // Each change of inertia loses a little spin, so a steady whirl keeps what the step began with.
+        if assembly.pins == 0 && (assembly.was_shaking != 0 || assembly.is_whole == 0) {
             self.reweigh(assembly);
         } else {
             self.for_each_dynamic(assembly, |member, _, body, guard| {

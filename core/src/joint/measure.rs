@@ -62,7 +62,7 @@ pub(super) struct Gauge<'a> {
     pub timing: &'a Timing,
     /// The share of an error that a substep undoes.
     pub correction: Unit,
-    /// Whether all of the assembly turns steadily, with no link that tension holds in line.
+    /// Whether all of the assembly turns steadily.
     pub is_steady: bool,
     /// The fastest correction so far.
     pub fastest: &'a mut Long,

@@ -69,7 +69,7 @@ pub(crate) struct Member {
     /// A bit for each axis of the world along which it cannot move.
     pub(super) locked: u8,
     pub(super) is_changed: u8,
-    pub(super) is_heavier: u8,
+    is_heavier: u8,
     joints: u8,
     longest_arm: Length,
     /// A bit for each colour that one of its pins has.
@@ -290,10 +290,12 @@ impl Member {
         self.given = motion.angular;
     }
 
-    /// Damps the spin of the inertia that tension has added.
+    /// Damps the spin of the inertia that tension has added, unless that is a steady whirl.
     #[inline]
-    pub(super) fn damp(&mut self) {
-        if self.is_heavier != 0 {
+    pub(super) fn damp(&mut self, is_steady: bool) {
+        if self.is_heavier != 0
+            && !(is_steady && self.turn.largest() > SLIGHT_TURN.times(2 * STEADINESS))
+        {
             for i in 0..3 {
                 self.motion[3 + i] = self.motion[3 + i].scaled(self.kept[i]);
             }

@@ -12,7 +12,7 @@ use super::{Flags, StepReport};
 use crate::collide::{MAX_MANIFOLDS, Reach};
 use crate::dynamics::{BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL, Trait};
 use crate::material::Finish;
-use crate::math::{Fine, Fx, Length, Unit, V3, per_axis};
+use crate::math::{Fine, Fx, Unit, V3, per_axis};
 use crate::slots::Cursor;
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
 use crate::{PairRule, features};
@@ -101,13 +101,7 @@ impl Store<'_> {
     fn update_pair(&mut self, index: PairIx, hooks: &mut MaybeHooks<'_>, report: &mut StepReport) {
         let pair = &self.pairs[index];
         let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
-        let step = self.header.timing.step;
-        let margin: Length = CONTACT_MARGIN + a.spin_reach(step) + b.spin_reach(step);
-        let reach = Reach {
-            travel: (b.velocity - a.velocity).scaled(step),
-            margin,
-            slop: a.slop.min(b.slop),
-        };
+        let reach = self.reach_of(pair.bodies, Fx::ZERO);
         if !pair.is_unchanged(a, b, &reach) {
             report.flags |= self.collide(index, reach);
             report.contacts = report.contacts.max(self.header.contacts.live);
@@ -181,7 +175,7 @@ impl Store<'_> {
         let (foresight, mut present) = (self.foresee(both, reach, &meeting), None);
         if foresight != Fx::ZERO {
             present = Some(self.look_ahead(both, foresight));
-            (meeting, is_hidden) = self.meet_in_the_open(both, reach.after(foresight));
+            (meeting, is_hidden) = self.meet_in_the_open(both, self.reach_of(both, foresight));
         }
         let [a, b] = both.map(|body| &self.bodies[body]);
         let (offset, turned) = (Pair::low_offset(a, b), a.turned.wrapping_add(b.turned));

@@ -5,11 +5,11 @@ use bytemuck::Zeroable;
 use super::Flags;
 use super::pairs::PairIx;
 use super::solver::Solver;
+use crate::Real;
 use crate::dynamics::{BodyIx, Motion, Movement, Pass, Trait};
 use crate::limits::POSITION;
 use crate::math::{Fx, V3};
 use crate::slots::{BitSet, Cursor};
-use crate::{Real, features};
 
 impl Solver<'_, '_> {
     pub(super) fn start_bodies(&mut self) {
@@ -105,8 +105,7 @@ impl Solver<'_, '_> {
     #[inline]
     fn finish_body(&mut self, index: BodyIx) -> Flags {
         let world = &mut *self.world;
-        let has_joints = features::JOINTS && world.bodies[index].first_joint != u32::MAX;
-        let may_fly = !has_joints
+        let may_fly = !world.bodies[index].has_joints()
             && world
                 .vehicle_parts(index)
                 .all(|part| world.bodies[part].contacts == 0);

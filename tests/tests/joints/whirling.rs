@@ -86,3 +86,96 @@ fn a_whirling_train_of_small_and_large_parts_keeps_its_spin() {
         assert_near!(scene.momenta()[1][2] / momentum, 1.0, 0.0001, "{spin}");
     }
 }
+
+#[test]
+fn a_bola_keeps_whirling() {
+    for (spin, radius) in [(20.0, 0.1), (50.0, 0.1), (40.0, 0.03)] {
+        let mut scene = weightless();
+        let [a, b] = [-0.5, 0.5].map(|x| {
+            scene.add(
+                ball(radius)
+                    .mass(r(1))
+                    .at(v(x, 0, 0))
+                    .velocity(v(0, spin * x, 0))
+                    .spin(v(0, 0, spin)),
+            )
+        });
+        scene.join(JointDef::ball(a, b, Vec3::ZERO));
+        let momentum = scene.momenta()[1][2];
+        scene.run(5);
+        assert_near!(
+            scene.momenta()[1][2] / momentum,
+            1.0,
+            0.02,
+            "{spin}, {radius}"
+        );
+    }
+}
+
+#[test]
+fn the_blades_of_a_rotor_touch_neither_each_other_nor_their_duct() {
+    for spin in [10.0, 30.0, 45.0, 62.0, 90.0] {
+        let mut scene = weightless();
+        let hub = scene.add(ball(0.1).mass(r(5)));
+        for degrees in [0, 90, 180, 270] {
+            let rotation = turn(Vec3::Z, degrees);
+            let blade = scene.add(
+                bar(v(0.9, 0.02, 0.1), 1)
+                    .rotated(rotation)
+                    .at(rotation.rotate(v(0.6, 0, 0))),
+            );
+            scene.join(JointDef::weld(hub, blade, Vec3::ZERO));
+            scene.add(block(v(0.1, 3, 1), rotation.rotate(v(1.17, 0, 0))).rotated(rotation));
+        }
+        let motor = Motor::velocity(r(spin), r(100));
+        let shaft = scene.join(JointDef::hinge(None, hub, Vec3::ZERO, Vec3::Z).motor(motor));
+        scene.run(2);
+        scene
+            .world
+            .set_joint_motor(shaft, Axis::AboutX, None)
+            .unwrap();
+        assert_near!(scene.after(hub, 2).w[2], spin, 0.01 * spin);
+    }
+}
+
+#[test]
+fn a_hinged_bat_strikes_a_ccd_ball_as_it_does_any_other() {
+    for (hinge, spin) in [0.0, -1.0]
+        .into_iter()
+        .flat_map(|hinge| [10.0, 14.0, 25.0, 40.0].map(|spin| (hinge, spin)))
+    {
+        for place in 0..10 {
+            let [plain, swept] = [false, true].map(|is_ccd| {
+                let mut scene = weightless();
+                let bat = scene.add(bar(v(2, 0.04, 0.1), 20).spin(v(0, 0, spin)).velocity(v(
+                    0,
+                    -hinge * spin,
+                    0,
+                )));
+                scene.join(JointDef::hinge(None, bat, v(hinge, 0, 0), Vec3::Z));
+                let (angle, out) = (
+                    0.4 + 0.1 * f64::from(place),
+                    (0.95 - 0.07 * f64::from(place)) * (1.0 - hinge),
+                );
+                let at = v(hinge, 0, 0) + turn(Vec3::Z, angle.to_degrees()).rotate(v(out, 0, 0));
+                let id = scene.add(
+                    ball(0.03)
+                        .mass(r(0.1))
+                        .at(at)
+                        .restitution(r(0.5))
+                        .ccd(is_ccd),
+                );
+                scene.after(id, angle / spin + 0.03)
+            });
+            let case = format!("{spin} rad/s about {hinge}, place {place}");
+            assert!(plain.speed() > 0.2 * spin, "{case}");
+            assert_near!(swept.speed() / plain.speed(), 1.0, 0.05, "{case}");
+            // A sweep may end a step early, to keep the bat out of the ball.
+            assert_below!(
+                distance(swept.p, plain.p),
+                0.5 * plain.speed() / RATE,
+                "{case}"
+            );
+        }
+    }
+}

@@ -148,8 +148,10 @@ impl Store<'_> {
         sort(&mut queue[..count]);
         let first = queue[..count]
             .iter()
-            .filter(|&&other| with_scenery || !self.is_scenery(BodyIx(other)))
-            .filter_map(|&other| self.obstacle([index, BodyIx(other)], hooks))
+            .filter_map(|&other| {
+                let is_wanted = with_scenery || !self.is_scenery(BodyIx(other));
+                is_wanted.then(|| self.obstacle([index, BodyIx(other)], hooks))?
+            })
             .min_by_key(|obstacle| obstacle.time);
         self.queue = queue;
         first

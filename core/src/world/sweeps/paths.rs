@@ -15,10 +15,13 @@ use crate::world::meeting::Meeting;
 use crate::world::pairs::{find_pair, in_order};
 use crate::world::store::Store;
 
+/// Two moving bodies that can meet within a step are nearer than this along each axis, in metres.
+const FARTHEST: Length = fx!(300);
+
 impl Store<'_> {
     /// The second body, if it is in the way of the first.
     pub(super) fn obstacle(
-        &self,
+        &mut self,
         both: [BodyIx; 2],
         hooks: &mut MaybeHooks<'_>,
     ) -> Option<Obstacle> {
@@ -34,14 +37,62 @@ impl Store<'_> {
         if !is_swept {
             return None;
         }
+        let pivot = (self.is_whirling(both[0]) && !body.is_mounted_wheel())
+            .then(|| self.sweep_turn(both, hooks))
+            .flatten()
+            .map(|time| Obstacle {
+                body: both[1],
+                time,
+                halt: None,
+            });
+        let last_axes = self.stopped_after(both[1], Unit::ONE).frame.axes;
+        let present = self.look_back(both);
+        // If the other turns, neither straight path is the true one, and each alone would raise false alarms.
+        let straight = self.sweep_straight(both, travel, hooks).filter(|_| {
+            let seen = self.seen_while_turning(both, travel, &last_axes);
+            seen.is_none_or(|travel| self.sweep_straight(both, travel, hooks).is_some())
+        });
+        self.return_to(&present);
+        [straight, pivot]
+            .into_iter()
+            .flatten()
+            .min_by_key(|obstacle| obstacle.time)
+    }
+
+    /// The first body's travel as the second sees it, if that turns to end the step with `last_axes`.
+    fn seen_while_turning(
+        &self,
+        both: [BodyIx; 2],
+        travel: Point,
+        last_axes: &Axes,
+    ) -> Option<Point> {
+        let [body, other] = both.map(|index| &self.bodies[index]);
+        (*last_axes != other.frame.axes).then(|| {
+            let from = Point::from_vec3(body.position - other.position).within(FARTHEST);
+            other.frame.axes.outer_of(last_axes.inner_of(from + travel)) - from
+        })
+    }
+
+    /// The sweeps in which the first body does not turn.
+    fn sweep_straight(
+        &self,
+        both: [BodyIx; 2],
+        travel: Point,
+        hooks: &mut MaybeHooks<'_>,
+    ) -> Option<Obstacle> {
+        let [body, other] = both.map(|index| &self.bodies[index]);
         let slop = body.slop.min(other.slop);
         let reach = Reach {
             travel,
             margin: slop,
             slop,
         };
-        // A wheel's ramp takes it through kerbs on purpose.
-        let whole = (is_fast && !body.is_mounted_wheel() && self.has_strayed(both[0]))
+        // A wheel's ramp takes it through kerbs on purpose. A door's hinge stays, however far its centre moves.
+        let is_whole = travel.largest() > body.leeway
+            && !body.is_mounted_wheel()
+            && !self.swings(both[0])
+            && self.has_strayed(both[0]);
+        let whole = is_whole
             .then(|| self.sweep_whole(both, reach, hooks))
             .flatten();
         // Stopped where it began, it would do the same in the next step, so it is treated as its core is.
@@ -57,15 +108,7 @@ impl Store<'_> {
             .is_of_pieces(body)
             .then(|| self.sweep_centre(both, reach, hooks))
             .flatten();
-        let pivot = (self.is_whirling(both[0]) && !body.is_mounted_wheel())
-            .then(|| self.sweep_turn(both, hooks))
-            .flatten()
-            .map(|time| Obstacle {
-                body: both[1],
-                time,
-                halt: None,
-            });
-        [whole, core, centre, pivot]
+        [whole, core, centre]
             .into_iter()
             .flatten()
             .min_by_key(|obstacle| obstacle.time)

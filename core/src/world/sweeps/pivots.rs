@@ -54,7 +54,7 @@ impl Store<'_> {
         })
     }
 
-    fn stopped_after(&self, index: BodyIx, share: Unit) -> BodyState {
+    pub(super) fn stopped_after(&self, index: BodyIx, share: Unit) -> BodyState {
         let (mut body, slot) = (self.bodies[index], index.slot());
         if self.awake.has(index.0) {
             let (mut movement, mut drive) = (self.movements[slot], self.drives[slot]);

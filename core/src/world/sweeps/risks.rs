@@ -71,6 +71,13 @@ impl Store<'_> {
         body.pairs > 0 && body.is_dynamic() && !body.is_sensor() && self.turn_of(index) > WHIRL
     }
 
+    /// Whether a body on a joint turns its far end by more than contacts reach.
+    pub(super) fn swings(&self, index: BodyIx) -> bool {
+        let body = &self.bodies[index];
+        body.has_joints()
+            && body.frame.radius.scaled(self.turn_of(index).min(Fx::ONE)) > CONTACT_MARGIN
+    }
+
     /// About how far a body's frame turns in this step, in radians: the more of what it began and ended with.
     fn turn_of(&self, index: BodyIx) -> Length {
         let (body, step) = (&self.bodies[index], self.header.timing.step);
