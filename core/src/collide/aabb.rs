@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::math::lane::rarely;
 use crate::math::{Point, per_axis};
 use crate::{Real, Vec3};
 
@@ -19,6 +20,12 @@ pub(crate) struct Aabb {
 }
 
 fn grid_below(value: Real) -> i32 {
+    const HALF: i32 = 1 << (DROPPED_BITS - 1);
+    let high = (value.to_bits() >> 32) as i32;
+    if (-HALF..HALF - 1).contains(&high) {
+        return (value.to_bits() >> DROPPED_BITS) as i32;
+    }
+    rarely();
     (value.to_bits() >> DROPPED_BITS).clamp(i32::MIN.into(), (i32::MAX - 1).into()) as i32
 }
 

@@ -333,7 +333,10 @@ impl Search<'_, '_> {
                 } else {
                     (unrolled, nearest.normal)
                 };
-                let normal = -body.nearest(on_body - outward_there.reach(cell.over(4))).0;
+                let probe = on_body - outward_there.reach(cell.over(4));
+                let (away, distance) = body.nearest(probe);
+                // If that is an edge's normal, the point must be on the edge too.
+                let (normal, on_body) = (-away, probe - away.reach(distance));
                 let separation = (on_body - point).along(normal);
                 let holds = || {
                     nearest.distance < -reach.slop

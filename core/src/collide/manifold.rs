@@ -43,11 +43,29 @@ pub(crate) struct Manifolds {
 }
 
 impl Manifolds {
+    #[inline]
     pub fn extend(&mut self, manifold: Option<Manifold>) {
         if let Some(manifold) = manifold {
             let pushed = self.list.push(manifold);
             debug_assert!(pushed.is_ok());
         }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.coarsened = false;
+    }
+
+    /// Adds a manifold of one point.
+    #[inline(always)]
+    pub fn add_point(&mut self, normal: Direction, lead: Point, touch: Touch) {
+        self.extend(Some(Manifold {
+            normal,
+            lead,
+            parts: [0; 2],
+            touches: Vec::from_array([touch]),
+        }));
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Manifold) -> bool) {

@@ -36,6 +36,16 @@ pub(crate) fn collide(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut M
         b
     };
     match (a, &b.surface) {
+        (Surface::Convex(a), &Surface::Convex(ball @ Convex::Sphere(radius)))
+            if convex::bend(ball, *a).is_none() =>
+        {
+            if is_in_reach(*a, b, reach)
+                && let Some((normal, lead, touch)) =
+                    convex::with_sphere(*a, Point::from_vec3(b.centre), radius, reach)
+            {
+                found.add_point(normal, lead, touch);
+            }
+        }
         (Surface::Convex(a), &Surface::Convex(shape)) => {
             found.extend(convex_pair(*a, b, shape, reach))
         }

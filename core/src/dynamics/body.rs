@@ -26,6 +26,12 @@ impl BodyIx {
     }
 }
 
+/// Two bodies. Unlike `map`, this is always compiled in place.
+#[inline(always)]
+pub(crate) fn states(bodies: &[BodyState], [first, second]: [BodyIx; 2]) -> [&BodyState; 2] {
+    [&bodies[first], &bodies[second]]
+}
+
 lane_struct! {
     /// The principal axes of a body, and its inertia about them.
     ///
@@ -36,8 +42,8 @@ lane_struct! {
         /// One over the radius of gyration about each axis, up to 1 / 2 mm. Zero if it cannot turn.
         inverse_gyration: V3<22, L>,
         gyration: V3<24, L>,
-        /// The distance from the centre of mass to its farthest point.
-        radius: Length<L>,
+        /// Its [`radius`](BodyState::radius), or zero if a turn moves no part of its surface.
+        reach: Length<L>,
     }
 }
 
@@ -83,6 +89,8 @@ pub(crate) struct BodyState {
     pub extent: Point,
     /// What forces and torques add to its [`Motion`](super::Motion) in each substep of the next step.
     pub pushed: [V3<20>; 2],
+    /// The distance from the centre of mass to its farthest point.
+    pub radius: Length,
     pub slop: Length,
     /// How far it may sink into something in one step without a sweep: a quarter of its thickness.
     pub leeway: Length,
@@ -120,7 +128,6 @@ pub(crate) struct BodyState {
     locks: u8,
     /// See [`spindle`](Self::spindle). 3 is none.
     spindle: u8,
-    unused: [u8; 4],
 }
 
 impl Slot for BodyState {
@@ -182,8 +189,13 @@ impl BodyState {
             axes: Axes::IDENTITY,
             inverse_gyration: V3(per_axis!(i => Gain::ONE.ratio(gyration[i]))),
             gyration,
-            radius,
+            reach: if self.symmetry() == Symmetry::Ball {
+                Fx::ZERO
+            } else {
+                radius
+            },
         };
+        self.radius = radius;
         if gyration == V3::ZERO {
             (self.frame.inverse_gyration, self.spin) = (V3::ZERO, V3::ZERO);
         }
@@ -391,6 +403,16 @@ impl BodyState {
         };
     }
 
+    /// A vector in its frame's axes.
+    #[inline]
+    pub fn in_frame<const F: u32>(&self, vector: V3<F>) -> V3<F> {
+        if self.symmetry() == Symmetry::Ball {
+            vector
+        } else {
+            self.frame.axes.inner_of(vector)
+        }
+    }
+
     /// The part of a turn, in world axes, that turns its frame.
     #[inline]
     pub fn frame_turn<const F: u32>(&self, turn: V3<F>) -> V3<F> {
@@ -409,7 +431,10 @@ impl BodyState {
     /// A bound on how far its surface can move through its spin in `time`.
     #[inline]
     pub fn spin_reach(&self, time: Unit) -> Length {
+        if self.frame.reach == Fx::ZERO {
+            return Fx::ZERO;
+        }
         let angle = self.frame_turn(self.spin.scaled(time)).taxicab();
-        self.frame.radius.scaled(angle.min(Fx::ONE))
+        self.radius.scaled(angle.min(Fx::ONE))
     }
 }

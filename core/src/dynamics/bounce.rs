@@ -30,10 +30,8 @@ impl<L: Lane> Rows<L> {
         );
         let parting = self.parting(0, bodies);
         let mut speeds = [Speed::zero(); MAX_POINTS];
-        for (speed, point) in speeds.iter_mut().zip(&self.points[..self.count()]) {
-            *speed = self
-                .with_turning(parting, &point.row, bodies)
-                .round_saturating();
+        for (k, speed) in speeds.iter_mut().enumerate().take(self.count()) {
+            *speed = self.at_point(parting, k, bodies).round_saturating();
         }
         speeds
     }

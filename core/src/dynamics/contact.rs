@@ -173,24 +173,49 @@ impl ContactData {
         b_axes: &Axes,
         offset: Point,
     ) {
-        let old = *self;
-        let normals = [manifold.normal, b_axes.inner_of(manifold.normal)];
-        self.normal = a.frame.axes.outer_of(manifold.normal);
-        self.tangent = self.normal.perpendicular();
-        self.count = Fx(manifold.touches.len() as i32);
-        self.advance = Fx::ZERO;
-        self.points = Zeroable::zeroed();
+        let normal = a.frame.axes.outer_of(manifold.normal);
+        let mover = usize::from(!b.is_static());
+        let (mut loads, mut drag, mut twist) = (
+            [(Point::ZERO, Speed::ZERO); MAX_POINTS],
+            V3::<20>::ZERO,
+            Fx::ZERO,
+        );
+        let old_count = if self.normal.along(normal) > SAME_SIDE {
+            self.touching().len()
+        } else {
+            0
+        };
+        for (load, point) in loads.iter_mut().zip(&self.points[..old_count]) {
+            *load = (point.anchors[mover], point.impulse);
+        }
+        if old_count > 0 && Fx::any_nonzero(&self.friction_impulses) {
+            let [first, second, about] = self.friction_impulses;
+            (drag, twist) = (
+                (self.tangent * first + self.sideways() * second).round(),
+                about,
+            );
+        }
+
+        let stale = self.touching().len();
+        for point in self.points[..stale].iter_mut().skip(manifold.touches.len()) {
+            *point = Zeroable::zeroed();
+        }
+        (self.normal, self.tangent) = (normal, normal.perpendicular());
+        (self.count, self.advance) = (Fx(manifold.touches.len() as i32), Fx::ZERO);
+        let normal_in_b = b_axes.inner_of(manifold.normal);
         for (point, touch) in self.points.iter_mut().zip(&manifold.touches) {
             let on_a = anchor(a, || manifold.point_on_a(touch, offset));
             let on_b = anchor(b, || b_axes.inner_of(touch.point));
             point.anchors = [on_a, on_b];
-            point.base = touch.separation - (on_b.dot(normals[1]) - on_a.dot(normals[0])).round();
+            point.base =
+                touch.separation - (on_b.dot(normal_in_b) - on_a.dot(manifold.normal)).round();
+            point.impulse = Fx::ZERO;
         }
-        let mover = usize::from(!b.is_static());
         self.place_friction(manifold, a.slop.min(b.slop), mover);
-        self.friction_impulses = Zeroable::zeroed();
-        if old.normal.along(self.normal) > SAME_SIDE {
-            self.inherit(&old, mover);
+        self.inherit(&loads[..old_count], mover);
+        self.friction_impulses = [Fx::ZERO, Fx::ZERO, twist];
+        if drag != V3::ZERO {
+            self.friction_impulses = [drag.along(self.tangent), drag.along(self.sideways()), twist];
         }
     }
 
@@ -228,17 +253,16 @@ impl ContactData {
 
     /// Points are matched by place, not by feature: where the edges of two boxes line up, the features
     /// flicker. No impulse is lost when the number of points changes.
-    fn inherit(&mut self, old: &Self, mover: usize) {
+    fn inherit(&mut self, loads: &[(Point, Speed)], mover: usize) {
         let count = self.touching().len();
-        for from in old.touching() {
-            let distance =
-                |to: &&mut ContactPoint| (to.anchors[mover] - from.anchors[mover]).taxicab();
-            if let Some(to) = self.points[..count].iter_mut().min_by_key(distance) {
-                to.impulse = to.impulse.saturating_add(from.impulse);
-            }
+        for &(place, impulse) in loads.iter().filter(|load| load.1 != Fx::ZERO) {
+            let distance = |k: &usize| (self.points[*k].anchors[mover] - place).taxicab();
+            let nearest = if count == 1 {
+                0
+            } else {
+                (0..count).min_by_key(distance).unwrap_or(0)
+            };
+            self.points[nearest].impulse = self.points[nearest].impulse.saturating_add(impulse);
         }
-        let [first, second, twist] = old.friction_impulses;
-        let drag: V3<20> = (old.tangent * first + old.sideways() * second).round();
-        self.friction_impulses = [drag.along(self.tangent), drag.along(self.sideways()), twist];
     }
 }

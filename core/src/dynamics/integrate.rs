@@ -1,15 +1,19 @@
 //! A body's way through one step: into the solver's units, through the substeps, and back.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, must_cast};
 
 use super::gyroscope::Gyroscope;
-use super::{BodyState, Frame, Timing, Trait};
-use crate::math::lane::lane_struct;
+use super::{BodyState, Timing, Trait};
+use crate::math::lane::{lane_struct, rarely};
 use crate::math::{Fx, Guard, Rotation, Speed, Unit, V3, fading, fx};
+use crate::shape::Symmetry;
 
 /// The most that a component of a body's motion may be between substeps. The solver's own sums
 /// saturate at twice this.
 const SPEED_LIMIT: Speed = fx!(512);
+/// Four speeds under this sum to less than that, and need no check.
+const CALM: Speed = fx!(128);
+const SOLVER_LIMIT: Speed = fx!(1023);
 /// The most that a component of a spin may be, in radians a second.
 const SPIN_LIMIT: Speed = fx!(1024);
 
@@ -35,15 +39,22 @@ lane_struct! {
 }
 
 /// What moves a body apart from its contacts and joints.
+///
+/// It also starts each substep after the first. Rows are fixed for a step, so to apply all their impulses again is to
+/// give each body again what they gave it in the last substep: its motion less `unborne`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Drive {
     /// What each substep adds to its linear and its angular motion.
     pub kick: [V3<20>; 2],
+    /// Its motion as it would be without what contacts and vehicles have given it in this substep.
+    unborne: [V3<20>; 2],
     /// Its angular motion when the step began.
     start: V3<20>,
     /// The share of its velocity that each substep takes away.
     fade: Unit,
+    /// Whether it has no fade and no gyroscope, and its kick is calm.
+    is_plain: u32,
     pub gyroscope: Gyroscope,
     /// Its rotation when the step began. Joints turn their bodies substep by substep.
     pub rotation: Rotation,
@@ -51,9 +62,10 @@ pub(crate) struct Drive {
 
 #[inline(always)]
 fn limited(vector: V3<20>, limit: Speed, guard: &mut Guard) -> V3<20> {
-    if vector.0.iter().all(|part| part.is_within(limit)) {
+    if vector[0].is_within(limit) && vector[1].is_within(limit) && vector[2].is_within(limit) {
         return vector;
     }
+    rarely();
     guard.clamped = true;
     vector.within(limit)
 }
@@ -80,11 +92,7 @@ impl Motion {
                 drive.restrain(body, timing);
             }
         }
-        let spin = body
-            .frame
-            .axes
-            .inner_of(body.spin)
-            .stretch(body.frame.gyration);
+        let spin = body.in_frame(body.spin).stretch(body.frame.gyration);
         // A large body can spin faster than the solver can hold. That only matters if it touches
         // something or is twisted, since otherwise its spin is kept as it is.
         let mut too_fast = Guard::default();
@@ -95,11 +103,13 @@ impl Motion {
         );
         let is_held = body.contacts > 0 || twist != V3::ZERO || body.is_joined();
         guard.clamped |= too_fast.clamped && (is_held || body.locks().steers_spin());
-        drive.start = angular;
+        (drive.start, drive.unborne) = (angular, [body.velocity, angular]);
         // A mounted wheel keeps its spin in world axes instead, and its joint passes the change on.
         if is_held && angular != V3::ZERO && body.is_uneven() && !body.is_mounted_wheel() {
             drive.gyroscope = Gyroscope::new(body, angular, timing);
         }
+        let is_calm = Fx::all_under(&must_cast::<_, [Speed; 6]>(drive.kick), CALM);
+        drive.is_plain = (is_calm && drive.fade == Fx::ZERO && !drive.gyroscope.is_on()).into();
         (
             Self {
                 linear: body.velocity,
@@ -112,6 +122,24 @@ impl Motion {
 
     #[inline(always)]
     pub fn kick(&mut self, drive: &mut Drive, guard: &mut Guard) {
+        let (now, before) = (self.parts(), must_cast::<_, [Speed; 6]>(drive.unborne));
+        if drive.is_plain == 0 || !Fx::all_under(&now, CALM) || !Fx::all_under(&before, CALM) {
+            return self.kick_with_care(drive, guard);
+        }
+        let kicked = [self.linear + drive.kick[0], self.angular + drive.kick[1]];
+        self.linear += kicked[0] - drive.unborne[0];
+        self.angular += kicked[1] - drive.unborne[1];
+        drive.unborne = kicked;
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> [Speed; 6] {
+        must_cast([self.linear, self.angular])
+    }
+
+    #[inline(never)]
+    fn kick_with_care(&mut self, drive: &mut Drive, guard: &mut Guard) {
+        let borne = drive.borne(self);
         if drive.fade != Fx::ZERO {
             self.linear -= self.linear.scaled(drive.fade);
         }
@@ -120,10 +148,33 @@ impl Motion {
             drive.gyroscope.begin(&mut self.angular, guard);
         }
         self.angular = limited(self.angular + drive.kick[1], SPEED_LIMIT, guard);
+        drive.unborne = [self.linear, self.angular];
+        self.linear = limited(self.linear.saturating_add(borne[0]), SOLVER_LIMIT, guard);
+        self.angular = limited(self.angular.saturating_add(borne[1]), SOLVER_LIMIT, guard);
     }
 }
 
 impl Drive {
+    #[inline(always)]
+    fn borne(&self, motion: &Motion) -> [V3<20>; 2] {
+        [
+            motion.linear.saturating_sub(self.unborne[0]),
+            motion.angular.saturating_sub(self.unborne[1]),
+        ]
+    }
+
+    /// Called before and again after a change of motion that must not be given again. It swaps `unborne` with the rest.
+    #[inline]
+    pub fn set_aside(&mut self, motion: &Motion) {
+        self.unborne = self.borne(motion);
+    }
+
+    /// For a body that no contact holds.
+    #[inline]
+    pub fn bear_nothing(&mut self, motion: &Motion) {
+        self.unborne = [motion.linear, motion.angular];
+    }
+
     /// Ends the body's step after `share` of it, so that nothing moves it on from there.
     pub fn cut_short(&mut self, body: &mut BodyState, share: Unit) {
         self.kick[0] = V3::ZERO;
@@ -188,7 +239,7 @@ impl BodyState {
         if self.has_joints() {
             self.note_orbit(motion.linear, timing);
         }
-        self.position += shift.to_vec3();
+        self.position = (-shift).to_vec3().to(self.position);
         self.velocity = limited(motion.linear, SPEED_LIMIT, guard);
 
         self.finish_turn((motion, movement, drive), timing, guard);
@@ -198,7 +249,7 @@ impl BodyState {
         let is_slow = |speed: V3<20>| speed.largest() < limit && speed.square() < limit * limit;
         is_slow(self.velocity)
             && shift.largest() < (limit * timing.step).round()
-            && is_slow((self.spin * self.frame.radius).round_saturating())
+            && is_slow((self.spin * self.radius).round_saturating())
     }
 
     /// Notes whether its new velocity is much nearer to its old one turned than to that as it was.
@@ -237,11 +288,16 @@ impl BodyState {
             }
             return;
         }
-        let Frame {
-            axes,
-            inverse_gyration: inverse,
-            ..
-        } = self.frame;
+        let inverse = self.frame.inverse_gyration;
+        if self.symmetry() == Symmetry::Ball {
+            self.rotation = self
+                .rotation
+                .turned(locks.free_turn(movement.angular.stretch(inverse).round_guarded(guard)));
+            let spin = motion.angular.stretch(inverse).round_guarded(guard);
+            self.spin = limited(locks.free_turn(spin), SPIN_LIMIT, guard);
+            return;
+        }
+        let axes = self.frame.axes;
         self.turn_in_step(
             locks.free_turn(axes.outer_of(movement.angular.stretch(inverse).round_guarded(guard))),
         );
@@ -284,7 +340,7 @@ impl BodyState {
     pub(super) fn note_turn(&mut self, turn: V3<24>) -> bool {
         let swing = self.frame_turn(turn);
         if swing != V3::ZERO {
-            let travel = self.frame.radius.scaled(swing.taxicab().min(Fx::ONE));
+            let travel = self.radius.scaled(swing.taxicab().min(Fx::ONE));
             self.turned = self.turned.wrapping_add(travel + Fx::DELTA);
         }
         swing != V3::ZERO

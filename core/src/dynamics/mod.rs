@@ -10,6 +10,7 @@
 //!
 //! 8 g and 64 t therefore use the same bits. docs/numbers.md bounds every sum.
 
+mod apply;
 mod body;
 mod body_def;
 mod bounce;
@@ -24,7 +25,8 @@ mod solve;
 mod spindle;
 mod timing;
 
-pub(crate) use body::{BodyIx, BodyState, Frame, Trait};
+pub(crate) use apply::{GENTLE, Gear, Gentle, Hard};
+pub(crate) use body::{BodyIx, BodyState, Frame, Trait, states};
 pub use body_def::{BodyDef, BodyKind};
 pub(crate) use contact::{ContactData, ContactIx, ContactState, SERIAL};
 pub(crate) use integrate::{Drive, Motion, Movement};

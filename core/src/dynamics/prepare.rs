@@ -2,9 +2,9 @@
 
 use super::{ContactData, ContactIx, ContactState, Frame, Motion, Timing};
 use crate::collide::MAX_POINTS;
-use crate::math::lane::{Lane, lane_struct};
-use crate::math::{Direction, Fine, Fx, Gain, Point, Speed, Unit, V3, Wide, fx};
-use crate::tuning::{BLOW, LEVER_LIMIT};
+use crate::math::lane::{Lane, lane_struct, unroll};
+use crate::math::{Direction, Fine, Fx, Gain, Point, Speed, Unit, V3, Wide, fx, per_axis};
+use crate::tuning::{LEVER_LIMIT, WARM_FRICTION};
 
 /// The most that the impulse of a single point may be. Several share twice as much.
 pub(super) const IMPULSE_LIMIT: Speed = fx!(1000);
@@ -60,11 +60,22 @@ lane_struct! {
         soft_rate: Fx<20, L>,
         soft_scale: Unit<L>,
         impulse_limit: Speed<L>,
-        /// A larger change of an impulse calls for another sweep. One point needs none.
-        blow: Speed<L>,
-        /// The most points in any lane, in every lane.
-        count: L,
+        /// The overlap from which it pushes out at full speed.
+        deepest: Fine<L>,
+        /// In its first lane: the most points of any lane, and above that a bit for each thing that any [`Has`].
+        summary: L,
     }
+}
+
+/// Work that a batch needs. Without it, the work would change nothing.
+#[derive(Clone, Copy)]
+pub(super) enum Has {
+    /// A first body that moves, and then a second.
+    Mover = 3,
+    /// The same for one that its points can turn. They cannot turn a ball.
+    Turner = 5,
+    Twist = 7,
+    Glide,
 }
 
 /// Where two points' entry is in the lower triangle of a symmetric matrix.
@@ -81,10 +92,7 @@ pub(super) const fn coupling_of(first: usize, second: usize) -> usize {
 /// An anchor is on a moving shape, so its moment is under 100 m and fits.
 #[inline(always)]
 fn lever<L: Lane>(moment: V3<24, L>, frame: &Frame<L>) -> V3<24, L> {
-    moment
-        .stretch(frame.inverse_gyration)
-        .round_saturating()
-        .within(Fx::splat(LEVER_LIMIT))
+    V3(per_axis!(i => (moment[i] * frame.inverse_gyration[i]).round_to(LEVER_LIMIT)))
 }
 
 #[inline(always)]
@@ -118,7 +126,32 @@ impl<L: Lane> Rows<L> {
     /// The most points in any lane.
     #[inline(always)]
     pub(super) fn count(&self) -> usize {
-        (self.count.values()[0] as usize).min(MAX_POINTS)
+        (self.summary.values()[0] as usize & 7).min(MAX_POINTS)
+    }
+
+    #[inline(always)]
+    fn has_bit(&self, bit: usize) -> bool {
+        self.summary.values()[0] & 1 << bit != 0
+    }
+
+    #[inline(always)]
+    fn note(&mut self, bit: usize, is: bool) {
+        self.summary.values_mut()[0] |= i32::from(is) << bit;
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, what: Has) -> bool {
+        self.has_bit(what as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn points_turn(&self, side: usize) -> bool {
+        self.has_bit(Has::Turner as usize + side)
+    }
+
+    #[inline(always)]
+    pub(super) fn twists(&self) -> bool {
+        self.has(Has::Twist)
     }
 
     /// Whether a body is on either side of a lane's contact.
@@ -131,7 +164,7 @@ impl<L: Lane> Rows<L> {
     /// Whether this side is a moving body in any lane. If not, it adds nothing and takes nothing.
     #[inline(always)]
     pub(super) fn moves(&self, side: usize) -> bool {
-        self.slots[side].any_greater(L::splat(0))
+        self.has_bit(Has::Mover as usize + side)
     }
 
     /// Fills in all but `contact` and `glide`. Lanes with no contact hold zeros.
@@ -141,18 +174,26 @@ impl<L: Lane> Rows<L> {
         self.shares = data.shares;
         self.friction = data.friction;
         self.restitution = data.restitution;
-        self.count = L::splat(data.count.0.values().iter().copied().max().unwrap_or(0));
+        self.summary = L::splat(data.count.0.values().iter().copied().max().unwrap_or(0));
+        unroll!(side in [0, 1] => {
+            let moves = self.slots[side].has_any(!0);
+            self.note(Has::Mover as usize + side, moves);
+            // Several points are always applied together with their levers.
+            self.note(Has::Turner as usize + side, moves && (self.count() > 1 || frames[side].reach.any_above(Fx::zero())));
+        });
+        self.note(Has::Twist as usize, data.twist_arm.any_above(Fx::zero()));
+        self.note(Has::Glide as usize, Fx::any_nonzero(&self.glide));
         let both_yield = data.shares[0].at_most(data.shares[1]);
         let (yielding, unyielding) = (timing.yielding, timing.unyielding);
         self.soft_rate =
             both_yield.if_positive(Fx::splat(yielding.rate), Fx::splat(unyielding.rate));
         self.soft_scale =
             both_yield.if_positive(Fx::splat(yielding.scale), Fx::splat(unyielding.scale));
+        self.deepest =
+            both_yield.if_positive(Fx::splat(yielding.deepest), Fx::splat(unyielding.deepest));
         let several = data.count - Fx::splat(Fx::ONE);
         self.impulse_limit =
             several.if_positive(Fx::splat(IMPULSE_LIMIT.half()), Fx::splat(IMPULSE_LIMIT));
-
-        self.blow = several.if_positive(Fx::splat(BLOW), Fx::splat(IMPULSE_LIMIT));
 
         let directions = [
             data.normal,
@@ -185,19 +226,29 @@ impl<L: Lane> Rows<L> {
             // The first body is pushed the other way.
             let mut own = *directions;
             for direction in &mut own {
-                *direction = frame
-                    .axes
-                    .inner_of(if side == 0 { -*direction } else { *direction });
+                if side == 0 {
+                    *direction = -*direction;
+                }
+                // A ball keeps the world's axes.
+                if self.points_turn(side) {
+                    *direction = frame.axes.inner_of(*direction);
+                }
             }
+            let turning_normal = V3(per_axis!(i => frame.reach.if_positive(own[0][i], Fx::zero())));
             for (k, separation) in separations.iter_mut().enumerate().take(count) {
                 let anchor = data.points[k].anchors[side];
                 *separation = *separation + anchor.dot(own[0]);
-                self.points[k].row.levers[side] = lever_at(anchor, own[0], frame);
+                if self.points_turn(side) {
+                    self.points[k].row.levers[side] = lever_at(anchor, turning_normal, frame);
+                }
             }
             for (row, &tangent) in self.friction_rows.iter_mut().zip(&own[1..]) {
                 row.levers[side] = lever_at(data.centres[side], tangent, frame);
             }
-            self.friction_rows[2].levers[side] = lever((own[0] * data.twist_arm).round(), frame);
+            if self.twists() {
+                self.friction_rows[2].levers[side] =
+                    lever((own[0] * data.twist_arm).round(), frame);
+            }
         }
         for (k, &separation) in separations.iter().enumerate().take(count) {
             let separation = (separation + data.points[k].base.widen::<30>()).round_saturating();
@@ -208,10 +259,10 @@ impl<L: Lane> Rows<L> {
 
     /// The speed along one row per impulse along another, through the bodies' turning alone.
     #[inline(always)]
-    fn turning(&self, first: &Row<L>, second: &Row<L>) -> Gain<L> {
+    fn turning(&self, first: &Row<L>, second: &Row<L>, of: Has) -> Gain<L> {
         let mut sum: Wide<24, 30, L> = Gain::zero().widen();
         for side in 0..2 {
-            if self.moves(side) {
+            if self.has_bit(of as usize + side) {
                 let own: Gain<L> = first.levers[side].dot(second.levers[side]).round();
                 sum = sum + own * self.shares[side];
             }
@@ -226,7 +277,7 @@ impl<L: Lane> Rows<L> {
             let row = self.points[k].row;
             for other in 0..=k {
                 self.coupling[coupling_of(k, other)] =
-                    one + self.turning(&row, &self.points[other].row);
+                    one + self.turning(&row, &self.points[other].row, Has::Turner);
             }
             let exists = data.count - Fx::splat(Fx(k as i32));
             self.points[k].row.mass =
@@ -241,10 +292,10 @@ impl<L: Lane> Rows<L> {
     fn weigh_friction(&mut self, data: &ContactData<L>) {
         let [first, second, twist] = &self.friction_rows;
         let diagonal = self
-            .turning(first, first)
-            .at_least(self.turning(second, second));
+            .turning(first, first, Has::Mover)
+            .at_least(self.turning(second, second, Has::Mover));
         let across = self
-            .turning(first, second)
+            .turning(first, second, Has::Mover)
             .abs()
             .at_most(Fx::splat(fx!(18)));
         let sliding = data.count.if_positive(
@@ -252,16 +303,20 @@ impl<L: Lane> Rows<L> {
             Fx::zero(),
         );
         let (mut twisting, mut coupling) = (Gain::zero(), [Gain::zero(); 2]);
-        if data.twist_arm.any_above(Fx::zero()) {
-            twisting = data
-                .twist_arm
-                .if_positive(reciprocal(self.turning(twist, twist)), Fx::zero());
-            coupling = [self.turning(first, twist), self.turning(second, twist)];
+        if self.twists() {
+            twisting = data.twist_arm.if_positive(
+                reciprocal(self.turning(twist, twist, Has::Mover)),
+                Fx::zero(),
+            );
+            coupling = [
+                self.turning(first, twist, Has::Mover),
+                self.turning(second, twist, Has::Mover),
+            ];
         }
         self.twist_coupling = coupling;
         for (i, mass) in [sliding, sliding, twisting].into_iter().enumerate() {
             self.friction_rows[i].mass = mass;
-            let impulse = data.friction_impulses[i].within(Fx::splat(IMPULSE_LIMIT));
+            let impulse = data.friction_impulses[i].within(Fx::splat(WARM_FRICTION));
             self.friction_rows[i].impulse = mass.if_positive(impulse, Fx::zero());
         }
     }

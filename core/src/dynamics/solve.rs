@@ -3,17 +3,18 @@
 //! Work is skipped only where it would change nothing, so that a lane gets the same bits whatever
 //! its neighbours need.
 
-use super::prepare::{IMPULSE_LIMIT, PointRow, Row, coupling_of};
+use super::apply::{AtPoints, OfFriction};
+use super::prepare::{Has, IMPULSE_LIMIT, PointRow, Row, coupling_of};
 use super::{Motion, Movement, Rows, Timing};
 use crate::collide::MAX_POINTS;
-use crate::math::lane::{self, Lane, unroll};
-use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, fx};
-use crate::tuning::{BLOW_SWEEPS, PUSH_OUT, WARM_FRICTION};
+use crate::math::lane::{self, Lane, rarely, unroll};
+use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, fx, per_axis};
+use crate::tuning::{BLOW, BLOW_SWEEPS, WARM_FRICTION};
 
 /// What a pass over the contacts does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pass {
-    /// Applies the last substep's impulses again.
+    /// Applies the last substep's impulses again. Contacts need it once a step: see [`super::Drive`].
     WarmStart,
     /// Stops closing, and pushes overlaps apart, softly.
     Push,
@@ -24,23 +25,13 @@ pub(crate) enum Pass {
     Bounce,
 }
 
-/// Impulses at each point, or along each friction row.
-type AtPoints<L> = [Speed<L>; MAX_POINTS];
-type OfFriction<L> = [Speed<L>; 3];
-
-#[inline(always)]
-fn any_nonzero<L: Lane>(impulses: &[Speed<L>]) -> bool {
-    let mut bits = L::splat(0);
-    for impulse in impulses {
-        bits = bits.or(impulse.0);
-    }
-    bits.any_nonzero()
-}
-
 impl<L: Lane> Rows<L> {
     /// Runs one pass. No two lanes may share a dynamic body.
     #[inline(always)]
     pub fn solve(&mut self, pass: Pass, motions: &mut [Motion], guard: &mut Guard) {
+        if matches!(pass, Pass::WarmStart | Pass::Relax) && self.is_idle(pass) {
+            return;
+        }
         let (slots, moves) = (self.slots, [self.moves(0), self.moves(1)]);
         lane::with_both(
             motions,
@@ -49,30 +40,55 @@ impl<L: Lane> Rows<L> {
             #[inline(always)]
             |mut bodies: [&mut Motion<L>; 2]| {
                 let mut at_points = [Speed::zero(); MAX_POINTS];
-                let mut of_friction = [Speed::zero(); 3];
                 if pass == Pass::WarmStart {
                     unroll!(k in [0, 1, 2, 3] if k < self.count() => at_points[k] = self.points[k].row.impulse);
-                    for (impulse, row) in of_friction.iter_mut().zip(&mut self.friction_rows) {
-                        row.impulse = row.impulse.within(Fx::splat(WARM_FRICTION));
-                        *impulse = row.impulse;
-                    }
-                    if any_nonzero(&at_points) || any_nonzero(&of_friction) {
-                        self.apply(&mut bodies, Some(&at_points), Some(&of_friction), guard);
-                    }
-                    return;
+                } else {
+                    self.solve_points(pass, [bodies[0], bodies[1]], &mut at_points, guard);
                 }
-                self.solve_points(pass, [bodies[0], bodies[1]], &mut at_points, guard);
-                if any_nonzero(&at_points) {
-                    self.apply(&mut bodies, Some(&at_points), None, guard);
-                }
-                if pass != Pass::Push {
-                    of_friction = self.solve_friction(pass, [bodies[0], bodies[1]], guard);
-                    if any_nonzero(&of_friction) {
-                        self.apply(&mut bodies, None, Some(&of_friction), guard);
-                    }
-                }
+                self.push_points(&mut bodies, &at_points, guard);
+                let of_friction = match pass {
+                    Pass::Push => return,
+                    Pass::WarmStart => per_axis!(i => self.friction_rows[i].impulse),
+                    _ => self.solve_friction(pass, [bodies[0], bodies[1]], guard),
+                };
+                self.push_friction(&mut bodies, &of_friction, guard);
             },
         );
+    }
+
+    /// Whether it has no impulse, and no point that relaxing could give one.
+    #[inline(always)]
+    fn is_idle(&self, pass: Pass) -> bool {
+        unroll!(k in [0, 1, 2, 3] if k < self.count() => {
+            let PointRow { row, bias, .. } = &self.points[k];
+            let is_shut = pass == Pass::Relax && bias.if_positive(Fx::zero(), row.mass).any_above(Fx::zero());
+            if row.impulse.any_above(Fx::zero()) || is_shut {
+                return false;
+            }
+        });
+        !Fx::any_nonzero(&per_axis!(i => self.friction_rows[i].impulse))
+    }
+
+    /// Takes back the friction that is too much to start a substep from. The bodies have just been given it.
+    #[inline(always)]
+    pub fn cool_friction(&mut self, motions: &mut [Motion], guard: &mut Guard) {
+        let mut excess = [Speed::zero(); 3];
+        for (excess, row) in excess.iter_mut().zip(&mut self.friction_rows) {
+            *excess = row.impulse.within(Fx::splat(WARM_FRICTION)) - row.impulse;
+            row.impulse += *excess;
+        }
+        if Fx::any_nonzero(&excess) {
+            let (slots, moves) = (self.slots, [self.moves(0), self.moves(1)]);
+            lane::with_both(
+                motions,
+                &slots,
+                moves,
+                #[inline(always)]
+                |mut bodies: [&mut Motion<L>; 2]| {
+                    self.push_friction_hard(&mut bodies, &excess, guard)
+                },
+            );
+        }
     }
 
     /// How fast the centres part along one of the directions.
@@ -81,9 +97,22 @@ impl<L: Lane> Rows<L> {
         self.directions[direction].dot(b.linear - a.linear)
     }
 
-    /// Adds what the bodies' turning gives to a row's speed.
+    /// Adds what the bodies' turning gives to a point's speed.
     #[inline(always)]
-    pub(super) fn with_turning(
+    pub(super) fn at_point(
+        &self,
+        mut speed: Wide<24, 20, L>,
+        k: usize,
+        bodies: [&Motion<L>; 2],
+    ) -> Wide<24, 20, L> {
+        let levers = &self.points[k].row.levers;
+        unroll!(side in [0, 1] if self.points_turn(side) => speed = speed + levers[side].dot(bodies[side].angular));
+        speed
+    }
+
+    /// The same for friction.
+    #[inline(always)]
+    fn with_turning(
         &self,
         mut speed: Wide<24, 20, L>,
         row: &Row<L>,
@@ -106,7 +135,7 @@ impl<L: Lane> Rows<L> {
         let shift = self.directions[0].dot(b.linear) - self.directions[0].dot(a.linear);
         for k in 0..self.count() {
             let (row, mut change) = (&self.points[k].row, shift);
-            unroll!(side in [0, 1] if self.moves(side) => change = change + row.levers[side].dot([a, b][side].angular));
+            unroll!(side in [0, 1] if self.points_turn(side) => change = change + row.levers[side].dot([a, b][side].angular));
             let change = change.round_guarded_where(row.mass, guard);
             self.set_separation(k, self.points[k].first_separation + change, timing);
         }
@@ -115,10 +144,11 @@ impl<L: Lane> Rows<L> {
     /// An open point may close by its gap in a substep. An overlap asks to be undone, softly.
     #[inline(always)]
     pub(super) fn set_separation(&mut self, k: usize, separation: Fine<L>, timing: &Timing) {
-        let gap = separation.within(Fx::splat(timing.widest_gap));
+        let gap = separation
+            .at_most(Fx::splat(timing.widest_gap))
+            .at_least(self.deepest);
         let rate = gap.if_positive(Fx::splat(timing.substep_rate), self.soft_rate);
-        self.points[k].separation = separation;
-        self.points[k].bias = (gap * rate).round().at_least(Fx::splat(-PUSH_OUT));
+        (self.points[k].separation, self.points[k].bias) = (separation, (gap * rate).round());
     }
 
     /// Solves the points in turn, and sums how much each one's impulse changed.
@@ -134,36 +164,59 @@ impl<L: Lane> Rows<L> {
         guard: &mut Guard,
     ) {
         let (count, parting) = (self.count(), self.parting(0, bodies));
-        let mut sweep = Sweep::new(Speed::splat(Fx::ONE));
-        unroll!(k in [0, 1, 2, 3] if k < count => {
-            let mut speed = self.with_turning(parting, &self.points[k].row, bodies);
+        unroll!(k in [0, 1, 2, 3] if k == 0 || k < count => {
+            let mut speed = self.at_point(parting, k, bodies);
             unroll!(other in [0, 1, 2] if other < k => speed = speed + self.coupling[coupling_of(k, other)] * changes[other]);
-            changes[k] = self.solve_point(k, speed, pass, &mut sweep, guard);
+            changes[k] = self.solve_point(k, speed, pass, Speed::splat(Fx::ONE), guard);
         });
-        for done in 1.. {
-            guard.clamped |= sweep.largest.any_above(self.impulse_limit);
-            if done == BLOW_SWEEPS || !sweep.largest_change.any_above(self.blow) {
+        if count > 1 && !Fx::all_under(changes, BLOW) {
+            rarely();
+            let mut swept = *changes;
+            self.sweep_after_blow(pass, bodies, &mut swept, guard);
+            *changes = swept;
+        }
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn sweep_after_blow(
+        &mut self,
+        pass: Pass,
+        bodies: [&Motion<L>; 2],
+        changes: &mut AtPoints<L>,
+        guard: &mut Guard,
+    ) {
+        let (count, parting) = (self.count(), self.parting(0, bodies));
+        let mut largest = Speed::zero();
+        for change in &changes[..count] {
+            largest = largest.at_least(change.abs());
+        }
+        // A lane with one point, which has the higher limit, needs no second sweep.
+        largest = (Fx::splat(IMPULSE_LIMIT) - self.impulse_limit).if_positive(largest, Fx::zero());
+        for _ in 1..BLOW_SWEEPS {
+            let lanes = core::mem::replace(&mut largest, Fx::zero()) - Fx::splat(BLOW);
+            if !lanes.any_above(Fx::zero()) {
                 break;
             }
-            sweep = Sweep::new(sweep.largest_change - self.blow);
             for k in 0..count {
-                let mut speed = self.with_turning(parting, &self.points[k].row, bodies);
+                let mut speed = self.at_point(parting, k, bodies);
                 for (other, &change) in changes[..count].iter().enumerate() {
                     speed = speed + self.coupling[coupling_of(k, other)] * change;
                 }
-                changes[k] += self.solve_point(k, speed, pass, &mut sweep, guard);
+                let change = self.solve_point(k, speed, pass, lanes, guard);
+                (changes[k], largest) = (changes[k] + change, largest.at_least(change.abs()));
             }
         }
     }
 
-    /// Returns how much the point's impulse changed.
+    /// Returns how much the point's impulse changed. Only the `lanes` that are positive take part.
     #[inline(always)]
     fn solve_point(
         &mut self,
         k: usize,
         speed: Wide<24, 20, L>,
         pass: Pass,
-        sweep: &mut Sweep<L>,
+        lanes: Speed<L>,
         guard: &mut Guard,
     ) -> Speed<L> {
         let PointRow {
@@ -173,34 +226,35 @@ impl<L: Lane> Rows<L> {
             total,
             ..
         } = &mut self.points[k];
-        let mass = sweep.lanes.if_positive(row.mass, Fx::zero());
-        let speed: Speed<L> = speed.round_guarded_where(mass, guard);
-        let may_close = match pass {
+        let mut mass = lanes.if_positive(row.mass, Fx::zero());
+        if pass == Pass::Relax {
             // An open point that has not pushed yet is left alone. After the last substep, braking it
             // would be braking for the next step, in which the pair may not meet at all.
-            Pass::Relax => bias.if_positive(
-                row.impulse.if_positive(*bias, Fx::splat(IMPULSE_LIMIT)),
-                Fx::zero(),
-            ),
+            mass = bias.if_positive(row.impulse.if_positive(mass, Fx::zero()), mass);
+        }
+        let speed: Speed<L> = speed.round_guarded_where(mass, guard);
+        let may_close = match pass {
+            Pass::Relax => bias.at_least(Fx::zero()),
             // With the rebound, the excess below could leave its format.
             Pass::Bounce => bias.at_least(Fx::splat(-IMPULSE_LIMIT) - speed.at_most(Fx::zero())),
             _ => *bias,
         };
         let mut wanted = row.impulse - (speed + may_close).scaled(mass);
         if pass == Pass::Push {
-            wanted = sweep.lanes.if_positive(
+            wanted = lanes.if_positive(
                 bias.if_positive(wanted, wanted.scaled(self.soft_scale)),
                 wanted,
             );
         }
+        if wanted.any_above(self.impulse_limit) {
+            rarely();
+            (wanted, guard.clamped) = (wanted.at_most(self.impulse_limit), true);
+        }
         let impulse = match pass {
             Pass::Bounce => wanted.at_least(*rebound).at_most(*total),
-            _ => wanted.at_least(Fx::zero()).at_most(self.impulse_limit),
+            _ => wanted.at_least(Fx::zero()),
         };
-        let change = impulse - core::mem::replace(&mut row.impulse, impulse);
-        sweep.largest = sweep.largest.at_least(wanted);
-        sweep.largest_change = sweep.largest_change.at_least(change.abs());
-        change
+        impulse - core::mem::replace(&mut row.impulse, impulse)
     }
 
     /// Returns how much each row's impulse changed.
@@ -212,38 +266,39 @@ impl<L: Lane> Rows<L> {
         guard: &mut Guard,
     ) -> OfFriction<L> {
         let (mut load, count) = (Speed::zero(), self.count());
-        for point in &mut self.points[..count] {
+        unroll!(k in [0, 1, 2, 3] if k == 0 || k < count => {
+            let point = &mut self.points[k];
             load += point.row.impulse;
             if pass == Pass::Relax {
                 point.total = (point.total + point.row.impulse).at_most(Fx::splat(IMPULSE_LIMIT));
             }
-        }
-        let limit = (load.at_least(Fx::zero()) * self.friction)
-            .round_saturating()
-            .at_most(Fx::splat(IMPULSE_LIMIT));
-
-        // The twist goes first, and the tangents see its result. Solved side by side, they would fight
-        // wherever the contact is off the body's centre.
-        let twist = &self.friction_rows[2];
-        let twisting = self
-            .gripping(twist, Fx::<24, L>::zero().widen(), limit, bodies, guard)
-            .within(limit);
-        let mut impulses = [Speed::zero(), Speed::zero(), twisting];
+        });
+        let limit = (load.at_least(Fx::zero()) * self.friction).round_to(IMPULSE_LIMIT);
+        let mut impulses = [Speed::zero(); 3];
         if limit.any_above(Fx::zero()) {
-            unroll!(i in [0, 1] => {
-                let sliding = self.parting(i + 1, bodies) - self.glide[i].widen::<24>()
-                    + self.twist_coupling[i] * (twisting - twist.impulse);
-                impulses[i] = self.gripping(&self.friction_rows[i], sliding, limit, bodies, guard);
-            });
+            let mut sliding = [self.parting(1, bodies), self.parting(2, bodies)];
+            if self.has(Has::Glide) {
+                unroll!(i in [0, 1] => sliding[i] = sliding[i] - self.glide[i].widen::<24>());
+            }
+            // The twist goes first, and the tangents see its result. Solved side by side, they would fight
+            // wherever the contact is off the body's centre.
+            if self.twists() {
+                let (twist, still) = (&self.friction_rows[2], Fx::<24, L>::zero().widen());
+                impulses[2] = self
+                    .gripping(twist, still, limit, bodies, guard)
+                    .within(limit);
+                unroll!(i in [0, 1] => sliding[i] = sliding[i] + self.twist_coupling[i] * (impulses[2] - twist.impulse));
+            }
+            unroll!(i in [0, 1] => impulses[i] = self.gripping(&self.friction_rows[i], sliding[i], limit, bodies, guard));
             [impulses[0], impulses[1]] = within_circle(impulses[0], impulses[1], limit);
+            if !Fx::all_under(&impulses, WARM_FRICTION) {
+                rarely();
+                guard.is_friction_hot = true;
+                // A limit that was cut can only have mattered to an impulse this large.
+                guard.clamped |= V3(impulses).largest().any_above(Fx::splat(fx!(700)));
+            }
         }
-        // A limit that was cut can only have mattered to an impulse this large.
-        guard.clamped |= V3(impulses).largest().any_above(Fx::splat(fx!(700)));
-
-        for (impulse, row) in impulses.iter_mut().zip(&mut self.friction_rows) {
-            (*impulse, row.impulse) = (*impulse - row.impulse, *impulse);
-        }
-        impulses
+        per_axis!(i => impulses[i] - core::mem::replace(&mut self.friction_rows[i].impulse, impulses[i]))
     }
 
     /// The impulse that would stop a friction row, or zero where there is no load.
@@ -256,75 +311,20 @@ impl<L: Lane> Rows<L> {
         bodies: [&Motion<L>; 2],
         guard: &mut Guard,
     ) -> Speed<L> {
-        let mass = limit.if_positive(row.mass, Fx::zero());
-        if !mass.any_above(Fx::zero()) {
-            return Fx::zero();
-        }
+        // The caller has seen to it that a single lane has a load.
+        let mass = if L::WIDTH == 1 {
+            row.mass
+        } else {
+            limit.if_positive(row.mass, Fx::zero())
+        };
         let speed: Speed<L> = self
             .with_turning(sliding, row, bodies)
             .round_guarded_where(mass, guard);
-        mass.if_positive(row.impulse - (speed * mass).round_saturating(), Fx::zero())
-    }
-
-    /// Gives each body its share of impulses at the points and along the friction rows.
-    #[inline(always)]
-    fn apply(
-        &self,
-        bodies: &mut [&mut Motion<L>; 2],
-        at_points: Option<&AtPoints<L>>,
-        of_friction: Option<&OfFriction<L>>,
-        guard: &mut Guard,
-    ) {
-        for (side, body) in bodies.iter_mut().enumerate() {
-            if !self.moves(side) {
-                continue;
-            }
-            // Each body's share of the impulse along each direction. Levers carry their own sign.
-            let mut along = [Speed::zero(); 3];
-            let mut angular = body.angular.widen::<24>();
-            if let Some(impulses) = at_points {
-                unroll!(k in [0, 1, 2, 3] if k < self.count() => {
-                    let own = impulses[k].scaled(self.shares[side]);
-                    angular = angular + self.points[k].row.levers[side] * own;
-                    along[0] += own;
-                });
-            }
-            if let Some(impulses) = of_friction {
-                unroll!(i in [0, 1, 2] if i < 2 || any_nonzero(&impulses[2..]) => {
-                    let own = impulses[i].scaled(self.shares[side]);
-                    angular = angular + self.friction_rows[i].levers[side] * own;
-                    if i < 2 {
-                        along[i + 1] = own;
-                    }
-                });
-            }
-            body.angular = angular.round_guarded(guard);
-
-            let mut linear = body.linear.widen::<24>();
-            unroll!(i in [0, 1, 2] if if i == 0 { at_points.is_some() } else { of_friction.is_some() } => {
-                linear = linear + self.directions[i] * if side == 0 { -along[i] } else { along[i] };
-            });
-            body.linear = linear.round_guarded(guard);
-        }
-    }
-}
-
-/// One turn over a contact's points.
-struct Sweep<L> {
-    /// Positive in the lanes that take part.
-    lanes: Speed<L>,
-    /// The largest impulse that was asked for, and the largest change that was made.
-    largest: Speed<L>,
-    largest_change: Speed<L>,
-}
-
-impl<L: Lane> Sweep<L> {
-    #[inline(always)]
-    fn new(lanes: Speed<L>) -> Self {
-        Self {
-            lanes,
-            largest: Fx::zero(),
-            largest_change: Fx::zero(),
+        let wanted = row.impulse - (speed * mass).round_saturating();
+        if L::WIDTH == 1 {
+            wanted
+        } else {
+            mass.if_positive(wanted, Fx::zero())
         }
     }
 }
@@ -350,11 +350,10 @@ fn within_circle<L: Lane>(mut x: Speed<L>, mut y: Speed<L>, radius: Speed<L>) ->
 #[inline(never)]
 fn shorten(x: Speed, y: Speed, radius: Speed) -> [Speed; 2] {
     // Each is under 2,024, so the sum of their squares fits.
-    if x * x + y * y <= radius * radius {
+    let square = x * x + y * y;
+    if square <= radius * radius {
         return [x, y];
     }
-    let allowed = V3([x, y, Fx::ZERO])
-        .direction()
-        .map_or(V3::ZERO, |direction| direction.reach(radius));
-    [allowed[0], allowed[1]]
+    let share = square.root_below(radius);
+    [x.scaled(share), y.scaled(share)]
 }

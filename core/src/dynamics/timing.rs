@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Fine, Fx, PI, Unit, div, mul, recip};
-use crate::tuning::{CONTACT_DAMPING, SLEEP_MILLISECONDS, SUBSTEPS_PER_CONTACT_PERIOD};
+use crate::tuning::{CONTACT_DAMPING, PUSH_OUT, SLEEP_MILLISECONDS, SUBSTEPS_PER_CONTACT_PERIOD};
 use crate::{Real, real};
 
 /// A contact as a stiff spring and damper, stepped implicitly.
@@ -14,6 +14,8 @@ pub(crate) struct Softness {
     pub rate: Fx<20>,
     /// The share of a rigid contact's impulse that it gives.
     pub scale: Unit,
+    /// The separation at which it asks for [`PUSH_OUT`].
+    pub deepest: Fine,
 }
 
 impl Softness {
@@ -23,8 +25,10 @@ impl Softness {
         let omega = mul(PI * 2, hertz);
         let a = damping * 2 + mul(substep, omega);
         let stiffness = mul(mul(substep, omega), a);
+        let rate = Fx::from_real(div(omega, a).unwrap_or_default());
         Self {
-            rate: Fx::from_real(div(omega, a).unwrap_or_default()),
+            rate,
+            deepest: (-PUSH_OUT).ratio(rate),
             scale: Fx::from_real(div(stiffness, Real::ONE + stiffness).unwrap_or_default()),
         }
     }

@@ -45,7 +45,7 @@ impl Water {
         let (body, timing) = (subject.body, subject.timing);
         let (level, radius) = (
             self.level - body.position.y - body.half_travel(timing).y,
-            body.frame.radius,
+            body.radius,
         );
         if level <= -radius.to_real() || !radius.is_positive() {
             return None;

@@ -8,7 +8,7 @@ use bytemuck::{must_cast, must_cast_ref};
 use super::Member;
 use super::member::Bearing;
 use super::tuning::{LOOSE_CORRECTION, LOOSE_SLACK, PULL_IN};
-use crate::dynamics::{Motion, Pass, Timing};
+use crate::dynamics::{GENTLE, Gear, Gentle, Hard, Motion, Pass, Timing};
 use crate::math::lane::{self, Kernel, Lane, lane_struct, unroll};
 use crate::math::{Fx, Gain, Guard, Speed, Unit, V3, fx, per_axis};
 
@@ -174,7 +174,7 @@ impl<L: Lane> Pin<L> {
 
     #[inline(always)]
     fn solve(&mut self, motions: &[Motion<L>; 2], is_correcting: bool, guard: &mut Guard) {
-        let mut speed = motions[1].linear.widen::<24>() - motions[0].linear.widen::<24>();
+        let mut speed = (motions[1].linear - motions[0].linear).widen::<24>();
         unroll!(side in [0, 1] => unroll!(i in [0, 1, 2] => speed = speed + self.levers[side][i] * motions[side].angular[i]));
         if is_correcting {
             speed = speed + self.bias.widen::<24>();
@@ -193,19 +193,35 @@ impl<L: Lane> Pin<L> {
         if is_correcting {
             wanted -= wanted.scaled(Unit::splat(LOOSE_SLACK));
         }
-        guard.clamped |= wanted.largest().any_above(Fx::splat(IMPULSE_LIMIT));
-        self.impulse = wanted.within(Fx::splat(IMPULSE_LIMIT));
+        if !Fx::all_under(&wanted.0, fx!(512)) {
+            guard.clamped |= wanted.largest().any_above(Fx::splat(IMPULSE_LIMIT));
+            wanted = wanted.within(Fx::splat(IMPULSE_LIMIT));
+        }
+        self.impulse = wanted;
     }
 
     #[inline(always)]
     fn apply(&self, motions: &mut [Motion<L>; 2], impulse: V3<20, L>, guard: &mut Guard) {
+        // Levers here are up to 8.
+        if Fx::all_under(&impulse.0, GENTLE.times(4)) {
+            self.apply_in::<Gentle>(motions, impulse, guard);
+        } else {
+            self.apply_in::<Hard>(motions, impulse, guard);
+        }
+    }
+
+    #[inline(always)]
+    fn apply_in<G: Gear>(
+        &self,
+        motions: &mut [Motion<L>; 2],
+        impulse: V3<20, L>,
+        guard: &mut Guard,
+    ) {
         unroll!(side in [0, 1] => {
-            let (own, motion) = (impulse.scaled(self.shares[side]), &mut motions[side]);
-            let linear = if side == 0 { -own } else { own };
-            motion.linear = (motion.linear.widen::<24>() + linear.widen::<24>()).round_guarded(guard);
-            motion.angular = V3(per_axis!(i => {
-                (motion.angular[i].widen::<24>() + own.dot(self.levers[side][i])).round_guarded(guard)
-            }));
+            let (own, levers) = (per_axis!(i => G::share(impulse[i], self.shares[side])), &self.levers[side]);
+            let about = per_axis!(axis => G::times(V3(per_axis!(i => levers[i][axis])), own[axis]));
+            G::add(&mut motions[side].angular, about[0] + about[1] + about[2], guard);
+            G::shove(&mut motions[side].linear, per_axis!(i => if side == 0 { -own[i] } else { own[i] }), guard);
         });
     }
 

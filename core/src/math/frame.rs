@@ -118,14 +118,16 @@ impl Rotation {
 #[repr(transparent)]
 pub(crate) struct Axes<L = i32>(pub [Direction<L>; 3]);
 
-/// A microcontroller has no vector lanes, and little flash: there the compiler decides what to inline.
+/// A microcontroller has no vector lanes, and little flash: there these are calls.
 impl<L: Lane> Axes<L> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn inner_of<const F: u32>(&self, outer: V3<F, L>) -> V3<F, L> {
         V3(per_axis!(i => outer.along(self.0[i])))
     }
 
     #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn outer_of<const F: u32>(&self, inner: V3<F, L>) -> V3<F, L> {
         (self.0[0] * inner[0] + self.0[1] * inner[1] + self.0[2] * inner[2]).round()
     }
@@ -133,6 +135,13 @@ impl<L: Lane> Axes<L> {
 
 impl Axes {
     pub const IDENTITY: Self = Self([Direction::X, Direction::Y, Direction::Z]);
+
+    #[inline]
+    pub fn is_identity(&self) -> bool {
+        let [x, y, z] = &self.0;
+        let stray = x[1].0 | x[2].0 | y[0].0 | y[2].0 | z[0].0 | z[1].0;
+        stray == 0 && x[0].is_positive() && y[1].is_positive()
+    }
 
     /// The axes with the given y, and an x as near to `x` as can be.
     pub fn with_y(y: Direction, x: Direction) -> Self {
@@ -156,9 +165,23 @@ impl Axes {
 
     /// [`Self::inner_of`] for an offset of any size.
     pub fn inner_of_far(&self, outer: Vec3) -> Vec3 {
-        if *self == Self::IDENTITY {
+        if self.is_identity() {
             return outer;
         }
+        // Each part is split into a high and a low word, so that all products are 32 by 32 bits.
+        let bits = per_axis!(i => outer.to_array()[i].to_bits());
+        if bits.iter().all(|bits| bits.unsigned_abs() < 1 << 60) {
+            let high = V3::<0>(per_axis!(i => Fx((bits[i] >> 30) as i32)));
+            let low = V3::<30>(per_axis!(i => Fx(bits[i] as i32 & ((1 << 30) - 1))));
+            return Vec3::from(per_axis!(i => {
+                Real::from_bits(high.dot(self.0[i]).0 + ((low.dot(self.0[i]).0 + (1 << 29)) >> 30))
+            }));
+        }
+        self.inner_of_huge(outer)
+    }
+
+    #[cold]
+    fn inner_of_huge(&self, outer: Vec3) -> Vec3 {
         let along = |axis: &Direction| {
             let term = |part: Real, i: usize| i128::from(part.to_bits()) * i128::from(axis[i].0);
             rounded(term(outer.x, 0) + term(outer.y, 1) + term(outer.z, 2), 30)

@@ -30,6 +30,8 @@ pub(crate) type Unit<L = i32> = Fx<30, L>;
 #[derive(Default)]
 pub(crate) struct Guard {
     pub clamped: bool,
+    /// Whether some friction may be more than a substep starts from.
+    pub is_friction_hot: bool,
 }
 
 impl<const F: u32, L: Lane> Fx<F, L> {
@@ -93,13 +95,36 @@ impl<const F: u32, L: Lane> Fx<F, L> {
     /// The same value, ready to be summed with products that have `F + G` fraction bits.
     #[inline(always)]
     pub fn widen<const G: u32>(self) -> Wide<F, G, L> {
-        self * Fx::<G, L>::splat(Fx::ONE)
+        Wide(self.0.widen(G))
     }
 
     /// The nearest value in another format, which must hold it.
     #[inline(always)]
     pub fn convert<const G: u32>(self) -> Fx<G, L> {
-        self.widen::<16>().round()
+        match G.checked_sub(F) {
+            Some(more) => Fx(self.0.doubled(more)),
+            None => Fx(self.0.halved(F - G - 1).minus(self.0.halved(F - G))),
+        }
+    }
+
+    /// Whether any of the values is not zero.
+    #[inline(always)]
+    pub fn any_nonzero(values: &[Self]) -> bool {
+        let mut bits = L::splat(0);
+        for value in values {
+            bits = bits.or(value.0);
+        }
+        bits.has_any(!0)
+    }
+
+    /// Whether all are in `-limit..limit`, which is a power of two.
+    #[inline(always)]
+    pub fn all_under(values: &[Self], limit: Fx<F>) -> bool {
+        let mut bits = L::splat(0);
+        for value in values {
+            bits = bits.or(value.0.wrapping_plus(L::splat(limit.0)));
+        }
+        !bits.has_any(limit.0.wrapping_mul(-2))
     }
 }
 
@@ -113,6 +138,12 @@ impl<const F: u32> Fx<F> {
     /// The nearest value, saturated.
     #[inline]
     pub const fn from_real(value: Real) -> Self {
+        // Most values are well inside, which the high word shows.
+        if F < 30
+            && (((value.to_bits() >> 32) as i32).wrapping_add(1 << (30 - F)) as u32) < 1 << (31 - F)
+        {
+            return Self(((value.to_bits() + (1 << (31 - F))) >> (32 - F)) as i32);
+        }
         let nearest = value.to_bits().saturating_add(1 << (31 - F)) >> (32 - F);
         Self(if nearest > i32::MAX as i64 {
             i32::MAX
@@ -263,6 +294,14 @@ impl<const A: u32, const B: u32, L: Lane> Wide<A, B, L> {
         ))
     }
 
+    /// Rounds to nearest, and holds the result to `-limit..limit`.
+    #[inline(always)]
+    pub fn round_to<const F: u32>(self, limit: Fx<F>) -> Fx<F, L> {
+        const { assert!(F + 2 <= A + B && A + B <= F + 32) };
+        debug_assert!(limit.0.trailing_zeros() >= 32 + F - A - B);
+        Fx(L::narrow_to(self.0, A + B - F, limit.0))
+    }
+
     /// The same, where anything beyond half of the range is as good as the range's end.
     #[inline(always)]
     pub fn round_saturating<const F: u32>(self) -> Fx<F, L> {
@@ -285,8 +324,16 @@ impl<const A: u32, const B: u32> Wide<A, B> {
 }
 
 impl<const F: u32> Wide<F, F> {
-    /// The square root, or zero for a negative value.
+    /// `top` over its square root, which is the larger.
     #[inline]
+    pub fn root_below(self, top: Fx<F>) -> Unit {
+        let (inverse, shift) = roots::inverse_root(self.0 as u64);
+        Fx(((top * Fx::<0>((inverse >> 1) as i32)).0 >> (shift - 1)) as i32)
+    }
+
+    /// The square root, or zero for a negative value.
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn root(self) -> Fx<F> {
         Fx(roots::root(self.0.max(0) as u64).min(i32::MAX as u64) as i32)
     }

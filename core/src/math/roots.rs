@@ -1,11 +1,13 @@
 //! Reciprocals and inverse square roots without a divider: a table seed and one Newton step.
 
+use super::lane::{Lane, long_product};
 use super::tables::{INVERSE_ROOT, RECIPROCAL};
+use super::{Fx, Wide};
 
 /// The top 32 bits of a product.
 #[inline]
 fn mul_high(a: u32, b: u32) -> u32 {
-    ((u64::from(a) * u64::from(b)) >> 32) as u32
+    (long_product(a, b) >> 32) as u32
 }
 
 /// Interpolates a falling table, whose first entry is at `first` 256ths, at `x` / 2³².
@@ -21,8 +23,8 @@ fn reciprocal(x: u64) -> (u32, u32) {
     let zeros = x.leading_zeros();
     let top = ((x << zeros) >> 32) as u32;
     let guess = seed(&RECIPROCAL, 128, top);
-    let error = (((1_i64 << 62) - (u64::from(top) * u64::from(guess)) as i64) >> 24) as i32;
-    let change = (i64::from(error) * i64::from(guess >> 1) + (1 << 36)) >> 37;
+    let error = (((1_i64 << 62) - long_product(top, guess) as i64) >> 24) as i32;
+    let change = (error.times((guess >> 1) as i32) + (1 << 36)) >> 37;
     (guess.wrapping_add_signed(change as i32), 64 - zeros)
 }
 
@@ -30,12 +32,39 @@ fn reciprocal(x: u64) -> (u32, u32) {
 #[inline]
 pub(crate) fn inverse_root(x: u64) -> (u32, u32) {
     let zeros = x.leading_zeros() & !1;
-    let top = ((x << zeros) >> 32) as u32;
+    (
+        inverse_root_of_top(((x << zeros) >> 32) as u32),
+        32 - zeros / 2,
+    )
+}
+
+/// 2³⁰ / √(`top` / 2³²), for a `top` of at least 2³⁰.
+#[inline(always)]
+fn inverse_root_of_top(top: u32) -> u32 {
     let guess = seed(&INVERSE_ROOT, 64, top);
-    let root = ((u64::from(top) * u64::from(guess)) >> 31) as u32;
-    let error = (((1_i64 << 61) - (u64::from(root) * u64::from(guess)) as i64) >> 24) as i32;
-    let change = (i64::from(error) * i64::from(guess >> 1) + (1 << 36)) >> 37;
-    (guess.wrapping_add_signed(change as i32), 32 - zeros / 2)
+    let root = (long_product(top, guess) >> 31) as u32;
+    let error = (((1_i64 << 61) - long_product(root, guess) as i64) >> 24) as i32;
+    let change = (error.times((guess >> 1) as i32) + (1 << 36)) >> 37;
+    guess.wrapping_add_signed(change as i32)
+}
+
+/// 1 / √`x` − 1 for an `x` from ¼ to 3, which needs no long shift.
+#[inline(always)]
+pub(super) fn inverse_root_less_one(x: Wide<30, 30>) -> Fx<30> {
+    let (high, low) = ((x.0 >> 32) as u32, x.0 as u32);
+    let is_large = high >= 1 << 28;
+    let top = if is_large {
+        high << 2 | low >> 30
+    } else {
+        high << 4 | low >> 28
+    };
+    let inverse = inverse_root_of_top(top);
+    Fx((if is_large {
+        (inverse + 1) >> 1
+    } else {
+        inverse
+    })
+    .wrapping_sub(1 << 30) as i32)
 }
 
 /// √`x`, within one unit plus 3 × 10⁻⁹ of itself.
@@ -45,7 +74,7 @@ pub(super) fn root(x: u64) -> u64 {
     }
     let (inverse, shift) = inverse_root(x);
     let top = ((x << (64 - 2 * shift)) >> 32) as u32;
-    ((u64::from(top) * u64::from(inverse)) + (1 << (61 - shift))) >> (62 - shift)
+    (long_product(top, inverse) + (1 << (61 - shift))) >> (62 - shift)
 }
 
 /// `top` / `bottom` × 2^`fraction_bits`, saturated to 32 bits. Zero over zero is zero.
@@ -58,7 +87,7 @@ pub(super) fn quotient(top: i64, bottom: i64, fraction_bits: i32) -> i32 {
     } else {
         let (inverse, shift) = reciprocal(bottom.unsigned_abs());
         let zeros = top.unsigned_abs().leading_zeros();
-        let product = ((top.unsigned_abs() << zeros) >> 32) * u64::from(inverse);
+        let product = long_product(((top.unsigned_abs() << zeros) >> 32) as u32, inverse);
         // The product has 62 or 63 bits, so a shift under 31 leaves more than an `i32` holds.
         match (shift + zeros) as i32 - 2 - fraction_bits {
             ..=30 => i32::MAX,

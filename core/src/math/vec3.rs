@@ -109,6 +109,12 @@ impl Vec3 {
         to_unit_length(self.to_array()).map(Self::from)
     }
 
+    /// From one place in the world to another, which is far from overflow.
+    #[inline(always)]
+    pub(crate) fn to(self, other: Self) -> Self {
+        Self::new(other.x - self.x, other.y - self.y, other.z - self.z)
+    }
+
     #[inline]
     pub(crate) fn least(self, other: Self) -> Self {
         Self::new(

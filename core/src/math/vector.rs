@@ -7,7 +7,7 @@ use core::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lane::Lane;
+use super::lane::{Lane, WITHIN};
 use super::{Fx, Guard, Unit, Vec3, Wide, roots};
 
 /// Three numbers with `F` fraction bits.
@@ -99,6 +99,20 @@ impl<const F: u32, L: Lane> V3<F, L> {
         Self(per_axis!(i => self[i].within(limit)))
     }
 
+    /// Whether a guarded rounding could have given it.
+    #[inline(always)]
+    pub fn is_guarded(self) -> bool {
+        let raised = per_axis!(i => self[i].0.wrapping_plus(L::splat(WITHIN + 1)));
+        !raised[0].or(raised[1]).or(raised[2]).has_any(i32::MIN)
+    }
+
+    /// Saturates as a guarded rounding does.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn guarded(self, guard: &mut Guard) -> Self {
+        self.widen::<16>().round_guarded(guard)
+    }
+
     /// The size of the largest component.
     #[inline(always)]
     pub fn largest(self) -> Fx<F, L> {
@@ -126,7 +140,8 @@ impl<const F: u32> V3<F> {
     }
 
     /// The nearest vector, saturated.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn from_vec3(vector: Vec3) -> Self {
         Self([
             Fx::from_real(vector.x),
@@ -138,6 +153,16 @@ impl<const F: u32> V3<F> {
     #[inline]
     pub fn to_vec3(self) -> Vec3 {
         Vec3::new(self[0].to_real(), self[1].to_real(), self[2].to_real())
+    }
+
+    #[inline(always)]
+    pub fn saturating_add(self, other: Self) -> Self {
+        Self(per_axis!(i => self[i].saturating_add(other[i])))
+    }
+
+    #[inline(always)]
+    pub fn saturating_sub(self, other: Self) -> Self {
+        Self(per_axis!(i => self[i].saturating_sub(other[i])))
     }
 
     #[inline]
@@ -204,16 +229,9 @@ impl<const F: u32> V3<F> {
     }
 
     /// `None` for the zero vector.
+    #[inline]
     pub fn direction(self) -> Option<Direction> {
-        let square: u64 = self.0.iter().map(|&part| (part * part).0 as u64).sum();
-        if square == 0 {
-            return None;
-        }
-        let (inverse, shift) = roots::inverse_root(square);
-        let half = 1 << (shift - 1);
-        Some(V3(
-            per_axis!(i => Fx(((i64::from(self[i].0) * i64::from(inverse) + half) >> shift) as i32)),
-        ))
+        direction_of(self[0].0, self[1].0, self[2].0)
     }
 
     /// What is left after removing the component along `direction`.
@@ -221,6 +239,26 @@ impl<const F: u32> V3<F> {
     pub fn across(self, direction: Direction) -> Self {
         self - direction.reach(self.along(direction))
     }
+}
+
+#[inline(never)]
+fn direction_of(x: i32, y: i32, z: i32) -> Option<Direction> {
+    // Raised until the largest has 30 bits, the square's top word is all that matters.
+    let bits = x.unsigned_abs() | y.unsigned_abs() | z.unsigned_abs();
+    let parts = match bits.leading_zeros() {
+        32 => return None,
+        spare @ 2.. => V3::<30>([
+            Fx(x << (spare - 2)),
+            Fx(y << (spare - 2)),
+            Fx(z << (spare - 2)),
+        ]),
+        spare => V3([
+            Fx(x >> (2 - spare)),
+            Fx(y >> (2 - spare)),
+            Fx(z >> (2 - spare)),
+        ]),
+    };
+    Some(parts + parts.scaled(roots::inverse_root_less_one(parts.square())))
 }
 
 impl Direction {
@@ -237,6 +275,9 @@ impl Direction {
     /// Some direction at a right angle to this one.
     pub fn perpendicular(self) -> Self {
         let [x, y, z] = self.0;
+        if (x, z) == (Fx::ZERO, Fx::ZERO) {
+            return Self::X.negated_if(y.is_negative());
+        }
         let aside = if z.abs() > Unit::ONE.half() {
             V3([Fx::ZERO, z, -y])
         } else {

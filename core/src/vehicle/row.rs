@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::dynamics::{Motion, Movement, Timing};
+use crate::dynamics::{GENTLE, Gear, Gentle, Hard, Motion, Movement, Timing};
 use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, fx};
 
 /// The share of a row's error that one substep undoes. More overshoots under warm starting.
@@ -23,40 +23,26 @@ pub(super) struct Link<'a> {
 }
 
 impl Link<'_> {
-    /// Applies impulses along several rows, with one rounding.
     #[inline(always)]
-    pub fn push<const N: usize>(&mut self, impulses: [(&Row, Speed); N]) {
+    fn push<G: Gear>(&mut self, row: &Row, impulse: Speed) {
         let [a, b] = &mut self.bodies;
-        let mut linear = [a.linear.widen::<24>(), b.linear.widen()];
-        let mut angular = [a.angular.widen::<24>(), b.angular.widen()];
-        let (mut any_slides, mut any_turns) = (false, false);
-        for (row, impulse) in impulses {
-            let own = [
-                impulse.scaled(self.shares[0]),
-                impulse.scaled(self.shares[1]),
-            ];
-            angular[0] = angular[0] + row.levers[0] * own[0];
-            if row.slides != 0 {
-                linear = [
-                    linear[0] + row.direction * -own[0],
-                    linear[1] + row.direction * own[1],
-                ];
-                any_slides = true;
-            } else {
-                angular[1] = angular[1] + row.levers[1] * own[1];
-                any_turns = true;
-            }
+        let own = [
+            G::share(impulse, self.shares[0]),
+            G::share(impulse, self.shares[1]),
+        ];
+        G::add(&mut a.angular, G::times(row.levers[0], own[0]), self.guard);
+        if row.slides != 0 {
+            G::add(&mut a.linear, G::times(row.direction, -own[0]), self.guard);
+            G::add(&mut b.linear, G::times(row.direction, own[1]), self.guard);
+        } else {
+            G::add(&mut b.angular, G::times(row.levers[1], own[1]), self.guard);
         }
-        a.angular = angular[0].round_guarded(self.guard);
-        if any_slides {
-            (a.linear, b.linear) = (
-                linear[0].round_guarded(self.guard),
-                linear[1].round_guarded(self.guard),
-            );
-        }
-        if any_turns {
-            b.angular = angular[1].round_guarded(self.guard);
-        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_hard(&mut self, row: &Row, impulse: Speed) {
+        self.push::<Hard>(row, impulse);
     }
 }
 
@@ -108,8 +94,11 @@ impl Row {
     }
 
     pub fn push(&self, link: &mut Link<'_>, impulse: Speed) {
-        if impulse != Fx::ZERO {
-            link.push([(self, impulse)]);
+        // Levers here are up to 64, which leaves room for one gentle impulse.
+        if !Fx::all_under(&[impulse], GENTLE.times(4)) {
+            link.push_hard(self, impulse);
+        } else if impulse != Fx::ZERO {
+            link.push::<Gentle>(self, impulse);
         }
     }
 

@@ -170,7 +170,7 @@ impl Rig<'_> {
         work(wheel, &self.rows.wheels[index], &mut link)
     }
 
-    /// Applies the engine, and the last substep's impulses again.
+    /// Applies the engine, and the last step's impulses again.
     pub fn warm_start(&mut self) {
         let from_clutches = self.clutch_impulses();
         for (index, &from_clutches) in from_clutches
@@ -179,7 +179,7 @@ impl Rig<'_> {
             .take(self.state.wheel_count.into())
         {
             self.with_wheel(index, |Wheel { impulses, .. }, rows, link| {
-                link.push([
+                let all = [
                     (&rows.hub[0], impulses.hub[0]),
                     (&rows.hub[1], impulses.hub[1]),
                     (&rows.strut, impulses.spring + impulses.stop),
@@ -189,7 +189,10 @@ impl Rig<'_> {
                         &rows.spin,
                         (rows.drive + impulses.brake).saturating_add(from_clutches),
                     ),
-                ]);
+                ];
+                for (row, impulse) in all {
+                    row.push(link, impulse);
+                }
             });
         }
     }

@@ -110,7 +110,7 @@ impl Store<'_> {
             body.slow_steps = self.header.timing.steps_to_sleep;
         }
         self.bodies[index] = body;
-        self.header.ccd_bodies += u32::from(def.ccd);
+        self.header.count_in(&body);
         self.enter_tree(index);
         if !sleeps {
             self.disturb(index);
@@ -163,7 +163,7 @@ impl Store<'_> {
             set.remove(index.0);
         }
         let body = &mut self.bodies[index];
-        self.header.ccd_bodies -= u32::from(body.is(Trait::Ccd));
+        self.header.count_out(body);
         body.generation = body.generation.wrapping_add(1);
         self.header.bodies.release(self.bodies, index.0);
     }

@@ -15,6 +15,30 @@ const STEPS_AHEAD: i32 = 3;
 /// It is made again when it is this many times as large as a new one, as after a bullet stops.
 const TOO_LOOSE: i64 = 3;
 
+/// What a body may reach in one step.
+struct Span {
+    middle: Vec3,
+    extent: Point,
+    travel: Point,
+}
+
+impl Span {
+    /// A box with room for more steps.
+    #[inline(never)]
+    fn roomy(&self, body: &BodyState) -> Aabb {
+        let room = if body.is_static() {
+            Fx::ZERO
+        } else {
+            body.radius.over(4).min(FAT_MARGIN)
+        };
+        Aabb::swept(
+            self.middle,
+            self.extent + Point::splat(room),
+            self.travel.times(STEPS_AHEAD),
+        )
+    }
+}
+
 impl Store<'_> {
     /// The first stage of a step: catches up with what was done to bodies since the last.
     pub(super) fn refit_prodded(&mut self) {
@@ -32,12 +56,22 @@ impl Store<'_> {
 
     /// Makes a new box for a body that would leave its own.
     pub(super) fn refit(&mut self, index: BodyIx) {
-        let [needed, roomy] = self.boxes_around(&self.bodies[index]);
-        let fat = &self.bodies[index].fat;
-        if !fat.contains(&needed) || fat.girth() > TOO_LOOSE * roomy.girth() {
-            self.leave_tree(index);
-            self.enter_tree_with(index, roomy);
+        let body = &self.bodies[index];
+        if let Some(span) = self.span_of(body) {
+            let (needed, fat) = (
+                Aabb::swept(span.middle, span.extent, span.travel),
+                &body.fat,
+            );
+            // The roomy box is the larger, so it is seldom needed to tell.
+            let is_tight = |least: Aabb| fat.girth() <= TOO_LOOSE * least.girth();
+            if fat.contains(&needed) && (is_tight(needed) || is_tight(span.roomy(body))) {
+                return;
+            }
+        } else if body.fat == self.box_around_ground(body) {
+            return;
         }
+        self.leave_tree(index);
+        self.enter_tree(index);
     }
 
     /// The middle and the half-extents of a box around a shape, unless that is static geometry.
@@ -59,36 +93,19 @@ impl Store<'_> {
             _ if body.is_static() => None,
             _ => Some((
                 body.position,
-                body.frame
-                    .axes
-                    .extent(body.extent)
-                    .within(body.frame.radius),
+                body.frame.axes.extent(body.extent).within(body.radius),
             )),
         }
     }
 
-    /// The box that a body may reach in this step, and one with room for more steps.
     #[inline]
-    fn boxes_around(&self, body: &BodyState) -> [Aabb; 2] {
-        let Some((middle, extent)) = self.box_around(body) else {
-            return [self.box_around_ground(body); 2];
-        };
-        let step = self.header.timing.step;
-        let extent = extent + V3::splat(CONTACT_MARGIN.half() + body.spin_reach(step));
-        let travel = body.velocity.scaled(step);
-        let room = if body.is_static() {
-            Fx::ZERO
-        } else {
-            body.frame.radius.over(4).min(FAT_MARGIN)
-        };
-        [
-            Aabb::swept(middle, extent, travel),
-            Aabb::swept(
-                middle,
-                extent + Point::splat(room),
-                travel.times(STEPS_AHEAD),
-            ),
-        ]
+    fn span_of(&self, body: &BodyState) -> Option<Span> {
+        let ((middle, extent), step) = (self.box_around(body)?, self.header.timing.step);
+        Some(Span {
+            middle,
+            extent: extent + V3::splat(CONTACT_MARGIN.half() + body.spin_reach(step)),
+            travel: body.velocity.scaled(step),
+        })
     }
 
     #[inline(never)]
@@ -110,7 +127,9 @@ impl Store<'_> {
     }
 
     pub(super) fn enter_tree(&mut self, index: BodyIx) {
-        self.enter_tree_with(index, self.boxes_around(&self.bodies[index])[1]);
+        let body = &self.bodies[index];
+        let roomy = self.span_of(body).map(|span| span.roomy(body));
+        self.enter_tree_with(index, roomy.unwrap_or_else(|| self.box_around_ground(body)));
     }
 
     pub(super) fn enter_tree_with(&mut self, index: BodyIx, fat: Aabb) {

@@ -4,7 +4,7 @@ use super::store;
 use crate::Error;
 use crate::limits::{self, GEOMETRY_BYTES, POOL};
 
-/// The sizes of a world's pools. Each is rounded up to a power of two.
+/// The sizes of a world's pools.
 ///
 /// Spare capacity never changes a result. [`StepReport`](crate::StepReport) tells how much is in use.
 ///
@@ -12,7 +12,7 @@ use crate::limits::{self, GEOMETRY_BYTES, POOL};
 /// use truestep::Capacity;
 ///
 /// const DICE: Capacity = Capacity::new().bodies(6).contacts(16);
-/// assert_eq!(DICE.max_bodies(), 8);
+/// assert_eq!(DICE.max_bodies(), 6);
 /// assert!(DICE.bytes() < Capacity::new().bodies(100).bytes());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +26,6 @@ pub struct Capacity {
     geometries: u32,
     geometry_bytes: u32,
     events: Option<u32>,
-}
-
-/// A count that is too large stays so, for [`Capacity::validate`] to refuse.
-const fn pool_size(count: u32) -> u32 {
-    if count == 0 || count > *GEOMETRY_BYTES.end() {
-        count
-    } else {
-        count.next_power_of_two()
-    }
 }
 
 /// Room for `each` per item of another pool.
@@ -66,14 +57,14 @@ impl Capacity {
     /// Sets the room for bodies. A vehicle takes one for its chassis and one for each wheel.
     #[must_use]
     pub const fn bodies(mut self, count: u32) -> Self {
-        self.bodies = pool_size(count);
+        self.bodies = count;
         self
     }
 
     /// Sets the room for pairs of bodies that are near each other. Default: two for each contact.
     #[must_use]
     pub const fn pairs(mut self, count: u32) -> Self {
-        self.pairs = Some(pool_size(count));
+        self.pairs = Some(count);
         self
     }
 
@@ -81,49 +72,49 @@ impl Capacity {
     /// Default: four for each body, which holds most piles.
     #[must_use]
     pub const fn contacts(mut self, count: u32) -> Self {
-        self.contacts = Some(pool_size(count));
+        self.contacts = Some(count);
         self
     }
 
     /// Sets the room for vehicles.
     #[must_use]
     pub const fn vehicles(mut self, count: u32) -> Self {
-        self.vehicles = pool_size(count);
+        self.vehicles = count;
         self
     }
 
     /// Sets the room for joints. A vehicle takes none.
     #[must_use]
     pub const fn joints(mut self, count: u32) -> Self {
-        self.joints = pool_size(count);
+        self.joints = count;
         self
     }
 
     /// Sets the room for force fields.
     #[must_use]
     pub const fn force_fields(mut self, count: u32) -> Self {
-        self.force_fields = pool_size(count);
+        self.force_fields = count;
         self
     }
 
     /// Sets the room for hulls, meshes, compounds, height fields and distance fields.
     #[must_use]
     pub const fn geometries(mut self, count: u32) -> Self {
-        self.geometries = pool_size(count);
+        self.geometries = count;
         self
     }
 
     /// Sets the room for the bytes of those that are built at run time. Baked ones take none.
     #[must_use]
     pub const fn geometry_bytes(mut self, count: u32) -> Self {
-        self.geometry_bytes = pool_size(count);
+        self.geometry_bytes = count;
         self
     }
 
     /// Sets the room for the events of one step. Default: one for each body.
     #[must_use]
     pub const fn events(mut self, count: u32) -> Self {
-        self.events = Some(pool_size(count));
+        self.events = Some(count);
         self
     }
 

@@ -216,8 +216,8 @@ impl Store<'_> {
         let index = self.view().find_body(id)?;
         let (old, body) = (self.bodies[index], &mut self.bodies[index]);
         apply(body);
-        self.header.ccd_bodies =
-            self.header.ccd_bodies + u32::from(body.is(Trait::Ccd)) - u32::from(old.is(Trait::Ccd));
+        self.header.count_in(body);
+        self.header.count_out(&old);
         if then == Then::Nothing || bytemuck::bytes_of(&old) == bytemuck::bytes_of(body) {
             return Ok(());
         }

@@ -10,10 +10,12 @@ use super::pairs::{Mark, Pair, PairIx, are_near};
 use super::store::Store;
 use super::{Flags, StepReport};
 use crate::collide::{MAX_MANIFOLDS, Reach};
-use crate::dynamics::{BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL, Trait};
+use crate::dynamics::{
+    BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL, Trait, states,
+};
 use crate::material::Finish;
-use crate::math::{Fine, Fx, Unit, V3, per_axis};
-use crate::slots::Cursor;
+use crate::math::{Fine, Fx, Point, Unit, V3, fx, per_axis};
+use crate::slots::{BitSet, Cursor};
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
 use crate::{PairRule, features};
 
@@ -23,7 +25,7 @@ const INCOMPLETE: u8 = 2;
 
 impl Pair {
     fn low_offset(a: &BodyState, b: &BodyState) -> V3<24> {
-        let offset = (b.position - a.position).to_array();
+        let offset = a.position.to(b.position).to_array();
         V3(per_axis!(i => Fx::from_real_wrapping(offset[i])))
     }
 
@@ -70,15 +72,21 @@ impl Pair {
 impl Store<'_> {
     pub(super) fn update_contacts(&mut self, hooks: &mut MaybeHooks<'_>, report: &mut StepReport) {
         report.contacts = self.header.contacts.live;
+        let mut meeting = Meeting::new();
         let mut active = Cursor::over(self.header.pairs);
         while let Some(index) = active.next(self.active).map(PairIx) {
             let pair = &self.pairs[index];
-            let (is_live, is_new) = (self.is_live(index), pair.is_settled == 0);
+            let is_new = pair.is_settled == 0;
+            let is_as_it_was = pair.rule() == PairRule::Filtered
+                && !(is_new
+                    || self.refitted.has(pair.bodies[0].0)
+                    || self.refitted.has(pair.bodies[1].0));
+            let is_live = is_as_it_was || self.is_live(index);
             if !is_live && pair.rule() == PairRule::Filtered {
                 self.remove_pair(index);
             } else if !pair.is(Mark::Senses) {
                 if is_live && self.hooks_allow(hooks, pair.bodies) {
-                    self.update_pair(index, hooks, report);
+                    self.update_pair(index, &mut meeting, hooks, report);
                 } else {
                     self.drop_contacts(index);
                     self.pairs[index].is_settled = INCOMPLETE;
@@ -92,18 +100,28 @@ impl Store<'_> {
     #[inline]
     pub(super) fn is_live(&self, index: PairIx) -> bool {
         let pair = &self.pairs[index];
-        let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
+        let [a, b] = states(self.bodies, pair.bodies);
         are_near(a, b)
             && (pair.rule() == PairRule::Filtered || self.view().may_meet(pair.bodies, pair.rule()))
     }
 
     #[inline]
-    fn update_pair(&mut self, index: PairIx, hooks: &mut MaybeHooks<'_>, report: &mut StepReport) {
+    fn update_pair(
+        &mut self,
+        index: PairIx,
+        meeting: &mut Meeting,
+        hooks: &mut MaybeHooks<'_>,
+        report: &mut StepReport,
+    ) {
         let pair = &self.pairs[index];
-        let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
+        let (a, b) = (&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
+        if !pair.touches() && are_clear(a, b, self.header.timing.step) {
+            self.pairs[index].is_settled = INCOMPLETE;
+            return;
+        }
         let reach = self.reach_of(pair.bodies, Fx::ZERO);
         if !pair.is_unchanged(a, b, &reach) {
-            report.flags |= self.collide(index, reach);
+            report.flags |= self.collide(index, reach, meeting);
             report.contacts = report.contacts.max(self.header.contacts.live);
         }
         if hooks.is_some() || self.pairs[index].is(Mark::Edited) {
@@ -125,8 +143,7 @@ impl Store<'_> {
             }
             let Some(hooks) = hooks else { continue };
             let contact = &self.contacts[own];
-            let advance =
-                self.pairs[index].advance(both.map(|body| &self.bodies[body]), &contact.data);
+            let advance = self.pairs[index].advance(states(self.bodies, both), &contact.data);
             if let Some(edited) = self.view().edited(*hooks, both, contact, advance) {
                 is_edited |= edited.finish() != contact.finish() || edited.glide != contact.glide;
                 (self.contacts[own], previous) = (edited, own);
@@ -159,25 +176,32 @@ impl Store<'_> {
 
     /// Collides two bodies as they stand, and leaves out what is hidden in a seam. Returns whether it did.
     #[inline]
-    pub(super) fn meet_in_the_open(&self, both: [BodyIx; 2], reach: Reach) -> (Meeting, bool) {
-        let [a, b] = both.map(|body| &self.bodies[body]);
-        let mut meeting = self.meet([a, b], b.position - a.position, reach);
-        if features::VEHICLES {
-            self.soften_strikes([a, b], reach, &mut meeting);
+    pub(super) fn meet_in_the_open(
+        &self,
+        both: [BodyIx; 2],
+        reach: Reach,
+        meeting: &mut Meeting,
+    ) -> bool {
+        let (a, b) = (&self.bodies[both[0]], &self.bodies[both[1]]);
+        self.meet([a, b], a.position.to(b.position), reach, meeting);
+        if meeting.manifolds.is_empty() {
+            return false;
         }
-        let is_hidden = self.hide_seams(both, reach.slop, &mut meeting.manifolds);
-        (meeting, is_hidden)
+        if features::VEHICLES {
+            self.soften_strikes([a, b], reach, meeting);
+        }
+        self.hide_seams(both, reach.slop, &mut meeting.manifolds)
     }
 
-    fn collide(&mut self, index: PairIx, reach: Reach) -> Flags {
+    fn collide(&mut self, index: PairIx, reach: Reach, meeting: &mut Meeting) -> Flags {
         let both = self.pairs[index].bodies;
-        let (mut meeting, mut is_hidden) = self.meet_in_the_open(both, reach);
-        let (foresight, mut present) = (self.foresee(both, reach, &meeting), None);
+        let mut is_hidden = self.meet_in_the_open(both, reach, meeting);
+        let (foresight, mut present) = (self.foresee(both, reach, meeting), None);
         if foresight != Fx::ZERO {
             present = Some(self.look_ahead(both, foresight));
-            (meeting, is_hidden) = self.meet_in_the_open(both, self.reach_of(both, foresight));
+            is_hidden = self.meet_in_the_open(both, self.reach_of(both, foresight), meeting);
         }
-        let [a, b] = both.map(|body| &self.bodies[body]);
+        let [a, b] = states(self.bodies, both);
         let (offset, turned) = (Pair::low_offset(a, b), a.turned.wrapping_add(b.turned));
         let leeway = a.leeway.min(b.leeway);
         let is_sunk = meeting
@@ -187,7 +211,7 @@ impl Store<'_> {
         for body in both.into_iter().filter(|_| is_sunk) {
             self.bodies[body].set(Trait::Sunk, true);
         }
-        let has_room = self.keep_contacts(index, &meeting, foresight);
+        let has_room = self.keep_contacts(index, meeting, foresight);
         if let Some(present) = &present {
             self.return_to(present);
         }
@@ -206,14 +230,52 @@ impl Store<'_> {
     /// left over. Returns whether there was room.
     fn keep_contacts(&mut self, index: PairIx, meeting: &Meeting, foresight: Unit) -> bool {
         let both = self.pairs[index].bodies;
-        let mut spare: Vec<ContactIx, MAX_MANIFOLDS> = self.contacts_of(index).collect();
         let mut kept = [ContactIx::NONE; MAX_MANIFOLDS];
-        if spare.len() == 1 && meeting.manifolds.len() == 1 {
-            kept[0] = spare.swap_remove(0);
+        if let Some(first) = self.pairs[index].first_contact.some() {
+            if self.contacts[first].next == ContactIx::NONE && meeting.manifolds.len() == 1 {
+                kept[0] = first;
+            } else {
+                self.match_contacts(index, meeting, &mut kept);
+            }
         }
-        // The best match goes first, or a new manifold could take the contact that bears the load.
+        let (mut first, mut has_room) = (ContactIx::NONE, true);
+        // Linked in the order of the manifolds, so that two with one normal keep their own contacts.
+        for (manifold, &kept) in meeting.manifolds.iter().zip(&kept).rev() {
+            let Some(contact) = kept
+                .some()
+                .or_else(|| self.add_contact(index, manifold.parts))
+            else {
+                has_room = false;
+                continue;
+            };
+            meeting.renew(
+                &mut self.contacts[contact].data,
+                manifold,
+                states(self.bodies, both),
+            );
+            if self.contacts[contact].parts != manifold.parts {
+                let finish = self.finish_between(both, manifold.parts);
+                self.contacts[contact].set_finish(finish);
+                self.contacts[contact].parts = manifold.parts;
+            }
+            self.contacts[contact].foresight = foresight;
+            self.contacts[contact].next = core::mem::replace(&mut first, contact);
+        }
+        self.pairs[index].first_contact = first;
+        has_room
+    }
+
+    /// The best match goes first, or a new manifold could take the contact that bears the load.
+    #[inline(never)]
+    fn match_contacts(
+        &mut self,
+        index: PairIx,
+        meeting: &Meeting,
+        kept: &mut [ContactIx; MAX_MANIFOLDS],
+    ) {
+        let mut spare: Vec<ContactIx, MAX_MANIFOLDS> = self.contacts_of(index).collect();
+        let axes = &self.bodies[self.pairs[index].bodies[0]].frame.axes;
         while !spare.is_empty() {
-            let axes = &self.bodies[both[0]].frame.axes;
             let unmatched = (0..meeting.manifolds.len()).filter(|&m| kept[m] == ContactIx::NONE);
             let choices = unmatched.flat_map(|m| (0..spare.len()).map(move |s| (m, s)));
             let likeness = |&(m, s): &(usize, usize)| {
@@ -228,31 +290,6 @@ impl Store<'_> {
         for contact in spare {
             self.remove_contact(contact);
         }
-        let (mut first, mut has_room) = (ContactIx::NONE, true);
-        // Linked in the order of the manifolds, so that two with one normal keep their own contacts.
-        for (manifold, kept) in meeting.manifolds.iter().zip(kept).rev() {
-            let Some(contact) = kept
-                .some()
-                .or_else(|| self.add_contact(index, manifold.parts))
-            else {
-                has_room = false;
-                continue;
-            };
-            meeting.renew(
-                &mut self.contacts[contact].data,
-                manifold,
-                both.map(|body| &self.bodies[body]),
-            );
-            if self.contacts[contact].parts != manifold.parts {
-                let finish = self.finish_between(both, manifold.parts);
-                self.contacts[contact].set_finish(finish);
-                self.contacts[contact].parts = manifold.parts;
-            }
-            self.contacts[contact].foresight = foresight;
-            self.contacts[contact].next = core::mem::replace(&mut first, contact);
-        }
-        self.pairs[index].first_contact = first;
-        has_room
     }
 
     fn contacts_of(&self, pair: PairIx) -> impl Iterator<Item = ContactIx> {
@@ -264,7 +301,7 @@ impl Store<'_> {
     fn add_contact(&mut self, pair: PairIx, parts: [u32; 2]) -> Option<ContactIx> {
         let index = ContactIx(self.header.contacts.take(self.contacts)?);
         let both = self.pairs[pair].bodies;
-        let [a, b] = both.map(|body| &self.bodies[body]);
+        let [a, b] = states(self.bodies, both);
         let colour = free_colour(a, b);
         let finish = self.finish_between(both, parts);
         let masses = self.pairs[pair].masses([a, b]);
@@ -303,6 +340,21 @@ impl Store<'_> {
             self.remove_contact(contact);
         }
     }
+}
+
+/// Whether the balls around two moving bodies stay apart through the step.
+#[inline]
+fn are_clear(a: &BodyState, b: &BodyState, step: Unit) -> bool {
+    if a.is_static() || b.is_static() {
+        return false;
+    }
+    let (offset, near) = (
+        Point::from_vec3(a.position.to(b.position)).within(fx!(500)),
+        a.radius + b.radius + CONTACT_MARGIN,
+    );
+    // The square of the distance only rises above its tangent.
+    offset.square().0 + 2 * offset.dot((b.velocity - a.velocity).scaled(step)).0.min(0)
+        > (near * near).0
 }
 
 /// A colour that neither body has yet.

@@ -4,6 +4,7 @@ use super::pairs::{PairIx, PairsOf, find_pair};
 use super::store::{Store, View};
 use super::{BodyId, World};
 use crate::dynamics::BodyIx;
+use crate::dynamics::states;
 use crate::slots::BitSet;
 use crate::{Error, PairRule, Pool, features};
 
@@ -60,7 +61,7 @@ impl View<'_> {
     /// Whether two bodies would push or sense each other.
     #[inline]
     pub(super) fn may_meet(&self, both: [BodyIx; 2], rule: PairRule) -> bool {
-        let [a, b] = both.map(|index| &self.bodies[index]);
+        let [a, b] = states(self.bodies, both);
         let can_meet = match (a.is_sensor(), b.is_sensor()) {
             (false, false) => a.is_dynamic() || b.is_dynamic(),
             (true, true) => false,

@@ -7,7 +7,7 @@
 use super::meeting::Meeting;
 use super::store::Store;
 use crate::collide::Reach;
-use crate::dynamics::{BodyIx, BodyState, Trait};
+use crate::dynamics::{BodyIx, BodyState, Trait, states};
 use crate::math::{Axes, Fx, Length, Point, Rotation, Unit, V3, fx};
 use crate::slots::BitSet;
 use crate::tuning::CONTACT_MARGIN;
@@ -133,9 +133,9 @@ impl Store<'_> {
     }
 
     /// What a pair may do in what is left of the step after a share of it, as it stands now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach_of(&self, both: [BodyIx; 2], gone: Unit) -> Reach {
-        let ([a, b], step) = (both.map(|body| &self.bodies[body]), self.header.timing.step);
+        let ([a, b], step) = (states(self.bodies, both), self.header.timing.step);
         let left = if gone == Fx::ZERO {
             step
         } else {
@@ -156,11 +156,14 @@ impl Store<'_> {
     /// or, if it does not, the nearest place from which the contact would not say that it does.
     #[inline]
     pub(super) fn foresee(&mut self, both: [BodyIx; 2], reach: Reach, meeting: &Meeting) -> Unit {
-        let ([a, b], step) = (both.map(|body| &self.bodies[body]), self.header.timing.step);
+        if meeting.manifolds.is_empty() || reach.margin - CONTACT_MARGIN <= reach.slop {
+            return Fx::ZERO;
+        }
+        let ([a, b], step) = (states(self.bodies, both), self.header.timing.step);
         let turns = [a, b].map(|body| body.frame_turn(body.spin.scaled(step)));
         let has_wheel = features::VEHICLES && (a.is_mounted_wheel() || b.is_mounted_wheel());
         let is_slight = turns[0].taxicab() + turns[1].taxicab() <= SLIGHT_TURN;
-        if is_slight || has_wheel || reach.margin - CONTACT_MARGIN <= reach.slop {
+        if is_slight || has_wheel {
             return Fx::ZERO;
         }
         let outlook = meeting.outlook(a, turns, &reach);
@@ -179,6 +182,7 @@ impl Store<'_> {
         let [slight, stride]: [Unit; 2] = [SLIGHT_TURN, STRIDE].map(|angle| angle.ratio(turn));
         let slight = slight.min(SLIGHT_TRAVEL.ratio(reach.margin - CONTACT_MARGIN + Fx::DELTA));
         let (mut time, mut nearest) = (Unit::ZERO, None);
+        let mut meeting = Meeting::new();
         for _ in 0..MOST_LOOKS {
             let left = Unit::ONE - time;
             if outlook.wait <= slight.min(left) {
@@ -193,7 +197,7 @@ impl Store<'_> {
             }
             time += ahead;
             let present = self.look_ahead(both, time);
-            let (meeting, _) = self.meet_in_the_open(both, self.reach_of(both, time));
+            self.meet_in_the_open(both, self.reach_of(both, time), &mut meeting);
             outlook = meeting.outlook(&self.bodies[both[0]], turns, &self.reach_of(both, Fx::ZERO));
             self.return_to(&present);
         }
@@ -206,7 +210,7 @@ impl Reach {
     /// stays behind, and that they would run into.
     #[inline(never)]
     fn if_turning_as_one(self, [a, b]: [&BodyState; 2], step: Unit) -> Option<Self> {
-        let offset = Point::from_vec3(b.position - a.position).within(fx!(300));
+        let offset = Point::from_vec3(a.position.to(b.position)).within(fx!(300));
         let carried: Point = a.spin.scaled(step).cross(offset).round_saturating();
         let turn = (b.spin.half() - a.spin.half())
             .scaled(step)
@@ -214,7 +218,7 @@ impl Reach {
             .min(Fx::ONE);
         let apart = (self.travel - carried)
             .taxicab()
-            .saturating_add(b.frame.radius.scaled(turn).times(2));
+            .saturating_add(b.radius.scaled(turn).times(2));
         (apart < (self.margin - CONTACT_MARGIN).over(4)).then(|| Self {
             travel: V3::ZERO,
             margin: CONTACT_MARGIN + apart,

@@ -4,7 +4,7 @@
 use super::joints::JoinedTo;
 use super::pairs::{Mark, Pair, PairIx, PairsOf};
 use super::store::Store;
-use crate::dynamics::{BodyIx, BodyState, Trait};
+use crate::dynamics::{BodyIx, BodyState, Trait, states};
 use crate::math::V3;
 use crate::slots::{BitSet, Bits, Cursor};
 use crate::{BodyKind, Real, features};
@@ -48,7 +48,7 @@ impl Store<'_> {
     /// Wakes a touching pair's bodies, unless one is touched more gently than it asks.
     fn wake_or_prop(&mut self, index: PairIx) {
         let pair = &self.pairs[index];
-        let (both, bodies) = (pair.bodies, pair.bodies.map(|body| &self.bodies[body]));
+        let (both, bodies) = (pair.bodies, states(self.bodies, pair.bodies));
         let sleeps_on = |&side: &usize| {
             let threshold = bodies[side].wake_speed;
             let is_gentle =

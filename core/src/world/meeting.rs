@@ -17,6 +17,15 @@ pub(super) struct Meeting {
 }
 
 impl Meeting {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            manifolds: Manifolds::default(),
+            b_axes: Axes::IDENTITY,
+            offset: V3::ZERO,
+        }
+    }
+
     pub fn renew(&self, data: &mut ContactData, manifold: &Manifold, bodies: [&BodyState; 2]) {
         data.renew(manifold, bodies, &self.b_axes, self.offset);
     }
@@ -25,7 +34,7 @@ impl Meeting {
 /// A visitor whose centre and axes are given in world axes, and its reach, as seen from `axes`.
 #[inline]
 fn seen_from(axes: &Axes, visitor: &mut Visitor<'_>, is_ball: bool, reach: &mut Reach) {
-    if *axes != Axes::IDENTITY {
+    if !axes.is_identity() {
         (visitor.centre, reach.travel) = (
             axes.inner_of_far(visitor.centre),
             axes.inner_of(reach.travel),
@@ -40,12 +49,18 @@ fn seen_from(axes: &Axes, visitor: &mut Visitor<'_>, is_ball: bool, reach: &mut 
 
 impl Store<'_> {
     /// Collides two bodies as if their centres were `offset` apart. That and `reach` are in world axes.
-    pub(super) fn meet(&self, [a, b]: [&BodyState; 2], offset: Vec3, reach: Reach) -> Meeting {
+    pub(super) fn meet(
+        &self,
+        [a, b]: [&BodyState; 2],
+        offset: Vec3,
+        reach: Reach,
+        meeting: &mut Meeting,
+    ) {
         let shapes = self.shapes();
         let surface = shapes.surface(b.collider).unwrap_or(Surface::Plane);
         let mut visitor = Visitor {
             surface,
-            radius: b.frame.radius,
+            radius: b.radius,
             centre: offset,
             axes: b.frame.axes,
         };
@@ -56,11 +71,8 @@ impl Store<'_> {
             b.symmetry() == Symmetry::Ball,
             &mut own_reach,
         );
-        let mut meeting = Meeting {
-            manifolds: Manifolds::default(),
-            b_axes: visitor.axes,
-            offset: V3::from_vec3(visitor.centre),
-        };
+        meeting.manifolds.clear();
+        (meeting.b_axes, meeting.offset) = (visitor.axes, V3::from_vec3(visitor.centre));
         if a.is(Trait::OffCentre) || b.is(Trait::OffCentre) {
             let (origin, axes) = b.shape_frame();
             let to_origin = origin - b.position;
@@ -80,7 +92,6 @@ impl Store<'_> {
         } else if let Some(surface) = shapes.surface(a.collider) {
             collide::collide(&surface, &visitor, &own_reach, &mut meeting.manifolds);
         }
-        meeting
     }
 
     /// Collides a body with a shape whose centre is given from the body's, in world axes. The manifolds

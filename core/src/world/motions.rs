@@ -8,6 +8,7 @@ use super::solver::Solver;
 use crate::Real;
 use crate::dynamics::{BodyIx, Motion, Movement, Pass, Trait};
 use crate::limits::POSITION;
+use crate::math::lane::rarely;
 use crate::math::{Fx, V3};
 use crate::slots::{BitSet, Cursor};
 
@@ -54,8 +55,8 @@ impl Solver<'_, '_> {
 
     /// Has the last word in each pass.
     #[inline(never)]
-    pub fn end_pass(&mut self, pass: Pass) {
-        if self.any_rolling && matches!(pass, Pass::WarmStart | Pass::Relax) {
+    pub fn end_pass(&mut self, pass: Pass, is_first: bool) {
+        if self.any_rolling && (pass == Pass::Relax || (pass == Pass::WarmStart && is_first)) {
             self.resist_rolling(pass);
         }
         let corrects = self.any_gyroscopes && matches!(pass, Pass::WarmStart | Pass::Relax);
@@ -70,10 +71,14 @@ impl Solver<'_, '_> {
                 &mut world.drives[index.slot()],
             );
             if corrects && drive.gyroscope.is_on() {
+                drive.set_aside(motion);
                 drive.gyroscope.solve(&mut motion.angular, &mut self.guard);
+                drive.set_aside(motion);
             }
             if self.any_locks && body.locks().need_holding() {
+                drive.set_aside(motion);
                 body.locks().hold(motion, &body.frame, &mut self.guard);
+                drive.set_aside(motion);
             }
         }
     }
@@ -127,12 +132,15 @@ impl Solver<'_, '_> {
             body.set(Trait::Arrived, true);
             world.prodded.insert(index.0);
         }
-        let inside = body
+        let is_out = !body
             .position
-            .map(|part: Real| part.clamp(*POSITION.start(), *POSITION.end()));
-        let is_out = inside != body.position;
+            .to_array()
+            .iter()
+            .all(|part| POSITION.contains(part));
         if is_out {
-            (body.position, body.velocity) = (inside, V3::ZERO);
+            rarely();
+            let inside = |part: Real| part.clamp(*POSITION.start(), *POSITION.end());
+            (body.position, body.velocity) = (body.position.map(inside), V3::ZERO);
         }
         world.refit(index);
         Flags::OUT_OF_WORLD.when(is_out)

@@ -153,6 +153,8 @@ pub(super) fn sort(items: &mut [u32]) {
 
 impl Store<'_> {
     pub(super) fn find_pairs(&mut self, report: &mut StepReport) {
+        let words = self.header.body_words();
+        self.refitted[..words].copy_from_slice(&self.moved[..words]);
         let mut moved = Cursor::over(self.header.bodies);
         while let Some(index) = moved.next(self.moved).map(BodyIx) {
             // A body that found the pool full stays in the set, and tries again in the next step.

@@ -34,13 +34,15 @@ impl Solver<'_, '_> {
 
     /// Joints go after contacts, so that a wheel stays on its axle whatever it meets.
     #[inline(never)]
-    pub(super) fn solve_vehicles(&mut self, pass: Pass) {
+    pub(super) fn solve_vehicles(&mut self, pass: Pass, is_first: bool) {
         for index in 0..self.world.header.vehicles.reached as usize {
             let Some(mut rig) = self.rig(index) else {
                 continue;
             };
             if pass == Pass::WarmStart {
-                rig.warm_start();
+                if is_first {
+                    rig.warm_start();
+                }
                 rig.solve_springs();
                 continue;
             }

@@ -4,7 +4,7 @@ use super::pairs::PairsOf;
 use super::store::Store;
 use crate::collide::seam::{Seam, Setting};
 use crate::collide::{Aabb, Manifold, Manifolds};
-use crate::dynamics::{BodyIx, BodyState};
+use crate::dynamics::{BodyIx, BodyState, states};
 use crate::geometry::Surface;
 use crate::math::{Length, V3};
 
@@ -59,7 +59,7 @@ impl Store<'_> {
         slop: Length,
         manifold: &Manifold,
     ) -> Option<Option<Manifold>> {
-        let [a, b] = both.map(|index| &self.bodies[index]);
+        let [a, b] = states(self.bodies, both);
         let tile_first = |manifold: &Manifold| {
             if tile_side == 0 {
                 manifold.clone()

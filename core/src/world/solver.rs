@@ -10,7 +10,9 @@ use super::hooks::MaybeHooks;
 use super::pairs::PairIx;
 use super::store::Store;
 use crate::Lanes;
-use crate::dynamics::{ContactData, ContactIx, ContactState, Frame, Pass, Rows, SERIAL, Trait};
+use crate::dynamics::{
+    ContactData, ContactIx, ContactState, Frame, Pass, Rows, SERIAL, Trait, states,
+};
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
 use crate::slots::{BitSet, Cursor};
@@ -60,6 +62,7 @@ impl Store<'_> {
 pub(super) enum Work {
     Prepare,
     Pass(Pass),
+    CoolFriction,
     StoreAndAim,
     Brace,
     StoreBounces,
@@ -83,9 +86,10 @@ impl<'w> Solver<'_, 'w> {
     #[inline(always)]
     pub fn lay_out<L: Lane>(&mut self) -> &'w mut [Rows<L>] {
         let mut counts = [0_usize; COLOURS + 1];
-        let mut any_rolling = false;
+        let (mut any_rolling, mut total) = (false, 0);
         self.for_each_contact(|world, pair, contact| {
             world.refresh(pair, contact);
+            (world.solved[total], total) = (contact, total + 1);
             any_rolling |= world.contacts[contact].rolling_resistance != Fx::ZERO;
             counts[world.contacts[contact].present_colour() as usize] += 1;
         });
@@ -104,7 +108,8 @@ impl<'w> Solver<'_, 'w> {
             batch.contact = L::splat(ContactIx::NONE.0 as i32);
             batch.glide = [Fx::zero(); 2];
         }
-        self.for_each_contact(|world, _, contact| {
+        let world = &*self.world;
+        for &contact in &world.solved[..total] {
             let colour = world.contacts[contact].present_colour();
             let lane = next_lane[colour as usize];
             next_lane[colour as usize] += 1;
@@ -113,7 +118,7 @@ impl<'w> Solver<'_, 'w> {
                 SERIAL => serial[lane].seat(0, contact, glide),
                 _ => batches[lane / L::WIDTH].seat(lane % L::WIDTH, contact, glide),
             }
-        });
+        }
         self.serial = serial;
         batches
     }
@@ -126,6 +131,7 @@ impl<'w> Solver<'_, 'w> {
         match work {
             Work::Prepare => serial.iter_mut().for_each(|rows| self.prepare_one(rows)),
             Work::Pass(pass) => self.pass(serial, pass),
+            Work::CoolFriction => self.cool_friction(serial),
             Work::StoreAndAim => bounces = self.store_and_aim(serial),
             Work::StoreBounces => self.store_bounces(serial),
             Work::Brace => self.brace(serial),
@@ -190,24 +196,29 @@ impl<'w> Solver<'_, 'w> {
         let (world, guard) = (&mut *self.world, &mut self.guard);
         // Each arm is compiled for its own pass.
         match pass {
-            Pass::WarmStart => {
-                for batch in batches {
-                    batch.solve(Pass::WarmStart, world.motions, guard);
-                }
-            }
             Pass::Push => {
                 for batch in batches {
                     batch.solve(Pass::Push, world.motions, guard);
                 }
             }
-            Pass::Relax | Pass::Bounce => {
+            Pass::Relax => {
                 for batch in batches {
-                    if pass == Pass::Relax {
-                        batch.follow(world.movements, &world.header.timing, guard);
-                    }
+                    batch.follow(world.movements, &world.header.timing, guard);
+                    batch.solve(Pass::Relax, world.motions, guard);
+                }
+            }
+            Pass::WarmStart | Pass::Bounce => {
+                for batch in batches {
                     batch.solve(pass, world.motions, guard);
                 }
             }
+        }
+    }
+
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    pub fn cool_friction<L: Lane>(&mut self, batches: &mut [Rows<L>]) {
+        for batch in batches {
+            batch.cool_friction(self.world.motions, &mut self.guard);
         }
     }
 
@@ -268,7 +279,7 @@ impl Store<'_> {
     #[inline]
     fn refresh(&mut self, pair: PairIx, contact: ContactIx) {
         let pair = &self.pairs[pair];
-        let [a, b] = pair.bodies.map(|body| &self.bodies[body]);
+        let [a, b] = states(self.bodies, pair.bodies);
         let data = &mut self.contacts[contact].data;
         data.advance = pair.advance([a, b], data);
         for (slot, body) in data.slots.iter_mut().zip(pair.bodies) {

@@ -9,7 +9,9 @@ use super::geometry::GeometryHeader;
 use super::joints::JointHeader;
 use super::pairs::Pair;
 use crate::collide::{Node, Tree, TreeState};
-use crate::dynamics::{BodyState, ContactState, Drive, Motion, Movement, Rows, Timing};
+use crate::dynamics::{
+    BodyState, ContactIx, ContactState, Drive, Motion, Movement, Rows, Timing, Trait,
+};
 use crate::force::FieldState;
 use crate::geometry::GeometryEntry;
 use crate::joint::{JointRows, JointState};
@@ -37,6 +39,9 @@ pub(super) struct Header {
     pub hit_speed: Speed,
     /// How many bodies are marked `ccd`.
     pub ccd_bodies: u32,
+    /// How many are sensors, or report their contacts.
+    pub watchers: u32,
+    pub unused: u32,
     pub bodies: Slots,
     pub pairs: Slots,
     pub contacts: Slots,
@@ -45,6 +50,16 @@ pub(super) struct Header {
 }
 
 impl Header {
+    pub fn count_in(&mut self, body: &BodyState) {
+        self.ccd_bodies += u32::from(body.is(Trait::Ccd));
+        self.watchers += u32::from(body.is_sensor() || body.is(Trait::ReportsContacts));
+    }
+
+    pub fn count_out(&mut self, body: &BodyState) {
+        self.ccd_bodies -= u32::from(body.is(Trait::Ccd));
+        self.watchers -= u32::from(body.is_sensor() || body.is(Trait::ReportsContacts));
+    }
+
     pub fn body_words(&self) -> usize {
         Bits::words_for(self.bodies.reached)
     }
@@ -190,9 +205,13 @@ arrays! {
         list: u32 [capacity.max_bodies()],
         queue: u32 [capacity.max_bodies()],
         marks: Bits [Bits::words_for(capacity.max_bodies())],
+        /// What `moved` was when the step began.
+        refitted: Bits [Bits::words_for(capacity.max_bodies())],
         motions: Motion [capacity.max_bodies() + 1],
         movements: Movement [capacity.max_bodies() + 1],
         drives: Drive [capacity.max_bodies() + 1],
+        /// The contacts of this step.
+        solved: ContactIx [capacity.max_contacts()],
         rows: Rows [row_count(capacity.max_contacts() as usize)],
         joint_rows: JointRows [capacity.max_joints()],
         vehicle_rows: VehicleRows [capacity.max_vehicles()],

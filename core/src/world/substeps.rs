@@ -25,7 +25,7 @@ impl Kernel for &mut Solver<'_, '_> {
         } else {
             None
         };
-        for _ in 0..self.world.header.timing.substeps {
+        for substep in 0..self.world.header.timing.substeps {
             self.kick();
             for pass in [Pass::WarmStart, Pass::Push, Pass::Relax] {
                 if pass == Pass::Relax {
@@ -34,15 +34,20 @@ impl Kernel for &mut Solver<'_, '_> {
                         self.follow_joints(assemblies);
                     }
                 }
-                self.pass(batches, pass);
-                self.with_serial(Work::Pass(pass));
+                if pass != Pass::WarmStart || substep == 0 {
+                    self.pass(batches, pass);
+                    self.with_serial(Work::Pass(pass));
+                } else if core::mem::take(&mut self.guard.is_friction_hot) {
+                    self.cool_friction(batches);
+                    self.with_serial(Work::CoolFriction);
+                }
                 if features::VEHICLES {
-                    self.solve_vehicles(pass);
+                    self.solve_vehicles(pass, substep == 0);
                 }
                 if let Some(assemblies) = joints {
                     self.solve_joints(assemblies, pass);
                 }
-                self.end_pass(pass);
+                self.end_pass(pass, substep == 0);
             }
         }
         if let Some(assemblies) = joints {
@@ -60,7 +65,7 @@ impl Kernel for &mut Solver<'_, '_> {
             if let Some(assemblies) = joints {
                 self.solve_joints(assemblies, Pass::Bounce);
             }
-            self.end_pass(Pass::Bounce);
+            self.end_pass(Pass::Bounce, false);
         }
         self.store_bounces(batches);
         self.with_serial(Work::StoreBounces);

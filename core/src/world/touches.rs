@@ -2,11 +2,12 @@
 
 use super::events::Kind;
 use super::hooks::MaybeHooks;
+use super::meeting::Meeting;
 use super::pairs::{Mark, PairIx};
 use super::store::Store;
 use crate::Real;
 use crate::collide::Reach;
-use crate::dynamics::{BodyIx, ContactData, ContactState};
+use crate::dynamics::{BodyIx, ContactData, ContactState, states};
 use crate::math::{Fx, Point, V3};
 use crate::slots::{BitSet, Cursor};
 
@@ -17,7 +18,9 @@ impl Store<'_> {
     /// Called once contacts are solved, while the bodies still have their first poses and velocities.
     pub(super) fn report_touches(&mut self) {
         let mut active = Cursor::over(self.header.pairs);
-        while let Some(index) = active.next(self.active).map(PairIx) {
+        while self.header.watchers > 0
+            && let Some(index) = active.next(self.active).map(PairIx)
+        {
             if self.pairs[index].is(Mark::Reports) {
                 self.report_touch(index);
             }
@@ -27,7 +30,7 @@ impl Store<'_> {
     fn report_touch(&mut self, index: PairIx) {
         let pair = &self.pairs[index];
         let (both, had_begun) = (pair.bodies, pair.is(Mark::Began));
-        let bodies = both.map(|body| &self.bodies[body]);
+        let bodies = states(self.bodies, both);
         let slop = bodies[0].slop.min(bodies[1].slop);
         let gap = if had_begun {
             slop
@@ -70,7 +73,7 @@ impl Store<'_> {
 
     /// Where the middle of a contact's load is when the gap has closed.
     fn place_of(&self, contact: &ContactState, both: [BodyIx; 2]) -> crate::Vec3 {
-        let bodies = both.map(|body| &self.bodies[body]);
+        let bodies = states(self.bodies, both);
         let ContactData {
             centres, normal, ..
         } = contact.data;
@@ -106,7 +109,9 @@ impl Store<'_> {
     /// Tests the sensors once the bodies have moved, so that a wall keeps a body out of one behind it.
     pub(super) fn sense(&mut self, hooks: &mut MaybeHooks<'_>) {
         let mut active = Cursor::over(self.header.pairs);
-        while let Some(index) = active.next(self.active).map(PairIx) {
+        while self.header.watchers > 0
+            && let Some(index) = active.next(self.active).map(PairIx)
+        {
             if self.pairs[index].is(Mark::Senses) {
                 self.sense_pair(index, hooks);
             }
@@ -117,18 +122,20 @@ impl Store<'_> {
         let both = self.pairs[index].bodies;
         let (mut is_inside, mut has_crossed) = (false, false);
         if self.is_live(index) && self.hooks_allow(hooks, both) {
-            let [a, b] = both.map(|body| &self.bodies[body]);
+            let [a, b] = states(self.bodies, both);
             let slop = a.slop.min(b.slop);
             // Swept back along the way that they came.
             let travel = self.shift_of(both[0]) - self.shift_of(both[1]);
-            let meeting = self.meet(
+            let mut meeting = Meeting::new();
+            self.meet(
                 [a, b],
-                b.position - a.position,
+                a.position.to(b.position),
                 Reach {
                     travel,
                     margin: slop,
                     slop,
                 },
+                &mut meeting,
             );
             for manifold in meeting.manifolds.iter() {
                 let (gap, normal) = (

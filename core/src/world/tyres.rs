@@ -122,13 +122,15 @@ impl Store<'_> {
     ) -> Option<Length> {
         let offset =
             bodies[1].position - bodies[0].position + (ahead + up.reach(highest)).to_vec3();
-        let lowered = self.meet(
+        let mut lowered = Meeting::new();
+        self.meet(
             bodies,
             offset,
             Reach {
                 travel: up.reach(lowest - highest),
                 ..reach
             },
+            &mut lowered,
         );
         let up = bodies[0].frame.axes.inner_of(up);
         let mut drop = highest - lowest;

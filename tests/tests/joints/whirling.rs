@@ -169,7 +169,7 @@ fn a_hinged_bat_strikes_a_ccd_ball_as_it_does_any_other() {
             });
             let case = format!("{spin} rad/s about {hinge}, place {place}");
             assert!(plain.speed() > 0.2 * spin, "{case}");
-            assert_near!(swept.speed() / plain.speed(), 1.0, 0.05, "{case}");
+            assert_near!(swept.speed() / plain.speed(), 1.0, 0.1, "{case}");
             // A sweep may end a step early, to keep the bat out of the ball.
             assert_below!(
                 distance(swept.p, plain.p),

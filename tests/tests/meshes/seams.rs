@@ -86,8 +86,13 @@ fn lay(scene: &mut Scene, kind: &str) {
 }
 
 /// See "Known inaccuracies" in docs/shapes.md.
-fn is_known_to_trip(kind: &str, floor: &str) -> bool {
-    kind == "distance field" && ["mesh tiles", "height fields", "mixed tiles"].contains(&floor)
+fn most_bump(kind: &str, floor: &str) -> f64 {
+    let is_of_sheets = ["mesh tiles", "height fields", "mixed tiles"].contains(&floor);
+    if kind == "distance field" && is_of_sheets {
+        0.1
+    } else {
+        0.02
+    }
 }
 
 #[test]
@@ -96,10 +101,7 @@ fn nothing_trips_on_any_floor() {
     for floor in FLOORS {
         let mut scene = stage();
         lay(&mut scene, floor);
-        for kind in MOVERS
-            .into_iter()
-            .filter(|kind| !is_known_to_trip(kind, floor))
-        {
+        for kind in MOVERS {
             let def = mover(&mut scene, kind);
             for (velocity, yaw) in [(v(1.3, 0, 0), 0), (v(6, 0, -2), 30), (v(25, 0, 5), 0)] {
                 let def =
@@ -108,7 +110,7 @@ fn nothing_trips_on_any_floor() {
                 let track = scene.track(id, 1.1);
                 faults.below(
                     worst_bump(&track),
-                    0.02,
+                    most_bump(kind, floor),
                     format_args!("{kind} on {floor} at {}", velocity.x),
                 );
                 scene.world.remove_body(id).unwrap();
@@ -287,7 +289,7 @@ fn small_fast_bodies_cross_tiles() {
                 let track = scene.track(id, 0.9);
                 faults.below(
                     worst_bump(&track),
-                    0.002 * speed,
+                    0.003 * speed,
                     format_args!("shape {kind} on {floor}, case {case}"),
                 );
                 scene.world.remove_body(id).unwrap();

@@ -17,12 +17,13 @@ mod separation;
 mod tests;
 
 pub(crate) use overlay::touches;
+pub(super) use rockers::bend;
 pub(crate) use separation::{Separation, approach, separation, separation_of};
 
 use super::approach::{Gap, Reach};
-use super::manifold::{Candidates, Manifold};
+use super::manifold::{Candidates, Manifold, Touch};
 use crate::features::{SHAPES, VEHICLES};
-use crate::math::{Axes, Fx, Length, Point, V3, fx, per_axis};
+use crate::math::{Axes, Direction, Fx, Length, Point, V3, fx, per_axis};
 use crate::shape::{Convex, Placed};
 
 /// A large box is cut to this distance from B, in metres. It is more than the largest moving shape
@@ -58,17 +59,13 @@ pub(crate) fn manifold(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> O
 fn by_kind(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> Option<Manifold> {
     match (a, b.shape) {
         (_, Convex::Sphere(radius)) => {
-            let (gap, lead) = reach.first_touch(|lead| {
-                let (normal, distance) = a.nearest(offset + lead);
-                Gap {
-                    normal,
-                    distance: distance - radius,
-                    feature: (),
-                }
-            })?;
-            let mut candidates = Candidates::new(gap.normal, lead);
-            candidates.add(gap.normal.reach(-radius), gap.distance, reach);
-            candidates.finish()
+            let (normal, lead, touch) = with_sphere(a, offset, radius, reach)?;
+            Some(Manifold {
+                normal,
+                lead,
+                parts: [0; 2],
+                touches: heapless::Vec::from_array([touch]),
+            })
         }
         (Convex::Box(_), Convex::Box(_)) => {
             let (gap, lead) =
@@ -79,6 +76,29 @@ fn by_kind(a: Convex, offset: Point, b: &Placed, reach: &Reach) -> Option<Manifo
         _ if SHAPES || VEHICLES => general(&place(a, offset), b, reach),
         _ => None,
     }
+}
+
+/// The normal, the lead and the point of a sphere B.
+#[inline]
+pub(super) fn with_sphere(
+    a: Convex,
+    offset: Point,
+    radius: Length,
+    reach: &Reach,
+) -> Option<(Direction, Point, Touch)> {
+    let (gap, lead) = reach.first_touch(|lead| {
+        let (normal, distance) = a.nearest(offset + lead);
+        Gap {
+            normal,
+            distance: distance - radius,
+            feature: (),
+        }
+    })?;
+    let touch = Touch {
+        point: gap.normal.reach(-radius),
+        separation: gap.distance - lead.along(gap.normal),
+    };
+    (touch.separation <= reach.limit(gap.normal)).then_some((gap.normal, lead, touch))
 }
 
 #[inline(never)]

@@ -21,7 +21,7 @@ const HALVINGS: u32 = 6;
 
 /// The radius of `round`, if it is so large that `other` would rock on it.
 #[inline]
-pub(super) fn bend(round: Convex<'_>, other: Convex<'_>) -> Option<Length> {
+pub(in crate::collide) fn bend(round: Convex<'_>, other: Convex<'_>) -> Option<Length> {
     let radius = match (round, other) {
         (_, Convex::Sphere(_) | Convex::Triangle(_)) => return None,
         (Convex::Sphere(_) | Convex::Capsule(_) | Convex::Cylinder(_), _) => {

@@ -82,6 +82,7 @@ impl Contour {
     pub fn way_out(
         &self,
         sides: &[Side<'_>; 2],
+        is_indoors: &dyn Fn() -> bool,
         slop: Length,
     ) -> Option<(Direction, Point, Length)> {
         let point = self.origin + (self.bounds[0] + self.bounds[1]).half();
@@ -96,13 +97,11 @@ impl Contour {
         let range = ranges
             .take_while(|&range| range <= DEEPEST && is_clear(range))
             .last()?;
-        let is_inside = sides
-            .iter()
-            .all(|side| side.sheet.contains(point) == Some(true));
-        Some((
-            self.area.direction().filter(|_| is_inside)?,
-            point,
-            range.times(2),
-        ))
+        // In a room, the way out is the way in.
+        let is_indoors = is_indoors();
+        let is_in_both =
+            sides[0].sheet.contains(point)? != is_indoors && sides[1].sheet.contains(point)?;
+        let normal = self.area.direction().filter(|_| is_in_both)?;
+        Some((normal.negated_if(is_indoors), point, range.times(2)))
     }
 }

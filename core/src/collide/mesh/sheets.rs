@@ -128,7 +128,8 @@ pub(in crate::collide) fn on_sheet(
         }
     });
     if let Some(contour) = contour
-        && let Some((normal, point, depth)) = contour.way_out(&sides, reach.slop)
+        && let Some((normal, point, depth)) =
+            contour.way_out(&sides, &|| is_indoors() == Some(true), reach.slop)
     {
         let site = Site {
             normal,

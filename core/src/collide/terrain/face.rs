@@ -31,7 +31,7 @@ impl Search<'_> {
         let (closing, limit) = (self.reach.closing(normal), self.reach.limit(normal));
         // Triangles overlap by the slop, so that a corner in a crease rests on both.
         let slack = self.reach.slop.scaled(normal[1]);
-        for point in self.body.facing(-normal) {
+        for &point in &self.body.facing(-normal) {
             let gap = (point - corner).along(normal);
             if gap > limit {
                 continue;

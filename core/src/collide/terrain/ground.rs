@@ -14,6 +14,9 @@ const FAR: i32 = 1250;
 /// The same where samples are skipped, and neighbours can differ by any amount.
 const FAR_COARSE: i32 = 500;
 
+/// Slopes are looked at over at most this many cells along each axis.
+const FEW_CELLS: i32 = 7;
+
 /// A column and a row, counted from the first cell that the body can reach.
 pub(super) type Node = [i32; 2];
 
@@ -68,13 +71,10 @@ impl<'a> Ground<'a> {
                 return None;
             }
             let (from, to) = (grid.cell_at(axis, from), grid.cell_at(axis, to));
-            let stride = ((to - from) / MAX_CELLS + 1).next_power_of_two();
+            let skip = ((to - from) / MAX_CELLS + 1).next_power_of_two().ilog2();
+            let (stride, last_whole) = (1 << skip, ((grid.count[axis] - 1) >> skip) - 1);
             ground.far = if stride > 1 { FAR_COARSE } else { ground.far };
-            let last_whole = (grid.count[axis] - 1) / stride - 1;
-            let (from, to) = (
-                (from / stride).min(last_whole),
-                (to / stride).min(last_whole),
-            );
+            let (from, to) = ((from >> skip).min(last_whole), (to >> skip).min(last_whole));
             ground.first[axis] = (from * stride) as i32;
             ground.stride[axis] = stride as i32;
             ground.origin[axis] = Fx::from_real(grid.coordinate(axis, from * stride) - middle);
@@ -82,6 +82,60 @@ impl<'a> Ground<'a> {
             ground.cells[axis] = (to - from + 1) as i32;
         }
         Some(ground)
+    }
+
+    /// The least and the most slope along x and along z, with zero between them. `None` if there are many cells, or a
+    /// wall or a slope of over 45° may be among them.
+    pub fn slopes(&self) -> Option<[[Unit; 2]; 2]> {
+        let [columns, rows] = self.cells;
+        let is_inside =
+            self.sample([-1, -1]).is_some() && self.sample([columns + 1, rows + 1]).is_some();
+        if self.may_have_holes() || !is_inside || columns.max(rows) > FEW_CELLS {
+            return None;
+        }
+        let mut rises = [[0; 2]; 2];
+        let mut north = [0; FEW_CELLS as usize + 1];
+        for row in 0..=rows {
+            let mut west = 0;
+            for (column, north) in (0..=columns).zip(&mut north) {
+                let own = self.field.sample(self.index(0, column), self.index(1, row));
+                for (range, before, has_one) in [(0, west, column > 0), (1, *north, row > 0)] {
+                    if has_one {
+                        rises[range] = [
+                            rises[range][0].min(own - before),
+                            rises[range][1].max(own - before),
+                        ];
+                    }
+                }
+                (west, *north) = (own, own);
+            }
+        }
+        let mut slopes = [[Unit::ZERO; 2]; 2];
+        for (axis, [least, most]) in rises.into_iter().enumerate() {
+            let per_sample = Unit::quotient(self.field.grid.quantum, self.cell[axis].to_real())
+                .saturating_add(Fx::DELTA);
+            if (per_sample * Fx::<0>(most.max(-least))).0 > i64::from(Unit::ONE.0) {
+                return None;
+            }
+            slopes[axis] = [per_sample.times(least), per_sample.times(most)];
+        }
+        Some(slopes)
+    }
+
+    /// Leaves out the cells that are not under a box. It is not coarsened.
+    pub fn keep_within(&mut self, [low, high]: [Point; 2]) {
+        for axis in 0..2 {
+            let cell = self.cell[axis];
+            while self.cells[axis] > 1 && self.origin[axis] + cell < low[2 * axis] {
+                self.origin[axis] += cell;
+                (self.first[axis], self.cells[axis]) = (self.first[axis] + 1, self.cells[axis] - 1);
+            }
+            while self.cells[axis] > 1
+                && self.origin[axis] + cell.times(self.cells[axis] - 1) > high[2 * axis]
+            {
+                self.cells[axis] -= 1;
+            }
+        }
     }
 
     pub fn is_coarsened(&self) -> bool {

@@ -6,6 +6,7 @@
 
 mod face;
 mod faces;
+mod footprint;
 mod ground;
 mod peak;
 mod ridge;
@@ -57,10 +58,14 @@ pub(super) fn collide(
     found: &mut Manifolds,
 ) {
     let extent = body.extent() + V3::splat(reach.margin);
-    let [low, high] = extent.swept(reach.travel);
-    let Some(ground) = Ground::around(field, b.centre, low, high) else {
+    let mut region = extent.swept(reach.travel);
+    let Some(mut ground) = Ground::around(field, b.centre, region[0], region[1]) else {
         return;
     };
+    if ground.cells != [1, 1] && footprint::narrow(&ground, body, reach, &mut region) {
+        ground.keep_within(region);
+    }
+    let [low, high] = region;
     let (middle, [columns, rows]) = (reach.travel.half(), ground.cells);
     let radius = b.radius + reach.margin + middle.length();
     let mut search = Search {
@@ -109,14 +114,20 @@ impl Search<'_> {
     /// Returns whether the body is at the cell's height.
     fn visit(&mut self, cell: [&Vertex; 4]) -> bool {
         let [north_west, north_east, south_west, south_east] = cell;
-        let all = |test: &dyn Fn(&Vertex) -> bool| cell.iter().all(|vertex| test(vertex));
-        if all(&|vertex| vertex.point[1] < self.low[1])
-            || all(&|vertex| vertex.point[1] > self.high[1] + THICKNESS)
+        let [a, b, c, d] = [
+            north_west.point[1],
+            north_east.point[1],
+            south_west.point[1],
+            south_east.point[1],
+        ];
+        if a.max(b).max(c.max(d)) < self.low[1] || a.min(b).min(c.min(d)) > self.high[1] + THICKNESS
         {
             return false;
         }
         if let Some((down, depth)) = self.underside
-            && all(&|vertex| vertex.point.dot(down) > depth.widen())
+            && cell
+                .iter()
+                .all(|vertex| vertex.point.dot(down) > depth.widen())
         {
             return false;
         }
@@ -202,6 +213,7 @@ impl Search<'_> {
 
     /// Whether the box around two points meets the body's.
     fn is_near(&self, a: Point, b: Point) -> bool {
-        (0..3).all(|i| a[i].max(b[i]) >= self.low[i] && a[i].min(b[i]) <= self.high[i])
+        let is_near = |i: usize| a[i].max(b[i]) >= self.low[i] && a[i].min(b[i]) <= self.high[i];
+        is_near(0) && is_near(2) && is_near(1)
     }
 }

@@ -5,6 +5,7 @@ mod stored;
 use bytemuck::{Pod, Zeroable};
 
 use crate::limits::{self, CELL, CELL_RISE, FIELD_SIZE, HEIGHT};
+use crate::math::lane::long_product;
 use crate::math::{Length, div, mul};
 use crate::{Error, Real, Vec3};
 
@@ -253,7 +254,9 @@ impl core::fmt::Debug for HeightField<'_> {
 impl Grid {
     #[inline]
     pub fn half_size(&self, axis: usize) -> Real {
-        self.cell[axis].to_real() / 2 * i64::from(self.count[axis] - 1)
+        Real::from_bits(
+            long_product(self.cell[axis].0 as u32, self.count[axis] - 1) as i64 * (1 << 11),
+        )
     }
 
     #[inline]
@@ -276,7 +279,12 @@ impl Grid {
             .saturating_add(self.half_size(axis))
             .to_bits()
             .max(0) as u64;
-        let cell = from_edge / self.cell[axis].to_real().to_bits() as u64;
+        // A chip divides 32 bits itself, which is enough for 4 km.
+        let (from_edge, width) = (from_edge >> 12, self.cell[axis].0 as u32);
+        let cell = u32::try_from(from_edge).map_or_else(
+            |_| from_edge / u64::from(width),
+            |near| (near / width).into(),
+        );
         cell.min((self.count[axis] - 2).into()) as u32
     }
 

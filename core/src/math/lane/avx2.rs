@@ -133,8 +133,18 @@ impl Lane for Avx2 {
     }
 
     #[inline(always)]
-    fn any_nonzero(self) -> bool {
-        unsafe { _mm256_testz_si256(self.0, self.0) == 0 }
+    fn has_any(self, mask: i32) -> bool {
+        unsafe { _mm256_testz_si256(self.0, _mm256_set1_epi32(mask)) == 0 }
+    }
+
+    #[inline(always)]
+    fn doubled(self, times: u32) -> Self {
+        Self(unsafe { _mm256_sll_epi32(self.0, _mm_cvtsi32_si128(times as i32)) })
+    }
+
+    #[inline(always)]
+    fn halved(self, times: u32) -> Self {
+        Self(unsafe { _mm256_sra_epi32(self.0, _mm_cvtsi32_si128(times as i32)) })
     }
 
     #[inline(always)]

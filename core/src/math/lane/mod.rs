@@ -14,6 +14,7 @@ mod transfer;
 
 use bytemuck::Pod;
 
+pub(crate) use scalar::long_product;
 pub(crate) use transfer::{lane_struct, view, view_both, with_both};
 
 /// Eight words that are moved between memory and lanes together.
@@ -40,6 +41,10 @@ pub(crate) trait Lane: Pod {
 
     fn splat(value: i32) -> Self;
     fn plus(self, other: Self) -> Self;
+    #[inline(always)]
+    fn wrapping_plus(self, other: Self) -> Self {
+        self.plus(other)
+    }
     fn minus(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn least(self, other: Self) -> Self;
@@ -48,17 +53,36 @@ pub(crate) trait Lane: Pod {
     /// `yes` where `self` is greater than `other`, else `no`.
     fn if_greater(self, other: Self, yes: Self, no: Self) -> Self;
     fn any_greater(self, other: Self) -> bool;
-    fn any_nonzero(self) -> bool;
+    /// Whether any value has a bit of `mask`.
+    fn has_any(self, mask: i32) -> bool;
+    /// Times two to this power. The result must fit.
+    fn doubled(self, times: u32) -> Self;
+    /// Over two to this power, rounded down.
+    fn halved(self, times: u32) -> Self;
 
     fn times(self, other: Self) -> Self::Wide;
     fn wide_plus(a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn wide_minus(a: Self::Wide, b: Self::Wide) -> Self::Wide;
+
+    /// Adds up to 30 fraction bits.
+    #[inline(always)]
+    fn widen(self, bits: u32) -> Self::Wide {
+        self.times(Self::splat(1 << bits))
+    }
 
     /// Drops `bits` (1 to 32) fraction bits, to nearest. The result must fit.
     fn narrow(wide: Self::Wide, bits: u32) -> Self;
 
     /// The same, saturating at [`WITHIN`]. Sets `clamped` if it does so where `live` is not zero.
     fn narrow_within(wide: Self::Wide, bits: u32, live: Self, clamped: &mut bool) -> Self;
+
+    /// The same, held to `-limit..limit`. `limit` is a whole number of high words.
+    #[inline(always)]
+    fn narrow_to(wide: Self::Wide, bits: u32, limit: i32) -> Self {
+        Self::narrow_within(wide, bits, Self::splat(0), &mut false)
+            .least(Self::splat(limit - 1))
+            .most(Self::splat(-limit))
+    }
 
     /// Word `i` of the result holds word `i` of each lane's block.
     fn gather<'a>(block_of_lane: impl Fn(usize) -> &'a Block) -> [Self; 8];
@@ -76,6 +100,11 @@ pub(crate) trait Lane: Pod {
         bytemuck::must_cast_slice_mut(core::slice::from_mut(self))
     }
 }
+
+/// Tells the compiler that the branch that calls this is seldom taken.
+#[cold]
+#[inline(always)]
+pub(crate) fn rarely() {}
 
 /// The rare path of a vector lane's `narrow_within`.
 #[cfg(any(

@@ -83,8 +83,18 @@ impl Lane for Neon {
     }
 
     #[inline(always)]
-    fn any_nonzero(self) -> bool {
-        unsafe { vmaxvq_u32(vreinterpretq_u32_s32(self.0)) != 0 }
+    fn has_any(self, mask: i32) -> bool {
+        unsafe { vmaxvq_u32(vtstq_s32(self.0, vdupq_n_s32(mask))) != 0 }
+    }
+
+    #[inline(always)]
+    fn doubled(self, times: u32) -> Self {
+        Self(unsafe { vshlq_s32(self.0, vdupq_n_s32(times as i32)) })
+    }
+
+    #[inline(always)]
+    fn halved(self, times: u32) -> Self {
+        Self(unsafe { vshlq_s32(self.0, vdupq_n_s32(-(times as i32))) })
     }
 
     #[inline(always)]

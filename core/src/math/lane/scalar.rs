@@ -1,6 +1,6 @@
 //! The scalar lane. With overflow checks on, it tests the bounds that the vector lanes rely on.
 
-use super::{Block, Lane, WITHIN};
+use super::{Block, Lane, WITHIN, rarely};
 
 /// A Cortex-M0, which stable Rust can only tell from its larger kin by its lack of atomics.
 const LACKS_LONG_MULTIPLY: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
@@ -16,6 +16,24 @@ pub(super) fn product_by_halves(a: i32, b: i32) -> i64 {
     i64::from(high) << 32 | i64::from(a.wrapping_mul(b) as u32)
 }
 
+/// The same without signs.
+#[inline(never)]
+pub(super) fn unsigned_product_by_halves(a: u32, b: u32) -> u64 {
+    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
+    let first = a_high * b_low + ((a_low * b_low) >> 16);
+    let second = a_low * b_high + (first & 0xffff);
+    u64::from(a_high * b_high + (first >> 16) + (second >> 16)) << 32 | u64::from(a.wrapping_mul(b))
+}
+
+#[inline(always)]
+pub(crate) fn long_product(a: u32, b: u32) -> u64 {
+    if LACKS_LONG_MULTIPLY {
+        unsigned_product_by_halves(a, b)
+    } else {
+        u64::from(a) * u64::from(b)
+    }
+}
+
 impl Lane for i32 {
     type Wide = i64;
 
@@ -27,6 +45,11 @@ impl Lane for i32 {
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         self + other
+    }
+
+    #[inline(always)]
+    fn wrapping_plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
     }
 
     #[inline(always)]
@@ -60,8 +83,23 @@ impl Lane for i32 {
     }
 
     #[inline(always)]
-    fn any_nonzero(self) -> bool {
-        self != 0
+    fn has_any(self, mask: i32) -> bool {
+        self & mask != 0
+    }
+
+    #[inline(always)]
+    fn doubled(self, times: u32) -> Self {
+        self * (1 << times)
+    }
+
+    #[inline(always)]
+    fn halved(self, times: u32) -> Self {
+        self >> times
+    }
+
+    #[inline(always)]
+    fn widen(self, bits: u32) -> i64 {
+        i64::from(self) << bits
     }
 
     #[inline(always)]
@@ -100,6 +138,18 @@ impl Lane for i32 {
         } else {
             note_clamp(live, clamped);
             WITHIN ^ (high >> 31)
+        }
+    }
+
+    #[inline(always)]
+    fn narrow_to(wide: i64, bits: u32, limit: i32) -> Self {
+        let raised = wide + (1 << (bits - 1));
+        let (high, most) = ((raised >> 32) as i32, (limit >> (32 - bits)) as u32);
+        if (high as u32).wrapping_add(most) < 2 * most {
+            (raised >> bits) as i32
+        } else {
+            rarely();
+            (limit - 1) ^ (high >> 31)
         }
     }
 

@@ -59,9 +59,27 @@ impl Kernel for Arithmetic {
             assert_eq!((clamped, a.any_greater(b)), (scalar_clamped, greater));
             assert!((0..L::WIDTH).all(|i| a.or(b).values()[i] == a.values()[i] | b.values()[i]));
             assert!(
-                !a.minus(a).any_nonzero()
-                    && a.any_nonzero() == a.values().iter().any(|&value| value != 0)
+                !a.minus(a).has_any(!0)
+                    && a.has_any(!0) == a.values().iter().any(|&value| value != 0)
             );
+            let (limit, small) = (6 << 24, a.least(L::splat(1 << 20)).most(L::splat(-1 << 20)));
+            let (held, doubled) = (
+                L::narrow_to(a.times(b), 22, limit),
+                small.doubled(8).halved(3),
+            );
+            let widened = L::narrow(L::wide_plus(a.widen(24), small.times(small)), 32);
+            for i in 0..L::WIDTH {
+                let [a, b, small] = [a, b, small].map(|lane| i64::from(lane.values()[i]));
+                let want = [
+                    ((a * b + (1 << 21)) >> 22).clamp((-limit).into(), i64::from(limit) - 1),
+                    small << 5,
+                    ((a << 24) + small * small + (1 << 31)) >> 32,
+                ];
+                assert_eq!(
+                    [held, doubled, widened].map(|lane| i64::from(lane.values()[i])),
+                    want
+                );
+            }
             clamps += u32::from(clamped);
         }
         assert!(
@@ -120,6 +138,10 @@ fn a_product_from_halves_is_exact() {
             assert_eq!(
                 super::scalar::product_by_halves(a, b),
                 i64::from(a) * i64::from(b)
+            );
+            assert_eq!(
+                super::scalar::unsigned_product_by_halves(a as u32, b as u32),
+                u64::from(a as u32) * u64::from(b as u32)
             );
         }
     }

@@ -42,7 +42,7 @@ impl Store<'_> {
             return;
         };
         // At the height of its centre, as far as the capsule reaches, so that a crate slides and does not tip.
-        let reach = character.frame.radius.to_real();
+        let reach = character.radius.to_real();
         let height = far::along(body.position - character.position, up).clamp(-reach, reach);
         let point = touch.point
             + far::reach(

@@ -152,7 +152,7 @@ impl Store<'_> {
         let before = core::mem::replace(&mut self.force_fields[index as usize].woke_at, now);
         let is_in = |body: &BodyState| match field.effect {
             Effect::Air(_) => true,
-            Effect::Water(water) => body.position.y - body.frame.radius.to_real() < water.level,
+            Effect::Water(water) => body.position.y - body.radius.to_real() < water.level,
             Effect::Radial(radial) => [before, now]
                 .iter()
                 .any(|&centre| radial.reaches(body.position - centre)),

@@ -126,6 +126,21 @@ impl Rigging<'_> {
         assembly
     }
 
+    /// Joints make their rows afresh, and so start each substep by themselves.
+    fn set_aside(&self, assembly: &Assembly, drives: &mut [Drive]) {
+        if assembly.is_touched != 0 {
+            self.slots(assembly)
+                .for_each(|slot| drives[slot].set_aside(&self.motions[slot]));
+        }
+    }
+
+    fn slots(&self, assembly: &Assembly) -> impl Iterator<Item = usize> {
+        let members = self.scratch.members[assembly.members()].iter();
+        members
+            .filter(|member| member.is_dynamic())
+            .map(|member| member.body.slot())
+    }
+
     fn for_each(&mut self, count: usize, mut work: impl FnMut(&mut Self, &mut Assembly)) {
         for index in 0..count {
             let mut assembly = self.scratch.assemblies[index];
@@ -185,12 +200,27 @@ impl Solver<'_, '_> {
         Assemblies { count, lanes }: Assemblies,
         pass: Pass,
     ) {
-        rigging!(self, lanes).for_each(count, |rigging, assembly| rigging.pass(assembly, pass));
+        let drives = &mut *self.world.drives;
+        rigging!(self, lanes).for_each(count, |rigging, assembly| {
+            rigging.set_aside(assembly, drives);
+            rigging.pass(assembly, pass);
+            rigging.set_aside(assembly, drives);
+            if pass == Pass::Relax && assembly.is_touched == 0 {
+                for slot in rigging.slots(assembly) {
+                    drives[slot].bear_nothing(&rigging.motions[slot]);
+                }
+            }
+        });
     }
 
     #[inline(never)]
     pub(in crate::world) fn follow_joints(&mut self, Assemblies { count, lanes }: Assemblies) {
-        rigging!(self, lanes).for_each(count, Rigging::follow);
+        let drives = &mut *self.world.drives;
+        rigging!(self, lanes).for_each(count, |rigging, assembly| {
+            rigging.set_aside(assembly, drives);
+            rigging.follow(assembly);
+            rigging.set_aside(assembly, drives);
+        });
     }
 
     #[inline(never)]

@@ -123,7 +123,7 @@ impl Store<'_> {
         let body = &self.bodies[index];
         self.box_around(body).map_or(body.fat, |(middle, extent)| {
             let (middle, extent) = match self.is_whirling(index) {
-                true => (body.position, V3::splat(body.frame.radius)),
+                true => (body.position, V3::splat(body.radius)),
                 false => (middle, extent),
             };
             Aabb::swept(middle, extent + V3::splat(body.slop), self.shift_of(index))

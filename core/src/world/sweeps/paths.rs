@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::Obstacle;
 use super::risks::has_sunk;
 use crate::collide::{Manifold, Manifolds, Reach, Visitor};
-use crate::dynamics::{BodyIx, BodyState, ContactState, Trait};
+use crate::dynamics::{BodyIx, BodyState, ContactState, Trait, states};
 use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};
 use crate::shape::Convex;
@@ -25,7 +25,7 @@ impl Store<'_> {
         both: [BodyIx; 2],
         hooks: &mut MaybeHooks<'_>,
     ) -> Option<Obstacle> {
-        let ([body, other], view) = (both.map(|index| &self.bodies[index]), self.view());
+        let ([body, other], view) = (states(self.bodies, both), self.view());
         let travel = self.shift_of(both[0]) - self.shift_of(both[1]);
         let is_fast = travel.largest() > body.leeway;
         let is_swept = both[0] != both[1]
@@ -66,7 +66,7 @@ impl Store<'_> {
         travel: Point,
         last_axes: &Axes,
     ) -> Option<Point> {
-        let [body, other] = both.map(|index| &self.bodies[index]);
+        let [body, other] = states(self.bodies, both);
         (*last_axes != other.frame.axes).then(|| {
             let from = Point::from_vec3(body.position - other.position).within(FARTHEST);
             other.frame.axes.outer_of(last_axes.inner_of(from + travel)) - from
@@ -80,7 +80,7 @@ impl Store<'_> {
         travel: Point,
         hooks: &mut MaybeHooks<'_>,
     ) -> Option<Obstacle> {
-        let [body, other] = both.map(|index| &self.bodies[index]);
+        let [body, other] = states(self.bodies, both);
         let slop = body.slop.min(other.slop);
         let reach = Reach {
             travel,
@@ -128,7 +128,7 @@ impl Store<'_> {
         let normal = obstacle.halt?;
         let across = normal.perpendicular();
         // Each probe goes straight in, from well in front to well behind.
-        let (aside, depth) = (body.frame.radius, body.frame.radius.half().min(fx!(8)));
+        let (aside, depth) = (body.radius, body.radius.half().min(fx!(8)));
         let start = reach.travel.scaled(obstacle.time) + normal.reach(depth);
         let probe = Reach {
             travel: normal.reach(-depth.times(2)),
@@ -154,7 +154,8 @@ impl Store<'_> {
     ) -> Option<(Unit, Direction)> {
         let (leeway, ordered) = (self.bodies[both[0]].leeway, in_order(both, self.bodies));
         reach.travel = reach.travel.negated_if(ordered == both);
-        let (meeting, _) = self.meet_in_the_open(ordered, reach);
+        let mut meeting = Meeting::new();
+        self.meet_in_the_open(ordered, reach, &mut meeting);
         let pair = find_pair(both, self.bodies, self.pairs).map(|pair| &self.pairs[pair]);
         let time_of = |manifold: &Manifold| {
             let normal = self.bodies[ordered[0]].frame.axes.outer_of(manifold.normal);
@@ -185,7 +186,7 @@ impl Store<'_> {
         reach: Reach,
         hooks: &mut MaybeHooks<'_>,
     ) -> Option<Obstacle> {
-        let [body, other] = both.map(|index| &self.bodies[index]);
+        let [body, other] = states(self.bodies, both);
         let offset = body.position - other.position;
         let ball = Visitor {
             surface: Surface::Convex(Convex::Sphere(radius)),
@@ -248,7 +249,7 @@ impl Store<'_> {
         manifold: &Manifold,
     ) -> bool {
         hooks.as_mut().is_none_or(|hooks| {
-            let bodies = both.map(|index| &self.bodies[index]);
+            let bodies = states(self.bodies, both);
             let mut contact = ContactState {
                 parts: manifold.parts,
                 ..ContactState::zeroed()

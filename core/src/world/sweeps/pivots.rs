@@ -9,6 +9,7 @@ use crate::math::{Fx, Guard, Length, Unit, V3};
 use crate::slots::BitSet;
 use crate::tuning::CONTACT_MARGIN;
 use crate::world::hooks::MaybeHooks;
+use crate::world::meeting::Meeting;
 use crate::world::pairs::in_order;
 use crate::world::store::Store;
 
@@ -44,7 +45,8 @@ impl Store<'_> {
             margin: Fx::ZERO,
             slop: a.slop.min(b.slop),
         };
-        let meeting = self.meet([a, b], b.position - a.position, reach);
+        let mut meeting = Meeting::new();
+        self.meet([a, b], a.position.to(b.position), reach, &mut meeting);
         let kept = meeting
             .manifolds
             .iter()

@@ -22,7 +22,7 @@ impl Store<'_> {
 
     /// Whether a body could pass into something at any speed, however low.
     pub(super) fn may_creep(&self, index: BodyIx) -> bool {
-        let is_frail = |body: &BodyState| body.frame.radius == Fx::ZERO || self.is_of_pieces(body);
+        let is_frail = |body: &BodyState| body.radius == Fx::ZERO || self.is_of_pieces(body);
         let body = &self.bodies[index];
         (body.is(Trait::Sunk) && body.is_dynamic())
             || self.is_whirling(index)
@@ -74,8 +74,7 @@ impl Store<'_> {
     /// Whether a body on a joint turns its far end by more than contacts reach.
     pub(super) fn swings(&self, index: BodyIx) -> bool {
         let body = &self.bodies[index];
-        body.has_joints()
-            && body.frame.radius.scaled(self.turn_of(index).min(Fx::ONE)) > CONTACT_MARGIN
+        body.has_joints() && body.radius.scaled(self.turn_of(index).min(Fx::ONE)) > CONTACT_MARGIN
     }
 
     /// About how far a body's frame turns in this step, in radians: the more of what it began and ended with.
