@@ -29,7 +29,7 @@ pub fn build(chip: &Chip, recording: Option<&Path>) -> Result<PathBuf> {
 
 /// QEMU, ready to boot `image` on `chip` with the log on stdout.
 pub fn emulator(chip: &Chip, image: &Path) -> Command {
-    let mut command = Command::new("qemu-system-arm");
+    let mut command = Command::new(chip.qemu);
     command
         .args(chip.machine)
         .args(["-display", "none", "-monitor", "none", "-serial", "none"])
@@ -75,7 +75,7 @@ fn decode(elf: &[u8], frames: &[u8]) -> Result<Vec<String>> {
 /// The value of `key` in a log line made of `key=value` words.
 pub fn field<T: FromStr>(line: &str, key: &str) -> Result<T> {
     let mut values = line
-        .split(' ')
+        .split_whitespace()
         .filter_map(|word| word.strip_prefix(key)?.strip_prefix('='));
     let value = values.next().and_then(|value| value.parse().ok());
     value.with_context(|| format!("no `{key}` in the log line `{line}`"))

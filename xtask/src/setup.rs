@@ -15,6 +15,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "libc6-dev-arm64-cross",
     "libc6-dev-armhf-cross",
     "qemu-system-arm",
+    "qemu-system-misc",
     "qemu-user",
     // windows
     "libsdl2-dev",

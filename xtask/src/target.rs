@@ -21,6 +21,7 @@ pub struct Linux {
 pub struct Chip {
     pub triple: &'static str,
     pub name: &'static str,
+    pub qemu: &'static str,
     /// QEMU's arguments for a board with at least the memory of the linker script.
     pub machine: &'static [&'static str],
 }
@@ -42,6 +43,7 @@ pub const ARMV7: Linux = Linux {
 pub const CORTEX_M4: Chip = Chip {
     triple: "thumbv7em-none-eabi",
     name: "Cortex-M4",
+    qemu: "qemu-system-arm",
     machine: &["-M", "mps2-an386"],
 };
 
@@ -49,6 +51,7 @@ pub const CORTEX_M4: Chip = Chip {
 pub const CORTEX_M0: Chip = Chip {
     triple: "thumbv6m-none-eabi",
     name: "Cortex-M0",
+    qemu: "qemu-system-arm",
     machine: &[
         "-M",
         "microbit",
@@ -59,8 +62,23 @@ pub const CORTEX_M0: Chip = Chip {
     ],
 };
 
+/// The same board with its own memory, which is too little for any replay.
+pub const MICROBIT: Chip = Chip {
+    name: "micro:bit",
+    machine: &["-M", "microbit"],
+    ..CORTEX_M0
+};
+
+/// The processor has no FPU, so that an instruction for one would fault.
+pub const RISCV32: Chip = Chip {
+    triple: "riscv32imac-unknown-none-elf",
+    name: "RV32IMAC",
+    qemu: "qemu-system-riscv32",
+    machine: &["-M", "virt", "-cpu", "sifive-e31", "-bios", "none"],
+};
+
 pub const LINUXES: [&Linux; 2] = [&AARCH64, &ARMV7];
-pub const CHIPS: [&Chip; 2] = [&CORTEX_M4, &CORTEX_M0];
+pub const CHIPS: [&Chip; 3] = [&CORTEX_M4, &CORTEX_M0, &RISCV32];
 
 /// Every target but the host.
 pub fn triples() -> impl Iterator<Item = &'static str> {

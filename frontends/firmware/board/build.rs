@@ -6,11 +6,13 @@ use std::{env, fs};
 fn main() {
     let target = env::var("TARGET").expect("cargo sets TARGET");
     let map = match target.split('-').next() {
+        Some("thumbv6m") if cfg!(feature = "microbit") => include_str!("memory/microbit.x"),
         Some("thumbv6m") if !cfg!(feature = "large-ram") => include_str!("memory/cortex-m0.x"),
         Some("thumbv6m" | "thumbv7em") => include_str!("memory/cortex-m4.x"),
+        Some("riscv32imac") => include_str!("memory/riscv32.x"),
         _ => {
             println!(
-                "cargo::error=no memory map for {target}: build with --target thumbv6m-none-eabi or thumbv7em-none-eabi"
+                "cargo::error=no memory map for {target}: build with --target thumbv6m-none-eabi, thumbv7em-none-eabi or riscv32imac-unknown-none-elf"
             );
             return;
         }

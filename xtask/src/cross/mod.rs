@@ -25,7 +25,7 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
     let program = cargo().arg("build").args(BUILD_COMMAND_LINE).executable()?;
     let on_host = |lanes| verify(Command::new(&program), lanes, recording);
     let reference = on_host("scalar")?;
-    // A file that does not even open is not worth four cross builds.
+    // A file that does not even open is not worth five cross builds.
     if let Some(unopened) = reference.iter().find(|check| check.hash.is_none()) {
         bail!("{}", unopened.error.as_deref().unwrap_or(&unopened.replay));
     }

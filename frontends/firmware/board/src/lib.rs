@@ -1,10 +1,14 @@
-//! What a program needs on a bare Cortex-M: start-up, memory, a log and an exit status.
+//! What a program needs on a bare Cortex-M or RISC-V: start-up, memory, a log and an exit status.
 //!
 //! The log and the exit status go through semihosting, so an emulator or a debug probe must be
 //! attached.
 
 #![no_std]
 
+#[allow(unsafe_code, reason = "start-up code: the run-time calls it by name")]
+#[cfg_attr(target_arch = "arm", path = "cortex_m.rs")]
+#[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
+mod chip;
 #[allow(
     unsafe_code,
     reason = "start-up code: only the linker knows where things are"
@@ -13,8 +17,9 @@ pub mod ram;
 
 use core::panic::PanicInfo;
 
-pub use cortex_m_rt::entry;
 use defmt_semihosting as _;
+
+pub use crate::chip::entry;
 
 /// Stops the program, with status 0 for success and 1 for failure.
 ///
@@ -40,15 +45,4 @@ fn panic(info: &PanicInfo) -> ! {
 #[defmt::panic_handler]
 fn defmt_panic() -> ! {
     exit(false)
-}
-
-#[allow(unsafe_code, reason = "cortex-m-rt wants this handler marked unsafe")]
-mod fault {
-    use cortex_m_rt::{ExceptionFrame, exception};
-
-    #[exception]
-    unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
-        defmt::error!("hard fault at {=u32:#010x}", frame.pc());
-        super::exit(false)
-    }
 }

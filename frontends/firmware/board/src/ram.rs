@@ -1,8 +1,11 @@
 //! The chip's RAM, as the linker script divides it: stack, statics, then the world's block.
 
+use core::cell::Cell;
 use core::slice;
 
-use cortex_m_rt::STACK_PAINT_VALUE;
+use critical_section::Mutex;
+
+use crate::chip::{STACK_PAINT_VALUE, heap_start};
 
 unsafe extern "C" {
     static _stack_end: u32;
@@ -13,11 +16,14 @@ unsafe extern "C" {
 
 /// All the RAM that neither the stack nor a static uses, zeroed. Only the first call gets it.
 pub fn take_block() -> Option<&'static mut [u64]> {
-    cortex_m::singleton!(: () = ())?;
-    let start = cortex_m_rt::heap_start().map_addr(|address| address.next_multiple_of(8));
+    static TAKEN: Mutex<Cell<bool>> = Mutex::new(Cell::new(false));
+    if critical_section::with(|section| TAKEN.borrow(section).replace(true)) {
+        return None;
+    }
+    let start = heap_start().map_addr(|address| address.next_multiple_of(8));
     let start = start.cast::<u64>();
     let words = ((&raw const _block_end).addr() - start.addr()) / size_of::<u64>();
-    // SAFETY: The linker script gives this aligned range to nothing else, the singleton hands it
+    // SAFETY: The linker script gives this aligned range to nothing else, `TAKEN` hands it
     // out once, and it is written before a reference to it exists.
     unsafe {
         start.write_bytes(0, words);
@@ -27,7 +33,7 @@ pub fn take_block() -> Option<&'static mut [u64]> {
 
 /// The bytes of RAM that statics use.
 pub fn static_bytes() -> usize {
-    cortex_m_rt::heap_start().addr() - (&raw const _statics_start).addr()
+    heap_start().addr() - (&raw const _statics_start).addr()
 }
 
 /// The most bytes of stack used since reset, found from the paint that start-up left on it.

@@ -1,0 +1,7 @@
+/* The nRF51822 of a BBC micro:bit as it is: a Cortex-M0 with 256 KiB of flash and 16 KiB of RAM. */
+MEMORY
+{
+  FLASH : ORIGIN = 0x00000000, LENGTH = 256K
+  STACK : ORIGIN = 0x20000000, LENGTH = 8K
+  RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 16K - LENGTH(STACK)
+}
