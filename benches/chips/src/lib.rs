@@ -1,4 +1,4 @@
-//! Counts the instructions and memory of one scene on an emulated Cortex-M.
+//! Counts the instructions and memory of one scene on an emulated chip.
 //!
 //! Each scene is an image of its own, so that its flash holds only what it needs. The last line of
 //! the log has the figures, which `cargo xtask bench chips` reads.
@@ -6,7 +6,7 @@
 #![no_std]
 
 mod counter;
-#[cfg(feature = "profile")]
+#[cfg(all(feature = "profile", target_arch = "arm"))]
 #[allow(
     unsafe_code,
     reason = "only assembly can find the interrupted program counter"
@@ -14,8 +14,6 @@ mod counter;
 mod sampler;
 
 use bench_scenes::Scene;
-use cortex_m::Peripherals;
-use cortex_m::peripheral::SYST;
 use defmt::unwrap;
 use truestep::{Capacity, StepReport};
 use truestep_board::{exit, ram};
@@ -24,34 +22,31 @@ use crate::counter::InstructionCounter;
 
 /// Adds up what the steps of a scene cost.
 pub struct Meter {
-    #[cfg(feature = "profile")]
-    systick: SYST,
     counter: InstructionCounter,
     steps: u32,
     step_total: u64,
     worst_step: u32,
     hash_total: u64,
+    last_hash: u64,
 }
 
 impl Meter {
     /// Takes the chip's timer.
     pub fn start() -> Self {
-        let mut systick: SYST = unwrap!(Peripherals::take()).SYST;
         Self {
-            counter: InstructionCounter::start(&mut systick),
-            #[cfg(feature = "profile")]
-            systick,
+            counter: InstructionCounter::start(),
             steps: 0,
             step_total: 0,
             worst_step: 0,
             hash_total: 0,
+            last_hash: 0,
         }
     }
 
     /// Counts one step.
     pub fn step(&mut self, step: impl FnOnce() -> StepReport) {
-        #[cfg(feature = "profile")]
-        let step = || sampler::sample(&mut self.systick, step);
+        #[cfg(all(feature = "profile", target_arch = "arm"))]
+        let step = || sampler::sample(step);
         let (instructions, report) = self.counter.count(step);
         self.steps += 1;
         self.step_total += u64::from(instructions);
@@ -64,13 +59,15 @@ impl Meter {
 
     /// Counts one hash of the state.
     pub fn hash(&mut self, hash: impl FnOnce() -> u64) {
-        self.hash_total += u64::from(self.counter.count(hash).0);
+        let (instructions, hash) = self.counter.count(hash);
+        self.hash_total += u64::from(instructions);
+        self.last_hash = hash;
     }
 
     /// Logs the figures and stops the program.
     pub fn finish(self, capacity: Capacity) -> ! {
         defmt::info!(
-            "steps={=u32} mean={=u64} worst={=u32} hash={=u64} world={=usize} stack={=usize} statics={=usize}",
+            "steps={=u32} mean={=u64} worst={=u32} hash={=u64} world={=usize} stack={=usize} statics={=usize} state={=u64:016x}",
             self.steps,
             self.step_total / u64::from(self.steps),
             self.worst_step,
@@ -78,6 +75,7 @@ impl Meter {
             capacity.bytes(),
             ram::stack_high_water(),
             ram::static_bytes(),
+            self.last_hash,
         );
         exit(true)
     }

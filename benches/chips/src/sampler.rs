@@ -1,5 +1,6 @@
 //! Logs the program counter at a fixed interval of instructions.
 
+use cortex_m::Peripherals;
 use cortex_m::peripheral::SYST;
 use cortex_m_rt::ExceptionFrame;
 
@@ -7,7 +8,9 @@ use cortex_m_rt::ExceptionFrame;
 const INTERVAL_TICKS: u32 = 211;
 
 /// Runs `work` with sampling on.
-pub fn sample<T>(systick: &mut SYST, work: impl FnOnce() -> T) -> T {
+pub fn sample<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: The counter has set the timer up by now, and only reads it from then on.
+    let mut systick = unsafe { Peripherals::steal() }.SYST;
     // The timer runs on between calls, so that the samples fall elsewhere in each step.
     if SYST::get_reload() != INTERVAL_TICKS - 1 {
         systick.set_reload(INTERVAL_TICKS - 1);

@@ -2,6 +2,9 @@
 //!
 //! Prints one JSON object, which `cargo xtask bench desktop` reads.
 
+#[cfg(feature = "truestep")]
+pub mod world;
+
 use std::env;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -29,7 +32,9 @@ pub trait Engine {
 /// Runs the scene that the command line names.
 pub fn main<E: Engine>() -> ExitCode {
     let Some(scene) = env::args().nth(1).as_deref().and_then(Scene::named) else {
-        eprintln!("usage: time-ENGINE pyramid|pile|avalanche|net|mini-pyramid|mini-pit");
+        eprintln!(
+            "usage: time-ENGINE pyramid|pile|big-pile|avalanche|net|mini-pyramid|mini-pit|tiny"
+        );
         return ExitCode::from(2);
     };
     let mut engine = E::new(scene);

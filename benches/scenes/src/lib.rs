@@ -90,6 +90,8 @@ pub enum Scene {
     Pyramid,
     /// 1,000 spheres, cubes and capsules that fall into a pit 14 m square.
     Pile,
+    /// The pile on ten times the floor: 10,000 bodies in a pit of 56 m by 35 m.
+    BigPile,
     /// 32 x 32 spheres on ball joints, which swing down from their static first row.
     Net,
     /// 256 spheres that fall 2 m and roll into the middle of [`bowl`].
@@ -98,6 +100,8 @@ pub enum Scene {
     MiniPyramid,
     /// 16 spheres in four layers, in a pit 4 m square.
     MiniPit,
+    /// A sphere that rolls off a cube and into another sphere.
+    Tiny,
 }
 
 impl Scene {
@@ -106,10 +110,12 @@ impl Scene {
         match name {
             "pyramid" => Some(Self::Pyramid),
             "pile" => Some(Self::Pile),
+            "big-pile" => Some(Self::BigPile),
             "net" => Some(Self::Net),
             "avalanche" => Some(Self::Avalanche),
             "mini-pyramid" => Some(Self::MiniPyramid),
             "mini-pit" => Some(Self::MiniPit),
+            "tiny" => Some(Self::Tiny),
             _ => None,
         }
     }
@@ -117,8 +123,8 @@ impl Scene {
     /// How many steps are measured.
     pub const fn steps(self) -> u32 {
         match self {
-            Self::Pyramid | Self::Pile | Self::Net | Self::Avalanche => 600,
-            Self::MiniPyramid | Self::MiniPit => 300,
+            Self::Pyramid | Self::Pile | Self::BigPile | Self::Net | Self::Avalanche => 600,
+            Self::MiniPyramid | Self::MiniPit | Self::Tiny => 300,
         }
     }
 
@@ -129,7 +135,9 @@ impl Scene {
             Self::Avalanche => avalanche(add),
             Self::MiniPyramid => pyramid(4, add),
             Self::MiniPit => mini_pit(add),
-            Self::Pile => pile(add),
+            Self::Tiny => tiny(add),
+            Self::Pile => pile([10, 10], add),
+            Self::BigPile => pile([40, 25], add),
             Self::Net => net(add),
         }
     }
@@ -186,25 +194,27 @@ fn avalanche(add: &mut dyn FnMut(Part)) {
 const PITCH: i32 = 1100;
 const ODD_LAYER_SHIFT: i32 = 250;
 
-fn pit(width: i32, depth: i32, add: &mut dyn FnMut(Part)) {
+fn pit([width, length]: [i32; 2], depth: i32, add: &mut dyn FnMut(Part)) {
     add(floor());
     for side in [-1, 1] {
-        let out = side * (width + METRE) / 2;
-        let length = width + 2 * METRE;
+        let [x, z] = [width, length].map(|inside| side * (inside + METRE) / 2);
         let wall = |size, position| Part::fixed(Solid::Box { size }, position);
-        add(wall([METRE, depth, length], [out, depth / 2, 0]));
-        add(wall([length, depth, METRE], [0, depth / 2, out]));
+        add(wall([METRE, depth, length + 2 * METRE], [x, depth / 2, 0]));
+        add(wall([width + 2 * METRE, depth, METRE], [0, depth / 2, z]));
     }
 }
 
-fn pile(add: &mut dyn FnMut(Part)) {
-    const SIDE: i32 = 10;
+fn pile([columns, rows]: [i32; 2], add: &mut dyn FnMut(Part)) {
+    const LAYERS: i32 = 10;
+    /// The width of pit for each column and row.
+    const ROOM: i32 = 1400;
 
-    pit(14 * METRE, 14 * METRE, add);
-    for index in 0..SIDE.pow(3) {
-        let layer = index / SIDE.pow(2);
-        let [x, z] = [index % SIDE, index / SIDE % SIDE]
-            .map(|at| at * PITCH - (SIDE - 1) * PITCH / 2 + layer % 2 * ODD_LAYER_SHIFT);
+    pit([columns * ROOM, rows * ROOM], 14 * METRE, add);
+    for index in 0..columns * rows * LAYERS {
+        let layer = index / (columns * rows);
+        let along = |at, count| at * PITCH - (count - 1) * PITCH / 2 + layer % 2 * ODD_LAYER_SHIFT;
+        let x = along(index % columns, columns);
+        let z = along(index / columns % rows, rows);
         let solid = [BALL, CUBE, PILL][index as usize % 3];
         add(Part::dynamic(solid, [x, METRE + layer * PITCH, z]));
     }
@@ -225,7 +235,7 @@ fn net(add: &mut dyn FnMut(Part)) {
 fn mini_pit(add: &mut dyn FnMut(Part)) {
     const LOWEST: i32 = 600;
 
-    pit(4 * METRE, 6 * METRE, add);
+    pit([4 * METRE; 2], 6 * METRE, add);
     for layer in 0..4 {
         let along = [-PITCH / 2, PITCH / 2].map(|at| at + layer % 2 * ODD_LAYER_SHIFT);
         for z in along {
@@ -234,6 +244,13 @@ fn mini_pit(add: &mut dyn FnMut(Part)) {
             }
         }
     }
+}
+
+fn tiny(add: &mut dyn FnMut(Part)) {
+    add(floor());
+    add(Part::dynamic(CUBE, [0, METRE / 2, 0]));
+    add(Part::dynamic(BALL, [600, 2 * METRE, 0]));
+    add(Part::dynamic(BALL, [3 * METRE, METRE / 2, 300]));
 }
 
 #[cfg(test)]
@@ -245,10 +262,12 @@ mod tests {
         for (name, expected) in [
             ("pyramid", 210),
             ("pile", 1000),
+            ("big-pile", 10_000),
             ("net", 31 * 32),
             ("avalanche", 256),
             ("mini-pyramid", 10),
             ("mini-pit", 16),
+            ("tiny", 3),
         ] {
             let mut moving = 0;
             let scene = Scene::named(name).unwrap();

@@ -18,6 +18,9 @@ impl Scene {
             Self::Avalanche => pools.bodies(512).pairs(4096).contacts(2048).geometries(1),
             Self::MiniPyramid => pools.bodies(16).pairs(32).contacts(32),
             Self::MiniPit => pools.bodies(32).pairs(128).contacts(64),
+            Self::Tiny => pools.bodies(4).pairs(6).contacts(4),
+            // With room to spare: the benchmark of scale finds the smallest itself.
+            Self::BigPile => pools.bodies(10_005).pairs(262_144).contacts(131_072),
         }
     }
 
@@ -29,9 +32,23 @@ impl Scene {
         M: AsRef<[u64]> + AsMut<[u64]>,
         G: AsRef<[u8]>,
     {
+        self.build_with(self.capacity(), memory, geometry)
+    }
+
+    /// The same, with other pools than the scene's own.
+    pub fn build_with<M, G>(
+        self,
+        capacity: Capacity,
+        memory: M,
+        geometry: G,
+    ) -> Result<(World<M, G>, BodyId), Error>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        G: AsRef<[u8]>,
+    {
         let mut def = WorldDef::new();
         def.sleep = false;
-        let mut world = World::with_geometry(def, self.capacity(), memory, geometry)?;
+        let mut world = World::with_geometry(def, capacity, memory, geometry)?;
         let mut last = None;
         self.parts(&mut |part| {
             if !matches!(last, Some(Err(_))) {

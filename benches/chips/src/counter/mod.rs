@@ -1,29 +1,25 @@
-//! Counts instructions under QEMU's `-icount`, where SysTick advances with each instruction.
+//! Counts instructions under QEMU's `-icount`, where a chip's clock advances with each instruction.
 
-use cortex_m::peripheral::SYST;
-use cortex_m::peripheral::syst::SystClkSource;
-
-/// SysTick counts down through 24 bits.
-const TICK_MASK: u32 = (1 << 24) - 1;
+#[cfg_attr(target_arch = "arm", path = "systick.rs")]
+#[cfg_attr(target_arch = "riscv32", path = "minstret.rs")]
+mod clock;
 
 /// Long enough that one tick of error is 3 parts in 100,000.
 const CALIBRATION_INSTRUCTIONS: u32 = 2_000_000;
 
-/// Measures code in instructions, to within one tick: 40 on `mps2-an386`, 62.5 on `microbit`.
+/// Measures code in instructions, to within one tick: 40 on `mps2-an386`, 62.5 on `microbit` and
+/// 1 on `virt`.
 ///
-/// On a real chip a tick is a cycle, and the result is not a count of instructions.
+/// On a real Cortex-M a tick is a cycle, and the result is not a count of instructions.
 pub struct InstructionCounter {
     calibration_ticks: u32,
 }
 
 impl InstructionCounter {
-    /// Starts SysTick and times a loop of known length.
-    pub fn start(systick: &mut SYST) -> Self {
-        systick.set_clock_source(SystClkSource::Core);
-        systick.set_reload(TICK_MASK);
-        systick.clear_current();
-        systick.enable_counter();
-        let (calibration_ticks, ()) = ticks(|| spin(CALIBRATION_INSTRUCTIONS));
+    /// Starts the clock and times a loop of known length.
+    pub fn start() -> Self {
+        clock::start();
+        let (calibration_ticks, ()) = ticks(|| clock::spin(CALIBRATION_INSTRUCTIONS));
         Self { calibration_ticks }
     }
 
@@ -36,27 +32,13 @@ impl InstructionCounter {
 }
 
 fn ticks<T>(work: impl FnOnce() -> T) -> (u32, T) {
-    let before = SYST::get_current();
+    let before = clock::now();
     let result = fenced(work);
-    let after = SYST::get_current();
-    (before.wrapping_sub(after) & TICK_MASK, result)
+    (clock::since(before), result)
 }
 
 /// Keeps the compiler from moving work out from between the two readings, or dropping it.
 #[inline(never)]
 fn fenced<T>(work: impl FnOnce() -> T) -> T {
     core::hint::black_box(core::hint::black_box(work)())
-}
-
-#[allow(unsafe_code, reason = "only assembly has a known length")]
-fn spin(instructions: u32) {
-    // SAFETY: The loop changes one register and the flags, and touches no memory.
-    unsafe {
-        core::arch::asm!(
-            "2: subs {turns}, #1",
-            "bne 2b",
-            turns = inout(reg) instructions / 2 => _,
-            options(nostack),
-        );
-    }
 }

@@ -3,22 +3,18 @@
 use std::process::ExitCode;
 
 use bench_desktop::Engine;
-use bench_scenes::{Scene, bowl};
-use truestep::{BodyId, World};
+use bench_desktop::world::{self, World};
+use bench_scenes::Scene;
+use truestep::BodyId;
 
 struct Truestep {
-    world: World<Vec<u64>, Vec<u8>>,
+    world: World,
     last: BodyId,
 }
 
 impl Engine for Truestep {
     fn new(scene: Scene) -> Self {
-        let samples = (0..bowl::SIDE)
-            .flat_map(|row| (0..bowl::SIDE).map(move |column| bowl::sample(column, row)));
-        let geometry = samples.flat_map(u16::to_le_bytes).collect();
-        let memory = vec![0; scene.capacity().words()];
-        let (mut world, last) = scene.build(memory, geometry).expect("the scene is valid");
-        scene.tie(&mut world).expect("the joints are valid");
+        let (world, last) = world::build(scene, scene.capacity());
         Self { world, last }
     }
 
@@ -27,13 +23,7 @@ impl Engine for Truestep {
     }
 
     fn step(&mut self) {
-        // A step that dropped contacts would be quicker than an honest one.
-        let flags = self.world.step().flags;
-        assert!(
-            flags.is_empty(),
-            "step {} raised {flags:?}",
-            self.world.steps()
-        );
+        world::step(&mut self.world);
     }
 
     fn last_position(&self) -> [f64; 3] {
