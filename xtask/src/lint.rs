@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::shell::{Run, all_of, cargo, root};
-use crate::target::{AARCH64, CORTEX_M0};
+use crate::target::{AARCH64, CORTEX_M0, RISCV32};
 use crate::{bench, firmware};
 
 pub fn run() -> Result<()> {
@@ -18,13 +18,20 @@ pub fn run() -> Result<()> {
         rustfmt(firmware),
         rustfmt(benches),
         clippy(host(), root(), "--workspace"),
-        clippy(host(), benches, "-p bench-scenes -p bench-desktop"),
+        clippy(
+            host(),
+            benches,
+            "-p bench-scenes -p bench-desktop -p bench-tally",
+        ),
         // The host never compiles the NEON lanes.
         clippy(AARCH64.cargo("clippy")?, root(), "-p truestep"),
         // The smallest target shows that the renderer, like the firmware, needs no std.
         clippy(chip()?, root(), "-p truestep-render"),
         clippy(chip()?, firmware, "--workspace"),
         clippy(chip()?, benches, "-p bench-chips"),
+        // Only these two have code of their own for RISC-V.
+        clippy(RISCV32.cargo("clippy")?, firmware, "-p truestep-board"),
+        clippy(RISCV32.cargo("clippy")?, benches, "-p bench-chips"),
     ])
 }
 

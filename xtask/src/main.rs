@@ -45,7 +45,7 @@ enum Task {
     },
     /// Drive the game in each window, under Xvfb
     Windows,
-    /// Measure speed beside Rapier, and instructions and memory on the chips
+    /// Measure speed beside Rapier and at scale, and instructions and memory on the chips
     Bench(bench::Options),
     /// Simulate for a long time with overflow checks on
     Soak {

@@ -7,25 +7,30 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use super::chart::{self, Bar};
 use super::{folder, verdict};
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo, root};
 use crate::table::markdown;
 use crate::target::rustc_fact;
 
 pub const ROUNDS: u32 = 9;
+/// The fastest of fewer rounds than this varies too much to publish.
+const TRUSTED_ROUNDS: u32 = 7;
 
-/// Each scene, with the budget and the goal for Truestep's time divided by Rapier's.
-const SCENES: [(&str, f64, f64); 4] = [
-    ("pyramid", 2.5, 1.0),
-    ("pile", 2.5, 1.0),
-    ("avalanche", 1.5, 0.6),
-    ("net", 3.0, 0.8),
+const CHART: &str = "docs/performance.svg";
+
+/// Each scene, with the goal for Truestep's time divided by Rapier's.
+pub const SCENES: [(&str, f64); 4] = [
+    ("pyramid", 1.0),
+    ("pile", 1.0),
+    ("avalanche", 0.6),
+    ("net", 0.8),
 ];
 
 /// Speed counts only at equal quality: the pyramid's top cube may move this far.
-const TOP_CUBE_BUDGET_MM: f64 = 30.0;
+const TOP_CUBE_LIMIT_MM: f64 = 30.0;
 /// And a joint of the net may end this far open.
-const GAP_BUDGET_MM: f64 = 12.0;
+const GAP_LIMIT_MM: f64 = 12.0;
 
 /// What one run of an engine prints.
 #[derive(Deserialize)]
@@ -37,14 +42,20 @@ struct Timing {
 }
 
 pub fn run(rounds: u32) -> Result<()> {
-    // Truestep as users get it, and Rapier at its fastest.
     let programs = [
-        build("truestep", "release", "")?,
-        build("rapier", "peer", "-Ctarget-cpu=native")?,
+        truestep("time-truestep")?,
+        // Rapier at its fastest.
+        build(
+            on_host(),
+            "time-rapier",
+            "rapier",
+            "peer",
+            "-Ctarget-cpu=native",
+        )?,
     ];
-    let mut rows = Vec::new();
+    let (mut rows, mut bars) = (Vec::new(), Vec::new());
     let (mut notes, mut engines) = (Vec::new(), String::new());
-    for (scene, budget, goal) in SCENES {
+    for (scene, goal) in SCENES {
         let [ours, peer] = fastest(&programs, scene, rounds)?;
         let ratio = ours.step_ms / peer.step_ms;
         rows.push([
@@ -52,9 +63,9 @@ pub fn run(rounds: u32) -> Result<()> {
             format!("{:.3}", ours.step_ms),
             format!("{:.3}", peer.step_ms),
             format!("{ratio:.2}"),
-            format!("{budget:.1}, {}", verdict(ratio <= budget)),
-            format!("{goal:.1}"),
+            format!("{goal:.1}, {}", verdict(ratio <= goal)),
         ]);
+        bars.push(Bar { scene, ratio, goal });
         match scene {
             "pyramid" => notes.push(top_cube(&ours, &peer)),
             "net" => notes.push(widest_gap(&ours, &peer)),
@@ -67,21 +78,42 @@ pub fn run(rounds: u32) -> Result<()> {
         "Truestep, ms a step",
         "Rapier, ms a step",
         "ratio",
-        "budget",
         "goal",
     ];
     println!("\n{}", markdown(header, &rows));
-    let (processor, rust) = (processor(), rustc_fact("release")?);
     println!("{}", notes.join("\n"));
-    println!("{engines}, fastest of {rounds}, on {processor} with Rust {rust}.");
+    println!("{engines}, fastest of {rounds}, {}.", machine()?);
+    if rounds >= TRUSTED_ROUNDS {
+        fs::write(root().join(CHART), chart::svg(&bars)).context(CHART)?;
+    } else {
+        eprintln!("{CHART} is left as it is: it takes {TRUSTED_ROUNDS} rounds.");
+    }
     Ok(())
 }
 
-fn build(engine: &str, profile: &str, flags: &str) -> Result<PathBuf> {
-    cargo()
+/// Builds one of the programs that hold Truestep, as users get it.
+pub fn truestep(program: &str) -> Result<PathBuf> {
+    build(on_host(), program, "truestep", "release", "")
+}
+
+fn on_host() -> Command {
+    let mut command = cargo();
+    command.arg("build");
+    command
+}
+
+/// Finishes a `cargo build` for one program of bench-desktop.
+pub fn build(
+    mut cargo: Command,
+    program: &str,
+    engine: &str,
+    profile: &str,
+    flags: &str,
+) -> Result<PathBuf> {
+    cargo
         .current_dir(folder())
-        .args(["build", "--package", "bench-desktop", "--profile", profile])
-        .args(["--features", engine, "--bin", &format!("time-{engine}")])
+        .args(["--package", "bench-desktop", "--profile", profile])
+        .args(["--features", engine, "--bin", program])
         // This variable outranks every other source of flags, the user's own included.
         .env("CARGO_ENCODED_RUSTFLAGS", flags)
         .executable()
@@ -105,20 +137,29 @@ fn time(program: &Path, scene: &str) -> Result<Timing> {
 
 fn top_cube(ours: &Timing, peer: &Timing) -> String {
     format!(
-        "The top cube of `pyramid` moves {:.1} mm (Rapier {:.1} mm; budget {TOP_CUBE_BUDGET_MM} mm, {}).",
+        "The top cube of `pyramid` moves {:.1} mm (Rapier {:.1} mm; limit {TOP_CUBE_LIMIT_MM} mm, {}).",
         ours.moved_mm,
         peer.moved_mm,
-        verdict(ours.moved_mm <= TOP_CUBE_BUDGET_MM)
+        verdict(ours.moved_mm <= TOP_CUBE_LIMIT_MM)
     )
 }
 
 fn widest_gap(ours: &Timing, peer: &Timing) -> String {
     format!(
-        "The widest joint of `net` ends {:.1} mm open (Rapier {:.1} mm; budget {GAP_BUDGET_MM} mm, {}).",
+        "The widest joint of `net` ends {:.1} mm open (Rapier {:.1} mm; limit {GAP_LIMIT_MM} mm, {}).",
         ours.gap_mm,
         peer.gap_mm,
-        verdict(ours.gap_mm <= GAP_BUDGET_MM)
+        verdict(ours.gap_mm <= GAP_LIMIT_MM)
     )
+}
+
+/// What the times were taken on.
+pub fn machine() -> Result<String> {
+    Ok(format!(
+        "on {} with Rust {}",
+        processor(),
+        rustc_fact("release")?
+    ))
 }
 
 fn processor() -> String {

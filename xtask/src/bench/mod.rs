@@ -1,8 +1,13 @@
-//! `cargo xtask bench`: prints the tables of docs/performance.md. A missed budget is no error.
+//! `cargo xtask bench`: prints the tables of docs/performance.md. A missed goal is no error.
 
+mod budgets;
+mod chart;
+mod chip_tables;
 mod chips;
 mod desktop;
+mod neon;
 mod profile;
+mod scale;
 
 use std::path::PathBuf;
 
@@ -14,7 +19,7 @@ use crate::shell::{Run, cargo, root};
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Options {
-    /// Only show that both halves start: one round on the desktop, one scene on each chip
+    /// Only show that the timed parts start: one round of `desktop`, a few steps of `scale`
     #[arg(long)]
     short: bool,
     #[command(subcommand)]
@@ -23,12 +28,30 @@ pub struct Options {
 
 #[derive(Subcommand)]
 enum Part {
-    /// Time Truestep beside Rapier
+    /// Time Truestep beside Rapier, and draw the chart
     Desktop {
         /// How often each scene runs in each engine. The fastest run counts
         #[arg(long, default_value_t = desktop::ROUNDS)]
         #[arg(value_parser = clap::value_parser!(u32).range(1..))]
         rounds: u32,
+    },
+    /// Compare worlds of 1,000 and of 10,000 bodies
+    Scale {
+        /// How many steps each pile runs
+        #[arg(long, default_value_t = scale::STEPS)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+        steps: u32,
+        /// How often each measurement is made. The fastest counts
+        #[arg(long, default_value_t = scale::ROUNDS)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+        rounds: u32,
+    },
+    /// Count instructions on emulated aarch64, with NEON and without
+    Neon {
+        /// How many steps each scene runs
+        #[arg(long, default_value_t = neon::STEPS)]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+        steps: u32,
     },
     /// Count instructions and memory on the emulated chips
     Chips {
@@ -38,6 +61,12 @@ enum Part {
         /// Only this chip
         #[arg(long)]
         chip: Option<chips::Core>,
+    },
+    /// Measure the chips, and fail if a figure is over 5% worse than in benches/budgets.json
+    Check {
+        /// Write the figures to that file instead
+        #[arg(long)]
+        record: bool,
     },
     /// Show which functions a step's instructions go to, on an emulated chip
     Profile {
@@ -54,19 +83,27 @@ enum Part {
 pub fn run(options: &Options) -> Result<()> {
     match options.part {
         Some(Part::Desktop { rounds }) => desktop::run(rounds),
-        Some(Part::Chips { scene, chip }) => chips::run(scene, chip),
+        Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds),
+        Some(Part::Neon { steps }) => neon::run(steps),
+        Some(Part::Chips { scene, chip }) => print_chips(scene, chip),
+        Some(Part::Check { record }) => budgets::run(record),
         Some(Part::Profile { scene, chip }) => profile::run(scene, chip),
         Some(Part::Freeze) => freeze(),
         None if options.short => {
             desktop::run(1)?;
-            chips::run(Some(chips::Scene::MiniPit), Some(chips::Core::M0))?;
-            chips::run(Some(chips::Scene::Jeep), Some(chips::Core::M4))
+            scale::run(scale::SHORT_STEPS, 1)
         }
         None => {
             desktop::run(desktop::ROUNDS)?;
-            chips::run(None, None)
+            scale::run(scale::STEPS, scale::ROUNDS)?;
+            neon::run(neon::STEPS)?;
+            print_chips(None, None)
         }
     }
+}
+
+fn print_chips(scene: Option<chips::Scene>, chip: Option<chips::Core>) -> Result<()> {
+    chips::measure(scene, chip).map(|rows| chip_tables::print(&rows))
 }
 
 /// The benchmarks' workspace.
@@ -83,6 +120,6 @@ fn freeze() -> Result<()> {
         .run()
 }
 
-fn verdict(within_budget: bool) -> &'static str {
-    if within_budget { "met" } else { "MISSED" }
+fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "MISSED" }
 }

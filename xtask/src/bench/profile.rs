@@ -29,6 +29,10 @@ struct Function {
 }
 
 pub fn run(scene: Scene, core: Core) -> Result<()> {
+    ensure!(
+        core != Core::Rv32,
+        "only the Cortex-M chips have a profiler"
+    );
     let image = chips::build(scene, core, &["profile"])?;
     let mut samples = BTreeMap::new();
     for line in chips::boot(core, &image)? {
