@@ -17,7 +17,7 @@ impl Scene {
             Self::Net => pools.bodies(1024).pairs(16_384).contacts(4096).joints(2048),
             Self::Avalanche => pools.bodies(512).pairs(4096).contacts(2048).geometries(1),
             Self::MiniPyramid => pools.bodies(11).pairs(22).contacts(22).events(0),
-            Self::MiniPit => pools.bodies(32).pairs(128).contacts(64),
+            Self::MiniPit => pools.bodies(21).pairs(128).contacts(64).events(0),
             Self::Tiny => pools.bodies(4).pairs(6).contacts(4),
             // With room to spare: the benchmark of scale finds the smallest itself.
             Self::BigPile => pools.bodies(10_005).pairs(262_144).contacts(131_072),

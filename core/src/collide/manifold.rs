@@ -59,11 +59,11 @@ impl Manifolds {
 
     /// Adds a manifold of one point.
     #[inline(always)]
-    pub fn add_point(&mut self, normal: Direction, lead: Point, touch: Touch) {
+    pub fn add_point(&mut self, normal: Direction, lead: Point, parts: [u32; 2], touch: Touch) {
         self.extend(Some(Manifold {
             normal,
             lead,
-            parts: [0; 2],
+            parts,
             touches: Vec::from_array([touch]),
         }));
     }

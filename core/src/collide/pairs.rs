@@ -43,7 +43,7 @@ pub(crate) fn collide(a: &Surface<'_>, b: &Visitor, reach: &Reach, found: &mut M
                 && let Some((normal, lead, touch)) =
                     convex::with_sphere(*a, Point::from_vec3(b.centre), radius, reach)
             {
-                found.add_point(normal, lead, touch);
+                found.add_point(normal, lead, [0; 2], touch);
             }
         }
         (Surface::Convex(a), &Surface::Convex(shape)) => {

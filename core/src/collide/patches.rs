@@ -119,11 +119,17 @@ impl<'a> Patches<'a> {
             candidates, site, ..
         } in &self.list
         {
+            let roll = |touch: Touch| Touch {
+                point: body.map_or(touch.point, |body| body.roll_to(touch.point, -site.normal)),
+                ..touch
+            };
+            if let [only] = candidates.touches[..] {
+                found.add_point(site.normal, site.lead, site.parts, roll(only));
+                continue;
+            }
             let mut rolled = Candidates::uneven(site.normal, slop);
             for &touch in &candidates.touches {
-                let point =
-                    body.map_or(touch.point, |body| body.roll_to(touch.point, -site.normal));
-                rolled.insert(Touch { point, ..touch }, slop);
+                rolled.insert(roll(touch), slop);
             }
             let sited = |manifold| Manifold {
                 lead: site.lead,

@@ -1,4 +1,4 @@
-//! Gives bodies their shares of a contact's impulses.
+//! Gives bodies their shares of a contact's impulses. Vehicles and pins use its gears too.
 //!
 //! This is the solver's hottest code, so it has two gears that give the same bits. Nearly all impulses are *gentle*.
 //! They fit a format in which each sum ends in the high word of its products, and cannot overflow there.
@@ -12,7 +12,7 @@ use crate::math::{Fx, Guard, Speed, Unit, V3, WideV3, fx, per_axis};
 pub(super) type AtPoints<L> = [Speed<L>; MAX_POINTS];
 pub(super) type OfFriction<L> = [Speed<L>; 3];
 
-/// Four such impulses sum to what 4.28 holds, and seven change a motion by at most 84.
+/// Four such impulses sum to what 4.28 holds, and seven change a motion by at most 42.
 pub(crate) const GENTLE: Speed = fx!(1);
 
 /// How impulses are turned into a change of motion.

@@ -434,7 +434,7 @@ impl BodyState {
         if self.frame.reach == Fx::ZERO {
             return Fx::ZERO;
         }
-        let angle = self.frame_turn(self.spin.scaled(time)).taxicab();
+        let angle = self.frame_turn(self.spin).taxicab().scaled(time);
         self.radius.scaled(angle.min(Fx::ONE))
     }
 }

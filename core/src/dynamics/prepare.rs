@@ -3,7 +3,7 @@
 use super::{ContactData, ContactIx, ContactState, Frame, Motion, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{Lane, lane_struct, unroll};
-use crate::math::{Direction, Fine, Fx, Gain, Point, Speed, Unit, V3, Wide, fx, per_axis};
+use crate::math::{Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, Wide, fx, per_axis};
 use crate::tuning::{LEVER_LIMIT, WARM_FRICTION};
 
 /// The most that the impulse of a single point may be. Several share twice as much.
@@ -89,15 +89,15 @@ pub(super) const fn coupling_of(first: usize, second: usize) -> usize {
     row * (row + 1) / 2 + column
 }
 
-/// An anchor is on a moving shape, so its moment is under 100 m and fits.
 #[inline(always)]
-fn lever<L: Lane>(moment: V3<24, L>, frame: &Frame<L>) -> V3<24, L> {
+fn lever<L: Lane>(moment: V3<22, L>, frame: &Frame<L>) -> V3<24, L> {
     V3(per_axis!(i => (moment[i] * frame.inverse_gyration[i]).round_to(LEVER_LIMIT)))
 }
 
+/// An anchor is on a moving shape, so it is under 128 m. In 8.24, its moment is the high word of the products.
 #[inline(always)]
 fn lever_at<L: Lane>(anchor: Point<L>, direction: Direction<L>, frame: &Frame<L>) -> V3<24, L> {
-    lever(anchor.cross(direction).round(), frame)
+    lever(anchor.convert::<24>().cross(direction).round(), frame)
 }
 
 #[inline(always)]
@@ -217,43 +217,54 @@ impl<L: Lane> Rows<L> {
         timing: &Timing,
     ) {
         let count = self.count();
-        let mut separations = [data.advance.widen::<26>(); MAX_POINTS];
+        let mut heights = [Length::<L>::zero().widen::<30>(); MAX_POINTS];
         for (side, frame) in frames.into_iter().enumerate() {
             // No lever is read of a side that does not move.
-            if !self.moves(side) {
-                continue;
-            }
-            // The first body is pushed the other way.
-            let mut own = *directions;
-            for direction in &mut own {
-                if side == 0 {
-                    *direction = -*direction;
-                }
-                // A ball keeps the world's axes.
-                if self.points_turn(side) {
-                    *direction = frame.axes.inner_of(*direction);
-                }
-            }
-            let turning_normal = V3(per_axis!(i => frame.reach.if_positive(own[0][i], Fx::zero())));
-            for (k, separation) in separations.iter_mut().enumerate().take(count) {
-                let anchor = data.points[k].anchors[side];
-                *separation = *separation + anchor.dot(own[0]);
-                if self.points_turn(side) {
-                    self.points[k].row.levers[side] = lever_at(anchor, turning_normal, frame);
-                }
-            }
-            for (row, &tangent) in self.friction_rows.iter_mut().zip(&own[1..]) {
-                row.levers[side] = lever_at(data.centres[side], tangent, frame);
-            }
-            if self.twists() {
-                self.friction_rows[2].levers[side] =
-                    lever((own[0] * data.twist_arm).round(), frame);
+            if self.moves(side) {
+                self.measure_side(side, data, frame, directions, &mut heights);
             }
         }
-        for (k, &separation) in separations.iter().enumerate().take(count) {
-            let separation = (separation + data.points[k].base.widen::<30>()).round_saturating();
+        for (k, &height) in heights.iter().enumerate().take(count) {
+            let separation =
+                (height + data.advance.widen::<26>() + data.points[k].base.widen::<30>())
+                    .round_saturating();
             (self.points[k].first_separation, self.points[k].total) = (separation, Fx::zero());
             self.set_separation(k, separation, timing);
+        }
+    }
+
+    /// Also adds each anchor's part of its point's separation to `heights`.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn measure_side(
+        &mut self,
+        side: usize,
+        data: &ContactData<L>,
+        frame: &Frame<L>,
+        directions: &[Direction<L>; 3],
+        heights: &mut [Wide<20, 30, L>; MAX_POINTS],
+    ) {
+        let (side, mut own) = (side & 1, *directions);
+        // A ball keeps the world's axes.
+        if self.points_turn(side) {
+            own = per_axis!(i => frame.axes.inner_of(directions[i]));
+        }
+        // The first body is pushed the other way.
+        if side == 0 {
+            own = per_axis!(i => -own[i]);
+        }
+        let turning_normal = V3(per_axis!(i => frame.reach.if_positive(own[0][i], Fx::zero())));
+        for (k, height) in heights.iter_mut().enumerate().take(self.count()) {
+            let anchor = data.points[k].anchors[side];
+            *height = *height + anchor.dot(own[0]);
+            if self.points_turn(side) {
+                self.points[k].row.levers[side] = lever_at(anchor, turning_normal, frame);
+            }
+        }
+        unroll!(i in [0, 1] => self.friction_rows[i].levers[side] = lever_at(data.centres[side], own[i + 1], frame));
+        if self.twists() {
+            let moment = (own[0] * data.twist_arm).round();
+            self.friction_rows[2].levers[side] = lever(moment, frame);
         }
     }
 
@@ -274,10 +285,9 @@ impl<L: Lane> Rows<L> {
     fn weigh_points(&mut self, data: &ContactData<L>) {
         let one = Gain::splat(Fx::ONE);
         for k in 0..self.count() {
-            let row = self.points[k].row;
             for other in 0..=k {
                 self.coupling[coupling_of(k, other)] =
-                    one + self.turning(&row, &self.points[other].row, Has::Turner);
+                    one + self.turning(&self.points[k].row, &self.points[other].row, Has::Turner);
             }
             let exists = data.count - Fx::splat(Fx(k as i32));
             self.points[k].row.mass =

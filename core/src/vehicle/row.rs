@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::dynamics::{GENTLE, Gear, Gentle, Hard, Motion, Movement, Timing};
 use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, fx};
 
-/// The share of a row's error that one substep undoes. More overshoots under warm starting.
-const CORRECTION: Unit = fx!(0.25);
+/// One substep undoes a row's error over this. More overshoots under warm starting.
+const SUBSTEPS_TO_CORRECT: i32 = 4;
 /// The fastest that an error is undone, in metres a second.
 const PULL_IN: Speed = fx!(10);
 /// The most that a joint's impulse may be.
@@ -26,16 +26,19 @@ impl Link<'_> {
     #[inline(always)]
     fn push<G: Gear>(&mut self, row: &Row, impulse: Speed) {
         let [a, b] = &mut self.bodies;
-        let own = [
-            G::share(impulse, self.shares[0]),
-            G::share(impulse, self.shares[1]),
-        ];
-        G::add(&mut a.angular, G::times(row.levers[0], own[0]), self.guard);
+        let first = G::share(impulse, self.shares[0]);
+        G::add(&mut a.angular, G::times(row.lever, first), self.guard);
         if row.slides != 0 {
-            G::add(&mut a.linear, G::times(row.direction, -own[0]), self.guard);
-            G::add(&mut b.linear, G::times(row.direction, own[1]), self.guard);
+            G::add(&mut a.linear, G::times(row.direction, -first), self.guard);
+            G::add(
+                &mut b.linear,
+                G::times(row.direction, G::share(impulse, self.shares[1])),
+                self.guard,
+            );
         } else {
-            G::add(&mut b.angular, G::times(row.levers[1], own[1]), self.guard);
+            let part = &mut b.angular[row.axis()];
+            *part = (part.widen::<24>() + row.rim * impulse.scaled(self.shares[1]))
+                .round_guarded(self.guard);
         }
     }
 
@@ -54,8 +57,11 @@ pub(super) struct Row {
     slides: u32,
     /// The direction in which the second centre moves from the first. Zero for a row that turns.
     direction: V3<24>,
-    /// What each body's angular motion adds to the row's speed. The second is zero for one that slides.
-    levers: [V3<24>; 2],
+    /// What the first body's angular motion adds to the row's speed.
+    lever: V3<24>,
+    /// The axis of the second's that does, for a row that turns, and by how much.
+    axis: u32,
+    rim: Gain,
     /// The speed that an impulse of 1 gives, and its reciprocal.
     pub response: Fx<16>,
     mass: Gain,
@@ -65,21 +71,33 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// Levers are within ±64.
+    /// `direction` has length 1 or 0. Levers are within ±64, and the second is along an axis.
     pub fn new(direction: V3<24>, levers: [V3<24>; 2], shares: [Unit; 2], error: Fine) -> Self {
-        let own =
-            |side: usize| (direction.square() + levers[side].square()).round::<16>() * shares[side];
-        let response: Fx<16> = (own(0) + own(1)).round();
+        let (slides, axis) = (direction != V3::ZERO, levers[1].major_axis());
+        let rim = levers[1][axis];
+        let centre = if slides { Fx::<16>::ONE } else { Fx::ZERO };
+        let own = [
+            centre + levers[0].square().round(),
+            centre + (rim * rim).round(),
+        ];
+        let response: Fx<16> = (own[0] * shares[0] + own[1] * shares[1]).round();
         let mass = Gain::ONE.ratio(response.max(fx!(0.02)));
         Self {
-            slides: (direction != V3::ZERO).into(),
+            slides: slides.into(),
             direction,
-            levers,
+            lever: levers[0],
+            axis: axis as u32,
+            rim,
             response,
             mass,
             first_error: error,
             error,
         }
+    }
+
+    #[inline(always)]
+    fn axis(&self) -> usize {
+        (self.axis as usize).min(2)
     }
 
     #[inline]
@@ -88,9 +106,9 @@ impl Row {
         let other = if self.slides != 0 {
             self.direction.dot(b.linear - a.linear)
         } else {
-            self.levers[1].dot(b.angular)
+            self.rim * b.angular[self.axis()]
         };
-        (self.levers[0].dot(a.angular) + other).round_guarded(link.guard)
+        (self.lever.dot(a.angular) + other).round_guarded(link.guard)
     }
 
     pub fn push(&self, link: &mut Link<'_>, impulse: Speed) {
@@ -107,9 +125,9 @@ impl Row {
         let other = if self.slides != 0 {
             self.direction.dot(b.linear) - self.direction.dot(a.linear)
         } else {
-            self.levers[1].dot(b.angular)
+            self.rim * b.angular[self.axis()]
         };
-        let change = self.levers[0].dot(a.angular) + other;
+        let change = self.lever.dot(a.angular) + other;
         self.error = self.first_error + change.round_guarded(guard);
     }
 
@@ -171,9 +189,18 @@ impl Row {
             false if correcting => correction(room, timing),
             false => Fx::ZERO,
         };
+        let speed = self.speed(link);
+        // Mostly it is far from both ends, and slow.
+        let room = self
+            .error
+            .saturating_sub(ends[0])
+            .min(ends[1].saturating_sub(self.error));
+        if *impulse == Fx::ZERO && (room.widen::<26>() - speed.abs() * timing.substep).is_positive()
+        {
+            return Fx::ZERO;
+        }
         // The end that matters is the one that it would reach if the stop let go.
         let held: Speed = (*impulse * self.response).round_saturating();
-        let speed = self.speed(link);
         let (excess, range) = if speed < held {
             (
                 speed + bias(self.error.saturating_sub(ends[0])),
@@ -191,7 +218,7 @@ impl Row {
 
 /// The speed that undoes a share of `error` in one substep.
 fn correction(error: Fine, timing: &Timing) -> Speed {
-    (error * timing.substep_rate.scaled(CORRECTION))
+    (error * timing.substep_rate.over(SUBSTEPS_TO_CORRECT))
         .round_saturating()
         .within(PULL_IN)
 }

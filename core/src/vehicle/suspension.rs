@@ -6,7 +6,7 @@ use super::VehicleState;
 use super::row::{Link, Row, Spring};
 use super::state::{MAX_WHEELS, Wheel};
 use crate::dynamics::{BodyState, Motion, Movement, Timing};
-use crate::math::{Direction, Fx, Guard, Length, Point, Speed, Unit, V3, fx, narrow_sin_cos};
+use crate::math::{Fx, Guard, Length, Point, Speed, Unit, V3, fx, narrow_sin_cos};
 
 /// A wheel is never farther than this from its chassis, in metres, unless a step was flagged.
 const FARTHEST: Length = fx!(120);
@@ -66,7 +66,8 @@ impl WheelRows {
                 .round_guarded(guard)
         };
         let mut slide = |axis: usize| {
-            let moment = Direction::on_axis(axis, Fx::ONE).cross(arm).round();
+            let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
+            let moment = V3::on_axis(last, arm[next]) - V3::on_axis(next, arm[last]);
             Row::new(
                 frame.axes.0[axis].convert(),
                 [lever(moment, chassis), V3::ZERO],

@@ -11,7 +11,8 @@ use super::pairs::PairIx;
 use super::store::Store;
 use crate::Lanes;
 use crate::dynamics::{
-    ContactData, ContactIx, ContactState, Frame, Pass, Rows, SERIAL, Trait, states,
+    ContactData, ContactIx, ContactState, Frame, Motion, Movement, Pass, Rows, SERIAL, Timing,
+    Trait, states,
 };
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
@@ -194,22 +195,15 @@ impl<'w> Solver<'_, 'w> {
     #[cfg_attr(target_arch = "x86_64", inline(always))]
     pub fn pass<L: Lane>(&mut self, batches: &mut [Rows<L>], pass: Pass) {
         let (world, guard) = (&mut *self.world, &mut self.guard);
+        let (motions, movements, timing) =
+            (&mut *world.motions, &*world.movements, &world.header.timing);
         // Each arm is compiled for its own pass.
         match pass {
-            Pass::Push => {
-                for batch in batches {
-                    batch.solve(Pass::Push, world.motions, guard);
-                }
-            }
-            Pass::Relax => {
-                for batch in batches {
-                    batch.follow(world.movements, &world.header.timing, guard);
-                    batch.solve(Pass::Relax, world.motions, guard);
-                }
-            }
+            Pass::Push => push(batches, motions, guard),
+            Pass::Relax => relax(batches, motions, movements, timing, guard),
             Pass::WarmStart | Pass::Bounce => {
                 for batch in batches {
-                    batch.solve(pass, world.motions, guard);
+                    batch.solve(pass, motions, guard);
                 }
             }
         }
@@ -258,6 +252,30 @@ impl<'w> Solver<'_, 'w> {
             }
         }
         bounces
+    }
+}
+
+/// On a chip these are functions of their own, which leaves each all the registers.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn push<L: Lane>(batches: &mut [Rows<L>], motions: &mut [Motion], guard: &mut Guard) {
+    for batch in batches {
+        batch.solve(Pass::Push, motions, guard);
+    }
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+fn relax<L: Lane>(
+    batches: &mut [Rows<L>],
+    motions: &mut [Motion],
+    movements: &[Movement],
+    timing: &Timing,
+    guard: &mut Guard,
+) {
+    for batch in batches {
+        batch.follow(movements, timing, guard);
+        batch.solve(Pass::Relax, motions, guard);
     }
 }
 

@@ -203,10 +203,8 @@ impl<'a> Ground<'a> {
         let sample = self
             .field
             .sample(self.index(0, node[0]), self.index(1, node[1]));
-        let height = Length::from_real_roughly_within(
-            self.floor + self.field.grid.quantum * i64::from(sample),
-            self.far,
-        );
+        let height =
+            Length::from_real_roughly_within(self.floor + self.field.grid.rise(sample), self.far);
         let along = |axis: usize| self.origin[axis] + self.cell[axis].times(node[axis]);
         Vertex {
             node,

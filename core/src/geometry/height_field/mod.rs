@@ -261,12 +261,19 @@ impl Grid {
 
     #[inline]
     pub fn coordinate(&self, axis: usize, index: u32) -> Real {
-        self.cell[axis].to_real() * i64::from(index) - self.half_size(axis)
+        Real::from_bits(long_product(self.cell[axis].0 as u32, index) as i64 * (1 << 12))
+            - self.half_size(axis)
     }
 
     #[inline]
     pub fn height(&self, sample: i32) -> Real {
-        self.low + self.quantum * i64::from(sample)
+        self.low + self.rise(sample)
+    }
+
+    /// The height of a sample over that of 0. A quantum is under a metre.
+    #[inline]
+    pub fn rise(&self, sample: i32) -> Real {
+        Real::from_bits(long_product(self.quantum.to_bits() as u32, sample as u32) as i64)
     }
 
     pub fn heights(&self) -> [Real; 2] {
