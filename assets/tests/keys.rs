@@ -189,7 +189,7 @@ fn the_rules_and_the_pools_are_read() {
     assert_eq!((goal.position, goal.radius), (vec3!(9, 0, 1), real!(2)));
     assert_eq!(
         (level.time_limit(), level.host_capacity().max_contacts()),
-        (Some(90), 128)
+        (Some(90), 100)
     );
     let route: Vec<_> = level
         .route()

@@ -175,9 +175,9 @@ fn pools_are_tight_on_a_chip_and_generous_on_a_host_unless_the_level_sets_them()
         [level.capacity(), level.host_capacity()].map(|capacity| capacity.max_contacts())
     };
     // A host has room for all 4,950 pairs to touch at once.
-    assert_eq!(contacts(&level), [512, 8192]);
+    assert_eq!(contacts(&level), [400, 4950]);
     level.pools.contacts = Some(20);
-    assert_eq!(contacts(&level), [32, 32]);
+    assert_eq!(contacts(&level), [20, 20]);
 }
 
 proptest! {

@@ -162,6 +162,7 @@ fn a_hinged_bat_strikes_a_ccd_ball_as_it_does_any_other() {
                     ball(0.03)
                         .mass(r(0.1))
                         .at(at)
+                        .friction(r(0))
                         .restitution(r(0.5))
                         .ccd(is_ccd),
                 );
