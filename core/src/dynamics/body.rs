@@ -7,11 +7,11 @@ use crate::collide::{Aabb, NodeIx};
 use crate::geometry::Surface;
 use crate::material::Finish;
 use crate::math::lane::lane_struct;
-use crate::math::{Axes, Fx, Gain, Length, Point, Rotation, Speed, Unit, V3, fx, per_axis};
+use crate::math::{Axes, Fx, Gain, Length, Point, Rotation, Speed, V3, fx, per_axis};
 use crate::shape::{Collider, Symmetry};
 use crate::slots::{Slot, index_type};
 use crate::tuning::{SLOP, SLOP_PER_SIZE};
-use crate::{Filter, Pose, Real, Vec3};
+use crate::{Filter, Real, Vec3};
 
 /// Something without thickness has the slop of a shape that is this thin, from its middle, in metres.
 const THINNEST: Length = fx!(0.005);
@@ -338,103 +338,5 @@ impl BodyState {
     pub fn join_vehicle(&mut self, vehicle: u32, as_wheel: bool) {
         self.vehicle = vehicle;
         self.set(Trait::MountedWheel, as_wheel);
-    }
-
-    /// The origin of its shape, in the world.
-    #[inline]
-    pub fn origin(&self) -> Vec3 {
-        if self.centre == V3::ZERO {
-            self.position
-        } else {
-            self.position - self.arm()
-        }
-    }
-
-    /// From its origin to its centre of mass, in world axes.
-    fn arm(&self) -> Vec3 {
-        self.rotation.axes().outer_of(self.centre).to_vec3()
-    }
-
-    pub fn pose(&self) -> Pose {
-        Pose::new(self.origin(), self.rotation.to_quat())
-    }
-
-    /// The origin and the axes of its shape, in the world. They leave out turns that do not change it.
-    #[inline]
-    pub fn shape_frame(&self) -> (Vec3, Axes) {
-        if self.is(Trait::OffCentre) {
-            self.off_centre_frame()
-        } else {
-            (self.position, self.frame.axes)
-        }
-    }
-
-    fn off_centre_frame(&self) -> (Vec3, Axes) {
-        let axes = if self.ballast.is_skewed() {
-            self.rotation.axes()
-        } else {
-            self.frame.axes
-        };
-        (self.position - axes.outer_of(self.centre).to_vec3(), axes)
-    }
-
-    /// The rotation has length 1.
-    pub fn set_pose(&mut self, pose: Pose) {
-        self.place(pose.position, Rotation::from_quat(pose.rotation));
-    }
-
-    fn place(&mut self, origin: Vec3, rotation: Rotation) {
-        self.rotation = rotation;
-        self.position = origin + self.arm();
-        self.follow_rotation();
-    }
-
-    /// Brings the frame's axes up to date with the rotation.
-    pub fn follow_rotation(&mut self) {
-        let rotation = match self.symmetry() {
-            Symmetry::Ball => return,
-            _ if self.is(Trait::OffCentre) => self.rotation.after(self.ballast.principal),
-            _ => self.rotation,
-        };
-        let axes = rotation.axes();
-        self.frame.axes = match self.symmetry() {
-            Symmetry::Axle => Axes::with_y(axes.0[1], self.frame.axes.0[0]),
-            _ => axes,
-        };
-    }
-
-    /// A vector in its frame's axes.
-    #[inline]
-    pub fn in_frame<const F: u32>(&self, vector: V3<F>) -> V3<F> {
-        if self.symmetry() == Symmetry::Ball {
-            vector
-        } else {
-            self.frame.axes.inner_of(vector)
-        }
-    }
-
-    /// The part of a turn, in world axes, that turns its frame.
-    #[inline]
-    pub fn frame_turn<const F: u32>(&self, turn: V3<F>) -> V3<F> {
-        match self.symmetry() {
-            Symmetry::Ball => V3::ZERO,
-            Symmetry::Axle => turn.across(self.frame.axes.0[1]),
-            Symmetry::None => turn,
-        }
-    }
-
-    /// The velocity of the point that is `arm` from its centre of mass, in world axes.
-    pub fn velocity_at(&self, arm: Point) -> V3<20> {
-        (self.velocity.widen::<20>() + self.spin.cross(arm)).round_saturating()
-    }
-
-    /// A bound on how far its surface can move through its spin in `time`.
-    #[inline]
-    pub fn spin_reach(&self, time: Unit) -> Length {
-        if self.frame.reach == Fx::ZERO {
-            return Fx::ZERO;
-        }
-        let angle = self.frame_turn(self.spin).taxicab().scaled(time);
-        self.radius.scaled(angle.min(Fx::ONE))
     }
 }

@@ -11,9 +11,9 @@ use crate::shape::Symmetry;
 /// The most that a component of a body's motion may be between substeps. The solver's own sums
 /// saturate at twice this.
 const SPEED_LIMIT: Speed = fx!(512);
-/// Four speeds under this sum to less than that, and need no check.
-const CALM: Speed = fx!(128);
 const SOLVER_LIMIT: Speed = fx!(1023);
+/// Four speeds under this sum to less than [`SPEED_LIMIT`], and need no check.
+const CALM: Speed = fx!(128);
 /// The most that a component of a spin may be, in radians a second.
 const SPIN_LIMIT: Speed = fx!(1024);
 
@@ -311,38 +311,5 @@ impl BodyState {
         let axes = if stays { &axes } else { &self.frame.axes };
         let spin = axes.outer_of(angular.stretch(inverse).round_guarded(guard));
         self.spin = limited(locks.free_turn(spin), SPIN_LIMIT, guard);
-    }
-
-    pub fn turn(&mut self, mut turn: V3<24>) {
-        if let Some(swing) = self.swing_of(turn) {
-            // The axle must end where the solver left it. One turn about both at once would miss that,
-            // by more the faster the body spins.
-            self.rotation = self.rotation.turned(turn - swing);
-            if self.spindle().is_some() {
-                self.note_turn(turn - swing);
-                self.follow_rotation();
-            }
-            turn = swing;
-        }
-        self.turn_by(turn);
-    }
-
-    /// One turn about a vector in world axes.
-    pub(super) fn turn_by(&mut self, turn: V3<24>) {
-        self.rotation = self.rotation.turned(turn);
-        if self.note_turn(turn) {
-            self.follow_rotation();
-        }
-    }
-
-    /// Counts the travel of its surface, and returns whether there was any.
-    #[inline]
-    pub(super) fn note_turn(&mut self, turn: V3<24>) -> bool {
-        let swing = self.frame_turn(turn);
-        if swing != V3::ZERO {
-            let travel = self.radius.scaled(swing.taxicab().min(Fx::ONE));
-            self.turned = self.turned.wrapping_add(travel + Fx::DELTA);
-        }
-        swing != V3::ZERO
     }
 }

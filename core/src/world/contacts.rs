@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use super::hooks::MaybeHooks;
 use super::meeting::Meeting;
 use super::pairs::{Mark, Pair, PairIx, are_near};
+use super::reaches::are_clear;
 use super::store::Store;
 use super::{Flags, StepReport};
 use crate::collide::{MAX_MANIFOLDS, Reach};
@@ -14,7 +15,7 @@ use crate::dynamics::{
     BodyIx, BodyState, ContactData, ContactIx, ContactState, SERIAL, Trait, states,
 };
 use crate::material::Finish;
-use crate::math::{Fine, Fx, Point, Unit, V3, fx, per_axis};
+use crate::math::{Fine, Fx, Unit, V3, per_axis};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
 use crate::{PairRule, features};
@@ -340,21 +341,6 @@ impl Store<'_> {
             self.remove_contact(contact);
         }
     }
-}
-
-/// Whether the balls around two moving bodies stay apart through the step.
-#[inline]
-fn are_clear(a: &BodyState, b: &BodyState, step: Unit) -> bool {
-    if a.is_static() || b.is_static() {
-        return false;
-    }
-    let (offset, near) = (
-        Point::from_vec3(a.position.to(b.position)).within(fx!(500)),
-        a.radius + b.radius + CONTACT_MARGIN,
-    );
-    // The square of the distance only rises above its tangent.
-    offset.square().0 + 2 * offset.dot((b.velocity - a.velocity).scaled(step)).0.min(0)
-        > (near * near).0
 }
 
 /// A colour that neither body has yet.

@@ -7,11 +7,10 @@
 use super::meeting::Meeting;
 use super::store::Store;
 use crate::collide::Reach;
-use crate::dynamics::{BodyIx, BodyState, Trait, states};
-use crate::math::{Axes, Fx, Length, Point, Rotation, Unit, V3, fx};
-use crate::slots::BitSet;
+use crate::dynamics::{BodyIx, BodyState, states};
+use crate::features;
+use crate::math::{Fx, Length, Point, Unit, V3, fx};
 use crate::tuning::CONTACT_MARGIN;
-use crate::{Vec3, features};
 
 /// A contact that is taken this many radians too early or late is good enough: 2°.
 const SLIGHT_TURN: Length = fx!(0.035);
@@ -23,18 +22,6 @@ const STRIDE: Length = fx!(0.2);
 const MOST_LOOKS: u32 = 16;
 /// Each look stops this much of the way to the meeting, so that nothing thin is passed.
 const CAUTION: Unit = fx!(0.875);
-
-/// Where two bodies really are, while they stand as they do at another time.
-pub(super) struct Present([Stand; 2]);
-
-struct Stand {
-    index: BodyIx,
-    position: Vec3,
-    velocity: V3<20>,
-    rotation: Rotation,
-    axes: Axes,
-    turned: Length,
-}
 
 /// What a meeting promises for the rest of the step.
 struct Outlook {
@@ -75,83 +62,6 @@ impl Meeting {
 }
 
 impl Store<'_> {
-    fn present(&self, both: [BodyIx; 2]) -> Present {
-        Present(both.map(|index| {
-            let body = &self.bodies[index];
-            Stand {
-                index,
-                position: body.position,
-                velocity: body.velocity,
-                rotation: body.rotation,
-                axes: body.frame.axes,
-                turned: body.turned,
-            }
-        }))
-    }
-
-    /// Moves two bodies on by a share of the step, as if nothing new acted on them.
-    #[inline(never)]
-    pub(super) fn look_ahead(&mut self, both: [BodyIx; 2], share: Unit) -> Present {
-        let (present, time) = (self.present(both), self.header.timing.step.scaled(share));
-        for index in both {
-            let body = &mut self.bodies[index];
-            let mut mean = body.velocity;
-            if body.has_joints() && body.is(Trait::Orbits) {
-                // Simpson's rule along the arc.
-                let [middle, last] = [time.half(), time].map(|time| body.velocity_turned(time));
-                let sixth: Unit = fx!(0.1666666667);
-                mean = (mean * sixth + middle * sixth.times(4) + last * sixth).round();
-                body.velocity = last;
-            }
-            body.position += mean.scaled(time).to_vec3();
-            body.turn((body.spin * time).round_saturating());
-        }
-        present
-    }
-
-    /// After the solver: turns two bodies back to where the step began, as their joints have turned them already.
-    pub(super) fn look_back(&mut self, both: [BodyIx; 2]) -> Present {
-        let present = self.present(both);
-        for index in both {
-            let body = &mut self.bodies[index];
-            if body.has_joints() && self.awake.has(index.0) {
-                body.rotation = self.drives[index.slot()].rotation;
-                body.follow_rotation();
-            }
-        }
-        present
-    }
-
-    #[inline(never)]
-    pub(super) fn return_to(&mut self, present: &Present) {
-        for stand in &present.0 {
-            let body = &mut self.bodies[stand.index];
-            (body.position, body.velocity) = (stand.position, stand.velocity);
-            (body.rotation, body.frame.axes, body.turned) =
-                (stand.rotation, stand.axes, stand.turned);
-        }
-    }
-
-    /// What a pair may do in what is left of the step after a share of it, as it stands now.
-    #[inline(always)]
-    pub(super) fn reach_of(&self, both: [BodyIx; 2], gone: Unit) -> Reach {
-        let ([a, b], step) = (states(self.bodies, both), self.header.timing.step);
-        let left = if gone == Fx::ZERO {
-            step
-        } else {
-            step - step.scaled(gone)
-        };
-        let reach = Reach {
-            travel: (b.velocity - a.velocity).scaled(left),
-            margin: CONTACT_MARGIN + a.spin_reach(step) + b.spin_reach(step),
-            slop: a.slop.min(b.slop),
-        };
-        match a.has_joints() && b.has_joints() {
-            true => reach.if_turning_as_one([a, b], step).unwrap_or(reach),
-            false => reach,
-        }
-    }
-
     /// The share of the step after which a pair should be collided, given its `meeting` now: just before it meets
     /// or, if it does not, the nearest place from which the contact would not say that it does.
     #[inline]
@@ -202,27 +112,5 @@ impl Store<'_> {
             self.return_to(&present);
         }
         nearest.map_or(time, |(_, time)| time)
-    }
-}
-
-impl Reach {
-    /// The blades of a rotor move fast, but not against each other. A contact between them would be a plane that
-    /// stays behind, and that they would run into.
-    #[inline(never)]
-    fn if_turning_as_one(self, [a, b]: [&BodyState; 2], step: Unit) -> Option<Self> {
-        let offset = Point::from_vec3(a.position.to(b.position)).within(fx!(300));
-        let carried: Point = a.spin.scaled(step).cross(offset).round_saturating();
-        let turn = (b.spin.half() - a.spin.half())
-            .scaled(step)
-            .taxicab()
-            .min(Fx::ONE);
-        let apart = (self.travel - carried)
-            .taxicab()
-            .saturating_add(b.radius.scaled(turn).times(2));
-        (apart < (self.margin - CONTACT_MARGIN).over(4)).then(|| Self {
-            travel: V3::ZERO,
-            margin: CONTACT_MARGIN + apart,
-            ..self
-        })
     }
 }
