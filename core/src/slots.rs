@@ -93,6 +93,18 @@ impl Bits {
     pub const fn words_for(members: u32) -> usize {
         members.div_ceil(32) as usize
     }
+
+    /// What is in one of two sets but not in the other.
+    pub fn differences<'a>(a: &'a [Self], b: &'a [Self]) -> impl Iterator<Item = u32> + 'a {
+        let words = (0..).zip(a.iter().zip(b).map(|(a, b)| a.0 ^ b.0));
+        words
+            .filter(|&(_, bits)| bits != 0)
+            .flat_map(|(word, bits)| {
+                (0..32)
+                    .filter(move |bit| bits >> bit & 1 != 0)
+                    .map(move |bit| 32 * word + bit)
+            })
+    }
 }
 
 /// A set of indices. It is walked in rising order, which is the same on every target.

@@ -169,6 +169,27 @@ impl<'a> Tree<'a> {
         leaf
     }
 
+    /// Gives a leaf another box, and returns the item's leaf. One that stays near its sibling keeps its place, and
+    /// rotations do the rest.
+    pub fn shift(&mut self, leaf: NodeIx, bounds: Aabb) -> NodeIx {
+        let Node {
+            parent,
+            children: [item, _],
+            ..
+        } = self.nodes[leaf];
+        if let Some(parent) = parent.some() {
+            let children = self.nodes[parent].children;
+            let sibling = &self.nodes[children[usize::from(children[0] == leaf)]].bounds;
+            if sibling.union(&bounds).girth() <= sibling.girth() + bounds.girth() {
+                self.nodes[leaf].bounds = bounds;
+                self.mend_upward(parent, true);
+                return leaf;
+            }
+        }
+        self.remove(leaf);
+        self.insert(bounds, item.0)
+    }
+
     pub fn remove(&mut self, leaf: NodeIx) {
         let fork = self.nodes[leaf].parent;
         self.slots.release(self.nodes, leaf.0);
@@ -312,6 +333,9 @@ mod tests {
             let bounds = cube_at([(); 3].map(|()| rng.between(Real::ZERO, 20.into())).into());
             let slot = &mut leaves[item as usize];
             match slot.take() {
+                Some((leaf, _)) if rng.below(2) == 0 => {
+                    *slot = Some((tree.shift(leaf, bounds), bounds))
+                }
                 Some((leaf, _)) => tree.remove(leaf),
                 None => *slot = Some((tree.insert(bounds, item), bounds)),
             }

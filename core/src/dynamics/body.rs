@@ -330,6 +330,12 @@ impl BodyState {
         crate::features::JOINTS && self.first_joint != u32::MAX
     }
 
+    /// Whether contacts or a vehicle may hold it.
+    #[inline]
+    pub fn is_touched(&self) -> bool {
+        self.contacts != 0 || self.vehicle().is_some()
+    }
+
     #[inline]
     pub fn is_mounted_wheel(&self) -> bool {
         self.is(Trait::MountedWheel)

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable, must_cast};
 
 use super::gyroscope::Gyroscope;
 use super::{BodyState, Timing, Trait};
+use crate::features;
 use crate::math::lane::{lane_struct, rarely};
 use crate::math::{Fx, Guard, Rotation, Speed, Unit, V3, fading, fx};
 use crate::shape::Symmetry;
@@ -16,6 +17,13 @@ const SOLVER_LIMIT: Speed = fx!(1023);
 const CALM: Speed = fx!(128);
 /// The most that a component of a spin may be, in radians a second.
 const SPIN_LIMIT: Speed = fx!(1024);
+/// A turn of less than this, in radians about each axis, is as good as its tangent for telling an orbit.
+const STRAIGHT_TURN: Fx<20> = fx!(0.125);
+
+/// It has a fade or a gyroscope, or its kick is not calm.
+const NEEDS_CARE: u32 = 1;
+/// Only joints hold it. They start each substep by themselves, so nothing is given to it again.
+const UNTOUCHED: u32 = 2;
 
 lane_struct! {
     /// A body's velocity, as the solver sees it.
@@ -53,8 +61,8 @@ pub(crate) struct Drive {
     start: V3<20>,
     /// The share of its velocity that each substep takes away.
     fade: Unit,
-    /// Whether it has no fade and no gyroscope, and its kick is calm.
-    is_plain: u32,
+    /// [`NEEDS_CARE`] and [`UNTOUCHED`].
+    manner: u32,
     pub gyroscope: Gyroscope,
     /// Its rotation when the step began. Joints turn their bodies substep by substep.
     pub rotation: Rotation,
@@ -109,7 +117,12 @@ impl Motion {
             drive.gyroscope = Gyroscope::new(body, angular, timing);
         }
         let is_calm = Fx::all_under(&must_cast::<_, [Speed; 6]>(drive.kick), CALM);
-        drive.is_plain = (is_calm && drive.fade == Fx::ZERO && !drive.gyroscope.is_on()).into();
+        if !is_calm || drive.fade != Fx::ZERO || drive.gyroscope.is_on() {
+            drive.manner = NEEDS_CARE;
+        }
+        if body.has_joints() && !body.is_touched() {
+            drive.manner |= UNTOUCHED;
+        }
         (
             Self {
                 linear: body.velocity,
@@ -122,8 +135,19 @@ impl Motion {
 
     #[inline(always)]
     pub fn kick(&mut self, drive: &mut Drive, guard: &mut Guard) {
+        if features::JOINTS && drive.manner & UNTOUCHED != 0 {
+            if drive.manner == UNTOUCHED && Fx::all_under(&self.parts(), CALM) {
+                self.linear += drive.kick[0];
+                self.angular += drive.kick[1];
+                return;
+            }
+            drive.unborne = [self.linear, self.angular];
+        }
         let (now, before) = (self.parts(), must_cast::<_, [Speed; 6]>(drive.unborne));
-        if drive.is_plain == 0 || !Fx::all_under(&now, CALM) || !Fx::all_under(&before, CALM) {
+        if drive.manner & NEEDS_CARE != 0
+            || !Fx::all_under(&now, CALM)
+            || !Fx::all_under(&before, CALM)
+        {
             return self.kick_with_care(drive, guard);
         }
         let kicked = [self.linear + drive.kick[0], self.angular + drive.kick[1]];
@@ -167,12 +191,6 @@ impl Drive {
     #[inline]
     pub fn set_aside(&mut self, motion: &Motion) {
         self.unborne = self.borne(motion);
-    }
-
-    /// For a body that no contact holds.
-    #[inline]
-    pub fn bear_nothing(&mut self, motion: &Motion) {
-        self.unborne = [motion.linear, motion.angular];
     }
 
     /// Ends the body's step after `share` of it, so that nothing moves it on from there.
@@ -255,7 +273,11 @@ impl BodyState {
     /// Notes whether its new velocity is much nearer to its old one turned than to that as it was.
     #[inline(never)]
     fn note_orbit(&mut self, velocity: V3<20>, timing: &Timing) {
-        let turned = self.velocity_turned(timing.step);
+        let turn = self.spin.scaled(timing.step);
+        let turned = match turn.largest() < STRAIGHT_TURN {
+            true => self.velocity + turn.cross(self.velocity).round(),
+            false => self.velocity_turned(timing.step),
+        };
         let miss = |guess: V3<20>| (velocity.half() - guess.half()).largest();
         self.set(Trait::Orbits, miss(turned) < miss(self.velocity).half());
     }

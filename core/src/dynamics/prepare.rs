@@ -100,14 +100,6 @@ fn lever_at<L: Lane>(anchor: Point<L>, direction: Direction<L>, frame: &Frame<L>
     lever(anchor.convert::<24>().cross(direction).round(), frame)
 }
 
-#[inline(always)]
-fn reciprocal<L: Lane>(mut value: Gain<L>) -> Gain<L> {
-    for lane in 0..L::WIDTH {
-        value.set_lane(lane, value.lane(lane).rough_reciprocal());
-    }
-    value
-}
-
 impl<L: Lane> Rows<L> {
     /// `None` for a lane that only pads the batch. Those come last.
     #[inline(always)]
@@ -290,8 +282,10 @@ impl<L: Lane> Rows<L> {
                     one + self.turning(&self.points[k].row, &self.points[other].row, Has::Turner);
             }
             let exists = data.count - Fx::splat(Fx(k as i32));
-            self.points[k].row.mass =
-                exists.if_positive(reciprocal(self.coupling[coupling_of(k, k)]), Fx::zero());
+            self.points[k].row.mass = exists.if_positive(
+                self.coupling[coupling_of(k, k)].rough_reciprocal(),
+                Fx::zero(),
+            );
             self.points[k].row.impulse = data.points[k].impulse.at_most(self.impulse_limit);
         }
     }
@@ -309,13 +303,13 @@ impl<L: Lane> Rows<L> {
             .abs()
             .at_most(Fx::splat(fx!(18)));
         let sliding = data.count.if_positive(
-            reciprocal(Gain::splat(Fx::ONE) + diagonal + across),
+            (Gain::splat(Fx::ONE) + diagonal + across).rough_reciprocal(),
             Fx::zero(),
         );
         let (mut twisting, mut coupling) = (Gain::zero(), [Gain::zero(); 2]);
         if self.twists() {
             twisting = data.twist_arm.if_positive(
-                reciprocal(self.turning(twist, twist, Has::Mover)),
+                self.turning(twist, twist, Has::Mover).rough_reciprocal(),
                 Fx::zero(),
             );
             coupling = [

@@ -6,7 +6,7 @@
 //! only its *spindle*, as a wheel's follows its axle. The frame catches up when the step ends.
 
 use super::BodyState;
-use crate::math::{Rotation, V3};
+use crate::math::{Axes, Rotation, V3};
 use crate::shape::Symmetry;
 
 /// A body is slender if one radius of gyration is less than the others over this.
@@ -35,6 +35,19 @@ impl BodyState {
         match self.spindle() {
             None => self.turn(turn),
             Some(spindle) => self.turn_about_spindle(turn, spindle),
+        }
+    }
+
+    /// The same for turns that have been worked out already. Their sum is `turned`, and they end with this rotation
+    /// and these axes of its frame.
+    #[inline]
+    pub fn take_turns(&mut self, turned: V3<24>, rotation: Rotation, axes: Axes) {
+        self.rotation = rotation;
+        if self.note_turn(turned) {
+            self.frame.axes = axes;
+            if self.spindle().is_none() {
+                self.follow_rotation();
+            }
         }
     }
 

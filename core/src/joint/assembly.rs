@@ -14,16 +14,15 @@ use bytemuck::{Pod, Zeroable};
 
 use super::block::{Block, Goal};
 use super::measure::Gauge;
-use super::pin::Job;
 use super::row::{Role, Status};
 use super::scale::{Long, Scale};
 use super::tuning::{
     CORRECTION, JERK_PASSES, LOOSE_CORRECTION, LOOSE_SLACK, LOOSE_SWEEPS, SLIGHT_CORRECTION,
 };
-use super::{JointState, Member, Scratch};
+use super::{JointState, Lists, Member, Scratch};
 use crate::dynamics::{BodyState, Motion, Movement, Pass, Timing};
 use crate::math::{Guard, V3};
-use crate::{Lanes, real};
+use crate::real;
 
 /// A held impulse is found again from nothing if it alone would give more speed than this.
 const MOST_HELD_KICK: Long = Long::from_real(real!(64));
@@ -38,9 +37,9 @@ pub(crate) struct Assembly {
     links: [u32; 2],
     members: [u32; 2],
     pub(super) rows: [u32; 2],
-    /// How many of its first links are pins, and in how many batches.
-    pub(super) pins: u32,
-    pub(super) batches: u32,
+    /// Whether one of its bodies also has pins. It is then a part of a net, and loose.
+    pub is_knotted: u32,
+    unused: u32,
     pub(super) is_whole: u16,
     /// Whether it did not turn steadily when it was last measured.
     pub(super) was_shaking: u16,
@@ -69,11 +68,6 @@ impl Assembly {
         range(self.links)
     }
 
-    /// Those that are solved by rows.
-    pub(super) fn row_links(&self) -> Range<usize> {
-        range([self.links[0] + self.pins, self.links[1]])
-    }
-
     pub fn members(&self) -> Range<usize> {
         range(self.members)
     }
@@ -82,13 +76,13 @@ impl Assembly {
 /// All that the joints of a world work on in a step.
 pub(crate) struct Rigging<'a> {
     pub scratch: Scratch<'a>,
+    pub lists: Lists<'a>,
     pub joints: &'a mut [JointState],
     pub bodies: &'a mut [BodyState],
     /// By [`crate::dynamics::BodyIx::slot`].
     pub motions: &'a mut [Motion],
     pub movements: &'a mut [Movement],
     pub timing: &'a Timing,
-    pub lanes: Lanes,
     pub guard: &'a mut Guard,
 }
 
@@ -113,7 +107,7 @@ impl Rigging<'_> {
         if assembly.is_whole != 0 {
             return work(self, assembly.links(), range(assembly.rows));
         }
-        for link in assembly.row_links() {
+        for link in assembly.links() {
             work(self, link..link + 1, self.scratch.links[link].rows());
         }
     }
@@ -148,15 +142,12 @@ impl Rigging<'_> {
         self.for_each_dynamic(assembly, |member, motion, _, _| member.scatter(motion));
     }
 
-    /// Finds what the present tensions ask of the members' inertia. With pins, what they asked when the
-    /// step began stands.
+    /// Finds what the present tensions ask of the members' inertia.
     fn strain(&mut self, assembly: &Assembly) {
-        if assembly.pins == 0 {
-            for member in &mut self.scratch.members[assembly.members()] {
-                member.strain = [Long::ZERO; 3];
-            }
-            self.add_strain(assembly);
+        for member in &mut self.scratch.members[assembly.members()] {
+            member.strain = [Long::ZERO; 3];
         }
+        self.add_strain(assembly);
     }
 
     pub(super) fn add_strain(&mut self, assembly: &Assembly) {
@@ -166,7 +157,7 @@ impl Rigging<'_> {
             rows,
             ..
         } = &mut self.scratch;
-        for link in &mut links[assembly.row_links()] {
+        for link in &mut links[assembly.links()] {
             link.strain(&rows[link.rows()], members, self.timing.substep);
         }
     }
@@ -207,7 +198,6 @@ impl Rigging<'_> {
             rigging.block(rows).factor(0);
         });
         assembly.fastest = fastest;
-        self.run_pins(assembly, Job::Measure);
     }
 
     /// The joints' part in a pass. It comes after the contacts'.
@@ -228,13 +218,11 @@ impl Rigging<'_> {
             let is_steady = is_whole && assembly.was_shaking == 0;
             self.for_each_dynamic(assembly, |member, _, _, _| member.damp(is_steady));
         }
-        if pass == Pass::Relax && !is_whole {
+        if pass == Pass::Relax && !is_whole && assembly.is_knotted == 0 {
             for _ in 0..LOOSE_SWEEPS {
-                self.run_pins(assembly, Job::Pass(Pass::Bounce));
                 self.sweep(assembly);
             }
         }
-        self.run_pins(assembly, Job::Pass(pass));
         match pass {
             Pass::WarmStart => self.start_substep(assembly),
             Pass::Push => self.for_each_block(assembly, |rigging, _, rows| {
@@ -333,7 +321,7 @@ impl Rigging<'_> {
                 .solve(Goal::TakeBack(&mut assembly.credit));
         }
         // Each change of inertia loses a little spin, so a steady whirl keeps what the step began with.
-        if assembly.pins == 0 && (assembly.was_shaking != 0 || assembly.is_whole == 0) {
+        if assembly.was_shaking != 0 || assembly.is_whole == 0 {
             self.reweigh(assembly);
         } else {
             self.for_each_dynamic(assembly, |member, _, body, guard| {
@@ -405,8 +393,7 @@ impl Rigging<'_> {
 
     /// After the last substep: keeps what the next step needs, and marks the joints that broke.
     pub fn finish(&mut self, assembly: &Assembly) {
-        self.remember_pins(assembly);
-        for link in &self.scratch.links[assembly.row_links()] {
+        for link in &self.scratch.links[assembly.links()] {
             let joint = &mut self.joints[link.joint];
             joint.is_broken = link.is_broken.into();
             (joint.memory.credit, joint.memory.was_shaking) =

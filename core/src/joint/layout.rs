@@ -9,19 +9,17 @@ impl Rigging<'_> {
     /// Readies an assembly whose members are new, and whose links know only them and their joints.
     pub fn prepare(&mut self, assembly: &mut Assembly) {
         for link in &mut self.scratch.links[assembly.links()] {
-            let joint = &self.joints[link.joint];
+            let joint = &mut self.joints[link.joint];
+            joint.unpin(self.timing);
             link.mount(joint, joint.ends(self.bodies), self.scratch.members);
         }
-        let is_whole = self.is_narrow(assembly);
+        let is_whole = assembly.is_knotted == 0 && self.is_narrow(assembly);
         assembly.is_whole = is_whole.into();
         for member in self.scratch.members[assembly.members()]
             .iter_mut()
             .filter(|member| member.moves())
         {
             member.settle(&self.bodies[member.body], !is_whole);
-        }
-        if !is_whole {
-            self.make_pins(assembly);
         }
         self.make_rows(assembly);
         self.add_strain(assembly);
@@ -40,13 +38,14 @@ impl Rigging<'_> {
     }
 
     /// Whether one factor of all its rows would be small enough.
-    fn is_narrow(&mut self, assembly: &Assembly) -> bool {
+    pub fn is_narrow(&mut self, assembly: &Assembly) -> bool {
         let (links, members) = (
             &mut self.scratch.links[assembly.links()],
             &mut *self.scratch.members,
         );
         let (room, mut rows, mut entries) = (links.len() * ENTRIES_PER_JOINT, 0, 0);
         for link in links {
+            link.row_count = self.joints[link.joint].settings.row_count();
             link.first_column = rows;
             for member in link.members {
                 let member = &mut members[member as usize];
@@ -63,7 +62,7 @@ impl Rigging<'_> {
         entries <= rows as usize * WIDEST_MEAN_BAND
     }
 
-    /// Gives each link that is not a pin its rows, and them their places in the factor.
+    /// Gives each link its rows, and them their places in the factor.
     fn make_rows(&mut self, assembly: &mut Assembly) {
         let Scratch {
             links,
@@ -71,8 +70,8 @@ impl Rigging<'_> {
             rows,
             ..
         } = &mut self.scratch;
-        let mut start = (assembly.row_links().start * ENTRIES_PER_JOINT) as u32;
-        for link in &mut links[assembly.row_links()] {
+        let mut start = (assembly.links().start * ENTRIES_PER_JOINT) as u32;
+        for link in &mut links[assembly.links()] {
             let joint = &self.joints[link.joint];
             link.weigh(
                 joint,

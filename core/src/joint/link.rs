@@ -44,19 +44,15 @@ pub(crate) struct Link {
     pub(super) length: Scale,
     pub joint: JointIx,
     pub members: [u32; 2],
-    /// Where its rows are, or its pin.
+    /// Where its rows are.
     pub(super) first_row: u32,
     pub(super) row_count: u32,
     /// The first row of its block that shares a member with it.
     pub(super) first_column: u32,
-    /// Of a pin: its colour and its reduced mass.
-    pub(super) colour: u32,
-    pub(super) mass: Scale,
     pub closes_loop: u8,
     pub(super) is_broken: u8,
     pub(super) can_break: u8,
-    /// Whether it is a ball joint with no other rule, whose frames' axes do not matter.
-    pub(super) is_plain: u8,
+    unused: [u8; 5],
 }
 
 impl Link {
@@ -74,7 +70,6 @@ impl Link {
     ) {
         let settings = &joint.settings;
         self.row_count = settings.row_count();
-        self.is_plain = settings.is_plain().into();
         let mut starts = [Vec3::ZERO; 2];
         for (side, body) in bodies.into_iter().enumerate() {
             let member = &mut members[self.members[side] as usize];

@@ -82,7 +82,7 @@ impl<'a> Gauge<'a> {
             return;
         }
         let span = self.link.span(self.members);
-        if self.link.is_plain != 0 {
+        if self.joint.settings.is_plain() {
             self.pin(rows, &span);
         } else {
             self.measure_axes(rows, &span, has_moved);

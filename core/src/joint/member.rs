@@ -8,32 +8,15 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::knot::Bearing;
 use super::scale::{Long, Scale};
 use super::tuning::{
-    JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, SLIGHT_TURN, STEADINESS, TENSION_DAMPING, WIDEST_ARC,
+    JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, MOST_GYRATION, SLIGHT_TURN, STEADINESS,
+    TENSION_DAMPING, WIDEST_ARC,
 };
 use crate::dynamics::{BodyIx, BodyState, Frame, Locks, Motion};
-use crate::math::lane::lane_struct;
-use crate::math::{Axes, Fx, Guard, Length, Point, Rotation, Speed, Unit, V3, Wide, fx, per_axis};
+use crate::math::{Axes, Fx, Guard, Length, Point, Rotation, Speed, Unit, V3, Wide, per_axis};
 use crate::shape::Symmetry;
-
-/// The most that tension or an arm makes of a radius of gyration, in metres.
-const MOST_GYRATION: Length = fx!(120);
-/// The longest arm that a pin's formats hold, in metres and in radii of gyration.
-const LONGEST_PIN_ARM: Length = fx!(30);
-const LONGEST_PIN_LEVER: i32 = 8;
-
-lane_struct! {
-    /// How a member stands.
-    struct Bearing {
-        axes: Axes<L>,
-        /// What a torque about each axis of the world does to each part of the angular motion.
-        turning: [V3<22, L>; 3],
-        /// How far it has moved in this step.
-        shift: V3<25, L>,
-        unused: [L; 3],
-    }
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -72,13 +55,12 @@ pub(crate) struct Member {
     is_heavier: u8,
     joints: u8,
     longest_arm: Length,
-    /// A bit for each colour that one of its pins has.
-    pub(super) colours: u8,
-    is_compact: u8,
     /// Whether its frame never turns, so that `turning` need not follow it.
     is_ball: u8,
     /// Whether its last two turns were alike, so that the next can be foreseen.
     pub(super) is_steady: u8,
+    /// A bit for each colour that one of its pins has, while pins are being picked.
+    pub colours: u16,
 }
 
 impl Member {
@@ -86,7 +68,6 @@ impl Member {
     pub fn new(body: Option<(BodyIx, &BodyState)>) -> Self {
         let mut member = Self {
             body: BodyIx::NONE,
-            is_compact: 1,
             first_row: u32::MAX,
             ..Self::zeroed()
         };
@@ -132,17 +113,6 @@ impl Member {
         };
         let least = self.longest_arm.over(lever).min(MOST_GYRATION);
         self.least_gyration = V3(per_axis!(i => body.frame.gyration[i].convert().max(least)));
-        let is_short = |radius: &Length| radius.times(LONGEST_PIN_LEVER) >= self.longest_arm;
-        self.is_compact = (self.longest_arm <= LONGEST_PIN_ARM
-            && self.least_gyration.0.iter().all(is_short)
-            && !body.locks().need_holding())
-        .into();
-    }
-
-    /// Whether its joints can be pins.
-    #[inline]
-    pub(super) fn is_compact(&self) -> bool {
-        self.is_compact != 0
     }
 
     /// Takes up its body's motion, once its strain is known.

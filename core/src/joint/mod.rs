@@ -7,7 +7,8 @@
 //! | [`measure`] | turns each lock, limit and motor into a [`row`], afresh in every substep |
 //! | [`block`] | solves a set of rows at once, exactly, through its [`factor`] |
 //! | [`assembly`] | takes bodies that are joined together through a substep |
-//! | [`pin`] | is the quick form of a ball joint, for the thousands in a [`net`] |
+//! | [`pin`] | is the quick form of a ball joint, for the thousands in a [`net`], whose bodies are [`knot`]s |
+//! | [`weave`] | lays a net out |
 //!
 //! docs/joints.md gives the reasons.
 
@@ -17,6 +18,7 @@ mod block;
 mod def;
 mod error;
 mod factor;
+mod knot;
 mod layout;
 pub(crate) mod limits;
 mod link;
@@ -32,15 +34,19 @@ mod stance;
 mod state;
 mod tuning;
 mod validate;
+mod weave;
 
 pub(crate) use assembly::{Assembly, Rigging};
 pub use axis::{Axis, Freedom, Gains, Motor};
 pub use def::{JointDef, JointKind};
 pub use error::JointError;
+pub(crate) use knot::Knot;
 pub(crate) use link::Link;
 pub(crate) use member::Member;
-pub(crate) use scratch::{JointRows, ROWS_PER_JOINT, Scratch};
+pub(crate) use net::{COLOURS, Job, Net, NetSize, Stage};
+pub(crate) use scratch::{JointRows, Lists, NO_COLOUR, ROWS_PER_JOINT, Scratch, carve};
 pub(crate) use state::{JointIx, JointState, Settings};
+pub(crate) use tuning::LOOSE_SWEEPS;
 
 crate::slots::handle! {
     /// Names a joint of a world.

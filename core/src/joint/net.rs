@@ -1,204 +1,255 @@
-//! Which joints of a loose assembly become [`Pin`]s, and their way into batches and back.
+//! All the [`Pin`]s of a world and their [`Knot`]s, on their way through a step.
 //!
-//! Pins are coloured so that no two of a colour share a member, and every target solves the colours in
+//! Pins are coloured so that no two of a colour share a dynamic body, and every target solves the colours in
 //! order. So the width of the lanes cannot change a bit.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, must_cast};
 
-use super::assembly::{Assembly, Rigging};
-use super::pin::{IMPULSE_LIMIT, Job, Pin, Pins};
-use super::scale::{Long, Scale};
-use super::scratch::ENTRIES_PER_JOINT;
-use super::{Link, Member};
-use crate::math::{Fx, Unit, V3, per_axis};
-use crate::{Lanes, Real, Vec3, real};
+use super::JointState;
+use super::knot::{Bearing, Knot, Place, Turning};
+use super::pin::Pin;
+use super::scratch::{WORDS_PER_PIN, take};
+use crate::dynamics::{BodyState, Drive, Motion, Movement, Pass, Timing};
+use crate::math::lane::{self, Kernel, Lane};
+use crate::math::{Fx, Guard, Unit, V3};
 
-/// A knot of a net has four joints, and greedy colouring needs up to twice that.
-const COLOURS: usize = 8;
+/// A knot of a square net has four pins and one of a cubic lattice six. Greedy colouring needs up to twice that.
+pub(crate) const COLOURS: usize = 12;
 /// Room is counted for the widest lanes of any target, so that all targets make the same pins.
 const WIDEST_LANES: usize = 8;
-const PIN_WORDS: usize = size_of::<Pin>() / size_of::<i32>();
-/// The farthest apart that a pin's centres may be along an axis, so that its sums fit.
-const FARTHEST: Long = Long::from_real(real!(60));
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 struct Aligned([i32; WIDEST_LANES]);
 
-impl Lanes {
-    fn width(self) -> usize {
-        match self {
-            Self::Scalar => 1,
-            Self::Neon => 4,
-            Self::Avx2 => 8,
-        }
-    }
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct NetSize {
+    pub pins: u32,
+    pub knots: u32,
+    /// The lanes of all batches of pins.
+    pub(super) seats: u32,
+    /// How many knots need more than their pins in this step.
+    busy: u32,
 }
 
-impl Link {
-    fn can_be_pin(&self, members: &[Member]) -> bool {
-        self.is_plain != 0
-            && self.offset.iter().all(|part| part.abs() < FARTHEST)
-            && self
-                .members
-                .iter()
-                .all(|&member| members[member as usize].is_compact())
-    }
-}
-
-impl Assembly {
-    /// Its batches. They take the place of its pins' part of the factor.
-    fn pin_words<'a>(&self, factor: &'a mut [Unit], lanes: Lanes) -> &'a mut [i32] {
-        let room = &mut factor[self.links().start * ENTRIES_PER_JOINT..]
-            [..self.pins as usize * ENTRIES_PER_JOINT];
-        let aligned: &mut [Aligned] = bytemuck::pod_align_to_mut(room).1;
-        &mut bytemuck::must_cast_slice_mut(aligned)
-            [..self.batches as usize * lanes.width() * PIN_WORDS]
-    }
-}
-
-/// The words of the pin in one lane of one batch.
-fn lane_of(words: &mut [i32], place: usize, width: usize) -> impl Iterator<Item = &mut i32> {
-    let batch = &mut words[place / width * width * PIN_WORDS..][..width * PIN_WORDS];
-    batch
-        .chunks_exact_mut(width)
-        .map(move |field| &mut field[place % width])
-}
-
-impl Rigging<'_> {
-    /// Moves the links that can be pins to the front, and makes their batches.
-    pub(super) fn make_pins(&mut self, assembly: &mut Assembly) {
-        let (links, members) = (
-            &mut self.scratch.links[assembly.links()],
-            &mut *self.scratch.members,
-        );
-        let (mut counts, mut pins) = ([0_usize; COLOURS], 0);
-        for index in 0..links.len() {
-            let link = &mut links[index];
-            let [a, b] = link.members.map(|member| member as usize);
-            let colour = (members[a].colours | members[b].colours).trailing_ones() as usize;
-            if colour < COLOURS && link.can_be_pin(members) {
-                members[a].colours |= 1 << colour;
-                members[b].colours |= 1 << colour;
-                (link.colour, counts[colour]) = (colour as u32, counts[colour] + 1);
-                if index != pins {
-                    links.swap(index, pins);
-                }
-                pins += 1;
-            }
-        }
-        let padded: usize = counts
+impl NetSize {
+    /// For so many pins of each colour.
+    pub fn new(counts: &[u32; COLOURS], knots: u32, width: usize) -> Self {
+        let seats = counts
             .iter()
-            .map(|count| count.next_multiple_of(WIDEST_LANES))
-            .sum();
-        if padded * PIN_WORDS + WIDEST_LANES > pins * ENTRIES_PER_JOINT {
-            return;
-        }
-        let (mut places, width) = ([0; COLOURS], self.lanes.width());
-        for (place, count) in places.iter_mut().zip(counts) {
-            *place = assembly.batches as usize * width;
-            assembly.batches += count.div_ceil(width) as u32;
-        }
-        assembly.pins = pins as u32;
-        assembly.pin_words(self.scratch.factor, self.lanes).fill(0);
-        for index in assembly.links().take(pins) {
-            let place = &mut places[self.scratch.links[index].colour as usize];
-            let pin = self.make_pin(index, *place);
-            // The rest is filled in when it is measured.
-            let fields = &bytemuck::must_cast_ref::<_, [i32; PIN_WORDS]>(&pin)
-                [..core::mem::offset_of!(Pin, mean) / 4];
-            for (word, &field) in lane_of(
-                assembly.pin_words(self.scratch.factor, self.lanes),
-                *place,
-                width,
-            )
-            .zip(fields)
-            {
-                *word = field;
-            }
-            *place += 1;
+            .map(|count| count.next_multiple_of(width as u32));
+        Self {
+            pins: counts.iter().sum(),
+            knots,
+            seats: seats.sum(),
+            busy: 0,
         }
     }
 
-    /// Also adds its strain to its members.
-    fn make_pin(&mut self, index: usize, place: usize) -> Pin {
-        let (link, members) = (&mut self.scratch.links[index], &mut *self.scratch.members);
-        let joint = &self.joints[link.joint];
-        let inverse_masses = link
-            .members
-            .map(|member| members[member as usize].inverse_mass);
-        let inverse_mass = inverse_masses[0] + inverse_masses[1];
-        (link.mass, link.first_row) = (Scale::ONE.over(inverse_mass), place as u32);
-        let speed = |impulse: Scale| (impulse * inverse_mass).to_long().narrow::<20>();
-        let mut pin = Pin {
-            link: index as i32 + 1,
-            members: link.members.map(|member| member as i32),
-            is_sound: Fx::ONE,
-            shares: inverse_masses.map(|own| (own * link.mass).to_unit()),
-            arms: [link.mounts[0].arm.convert(), link.mounts[1].arm.convert()],
-            offset: V3(per_axis!(i => link.offset[i].narrow())),
-            strength: Fx::MAX,
-            ..Pin::zeroed()
-        };
-        if let [Some(force), _] = joint.settings.strengths() {
-            pin.strength = speed(Scale::from(force) * self.timing.substep.into());
-        }
-        if joint.memory.known == 0b111 {
-            pin.impulse = V3(per_axis!(i => speed(joint.memory.impulses[i]))).within(IMPULSE_LIMIT);
-        }
-        let tension = pin.impulse.largest();
-        for side in 0..2 {
-            let travel: Fx<24> = (tension.scaled(pin.shares[side]) * self.timing.substep).round();
-            let strain = Long::from(travel).scaled(pin.arms[side].largest());
-            for part in &mut members[link.members[side] as usize].strain {
-                *part += strain;
-            }
-        }
-        pin
+    /// Whether such a net fits in what its pins bring. Few pins of many colours do not.
+    pub fn fits(counts: &[u32; COLOURS], knots: u32) -> bool {
+        let size = Self::new(counts, knots, WIDEST_LANES);
+        let per_knot = size_of::<(Turning, Bearing, Place, Knot, u32)>();
+        let bytes = size.seats as usize * size_of::<Pin>() + (size.room_for_knots() + 1) * per_knot;
+        bytes + size_of::<Aligned>() <= size.pins as usize * WORDS_PER_PIN * size_of::<i32>()
     }
 
-    #[inline]
-    pub(super) fn run_pins(&mut self, assembly: &Assembly, job: Job) {
-        if assembly.pins != 0 {
-            self.lanes.run(Pins {
-                job,
-                words: assembly.pin_words(self.scratch.factor, self.lanes),
-                members: self.scratch.members,
-                timing: self.timing,
-                guard: self.guard,
-            });
-        }
+    fn room_for_knots(&self) -> usize {
+        (self.knots as usize).next_multiple_of(WIDEST_LANES)
     }
+}
 
-    /// Keeps what the next step needs, and marks the joints that broke.
-    pub(super) fn remember_pins(&mut self, assembly: &Assembly) {
-        if assembly.pins == 0 {
-            return;
-        }
-        let (words, width) = (
-            assembly.pin_words(self.scratch.factor, self.lanes),
-            self.lanes.width(),
+pub(crate) struct Net<'a> {
+    pub size: &'a mut NetSize,
+    /// Batches of the lanes' width.
+    pub(super) pins: &'a mut [i32],
+    pub(super) turnings: &'a mut [i32],
+    pub knots: &'a mut [Knot],
+    /// These two begin with knot 0, which `knots` lacks.
+    pub(super) bearings: &'a mut [Bearing],
+    pub(super) places: &'a mut [Place],
+    /// The knots that are touched or taut, or have rows.
+    busy: &'a mut [u32],
+}
+
+impl<'a> Net<'a> {
+    /// `size` has pins, and [`fits`](NetSize::fits).
+    pub fn new(memory: &'a mut [i32], size: &'a mut NetSize) -> Self {
+        let aligned: &mut [Aligned] = bytemuck::pod_align_to_mut(memory).1;
+        let (rest, room) = (
+            &mut bytemuck::must_cast_slice_mut(aligned),
+            size.room_for_knots(),
         );
-        let rate = Scale::from(self.timing.substep_rate);
-        for link in &mut self.scratch.links[assembly.links()][..assembly.pins as usize] {
-            let mut pin = Pin::zeroed();
-            let fields = &mut bytemuck::must_cast_mut::<_, [i32; PIN_WORDS]>(&mut pin)
-                [..core::mem::offset_of!(Pin, levers) / 4];
-            for (field, word) in
-                fields
-                    .iter_mut()
-                    .zip(lane_of(words, link.first_row as usize, width))
+        Self {
+            turnings: bytemuck::must_cast_slice_mut(take::<Turning>(rest, room)),
+            pins: bytemuck::must_cast_slice_mut(take::<Pin>(rest, size.seats as usize)),
+            bearings: take(rest, room + 1),
+            places: take(rest, size.knots as usize + 1),
+            knots: take(rest, size.knots as usize),
+            busy: take(rest, size.knots as usize),
+            size,
+        }
+    }
+
+    fn busy(&self) -> impl Iterator<Item = (usize, &Knot)> {
+        let busy = self.busy[..self.size.busy as usize].iter();
+        busy.map(|&index| (index as usize, &self.knots[index as usize]))
+    }
+
+    /// Takes back the inertia that [`Job::Weigh`] lent.
+    pub fn unweigh(&self, bodies: &mut [BodyState]) {
+        for knot in &*self.knots {
+            knot.unweigh(&mut bodies[knot.body]);
+        }
+    }
+
+    /// Pins start each substep by themselves, so what they give must not be given again: see [`Drive::set_aside`].
+    pub fn set_aside(&self, motions: &[Motion], drives: &mut [Drive]) {
+        for (_, knot) in self.busy() {
+            drives[knot.body.slot()].set_aside(&motions[knot.body.slot()]);
+        }
+    }
+}
+
+/// The parts of a step, in their order.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Job {
+    /// Before the bodies enter the solver: lends them inertia, and measures the pins.
+    Weigh,
+    Pass(Pass),
+    /// After a drift: turns the knots, and measures the pins again.
+    Follow,
+    /// Turns the bodies, and keeps what the next step needs.
+    Finish,
+}
+
+/// One job, and all that it works on.
+pub(crate) struct Stage<'a> {
+    pub job: Job,
+    pub net: Net<'a>,
+    pub joints: &'a mut [JointState],
+    pub bodies: &'a mut [BodyState],
+    pub motions: &'a mut [Motion],
+    pub movements: &'a mut [Movement],
+    pub timing: &'a Timing,
+    pub guard: &'a mut Guard,
+    /// Set if a pin has broken.
+    pub is_torn: bool,
+}
+
+impl Kernel for &mut Stage<'_> {
+    #[inline(always)]
+    fn run<L: Lane>(self) {
+        let pins: &mut [Pin<L>] = bytemuck::cast_slice_mut(core::mem::take(&mut self.net.pins));
+        let turnings = bytemuck::cast_slice_mut(core::mem::take(&mut self.net.turnings));
+        let turnings: &mut [Turning<L>] = &mut turnings[..self.net.knots.len().div_ceil(L::WIDTH)];
+        match self.job {
+            Job::Pass(pass) => return self.pass(pins, pass),
+            Job::Finish => return self.finish(pins, turnings),
+            Job::Weigh => self.weigh(pins),
+            Job::Follow => {}
+        }
+        self.turn(turnings);
+        for pin in pins {
+            pin.measure(self.net.bearings, self.timing);
+        }
+    }
+}
+
+impl Stage<'_> {
+    #[inline(always)]
+    fn weigh<L: Lane>(&mut self, pins: &mut [Pin<L>]) {
+        let net = &mut self.net;
+        for (place, knot) in net.places[1..].iter_mut().zip(&*net.knots) {
+            *place = Place::new(self.bodies[knot.body].position);
+        }
+        for pin in pins {
+            pin.start(net.places);
+        }
+        net.size.busy = 0;
+        for (index, (knot, place)) in net.knots.iter_mut().zip(&net.places[1..]).enumerate() {
+            let body = &mut self.bodies[knot.body];
+            if knot.yields != 0
+                && (knot.weigh(body, place.strain) || knot.has_rows != 0 || body.is_touched())
             {
-                *field = *word;
+                net.busy[net.size.busy as usize] = index as u32;
+                net.size.busy += 1;
             }
-            let (joint, per_second) = (&mut self.joints[link.joint], link.mass * rate);
-            link.is_broken = (pin.is_sound == Fx::ZERO).into();
-            joint.is_broken = link.is_broken.into();
-            (joint.memory.known, joint.memory.held) = (0b111, 0);
-            joint.memory.impulses[..3]
-                .copy_from_slice(&per_axis!(i => link.mass * pin.impulse[i].into()));
-            let force: [Real; 3] = per_axis!(i => (per_second * pin.mean[i].into()).to_real());
-            joint.reaction = [force.into(), Vec3::ZERO];
+        }
+    }
+
+    /// Finds how the knots stand.
+    #[inline(always)]
+    fn turn<L: Lane>(&mut self, turnings: &mut [Turning<L>]) {
+        let (net, bodies) = (&mut self.net, &*self.bodies);
+        let bearings = net.bearings[1..].chunks_exact_mut(L::WIDTH);
+        for ((turning, knots), bearings) in turnings
+            .iter_mut()
+            .zip(net.knots.chunks(L::WIDTH))
+            .zip(bearings)
+        {
+            if self.job == Job::Weigh {
+                turning.start(
+                    #[inline(always)]
+                    |lane| &bodies[knots.get(lane).unwrap_or(&knots[0]).body],
+                );
+            } else {
+                turning.advance(
+                    self.motions,
+                    self.movements,
+                    self.timing.substep,
+                    self.guard,
+                );
+            }
+            lane::spread::<L, _, _>(&turning.bearing(), bearings);
+        }
+        for &index in &net.busy[..net.size.busy as usize] {
+            let knot = &net.knots[index as usize];
+            if knot.has_rows != 0 {
+                net.bearings[index as usize + 1].follow(&bodies[knot.body]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pass<L: Lane>(&mut self, pins: &mut [Pin<L>], pass: Pass) {
+        if pass == Pass::WarmStart {
+            for (_, knot) in self.net.busy() {
+                let angular = &mut self.motions[knot.body.slot()].angular;
+                *angular = angular.stretch(knot.kept).round();
+            }
+        }
+        let weight = Unit::ONE.over(self.timing.substeps);
+        for pin in pins {
+            pin.pass(pass, self.motions, weight, self.guard);
+        }
+    }
+
+    #[inline(always)]
+    fn finish<L: Lane>(&mut self, pins: &[Pin<L>], turnings: &[Turning<L>]) {
+        for pin in pins {
+            L::scatter(
+                must_cast(pin.load),
+                #[inline(always)]
+                |lane, load| {
+                    let index = (pin.joint.values()[lane] as usize).wrapping_sub(1);
+                    if let Some(joint) = self.joints.get_mut(index) {
+                        joint.load = must_cast(load);
+                        if pin.is_sound.lane(lane) == Fx::ZERO {
+                            (joint.is_broken, self.is_torn) = (1, true);
+                        }
+                    }
+                },
+            );
+        }
+        for (turning, knots) in turnings.iter().zip(self.net.knots.chunks(L::WIDTH)) {
+            for (lane, knot) in knots.iter().enumerate() {
+                if knot.yields != 0 && knot.has_rows == 0 {
+                    turning.finish(lane, &mut self.bodies[knot.body]);
+                    self.movements[knot.body.slot()].angular = V3::ZERO;
+                }
+            }
         }
     }
 }

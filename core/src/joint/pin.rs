@@ -3,128 +3,168 @@
 //! A pin is a joint's three rows in 32 bits, in the units of [`crate::dynamics`]: its impulse is divided
 //! by its reduced mass. docs/joints.md bounds its sums.
 
-use bytemuck::{must_cast, must_cast_ref};
+use bytemuck::must_cast;
 
-use super::Member;
-use super::member::Bearing;
+use super::knot::{Bearing, Place};
+use super::scale::Scale;
 use super::tuning::{LOOSE_CORRECTION, LOOSE_SLACK, PULL_IN};
 use crate::dynamics::{GENTLE, Gear, Gentle, Hard, Motion, Pass, Timing};
-use crate::math::lane::{self, Kernel, Lane, lane_struct, unroll};
-use crate::math::{Fx, Gain, Guard, Speed, Unit, V3, fx, per_axis};
+use crate::math::lane::{self, Lane, lane_struct, unroll};
+use crate::math::{Fx, Gain, Guard, Speed, Unit, V3, WideV3, fx, per_axis};
 
 /// The most that a component of a pin's impulse may be.
 pub(super) const IMPULSE_LIMIT: Speed = fx!(1000);
-
-/// What a lane with no pin reads.
-static NO_BEARING: Bearing = bytemuck::zeroed();
-static NO_MOTION: lane::Block = [0; 8];
+/// Centres that are farther apart along an axis count as this far, in metres, so that its sums fit.
+const FARTHEST: Fx<0> = Fx(61);
+/// The most that a knot's strain may be.
+const MOST_STRAIN: Fx<20> = fx!(1000);
 
 lane_struct! {
-    struct Pin {
-        /// Which link it is, from 1. Zero in a lane that only pads its batch.
-        link: L,
-        members: [L; 2],
-        /// Positive until it breaks.
-        is_sound: Fx<0, L>,
-        shares: [Unit<L>; 2],
-        /// As in its link.
-        arms: [V3<24, L>; 2],
-        offset: V3<24, L>,
-        /// The impulse that breaks it.
-        strength: Speed<L>,
+    /// What a pin leaves in its joint after each step.
+    struct Load {
         /// In this substep, and the mean over the step.
         impulse: V3<20, L>,
         mean: V3<20, L>,
-        /// The speed of the anchor for each part of each member's angular motion.
-        levers: [[V3<24, L>; 3]; 2],
-        /// Its response as L D Lᵀ: the entries under the diagonal, and one over D.
-        lower: [Gain<L>; 3],
-        masses: [Gain<L>; 3],
-        /// The speed that undoes its error.
-        bias: V3<20, L>,
+        /// The pair's reduced mass, as a [`Scale`]. Zero in a joint that was no pin in its last step.
+        mass: [L; 2],
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Job {
-    Measure,
-    Pass(Pass),
+impl Load {
+    pub(super) fn mass(&self) -> Scale {
+        must_cast(self.mass)
+    }
 }
 
-/// One job on the pins of an assembly.
-pub(super) struct Pins<'a> {
-    pub job: Job,
-    /// Batches of the lane's width. No two pins of one share a member.
-    pub words: &'a mut [i32],
-    pub members: &'a mut [Member],
-    pub timing: &'a Timing,
-    pub guard: &'a mut Guard,
+lane_struct! {
+    /// A symmetric matrix: its diagonal, and the entries that are in neither row nor column i.
+    struct Symmetric {
+        own: [Gain<L>; 3],
+        across: [Gain<L>; 3],
+    }
 }
 
-impl Kernel for Pins<'_> {
+impl<L: Lane> Symmetric<L> {
     #[inline(always)]
-    fn run<L: Lane>(self) {
-        let batches: &mut [Pin<L>] = bytemuck::cast_slice_mut(self.words);
-        let Job::Pass(pass) = self.job else {
-            for batch in batches {
-                batch.measure(self.members, self.timing);
-            }
-            return;
-        };
-        let weight = Unit::splat(Unit::ONE.over(self.timing.substeps));
-        for batch in batches {
-            let mut motions = [batch.gather(0, self.members), batch.gather(1, self.members)];
-            let before = batch.impulse;
-            let change = if pass == Pass::WarmStart {
-                batch.impulse =
-                    V3(per_axis!(i => batch.is_sound.if_positive(before[i], Fx::zero())));
-                batch.impulse
-            } else {
-                batch.solve(&motions, pass == Pass::Push, self.guard);
-                if pass == Pass::Relax {
-                    batch.break_if_overloaded();
-                    batch.mean += batch.impulse.scaled(weight);
-                }
-                batch.impulse - before
-            };
-            batch.apply(&mut motions, change, self.guard);
-            unroll!(side in [0, 1] => batch.scatter(side, motions[side], self.members));
+    fn times(&self, vector: V3<20, L>) -> WideV3<24, 20, L> {
+        WideV3(per_axis!(i => {
+            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+            self.own[i] * vector[i] + self.across[k] * vector[j] + self.across[j] * vector[k]
+        }))
+    }
+
+    /// Its inverse by cofactors, or zeros where `is_wanted` is not positive. No eigenvalue is under 1, and their sum
+    /// is at most 131. The result is up to 0.4% short, which only sets how fast a pin converges.
+    #[inline(always)]
+    fn inverse(&self, is_wanted: Fx<0, L>) -> Self {
+        let Self { own, across } = *self;
+        let minors: [[Fx<18, L>; 2]; 3] = per_axis!(i => {
+            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+            [
+                (own[j] * own[k] - across[i] * across[i]).round(),
+                (across[j] * across[k] - across[i] * own[i]).round(),
+            ]
+        });
+        let determinant =
+            own[0] * minors[0][0] + across[2] * minors[2][1] + across[1] * minors[1][1];
+        let scale = is_wanted.if_positive(determinant.round::<14>().short_reciprocal(), Fx::zero());
+        Self {
+            own: per_axis!(i => (minors[i][0] * scale).round()),
+            across: per_axis!(i => (minors[i][1] * scale).round()),
         }
     }
 }
 
+lane_struct! {
+    struct Pin {
+        /// Its bodies' places in the solver's arrays.
+        slots: [L; 2],
+        /// Positive until it breaks. Zero in a lane that only pads its batch.
+        is_sound: Fx<0, L>,
+        shares: [Unit<L>; 2],
+        /// The speed of the anchor for each part of each body's angular motion.
+        levers: [[V3<24, L>; 3]; 2],
+        /// The impulse that changes its speed by 1 along each axis. Zero once it has broken.
+        mass: Symmetric<L>,
+        load: Load<L>,
+        /// The speed that undoes its error.
+        bias: V3<20, L>,
+        /// The impulse that breaks it.
+        strength: Speed<L>,
+        /// Knot 0 is all that is static. It has no axes, and is at the origin.
+        knots: [L; 2],
+        /// From each centre of mass, in the body's axes.
+        arms: [V3<24, L>; 2],
+        /// From the start of the first arm to that of the second, when the step began.
+        offset: V3<24, L>,
+        /// What a static anchor adds to that, as in a [`Place`].
+        metres: V3<0, L>,
+        fraction: V3<24, L>,
+        /// The strain that an impulse of 1 puts on each knot.
+        straining: [Gain<L>; 2],
+        /// Its joint, from 1. Zero in a lane that only pads its batch.
+        joint: L,
+    }
+}
+
 impl<L: Lane> Pin<L> {
+    /// Takes up its knots' places, and adds its strain to them.
     #[inline(always)]
-    fn member(&self, side: usize, lane: usize) -> Option<usize> {
-        (self.link.values()[lane] != 0).then(|| self.members[side].values()[lane] as usize)
-    }
-
-    #[inline(always)]
-    fn gather(&self, side: usize, members: &[Member]) -> Motion<L> {
-        must_cast(L::gather(
+    pub(super) fn start(&mut self, places: &mut [Place]) {
+        let (knots, tension) = (self.knots, self.load.impulse.largest());
+        self.load.mean = bytemuck::Zeroable::zeroed();
+        lane::with_both(
+            places,
+            &knots,
+            [true; 2],
             #[inline(always)]
-            |lane| match self.member(side, lane) {
-                Some(member) => must_cast_ref(&members[member].motion),
-                None => &NO_MOTION,
-            },
-        ))
-    }
-
-    #[inline(always)]
-    fn scatter(&self, side: usize, motion: Motion<L>, members: &mut [Member]) {
-        L::scatter(
-            must_cast(motion),
-            #[inline(always)]
-            |lane, block| {
-                if let Some(member) = self.member(side, lane) {
-                    members[member].motion = must_cast(block);
+            |[a, b]: [&mut Place<L>; 2]| {
+                let metres = (b.metres - a.metres + self.metres).within(Fx::splat(FARTHEST));
+                self.offset = metres.convert() + b.fraction - a.fraction + self.fraction;
+                for (place, straining) in [a, b].into_iter().zip(self.straining) {
+                    place.strain = (place.strain + (tension * straining).round_saturating())
+                        .at_most(Fx::splat(MOST_STRAIN));
                 }
             },
         );
     }
 
+    /// Runs one pass. `weight` is one over the number of substeps. No two lanes may share a dynamic body.
     #[inline(always)]
-    fn measure(&mut self, members: &[Member], timing: &Timing) {
+    pub(super) fn pass(
+        &mut self,
+        pass: Pass,
+        motions: &mut [Motion],
+        weight: Unit,
+        guard: &mut Guard,
+    ) {
+        let slots = self.slots;
+        lane::with_both(
+            motions,
+            &slots,
+            [true; 2],
+            #[inline(always)]
+            |mut bodies: [&mut Motion<L>; 2]| {
+                let before = self.load.impulse;
+                let change = if pass == Pass::WarmStart {
+                    self.load.impulse =
+                        V3(per_axis!(i => self.is_sound.if_positive(before[i], Fx::zero())));
+                    self.load.impulse
+                } else {
+                    self.solve([bodies[0], bodies[1]], pass == Pass::Push, guard);
+                    if pass == Pass::Relax {
+                        self.break_if_overloaded();
+                        self.load.mean += self.load.impulse.scaled(Unit::splat(weight));
+                    }
+                    self.load.impulse - before
+                };
+                self.apply(&mut bodies, change, guard);
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn measure(&mut self, bearings: &[Bearing], timing: &Timing) {
         let mut gap = self.offset.widen::<30>();
         let diagonal = Gain::splat(Gain::ONE).widen::<30>();
         let zero = Gain::<L>::zero().widen::<30>();
@@ -132,11 +172,7 @@ impl<L: Lane> Pin<L> {
         let mut response = [diagonal, diagonal, diagonal, zero, zero, zero];
         unroll!(side in [0, 1] => {
             let mut copy = None;
-            let bearing: &Bearing<L> = lane::view::<L, _, _>(
-                &mut copy,
-                #[inline(always)]
-                |lane| self.member(side, lane).map_or(&NO_BEARING, |member| &members[member].bearing),
-            );
+            let bearing: &Bearing<L> = lane::view_slots(bearings, &self.knots[side], &mut copy);
             let arm = bearing.axes.outer_of(self.arms[side]);
             let moved = arm.widen::<30>() + bearing.shift.widen::<29>();
             gap = if side == 0 { gap - moved } else { gap + moved };
@@ -157,39 +193,22 @@ impl<L: Lane> Pin<L> {
             .round_saturating()
             .within(Fx::splat(PULL_IN.narrow()));
 
-        let [xx, yy, zz]: [Gain<L>; 3] = per_axis!(i => response[i].round());
-        let [yz, zx, xy]: [Gain<L>; 3] = per_axis!(i => response[3 + i].round());
-        let first = reciprocal(xx);
-        let (y_of_x, z_of_x) = (xy.scaled(first), zx.scaled(first));
-        let second = reciprocal(yy - xy.scaled(y_of_x));
-        let left = yz - zx.scaled(y_of_x);
-        let z_of_y = left.scaled(second);
-        self.lower = [y_of_x, z_of_x, z_of_y];
-        self.masses = [
-            first,
-            second,
-            reciprocal(zz - zx.scaled(z_of_x) - left.scaled(z_of_y)),
-        ];
+        let response = Symmetric {
+            own: per_axis!(i => response[i].round()),
+            across: per_axis!(i => response[3 + i].round()),
+        };
+        self.mass = response.inverse(self.is_sound);
     }
 
     #[inline(always)]
-    fn solve(&mut self, motions: &[Motion<L>; 2], is_correcting: bool, guard: &mut Guard) {
+    fn solve(&mut self, motions: [&Motion<L>; 2], is_correcting: bool, guard: &mut Guard) {
         let mut speed = (motions[1].linear - motions[0].linear).widen::<24>();
         unroll!(side in [0, 1] => unroll!(i in [0, 1, 2] => speed = speed + self.levers[side][i] * motions[side].angular[i]));
         if is_correcting {
             speed = speed + self.bias.widen::<24>();
         }
-        let [y_of_x, z_of_x, z_of_y] = self.lower;
-        let excess: V3<20, L> = speed.round_guarded(guard);
-        let y: Speed<L> = (excess[1].widen::<24>() - excess[0] * y_of_x).round_guarded(guard);
-        let z: Speed<L> =
-            (excess[2].widen::<24>() - excess[0] * z_of_x - y * z_of_y).round_guarded(guard);
-        let z = z.scaled(self.masses[2]);
-        let y: Speed<L> = (y * self.masses[1] - z * z_of_y).round_guarded(guard);
-        let x: Speed<L> =
-            (excess[0] * self.masses[0] - y * y_of_x - z * z_of_x).round_guarded(guard);
-        let mut wanted =
-            self.impulse - V3(per_axis!(i => self.is_sound.if_positive([x, y, z][i], Fx::zero())));
+        let change = self.mass.times(speed.round_guarded(guard));
+        let mut wanted: V3<20, L> = (self.load.impulse.widen::<24>() - change).round_guarded(guard);
         if is_correcting {
             wanted -= wanted.scaled(Unit::splat(LOOSE_SLACK));
         }
@@ -197,11 +216,11 @@ impl<L: Lane> Pin<L> {
             guard.clamped |= wanted.largest().any_above(Fx::splat(IMPULSE_LIMIT));
             wanted = wanted.within(Fx::splat(IMPULSE_LIMIT));
         }
-        self.impulse = wanted;
+        self.load.impulse = wanted;
     }
 
     #[inline(always)]
-    fn apply(&self, motions: &mut [Motion<L>; 2], impulse: V3<20, L>, guard: &mut Guard) {
+    fn apply(&self, motions: &mut [&mut Motion<L>; 2], impulse: V3<20, L>, guard: &mut Guard) {
         // Levers here are up to 8.
         if Fx::all_under(&impulse.0, GENTLE.times(4)) {
             self.apply_in::<Gentle>(motions, impulse, guard);
@@ -213,7 +232,7 @@ impl<L: Lane> Pin<L> {
     #[inline(always)]
     fn apply_in<G: Gear>(
         &self,
-        motions: &mut [Motion<L>; 2],
+        motions: &mut [&mut Motion<L>; 2],
         impulse: V3<20, L>,
         guard: &mut Guard,
     ) {
@@ -229,6 +248,7 @@ impl<L: Lane> Pin<L> {
     #[inline(always)]
     fn break_if_overloaded(&mut self) {
         if !self
+            .load
             .impulse
             .largest()
             .any_above(self.strength.scaled(Unit::splat(fx!(0.5))))
@@ -236,10 +256,13 @@ impl<L: Lane> Pin<L> {
             return;
         }
         for lane in 0..L::WIDTH {
-            let impulse = V3(per_axis!(i => self.impulse[i].lane(lane)));
-            if let Some(borne) = cut_to(impulse, self.strength.lane(lane)) {
+            if let Some(borne) = cut_to(self.load.impulse.lane(lane), self.strength.lane(lane)) {
                 self.is_sound.set_lane(lane, Fx::ZERO);
-                unroll!(i in [0, 1, 2] => self.impulse[i].set_lane(lane, borne[i]));
+                unroll!(i in [0, 1, 2] => {
+                    self.load.impulse[i].set_lane(lane, borne[i]);
+                    self.mass.own[i].set_lane(lane, Fx::ZERO);
+                    self.mass.across[i].set_lane(lane, Fx::ZERO);
+                });
             }
         }
     }
@@ -252,14 +275,4 @@ fn cut_to(impulse: V3<20>, most: Speed) -> Option<V3<20>> {
         .direction()
         .filter(|_| impulse.square() > most * most)?;
     Some(direction.reach(most))
-}
-
-/// A pivot is at least 1 but for rounding.
-#[inline(always)]
-fn reciprocal<L: Lane>(pivot: Gain<L>) -> Gain<L> {
-    let mut value = pivot.at_least(Fx::splat(Fx::ONE));
-    for lane in 0..L::WIDTH {
-        value.set_lane(lane, value.lane(lane).rough_reciprocal());
-    }
-    value
 }

@@ -28,10 +28,21 @@ pub(crate) struct Mount {
 }
 
 impl Mount {
+    #[inline]
+    pub(super) fn arm(settings: &Settings, side: usize, body: &BodyState) -> V3<22> {
+        V3::from_vec3(settings.anchors[side] - body.centre.to_vec3()).within(ARM_LIMIT)
+    }
+
+    /// Where the anchor is on what stays still.
+    pub(super) fn still_anchor(settings: &Settings, side: usize, body: Option<&BodyState>) -> Vec3 {
+        let anchor = settings.anchors[side];
+        body.map_or(anchor, |body| body.pose().transform(anchor))
+    }
+
     /// Fits it to a body that moves, and returns the place that its arm starts from.
     #[inline]
     pub(super) fn fit(&mut self, settings: &Settings, side: usize, body: &BodyState) -> Vec3 {
-        self.arm = V3::from_vec3(settings.anchors[side] - body.centre.to_vec3()).within(ARM_LIMIT);
+        self.arm = Self::arm(settings, side, body);
         if !settings.is_plain() {
             self.axes = settings.rotations[side].axes();
         }
@@ -45,13 +56,12 @@ impl Mount {
         side: usize,
         body: Option<&BodyState>,
     ) -> Vec3 {
-        let (mut anchor, mut rotation) = (settings.anchors[side], settings.rotations[side]);
-        if let Some(pose) = body.map(BodyState::pose) {
-            anchor = pose.transform(anchor);
-            rotation = Rotation::from_quat(pose.rotation * rotation.to_quat());
+        let mut rotation = settings.rotations[side];
+        if let Some(body) = body {
+            rotation = Rotation::from_quat(body.rotation.to_quat() * rotation.to_quat());
         }
         (self.arm, self.axes) = (V3::ZERO, rotation.axes());
-        anchor
+        Self::still_anchor(settings, side, body)
     }
 
     /// Its axes in the world, for a body with the axes `turn`.

@@ -2,11 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::pin::Load;
 use super::scale::Scale;
 use super::stance::Twist;
 use super::{Freedom, Gains, JointDef, JointKind, Motor};
-use crate::dynamics::{BodyIx, BodyState};
-use crate::math::{Fx, Length, Rotation, Speed};
+use crate::dynamics::{BodyIx, BodyState, Timing};
+use crate::math::{Fx, Length, Rotation, Speed, per_axis};
 use crate::slots::{Slot, index_type};
 use crate::{BodyId, Pose, Real, Vec3};
 
@@ -171,7 +172,7 @@ impl Settings {
 
     /// Whether it is a ball joint with no other rule, whose frames' axes do not matter.
     #[inline]
-    pub(super) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.sources == 0b111 && self.is_pinned != 0
     }
 
@@ -234,8 +235,9 @@ pub(crate) struct JointState {
     pub generation: u32,
     /// A broken joint stays in its bodies' lists, but joins nothing.
     pub is_broken: u32,
-    /// The mean force and torque on the second body in its last step.
-    pub reaction: [Vec3; 2],
+    pub(super) reaction: [Vec3; 2],
+    /// Stands in for `reaction` and `memory`, if it was a pin in its last step.
+    pub(super) load: Load,
     pub(super) memory: Memory,
     pub(super) twist: Twist,
     pub user_data: u64,
@@ -267,7 +269,8 @@ impl JointState {
     }
 
     /// Takes new settings, and forgets the impulses of rows that are gone or mean something else.
-    pub fn configure(&mut self, settings: &Settings) {
+    pub fn configure(&mut self, settings: &Settings, timing: &Timing) {
+        self.unpin(timing);
         let old = &self.settings;
         if old.twist_axis != settings.twist_axis {
             self.twist = Twist::zeroed();
@@ -277,7 +280,31 @@ impl JointState {
         self.settings = *settings;
     }
 
-    pub fn forget_impulses(&mut self) {
+    /// The mean force and torque on the second body in its last step.
+    pub fn reaction(&self, timing: &Timing) -> [Vec3; 2] {
+        if self.load.mass().is_zero() {
+            return self.reaction;
+        }
+        let per_second = self.load.mass() * timing.substep_rate.into();
+        let force = per_axis!(i => (per_second * self.load.mean[i].into()).to_real());
+        [force.into(), Vec3::ZERO]
+    }
+
+    /// Puts what it bore as a pin, if it was one, into the form that rows read.
+    #[inline]
+    pub(super) fn unpin(&mut self, timing: &Timing) {
+        let mass = self.load.mass();
+        if !mass.is_zero() {
+            self.reaction = self.reaction(timing);
+            (self.memory.known, self.memory.held) = (0b111, 0);
+            self.memory.impulses[..3]
+                .copy_from_slice(&per_axis!(i => mass * self.load.impulse[i].into()));
+            self.load = Load::zeroed();
+        }
+    }
+
+    pub fn forget_impulses(&mut self, timing: &Timing) {
+        self.unpin(timing);
         self.memory = Memory::zeroed();
     }
 

@@ -1,7 +1,7 @@
 //! The constants that set how joints behave. A change to one moves every hash.
 
 use super::scale::{Long, Scale};
-use crate::math::{Fine, Unit, fx};
+use crate::math::{Fine, Length, Unit, fx};
 use crate::real;
 
 /// The share of a joint's error that one substep undoes, where its assembly is solved whole.
@@ -53,6 +53,8 @@ pub const TURN_SHIFT: i32 = 4;
 pub const LONGEST_LEVER: i32 = 128;
 /// The same between joints that are solved one by one. Each would otherwise only spin the body.
 pub const LONGEST_LOOSE_LEVER: i32 = 2;
+/// The most that tension or an arm makes of a radius of gyration, in metres.
+pub const MOST_GYRATION: Length = fx!(120);
 /// The share of the spin of the inertia that tension adds which each substep takes away.
 pub const TENSION_DAMPING: Unit = fx!(0.25);
 /// A substep is solved again if its tension calls for this many times the inertia that it assumed, at

@@ -2,16 +2,106 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lane::Lane;
+use super::lane::{Lane, lane_struct, unroll};
 use super::real::rounded;
-use super::{Direction, Fx, Quat, Real, Unit, V3, Vec3, fx, per_axis};
+use super::{Direction, Fx, Quat, Real, Unit, V3, Vec3, Wide, fx, per_axis};
 
-/// A quaternion of length 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Rotation {
-    axis: V3<30>,
-    w: Unit,
+/// The series for a turn are exact to the last bit up to half a radian, or this much about each axis.
+const SHORT_TURN: Fx<24> = fx!(0.28);
+
+lane_struct! {
+    /// A quaternion of length 1.
+    #[derive(PartialEq, Eq)]
+    struct Rotation {
+        axis: V3<30, L>,
+        w: Unit<L>,
+    }
+}
+
+/// These are compiled in place, as lanes need. Other callers share the copies further down.
+impl<L: Lane> Rotation<L> {
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Rotation {
+        Rotation {
+            axis: self.axis.lane(lane),
+            w: self.w.lane(lane),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: Rotation) {
+        for i in 0..3 {
+            self.axis[i].set_lane(lane, value.axis[i]);
+        }
+        self.w.set_lane(lane, value.w);
+    }
+
+    /// The turn about `angle` by its length in radians.
+    #[inline(always)]
+    pub fn about_each(angle: V3<24, L>) -> Self {
+        let is_long = angle.largest() - Fx::splat(SHORT_TURN);
+        let mut turn = Self::about_short(V3(
+            per_axis!(i => is_long.if_positive(Fx::zero(), angle[i])),
+        ));
+        if is_long.any_above(Fx::zero()) {
+            for lane in (0..L::WIDTH).filter(|&lane| is_long.lane(lane).is_positive()) {
+                turn.set_lane(lane, Rotation::about(angle.lane(lane)));
+            }
+        }
+        turn
+    }
+
+    /// No component of `angle` is over [`SHORT_TURN`].
+    #[inline(always)]
+    fn about_short(angle: V3<24, L>) -> Self {
+        #[inline(always)]
+        fn series<L: Lane>(square: Unit<L>, [a, b, c]: [Unit; 3]) -> Unit<L> {
+            let inner = Unit::splat(b) - square.scaled(Unit::splat(c));
+            Unit::splat(Unit::ONE) - square.scaled(Unit::splat(a) - square.scaled(inner))
+        }
+
+        let half = V3::<30, L>(per_axis!(i => Fx(angle[i].convert::<29>().0)));
+        let square: Unit<L> = half.dot(half).round();
+        let sine = [fx!(0.1666666667), fx!(0.0083333333), fx!(0.0001984127)];
+        Self {
+            axis: half.scaled(series(square, sine)),
+            w: series(square, [fx!(0.5), fx!(0.0416666667), fx!(0.0013888889)]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn after_each(self, first: Self) -> Self {
+        Self {
+            axis: (first.axis * self.w + self.axis * first.w + self.axis.cross(first.axis)).round(),
+            w: (self.w * first.w - self.axis.dot(first.axis)).round(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn axes_of_each(self) -> Axes<L> {
+        // A product with 29 fraction bits dropped, read as one with 30 left, is doubled.
+        #[inline(always)]
+        fn twice<L: Lane>(sum: Wide<30, 30, L>) -> Unit<L> {
+            Fx(L::narrow(sum.0, 29))
+        }
+
+        let (v, w) = (self.axis, self.w);
+        let half = Unit::splat(Unit::ONE.half()).widen::<30>();
+        let mut axes = [v; 3];
+        unroll!(i in [0, 1, 2] => {
+            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+            axes[i][i] = twice(half - v[j] * v[j] - v[k] * v[k]);
+            axes[i][j] = twice(v[i] * v[j] + w * v[k]);
+            axes[i][k] = twice(v[i] * v[k] - w * v[j]);
+        });
+        Axes(axes)
+    }
+}
+
+impl core::fmt::Debug for Rotation {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.to_quat().fmt(f)
+    }
 }
 
 impl Rotation {
@@ -33,27 +123,15 @@ impl Rotation {
         Quat::new(x, y, z, self.w.to_real())
     }
 
-    /// The turn about `angle` by its length in radians.
+    /// The turn about `angle` by its length in radians. Long ones are halved, and doubled again.
+    #[inline(never)]
     fn about(mut angle: V3<24>) -> Self {
-        // The series below are exact to the last bit up to half a radian. Longer turns are halved.
         let mut halvings = 0;
-        while angle.largest() > fx!(0.28) {
+        while angle.largest() > SHORT_TURN {
             angle = angle.half();
             halvings += 1;
         }
-        let half = angle.convert::<30>().half();
-        let square: Unit = half.square().round();
-        let series = |a: Unit, b: Unit, c: Unit| {
-            Unit::ONE - square.scaled(a - square.scaled(b - square.scaled(c)))
-        };
-        let mut turn = Self {
-            axis: half.scaled(series(
-                fx!(0.1666666667),
-                fx!(0.0083333333),
-                fx!(0.0001984127),
-            )),
-            w: series(fx!(0.5), fx!(0.0416666667), fx!(0.0013888889)),
-        };
+        let mut turn = Self::about_short(angle);
         for _ in 0..halvings {
             turn = turn.after(turn);
         }
@@ -63,10 +141,7 @@ impl Rotation {
     #[cfg_attr(not(target_os = "none"), inline)]
     #[cfg_attr(target_os = "none", inline(never))]
     pub fn after(self, first: Self) -> Self {
-        Self {
-            axis: (first.axis * self.w + self.axis * first.w + self.axis.cross(first.axis)).round(),
-            w: (self.w * first.w - self.axis.dot(first.axis)).round(),
-        }
+        self.after_each(first)
     }
 
     /// Turns further about `angle`, a vector in world axes whose length is in radians.
@@ -75,13 +150,17 @@ impl Rotation {
         if angle == V3::ZERO {
             return self;
         }
-        let turned = Self::about(angle).after(self);
-        // One Newton step toward length 1 keeps rounding from adding up.
-        let square: Unit = (turned.axis.square() + turned.w * turned.w).round();
+        Self::about(angle).after(self).tidied()
+    }
+
+    /// One Newton step toward length 1, which keeps rounding from adding up.
+    #[inline(always)]
+    pub fn tidied(self) -> Self {
+        let square: Unit = (self.axis.square() + self.w * self.w).round();
         let scale = Unit::ONE + (Unit::ONE - square).half();
         Self {
-            axis: turned.axis.scaled(scale),
-            w: turned.w.scaled(scale),
+            axis: self.axis.scaled(scale),
+            w: self.w.scaled(scale),
         }
     }
 
@@ -98,18 +177,7 @@ impl Rotation {
     }
 
     pub fn axes(self) -> Axes {
-        let (v, w) = (self.axis, self.w);
-        // A product with 31 fraction bits, read as one with 30, is doubled.
-        let twice = |sum: super::Wide<30, 30>| Fx::<30>(i32::narrow(sum.0, 29));
-        let half = Unit::ONE.half().widen::<30>();
-        let mut axes = [V3::ZERO; 3];
-        for i in 0..3 {
-            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
-            axes[i][i] = twice(half - v[j] * v[j] - v[k] * v[k]);
-            axes[i][j] = twice(v[i] * v[j] + w * v[k]);
-            axes[i][k] = twice(v[i] * v[k] - w * v[j]);
-        }
-        Axes(axes)
+        self.axes_of_each()
     }
 }
 

@@ -7,7 +7,7 @@ use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lane::Lane;
+use super::lane::{Lane, unroll};
 use super::{Real, roots};
 
 /// A number with `F` fraction bits in each lane of `L`.
@@ -244,13 +244,35 @@ impl<const F: u32> Fx<F> {
     }
 }
 
-impl Gain {
+impl<L: Lane> Gain<L> {
     /// `1 / self` for a value from 1/64 up, to 1 part in 4,000 near 1: enough for a solver row's
-    /// mass, which only sets how fast it converges. One 32-bit division.
+    /// mass, which only sets how fast it converges. One 32-bit division in each lane.
     #[inline(always)]
-    pub fn rough_reciprocal(self) -> Self {
-        let coarse = ((self.0 as u32 + (1 << 10)) >> 11).max(1 << 7);
-        Self((((1 << 31) / coarse) << 6) as i32)
+    pub fn rough_reciprocal(mut self) -> Self {
+        for value in self.0.values_mut() {
+            let coarse = ((*value as u32 + (1 << 10)) >> 11).max(1 << 7);
+            *value = (((1 << 31) / coarse) << 6) as i32;
+        }
+        self
+    }
+}
+
+impl<L: Lane> Fx<14, L> {
+    /// `1 / self` for a value from 1 up, at most 0.4% short. It has no division, so lanes do it together.
+    #[inline(always)]
+    pub fn short_reciprocal(self) -> Unit<L> {
+        let one = Fx::<14>::ONE.0;
+        let (mut value, mut power) = (self.0.most(L::splat(one)), L::splat(Unit::ONE.0));
+        unroll!(bits in [16, 8, 4, 2, 1] => {
+            let under = L::splat((one << bits) - 1);
+            power = value.if_greater(under, power.halved(bits as u32), power);
+            value = value.if_greater(under, value.halved(bits as u32), value);
+        });
+        // From 1 to 2, the best straight line and one Newton step.
+        let (value, slope) = (Self(value), Unit::splat(fx!(0.47058824)));
+        let guess = Unit::splat(fx!(1.41176471)) - slope.scaled(value);
+        let error = Unit::splat(Unit::ONE) - guess.scaled(value);
+        (guess + guess.scaled(error)).scaled(Fx::<30, L>(power))
     }
 }
 

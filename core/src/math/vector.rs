@@ -59,6 +59,11 @@ impl<const F: u32, L: Lane> V3<F, L> {
         }))
     }
 
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> V3<F> {
+        V3(per_axis!(i => self[i].lane(lane)))
+    }
+
     /// The product, axis by axis.
     #[inline(always)]
     pub fn stretch<const G: u32>(self, other: V3<G, L>) -> WideV3<F, G, L> {

@@ -57,21 +57,24 @@ impl Store<'_> {
     /// Makes a new box for a body that would leave its own.
     pub(super) fn refit(&mut self, index: BodyIx) {
         let body = &self.bodies[index];
-        if let Some(span) = self.span_of(body) {
-            let (needed, fat) = (
-                Aabb::swept(span.middle, span.extent, span.travel),
-                &body.fat,
-            );
+        let fat = if let Some(span) = self.span_of(body) {
+            let needed = Aabb::swept(span.middle, span.extent, span.travel);
+            let is_held = body.fat.contains(&needed);
+            let is_tight = |least: &Aabb| body.fat.girth() <= TOO_LOOSE * least.girth();
             // The roomy box is the larger, so it is seldom needed to tell.
-            let is_tight = |least: Aabb| fat.girth() <= TOO_LOOSE * least.girth();
-            if fat.contains(&needed) && (is_tight(needed) || is_tight(span.roomy(body))) {
+            if is_held && is_tight(&needed) {
                 return;
             }
-        } else if body.fat == self.box_around_ground(body) {
-            return;
+            Some(span.roomy(body)).filter(|roomy| !(is_held && is_tight(roomy)))
+        } else {
+            Some(self.box_around_ground(body)).filter(|fat| *fat != body.fat)
+        };
+        if let Some(fat) = fat {
+            let (leaf, moving) = (body.leaf, !body.is_static());
+            let leaf = self.tree(moving).shift(leaf, fat);
+            (self.bodies[index].fat, self.bodies[index].leaf) = (fat, leaf);
+            self.moved.insert(index.0);
         }
-        self.leave_tree(index);
-        self.enter_tree(index);
     }
 
     /// The middle and the half-extents of a box around a shape, unless that is static geometry.

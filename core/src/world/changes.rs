@@ -325,7 +325,7 @@ impl Store<'_> {
         self.enter_tree(index);
         self.reconsider_pairs_of(index);
         if features::JOINTS {
-            self.refit_joints_of(index, &old);
+            self.refit_joints_of(index);
         }
         self.disturb(index);
     }
@@ -357,6 +357,9 @@ impl Store<'_> {
         self.wake_joined(index);
         self.leave_tree(index);
         self.bodies[index].set_pose(pose);
+        if self.bodies[index].has_joints() && self.bodies[index].is_static() {
+            self.forget_plan();
+        }
         self.enter_tree(index);
         self.reconsider_pairs_of(index);
     }

@@ -205,7 +205,7 @@ impl Store<'_> {
             ..Header::zeroed()
         };
         self.log[0] = Zeroable::zeroed();
-        self.clear_sets();
+        self.clear();
         self.set_gravity(def.gravity);
     }
 

@@ -209,7 +209,7 @@ impl Store<'_> {
         }
         self.check_geometry(sections[GEOMETRIES])?;
         *self.header = header;
-        self.clear_sets();
+        self.clear();
         for (room, bytes) in self.sections().into_iter().zip(sections) {
             room[..bytes.len()].copy_from_slice(bytes);
         }

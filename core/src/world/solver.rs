@@ -9,7 +9,6 @@ use super::Flags;
 use super::hooks::MaybeHooks;
 use super::pairs::PairIx;
 use super::store::Store;
-use crate::Lanes;
 use crate::dynamics::{
     ContactData, ContactIx, ContactState, Frame, Motion, Movement, Pass, Rows, SERIAL, Timing,
     Trait, states,
@@ -18,6 +17,7 @@ use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::COLOURS;
+use crate::{Lanes, features};
 
 /// What a lane with no contact reads.
 static NO_CONTACT: ContactData = bytemuck::zeroed();
@@ -30,6 +30,7 @@ pub(super) struct Solver<'s, 'w> {
     pub awake: usize,
     /// The rows of the contacts that are solved one by one.
     pub serial: &'w mut [Rows],
+    pub lanes: Lanes,
     pub guard: Guard,
     /// Whether these have any work in this step.
     pub any_locks: bool,
@@ -43,18 +44,26 @@ impl Store<'_> {
             world: self,
             awake: 0,
             serial: &mut [],
+            lanes,
             guard: Guard::default(),
             any_locks: false,
             any_gyroscopes: false,
             any_rolling: false,
         };
+        if features::JOINTS {
+            solver.weigh_knots();
+        }
         solver.start_bodies();
         if solver.awake > 0 {
             lanes.run(&mut solver);
             solver.world.report_touches();
             solver.world.sweep(hooks);
         }
-        solver.finish_bodies()
+        let flags = solver.finish_bodies();
+        if features::JOINTS {
+            solver.unweigh_knots();
+        }
+        flags
     }
 }
 

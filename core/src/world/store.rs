@@ -6,7 +6,7 @@ use super::Capacity;
 use super::events::{EventLog, EventRecord};
 use super::force_fields::ForceHeader;
 use super::geometry::GeometryHeader;
-use super::joints::JointHeader;
+use super::joints::{JointHeader, Plan};
 use super::pairs::Pair;
 use crate::collide::{Node, Tree, TreeState};
 use crate::dynamics::{
@@ -213,14 +213,17 @@ arrays! {
         /// The contacts of this step.
         solved: ContactIx [capacity.max_contacts()],
         rows: Rows [row_count(capacity.max_contacts() as usize)],
+        /// This and a part of `joint_rows` last from step to step, but can always be made again from the state.
+        plan: Plan [capacity.max_joints() != 0],
         joint_rows: JointRows [capacity.max_joints()],
         vehicle_rows: VehicleRows [capacity.max_vehicles()],
     }
 }
 
 impl Store<'_> {
-    /// Empties the sets, which must be empty beyond their used words.
-    pub fn clear_sets(&mut self) {
+    /// Readies the block for a new state. The sets must be empty beyond their used words.
+    pub fn clear(&mut self) {
+        self.forget_plan();
         for set in [
             &mut self.awake,
             &mut self.moved,

@@ -2,9 +2,9 @@
 
 use super::solver::{Solver, Work};
 use crate::dynamics::Pass;
+use crate::features;
 use crate::math::lane::{Kernel, Lane};
 use crate::tuning::BOUNCE_PASSES;
-use crate::{Lanes, features};
 
 impl Kernel for &mut Solver<'_, '_> {
     #[inline(always)]
@@ -15,13 +15,8 @@ impl Kernel for &mut Solver<'_, '_> {
         if features::VEHICLES {
             self.prepare_vehicles();
         }
-        let lanes = if L::WIDTH == 1 {
-            Lanes::Scalar
-        } else {
-            Lanes::widest()
-        };
         let joints = if features::JOINTS {
-            self.prepare_joints(lanes)
+            self.prepare_joints()
         } else {
             None
         };

@@ -1,6 +1,9 @@
 //! Assemblies that are too wide to be solved whole.
 
-use truestep::{BodyDef, BodyId, Filter, JointDef, Lanes, Shape, Vec3};
+use truestep::{
+    BodyDef, BodyId, BodyKind, Filter, JointDef, Lanes, Locks, Pose, Quat, Rng, Shape, Vec3,
+    WorldDef,
+};
 use truestep_tests::*;
 
 use crate::rig::*;
@@ -49,6 +52,8 @@ fn a_net_swings_down_and_stays_whole() {
         (ball(0.02), 1.0),
         (ball(0.01), 0.1),
         (tile, 0.5),
+        (bar(v(0.45, 0.04, 0.05), 1), 0.5),
+        (BodyDef::dynamic(Shape::capsule(r(0.1), r(0.3))), 0.6),
     ] {
         let mut scene = rig();
         add_net(&mut scene, knot, pitch, true, |_, def| def);
@@ -80,7 +85,7 @@ fn mixed(index: usize, def: JointDef) -> JointDef {
 
 #[test]
 fn the_joints_of_a_hanging_net_bear_its_weight() {
-    let mut scene = rig_with(truestep::WorldDef::new().sleep(false).gravity(v(0, 0, G)));
+    let mut scene = rig_with(WorldDef::new().sleep(false).gravity(v(0, 0, G)));
     let knots = add_net(&mut scene, ball(0.2).mass(r(2)), 1.0, true, mixed);
     scene.run(3);
     let hooks = scene
@@ -96,7 +101,7 @@ fn the_joints_of_a_hanging_net_bear_its_weight() {
 fn a_net_tears_where_it_is_overloaded() {
     // Each hook bears a column of 14 kg, and about twice that as the load first comes on.
     for (strength, broken) in [(35.0, 0), (7.0, SIDE)] {
-        let mut scene = rig_with(truestep::WorldDef::new().sleep(false).gravity(v(0, 0, G)));
+        let mut scene = rig_with(WorldDef::new().sleep(false).gravity(v(0, 0, G)));
         let hooks_break = |_, def: JointDef| {
             if def.bodies[0].is_none() {
                 def.break_force(r(strength * G))
@@ -165,10 +170,7 @@ fn a_net_that_is_abused_never_overflows_and_flags_alike_on_any_lanes() {
             let mut scene = rig();
             scene.world.set_lanes(lanes);
             let knots = add_net(&mut scene, ball(radius).mass(r(1)), pitch, true, mixed);
-            scene
-                .world
-                .set_locks(knots[30], truestep::Locks::TURN_X)
-                .unwrap();
+            scene.world.set_locks(knots[30], Locks::TURN_X).unwrap();
             let flags: Vec<_> = (0..24)
                 .map(|step| {
                     let (knot, sign) = (knots[step * 37 % knots.len()], [1, -1][step % 2]);
@@ -188,4 +190,126 @@ fn a_net_that_is_abused_never_overflows_and_flags_alike_on_any_lanes() {
         });
         assert_eq!(runs[0], runs[1]);
     }
+}
+
+#[test]
+fn a_net_that_nothing_holds_follows_its_parabola() {
+    let mut scene = rig();
+    let knots = add_net(&mut scene, ball(0.2), 1.0, false, mixed);
+    assert_near!(scene.after(knots[40], 2).p[1], -G * 2.0, 0.001);
+}
+
+#[test]
+fn a_whirling_net_of_tiles_or_drums_keeps_its_angular_momentum() {
+    let drum = BodyDef::dynamic(Shape::cylinder(r(0.5), r(0.9)));
+    for knot in [bar(v(0.9, 0.6, 0.8), 5), drum] {
+        let mut scene = weightless();
+        let spin = v(0.4, 0.3, 0.1);
+        for id in add_net(&mut scene, knot, 1.0, false, |_, def| def) {
+            let arm = scene.world.body(id).unwrap().position() - v(6.5, 0, 6.5);
+            scene.world.set_velocity(id, spin.cross(arm)).unwrap();
+            scene.world.set_spin(id, spin).unwrap();
+        }
+        let (before, energy) = (scene.momentum()[1], scene.kinetic_energy());
+        scene.run(3);
+        assert_below!(
+            distance(before, scene.momentum()[1]) / distance(before, [0.0; 3]),
+            0.01
+        );
+        assert_below!(scene.kinetic_energy() / energy, 1.001);
+        assert_below!(most(scene.gaps()), 0.001);
+    }
+}
+
+#[test]
+fn a_net_follows_the_kinematic_bar_that_it_hangs_from() {
+    let mut scene = rig_with(WorldDef::new().gravity(v(0, 0, G)));
+    let pole = BodyDef::kinematic(Shape::cuboid(v(14, 0.1, 0.1)));
+    let pole = scene.add(pole.at(v(6.5, 0, -0.5)));
+    let from_pole = |_, mut def: JointDef| {
+        def.bodies[0] = def.bodies[0].or(Some(pole));
+        def
+    };
+    let knots = add_net(&mut scene, ball(0.2), 1.0, true, from_pole);
+    scene.run(0.5);
+    scene.world.set_velocity(pole, v(0, 1, 0)).unwrap();
+    scene.world.set_spin(pole, v(0, 0, 0.2)).unwrap();
+    let gaps = scene.sample(3.0, |scene| most(scene.gaps()));
+    assert_below!(most(gaps), 0.01);
+    // The pole has risen 3 m, and its end another 6.5 m × sin 0.6.
+    assert_near!(scene.state(knots[SIDE - 1]).p[1], 6.67, 0.5);
+}
+
+/// One of the calls that change what a net is made of, or how it is held.
+fn meddle(scene: &mut Scene, knots: &[BodyId], post: BodyId, rng: &mut Rng) {
+    let joints: Vec<_> = scene.world.joints().map(|joint| joint.id()).collect();
+    let joint = joints[rng.below(joints.len() as u32) as usize];
+    let [knot, other] = [(); 2].map(|()| knots[rng.below(knots.len() as u32) as usize]);
+    let (world, nudge) = (&mut scene.world, any_vector(rng, 0.1));
+    let here = |id| world.body(id).map_or(Vec3::ZERO, |body| body.position());
+    let moved = [knot, post].map(|id| Pose::new(here(id) + nudge, Quat::IDENTITY));
+    let kinds = [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic];
+    // A call on a joint that has broken or a body that has gone is refused.
+    let _ = match rng.below(14) {
+        0 => world.remove_joint(joint),
+        1 => world
+            .add_joint(JointDef::ball(knot, other, moved[0].position))
+            .map(drop),
+        2 => world.set_joint_cone(joint, [None, Some(r(3))][rng.below(2) as usize]),
+        3 => world.set_joint_strength(joint, Some(r(1)), None),
+        4 => world.set_joint_frames(joint, [Pose::new(nudge, Quat::IDENTITY); 2]),
+        5 => world.set_mass(knot, r(70)),
+        6 => world.set_shape(knot, Shape::capsule(r(0.1), r(0.2))),
+        7 => world.set_locks(knot, Locks::TURN_Y),
+        8 => world.set_kind(knot, kinds[rng.below(3) as usize]),
+        9 => world.set_pose(knot, moved[0]),
+        10 => world.set_pose(post, moved[1]),
+        11 => world.set_kind(post, kinds[rng.below(2) as usize]),
+        12 => world.set_velocity(post, [Vec3::ZERO, nudge][rng.below(2) as usize]),
+        _ => world.remove_body(knot),
+    };
+}
+
+#[test]
+fn a_net_that_keeps_its_layout_has_the_bits_of_one_that_is_laid_out_in_every_step() {
+    let [mut scene, mut twin] = [(); 2].map(|()| rig_with(WorldDef::new()));
+    let post = scene.add(block(v(14, 0.2, 0.2), v(6.5, 0, -0.5)));
+    scene.add(block(v(30, 1, 30), v(6, -3, 6)));
+    let knots = add_net(&mut scene, ball(0.2), 1.0, true, |_, mut def| {
+        def.bodies[0] = def.bodies[0].or(Some(post));
+        def
+    });
+    let (mut rng, mut buffer) = (Rng::new(5), vec![0; scene.world.capacity().bytes()]);
+    for step in 0..600 {
+        match rng.below(12) {
+            0..4 => meddle(&mut scene, &knots, post, &mut rng),
+            4 => scene
+                .world
+                .set_lanes([Lanes::Scalar, Lanes::widest()][step % 2]),
+            5 => scene.world = scene.world.clone(),
+            _ => {}
+        }
+        let length = scene.world.snapshot(&mut buffer).unwrap();
+        twin.world.restore(&buffer[..length]).unwrap();
+        assert_eq!(scene.world.step().flags, twin.world.step().flags);
+        assert_eq!(scene.world.hash(), twin.world.hash(), "step {step}");
+    }
+}
+
+#[test]
+fn a_hanging_net_sleeps_and_wakes_with_its_load_remembered() {
+    let mut scene = rig_with(WorldDef::new().gravity(v(0, 0, G)));
+    let knots = add_net(&mut scene, ball(0.2).mass(r(2)), 1.0, true, |_, def| def);
+    let hook = scene.world.joints().next().unwrap().id();
+    scene.run(4);
+    assert_eq!(scene.world.moved_bodies().count(), 0);
+    assert_near!(
+        length(scene.joint(hook).force()),
+        2.0 * G * SIDE as f64,
+        10.0
+    );
+    scene.world.wake(knots[0]).unwrap();
+    let speeds = scene.sample(0.2, |scene| scene.state(knots[SIDE * SIDE - 1]).speed());
+    assert_eq!(scene.world.moved_bodies().count(), knots.len());
+    assert_below!(most(speeds), 0.01);
 }

@@ -15,7 +15,7 @@ mod transfer;
 use bytemuck::Pod;
 
 pub(crate) use scalar::long_product;
-pub(crate) use transfer::{lane_struct, view, view_both, with_both};
+pub(crate) use transfer::{lane_struct, seat, spread, view, view_both, view_slots, with_both};
 
 /// Eight words that are moved between memory and lanes together.
 pub(crate) type Block = [i32; 8];
@@ -164,6 +164,14 @@ impl Lanes {
             Self::Scalar => "scalar",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+        }
+    }
+
+    pub(crate) fn width(self) -> usize {
+        match self {
+            Self::Scalar => 1,
+            Self::Neon => 4,
+            Self::Avx2 => 8,
         }
     }
 

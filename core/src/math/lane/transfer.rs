@@ -58,6 +58,48 @@ pub(crate) fn view<'a, L: Lane, Stored: Pod, Lanes: Pod>(
     lanes
 }
 
+/// Reads the item that each lane of `slots` names.
+#[inline(always)]
+pub(crate) fn view_slots<'a, L: Lane, Stored: Pod, Lanes: Pod>(
+    items: &'a [Stored],
+    slots: &L,
+    copy: &'a mut Option<Lanes>,
+) -> &'a Lanes {
+    view::<L, _, _>(
+        copy,
+        #[inline(always)]
+        |lane| &items[slots.values()[lane] as usize],
+    )
+}
+
+/// Undoes [`view`], into the first of `items`.
+#[inline(always)]
+pub(crate) fn spread<L: Lane, Stored: Pod, Lanes: Pod>(lanes: &Lanes, items: &mut [Stored]) {
+    const { assert!(size_of::<Lanes>() == size_of::<Stored>() * L::WIDTH) };
+    let (words, items): (&[[L; 8]], _) = (
+        must_cast_slice(core::slice::from_ref(lanes)),
+        &mut items[..L::WIDTH],
+    );
+    for (index, &words) in words.iter().enumerate() {
+        L::scatter(
+            words,
+            #[inline(always)]
+            |lane, block| {
+                must_cast_slice_mut(core::slice::from_mut(&mut items[lane]))[index] = block
+            },
+        );
+    }
+}
+
+/// Writes one lane of a run of batches, which are `width` lanes wide.
+pub(crate) fn seat<Stored: Pod>(batches: &mut [i32], width: usize, place: usize, item: &Stored) {
+    let fields: &[i32] = must_cast_slice(core::slice::from_ref(item));
+    let batch = &mut batches[place / width * width * fields.len()..];
+    for (lanes, &field) in batch.chunks_exact_mut(width).zip(fields) {
+        lanes[place % width] = field;
+    }
+}
+
 /// Reads the two items that each lane's `slots` name. A side that is not `used` must name zeros.
 #[inline(always)]
 pub(crate) fn view_both<'a, L: Lane, Stored: Pod, Lanes: Pod>(
@@ -76,11 +118,7 @@ pub(crate) fn view_both<'a, L: Lane, Stored: Pod, Lanes: Pod>(
         if L::WIDTH > 1 && !used {
             return copy.insert(Lanes::zeroed());
         }
-        view::<L, _, _>(
-            copy,
-            #[inline(always)]
-            |lane| &items[slots.values()[lane] as usize],
-        )
+        view_slots(items, slots, copy)
     }
 
     let [first, second] = copies;

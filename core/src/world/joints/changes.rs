@@ -136,8 +136,14 @@ impl Store<'_> {
             return Ok(());
         }
         let collides_anew = settings.collide_connected() != old.collide_connected();
+        // A motor that is set in every step leaves the plan alone.
+        let keeps_plan =
+            settings.row_count() == old.row_count() && !settings.is_plain() && !old.is_plain();
         self.header.joints.rows = self.header.joints.rows - old.row_count() + settings.row_count();
-        self.joints[index].configure(&settings);
+        self.joints[index].configure(&settings, &self.header.timing);
+        if !keeps_plan {
+            self.forget_plan();
+        }
         self.disturb_ends(bodies);
         if collides_anew {
             self.pair_again(bodies);

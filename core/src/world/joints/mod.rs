@@ -1,13 +1,16 @@
 //! Joints in a world: adding, finding and removing them.
 
+mod assembling;
 mod changes;
 mod lists;
+mod plan;
 mod solve;
 mod view;
 
 use bytemuck::{Pod, Zeroable};
 
 pub(super) use self::lists::JoinedTo;
+pub(super) use self::plan::Plan;
 pub use self::view::Joint;
 use super::World;
 use super::store::{Store, View};
@@ -153,6 +156,7 @@ impl Store<'_> {
         (joint.settings, joint.user_data) = (settings, def.user_data);
         self.header.joints.rows += settings.row_count();
         self.enlist_joint(index);
+        self.forget_plan();
         // Bodies that were added asleep can be joined without waking.
         if bodies
             .iter()
@@ -172,6 +176,7 @@ impl Store<'_> {
             bodies, is_broken, ..
         } = self.joints[index];
         self.delist_joint(index);
+        self.forget_plan();
         let joint = &mut self.joints[index];
         joint.generation = joint.generation.wrapping_add(1);
         self.header.joints.rows -= joint.settings.row_count();
@@ -206,10 +211,11 @@ impl Store<'_> {
 
     /// Called after a body's kind, mass or centre of mass has changed. Anchors are kept from the origin,
     /// so only the impulses are out of date.
-    pub(super) fn refit_joints_of(&mut self, body: BodyIx, _old: &BodyState) {
+    pub(super) fn refit_joints_of(&mut self, body: BodyIx) {
         let mut joints = lists::JointsOf::new(body, self.bodies);
         while let Some(joint) = joints.next(self.joints) {
-            self.joints[joint].forget_impulses();
+            self.joints[joint].forget_impulses(&self.header.timing);
+            self.forget_plan();
             self.disturb_ends(self.joints[joint].bodies);
         }
     }

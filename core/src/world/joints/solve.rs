@@ -1,253 +1,246 @@
-//! Joints in the solver: which bodies form an assembly, and in what order its joints are solved.
-//!
-//! The order is reverse Cuthill–McKee: breadth first from a far end, and then backward. A tree's factor
-//! then has no entry that its matrix lacks, and a ring's or a ladder's is narrow.
+//! Joints in the solver: first the net, then each assembly.
 
 use bytemuck::Zeroable;
 
-use super::lists::JointsOf;
-use crate::dynamics::{BodyIx, Drive, Pass};
-use crate::joint::{Assembly, JointIx, Link, Member, Rigging, Scratch};
+use super::assembling::UNPLACED;
+use crate::JointId;
+use crate::dynamics::{BodyIx, BodyState, Drive, Movement, Pass, Timing};
+use crate::joint::{Assembly, Job, JointIx, LOOSE_SWEEPS, Net, Rigging, Stage, carve};
 use crate::slots::{BitSet, Bits};
 use crate::world::solver::Solver;
-use crate::{JointId, Lanes};
 
-const UNPLACED: u32 = u32::MAX;
-
-/// The assemblies that are awake in a step.
+/// How many assemblies are awake in a step.
 #[derive(Clone, Copy)]
-pub(in crate::world) struct Assemblies {
-    count: usize,
-    lanes: Lanes,
-}
+pub(in crate::world) struct Assemblies(usize);
 
 impl Rigging<'_> {
-    /// Which member a dynamic body with joints is.
-    fn place_of(&mut self, body: BodyIx) -> &mut u32 {
-        let first = JointIx(self.bodies[body].first_joint);
-        &mut self.scratch.places[2 * first.0 as usize + self.joints[first].side_of(body)]
-    }
-
-    fn yields(&self, body: BodyIx, awake: &[Bits]) -> bool {
-        body.some()
-            .is_some_and(|body| self.bodies[body].is_dynamic() && awake.has(body.0))
-    }
-
-    /// The last body that a walk from `seed` reaches. Members from `start` are free for its queue.
-    fn far_end(&mut self, seed: BodyIx, start: usize, awake: &[Bits]) -> BodyIx {
-        let (mut visited, mut end) = (start, start + 1);
-        (self.scratch.members[start].body, *self.place_of(seed)) = (seed, 0);
-        while visited < end {
-            let mut joints = JointsOf::new(self.scratch.members[visited].body, self.bodies);
-            visited += 1;
-            while let Some((_, other)) = joints.next_sound(self.joints) {
-                if self.yields(other, awake)
-                    && core::mem::replace(self.place_of(other), 0) == UNPLACED
-                {
-                    self.scratch.members[end].body = other;
-                    end += 1;
-                }
-            }
-        }
-        for member in start..end {
-            *self.place_of(self.scratch.members[member].body) = UNPLACED;
-        }
-        self.scratch.members[end - 1].body
-    }
-
-    /// Lists the members and links of the assembly of `seed`, after those of `last`.
-    fn assemble(
+    /// Runs `work`. Joints make their rows afresh, and so start each substep by themselves.
+    fn aside(
         &mut self,
-        seed: BodyIx,
-        last: &Assembly,
-        awake: &[Bits],
-        drives: &[Drive],
-    ) -> Assembly {
-        let (mut visited, mut links) = (last.members().end, last.links().end);
-        let seed = self.far_end(seed, visited, awake);
-        let (mut members, mut is_anchored, mut is_touched) = (visited, false, false);
-        let mut is_spinning = false;
-        let mut enrol = |rigging: &mut Self, body: BodyIx| {
-            let moving = body.some().filter(|body| awake.has(body.0));
-            rigging.scratch.members[members] =
-                Member::new(moving.map(|body| (body, &rigging.bodies[body])));
-            members += 1;
-            members as u32 - 1
+        assembly: &mut Assembly,
+        drives: &mut [Drive],
+        work: impl FnOnce(&mut Self, &mut Assembly),
+    ) {
+        let mut set_aside = |rigging: &Self, assembly: &Assembly| {
+            if assembly.is_touched != 0 {
+                for body in rigging.dynamic_bodies(assembly) {
+                    drives[body.slot()].set_aside(&rigging.motions[body.slot()]);
+                }
+            }
         };
-        let mut last_member = enrol(self, seed);
-        *self.place_of(seed) = last_member;
-        while visited as u32 <= last_member {
-            let (own, member) = (visited as u32, &self.scratch.members[visited]);
-            visited += 1;
-            if !member.is_dynamic() {
-                continue;
-            }
-            let body = member.body;
-            let state = &self.bodies[body];
-            is_spinning |= drives[body.slot()].gyroscope.is_on();
-            is_touched |=
-                state.contacts != 0 || state.vehicle().is_some() || state.locks().need_holding();
-            let mut joints = JointsOf::new(body, self.bodies);
-            while let Some((joint, other)) = joints.next_sound(self.joints) {
-                // All that cannot yield is one body as far as loops go.
-                let yields = self.yields(other, awake);
-                let mut place = if yields {
-                    *self.place_of(other)
-                } else {
-                    UNPLACED
-                };
-                if place < own {
-                    continue;
-                }
-                let closes_loop =
-                    place != UNPLACED || (!yields && core::mem::replace(&mut is_anchored, true));
-                if place == UNPLACED {
-                    place = enrol(self, other);
-                    last_member = place;
-                    if yields {
-                        *self.place_of(other) = place;
-                    }
-                }
-                let link = &mut self.scratch.links[links];
-                *link = Link::zeroed();
-                (link.joint, link.closes_loop) = (joint, closes_loop.into());
-                link.members = if self.joints[joint].side_of(body) == 0 {
-                    [own, place]
-                } else {
-                    [place, own]
-                };
-                links += 1;
-            }
-        }
-        let mut assembly = Assembly::after(last, links as u32, last_member + 1);
-        assembly.is_touched = is_touched.into();
-        assembly.is_shared = (is_touched || is_spinning).into();
-        self.scratch.links[assembly.links()].reverse();
-        assembly
+        set_aside(self, assembly);
+        work(self, assembly);
+        set_aside(self, assembly);
     }
 
-    /// Joints make their rows afresh, and so start each substep by themselves.
-    fn set_aside(&self, assembly: &Assembly, drives: &mut [Drive]) {
-        if assembly.is_touched != 0 {
-            self.slots(assembly)
-                .for_each(|slot| drives[slot].set_aside(&self.motions[slot]));
-        }
-    }
-
-    fn slots(&self, assembly: &Assembly) -> impl Iterator<Item = usize> {
+    fn dynamic_bodies(&self, assembly: &Assembly) -> impl Iterator<Item = BodyIx> {
         let members = self.scratch.members[assembly.members()].iter();
         members
             .filter(|member| member.is_dynamic())
-            .map(|member| member.body.slot())
-    }
-
-    fn for_each(&mut self, count: usize, mut work: impl FnMut(&mut Self, &mut Assembly)) {
-        for index in 0..count {
-            let mut assembly = self.scratch.assemblies[index];
-            work(self, &mut assembly);
-            self.scratch.assemblies[index] = assembly;
-        }
+            .map(|member| member.body)
     }
 }
 
-macro_rules! rigging {
-    ($solver:ident, $lanes:expr) => {
-        Rigging {
-            scratch: Scratch::new($solver.world.joint_rows),
-            joints: $solver.world.joints,
-            bodies: $solver.world.bodies,
-            motions: $solver.world.motions,
-            movements: $solver.world.movements,
-            timing: &$solver.world.header.timing,
-            lanes: $lanes,
-            guard: &mut $solver.guard,
+/// Joined bodies that nothing else holds follow their parabola, as a single body does.
+fn fly(
+    group: impl Iterator<Item = BodyIx> + Clone,
+    (bodies, drives): (&[BodyState], &[Drive]),
+    movements: &mut [Movement],
+    timing: &Timing,
+) {
+    let mut falls = group.clone().map(|index| {
+        let body = &bodies[index.some()?];
+        (body.is_dynamic() && !body.is_touched() && !body.locks().need_holding())
+            .then(|| drives[index.slot()].kick[0])
+    });
+    if let Some(Some(kick)) = falls.next()
+        && falls.all(|fall| fall == Some(kick))
+    {
+        for body in group {
+            movements[body.slot()].linear -= (kick * timing.step.half()).round();
         }
-    };
+    }
 }
 
 impl Solver<'_, '_> {
-    /// Readies the joints of all awake bodies, if there are any.
-    #[inline(never)]
-    pub(in crate::world) fn prepare_joints(&mut self, lanes: Lanes) -> Option<Assemblies> {
-        let slots = self.world.header.joints.slots;
-        if slots.live == 0 {
-            return None;
+    /// With the set of awake bodies, their drives, and the memory of a net of so many pins.
+    pub(super) fn rigging(
+        &mut self,
+        pins: u32,
+    ) -> (Rigging<'_>, &[Bits], &mut [Drive], &mut [i32]) {
+        let world = &mut *self.world;
+        let (lists, scratch, memory) = carve(world.joint_rows, pins as usize);
+        let rigging = Rigging {
+            scratch,
+            lists,
+            joints: world.joints,
+            bodies: world.bodies,
+            motions: world.motions,
+            movements: world.movements,
+            timing: &world.header.timing,
+            guard: &mut self.guard,
+        };
+        (rigging, world.awake, world.drives, memory)
+    }
+
+    fn pins(&self) -> u32 {
+        self.world.plan.first().map_or(0, |plan| plan.net.pins)
+    }
+
+    fn for_each_assembly(
+        &mut self,
+        Assemblies(count): Assemblies,
+        mut work: impl FnMut(&mut Rigging<'_>, &mut Assembly, &mut [Drive]),
+    ) {
+        let (mut rigging, _, drives, _) = self.rigging(self.pins());
+        for index in 0..count {
+            let mut assembly = rigging.scratch.assemblies[index];
+            work(&mut rigging, &mut assembly, drives);
+            rigging.scratch.assemblies[index] = assembly;
         }
-        let mut rigging = rigging!(self, lanes);
-        rigging.scratch.places[..2 * slots.reached as usize].fill(UNPLACED);
+    }
+
+    /// Returns whether a pin broke.
+    #[inline(never)]
+    fn run_net(&mut self, job: Job) -> bool {
+        let (pins, world) = (self.pins() as usize, &mut *self.world);
+        if pins == 0 {
+            return false;
+        }
+        let mut stage = Stage {
+            job,
+            net: Net::new(carve(world.joint_rows, pins).2, &mut world.plan[0].net),
+            joints: world.joints,
+            bodies: world.bodies,
+            motions: world.motions,
+            movements: world.movements,
+            timing: &world.header.timing,
+            guard: &mut self.guard,
+            is_torn: false,
+        };
+        let pushes = matches!(job, Job::Pass(_));
+        if pushes {
+            stage.net.set_aside(stage.motions, world.drives);
+        }
+        self.lanes.run(&mut stage);
+        if pushes {
+            stage.net.set_aside(stage.motions, world.drives);
+        }
+        stage.is_torn
+    }
+
+    /// Comes before the bodies enter the solver.
+    #[inline(never)]
+    pub(in crate::world) fn weigh_knots(&mut self) {
+        if self.world.header.joints.slots.live != 0 {
+            self.renew_plan();
+            self.run_net(Job::Weigh);
+        }
+    }
+
+    /// Comes after they have left it.
+    #[inline(never)]
+    pub(in crate::world) fn unweigh_knots(&mut self) {
+        let (pins, world) = (self.pins() as usize, &mut *self.world);
+        if pins != 0 {
+            Net::new(carve(world.joint_rows, pins).2, &mut world.plan[0].net).unweigh(world.bodies);
+        }
+    }
+
+    /// Readies the assemblies. `None` if no joint is awake.
+    #[inline(never)]
+    pub(in crate::world) fn prepare_joints(&mut self) -> Option<Assemblies> {
+        let (slots, plan) = (self.world.header.joints.slots, *self.world.plan.first()?);
+        if plan.seeds == 0 {
+            return (plan.net.pins != 0).then_some(Assemblies(0));
+        }
+        let (mut rigging, awake, drives, _) = self.rigging(plan.net.pins);
+        rigging.unplace(slots);
         let (mut count, mut last) = (0, Assembly::zeroed());
-        for body in self.world.list[..self.awake]
-            .iter()
-            .map(|&index| BodyIx(index))
-        {
-            let is_joined = JointsOf::new(body, rigging.bodies)
-                .next_sound(rigging.joints)
-                .is_some();
-            if is_joined && rigging.bodies[body].is_dynamic() && *rigging.place_of(body) == UNPLACED
-            {
-                last = rigging.assemble(body, &last, self.world.awake, self.world.drives);
+        for seed in 0..plan.seeds as usize {
+            let body = rigging.lists.seeds[seed];
+            if *rigging.place_of(body) == UNPLACED {
+                last = rigging.assemble(body, &last, awake);
+                let spins = |body: BodyIx| drives[body.slot()].gyroscope.is_on();
+                last.is_shared =
+                    (last.is_touched != 0 || rigging.dynamic_bodies(&last).any(spins)).into();
                 rigging.prepare(&mut last);
                 rigging.scratch.assemblies[count] = last;
                 count += 1;
             }
         }
-        (count > 0).then_some(Assemblies { count, lanes })
+        Some(Assemblies(count))
     }
 
     #[inline(never)]
-    pub(in crate::world) fn solve_joints(
-        &mut self,
-        Assemblies { count, lanes }: Assemblies,
-        pass: Pass,
-    ) {
-        let drives = &mut *self.world.drives;
-        rigging!(self, lanes).for_each(count, |rigging, assembly| {
-            rigging.set_aside(assembly, drives);
-            rigging.pass(assembly, pass);
-            rigging.set_aside(assembly, drives);
-            if pass == Pass::Relax && assembly.is_touched == 0 {
-                for slot in rigging.slots(assembly) {
-                    drives[slot].bear_nothing(&rigging.motions[slot]);
-                }
+    pub(in crate::world) fn solve_joints(&mut self, assemblies: Assemblies, pass: Pass) {
+        if pass == Pass::Relax && self.pins() != 0 {
+            for _ in 0..LOOSE_SWEEPS {
+                self.pass_joints(assemblies, Pass::Bounce, true);
+            }
+        }
+        self.pass_joints(assemblies, pass, false);
+    }
+
+    fn pass_joints(&mut self, assemblies: Assemblies, pass: Pass, only_net: bool) {
+        self.run_net(Job::Pass(pass));
+        self.for_each_assembly(assemblies, |rigging, assembly, drives| {
+            if !only_net || assembly.is_knotted != 0 {
+                rigging.aside(assembly, drives, |rigging, assembly| {
+                    rigging.pass(assembly, pass)
+                });
             }
         });
     }
 
     #[inline(never)]
-    pub(in crate::world) fn follow_joints(&mut self, Assemblies { count, lanes }: Assemblies) {
-        let drives = &mut *self.world.drives;
-        rigging!(self, lanes).for_each(count, |rigging, assembly| {
-            rigging.set_aside(assembly, drives);
-            rigging.follow(assembly);
-            rigging.set_aside(assembly, drives);
+    pub(in crate::world) fn follow_joints(&mut self, assemblies: Assemblies) {
+        self.for_each_assembly(assemblies, |rigging, assembly, drives| {
+            rigging.aside(assembly, drives, |rigging, assembly| {
+                rigging.follow(assembly)
+            });
         });
+        self.run_net(Job::Follow);
     }
 
     #[inline(never)]
-    pub(in crate::world) fn finish_joints(&mut self, Assemblies { count, lanes }: Assemblies) {
-        let (drives, mut links) = (&*self.world.drives, 0);
-        rigging!(self, lanes).for_each(count, |rigging, assembly| {
+    pub(in crate::world) fn finish_joints(&mut self, assemblies: Assemblies) {
+        let (mut links, is_torn) = (0, self.run_net(Job::Finish));
+        self.for_each_assembly(assemblies, |rigging, assembly, drives| {
             rigging.finish(assembly);
             links = assembly.links().end;
-            // An assembly that nothing holds follows its parabola, as a single body does.
-            let members = &rigging.scratch.members[assembly.members()];
-            let fall = |member: &Member| {
-                member
-                    .is_dynamic()
-                    .then(|| drives[member.body.slot()].kick[0])
-            };
-            if let Some(kick) = fall(&members[0]).filter(|_| assembly.is_touched == 0)
-                && members.iter().all(|member| fall(member) == Some(kick))
-            {
-                for member in members {
-                    rigging.movements[member.body.slot()].linear -=
-                        (kick * rigging.timing.step.half()).round();
-                }
+            if assembly.is_knotted == 0 {
+                let members = rigging.scratch.members[assembly.members()].iter();
+                fly(
+                    members.map(|member| member.body),
+                    (rigging.bodies, drives),
+                    rigging.movements,
+                    rigging.timing,
+                );
             }
         });
+        let (pins, adrift) = (self.pins(), self.world.plan[0].adrift as usize);
+        let (rigging, _, drives, _) = self.rigging(pins);
+        for net in rigging.lists.adrift[..adrift].split(|&body| body == BodyIx::NONE) {
+            fly(
+                net.iter().copied(),
+                (rigging.bodies, drives),
+                rigging.movements,
+                rigging.timing,
+            );
+        }
+
+        if is_torn {
+            for joint in (0..self.world.header.joints.slots.reached).map(JointIx) {
+                if self.world.joints[joint].is_broken != 0
+                    && self.rigging(pins).0.lists.is_pin(joint)
+                {
+                    self.report_break(joint);
+                }
+            }
+        }
         let mut from = 0;
-        while let Some((link, joint)) = Scratch::new(self.world.joint_rows).next_broken(from..links)
-        {
+        while let Some((link, joint)) = self.rigging(pins).0.scratch.next_broken(from..links) {
             self.report_break(joint);
             from = link + 1;
         }
@@ -255,6 +248,7 @@ impl Solver<'_, '_> {
 
     #[cold]
     fn report_break(&mut self, index: JointIx) {
+        self.world.plan[0].expire();
         let joint = &self.world.joints[index];
         let (bodies, user_data) = (joint.bodies, joint.user_data);
         let id = JointId {

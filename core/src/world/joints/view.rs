@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::dynamics::{BodyIx, BodyState};
+use crate::dynamics::{BodyIx, BodyState, Timing};
 use crate::joint::{JointIx, JointState};
 use crate::world::store::View;
 use crate::{Axis, BodyId, JointDef, JointId, JointKind, Pose, Real, Vec3};
@@ -13,6 +13,7 @@ pub struct Joint<'a> {
     index: JointIx,
     state: &'a JointState,
     bodies: [Option<&'a BodyState>; 2],
+    timing: &'a Timing,
 }
 
 impl<'a> View<'a> {
@@ -22,6 +23,7 @@ impl<'a> View<'a> {
             index,
             state,
             bodies: self.ends(state.bodies),
+            timing: &self.header.timing,
         }
     }
 }
@@ -97,13 +99,13 @@ impl Joint<'_> {
     /// motors. It is the mean over the last step in which it was awake and whole.
     #[must_use]
     pub fn force(&self) -> Vec3 {
-        self.state.reaction[0]
+        self.state.reaction(self.timing)[0]
     }
 
     /// The same for the torque about the second body's anchor, in newton metres.
     #[must_use]
     pub fn torque(&self) -> Vec3 {
-        self.state.reaction[1]
+        self.state.reaction(self.timing)[1]
     }
 
     /// Whether it has broken. It then joins nothing, but keeps its slot until it is removed.
