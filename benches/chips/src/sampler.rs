@@ -7,7 +7,7 @@ use cortex_m_rt::ExceptionFrame;
 /// A prime, so that the samples do not keep time with a loop.
 const INTERVAL_TICKS: u32 = 211;
 
-/// Runs `work` with sampling on.
+/// Runs one step with sampling on, and marks its end in the log.
 pub fn sample<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: The counter has set the timer up by now, and only reads it from then on.
     let mut systick = unsafe { Peripherals::steal() }.SYST;
@@ -19,6 +19,7 @@ pub fn sample<T>(work: impl FnOnce() -> T) -> T {
     systick.enable_interrupt();
     let result = work();
     systick.disable_interrupt();
+    defmt::info!("stepped");
     result
 }
 

@@ -75,6 +75,9 @@ enum Part {
         /// The chip to run it on
         #[arg(long, default_value = "m4")]
         chip: chips::Core,
+        /// Only this many of the costliest steps
+        #[arg(long, value_name = "STEPS")]
+        worst: Option<usize>,
     },
     /// Replace the frozen `jeep` scene with the current golden drive of `minnesota`
     Freeze,
@@ -87,7 +90,7 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Part::Neon { steps }) => neon::run(steps),
         Some(Part::Chips { scene, chip }) => print_chips(scene, chip),
         Some(Part::Check { record }) => budgets::run(record),
-        Some(Part::Profile { scene, chip }) => profile::run(scene, chip),
+        Some(Part::Profile { scene, chip, worst }) => profile::run(scene, chip, worst),
         Some(Part::Freeze) => freeze(),
         None if options.short => {
             desktop::run(1)?;

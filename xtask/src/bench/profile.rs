@@ -28,15 +28,22 @@ struct Function {
     inlined: BTreeMap<String, Function>,
 }
 
-pub fn run(scene: Scene, core: Core) -> Result<()> {
+pub fn run(scene: Scene, core: Core, worst: Option<usize>) -> Result<()> {
     ensure!(
         core != Core::Rv32,
         "only the Cortex-M chips have a profiler"
     );
     let image = chips::build(scene, core, &["profile"])?;
+    let log = chips::boot(core, &image)?;
+    let mut steps: Vec<_> = log.split(|line| line.contains("stepped")).collect();
+    steps.sort_by_key(|lines| Reverse(lines.len()));
     let mut samples = BTreeMap::new();
-    for line in chips::boot(core, &image)? {
-        if let Ok(address) = field::<u32>(&line, "pc") {
+    for line in steps
+        .into_iter()
+        .take(worst.unwrap_or(usize::MAX))
+        .flatten()
+    {
+        if let Ok(address) = field::<u32>(line, "pc") {
             *samples.entry(address).or_insert(0) += 1;
         }
     }
