@@ -75,18 +75,34 @@ impl<'a> Patches<'a> {
             patch.candidates.insert(touch, self.slop);
             return;
         }
-        let mut patch = Patch {
+        let patch = if is_full {
+            let farthest = self.list.iter_mut().max_by_key(|patch| patch.least);
+            farthest.filter(|farthest| farthest.least > separation)
+        } else {
+            self.open()
+        };
+        if let Some(patch) = patch {
+            (patch.least, patch.site, patch.candidates.normal) = (separation, site, site.normal);
+            patch.candidates.touches.clear();
+            patch.candidates.touches.extend([touch]);
+        }
+    }
+
+    /// An empty patch. It is made where it stays, as a full one would be copied with all its room.
+    #[inline(always)]
+    fn open(&mut self) -> Option<&mut Patch> {
+        let site = Site {
+            normal: Direction::Y,
+            lead: Point::ZERO,
+            parts: [0; 2],
+        };
+        let patch = Patch {
             candidates: Candidates::uneven(site.normal, self.slop),
             site,
-            least: separation,
+            least: Length::MAX,
         };
-        patch.candidates.insert(touch, self.slop);
-        if let Err(patch) = self.list.push(patch)
-            && let Some(farthest) = self.list.iter_mut().max_by_key(|patch| patch.least)
-            && farthest.least > separation
-        {
-            *farthest = patch;
-        }
+        self.list.push(patch).ok()?;
+        self.list.last_mut()
     }
 
     pub fn add_manifold(

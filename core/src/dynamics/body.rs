@@ -38,12 +38,12 @@ lane_struct! {
     /// They leave out any turn that does not change the shape: a sphere keeps the world's axes, and a
     /// wheel's follow only its axle. Contact anchors then stay under a rolling body at any spin.
     struct Frame {
+        /// Its [`radius`](BodyState::radius), or zero if a turn moves no part of its surface.
+        reach: Length<L>,
         axes: Axes<L>,
         /// One over the radius of gyration about each axis, up to 1 / 2 mm. Zero if it cannot turn.
         inverse_gyration: V3<22, L>,
         gyration: V3<24, L>,
-        /// Its [`radius`](BodyState::radius), or zero if a turn moves no part of its surface.
-        reach: Length<L>,
     }
 }
 
@@ -72,16 +72,31 @@ pub(crate) enum Trait {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct BodyState {
+    // What each pair reads in every step comes first, so that it shares few cache lines.
     /// Of its centre of mass. A body that is not dynamic has that at its origin.
     pub position: Vec3,
+    pub velocity: V3<20>,
+    pub spin: V3<20>,
+    /// The distance from the centre of mass to its farthest point.
+    pub radius: Length,
+    pub slop: Length,
+    /// A wrapping bound on how far any point of it has moved through turns of its frame.
+    pub turned: Length,
+    /// The head of its list of joints, or `u32::MAX`.
+    pub first_joint: u32,
+    traits: u32,
+    kind: u8,
+    symmetry: u8,
+    locks: u8,
+    /// See [`spindle`](Self::spindle). 3 is none.
+    spindle: u8,
+    pub frame: Frame,
+
     /// Zero unless it is dynamic.
     pub mass: Real,
     pub user_data: u64,
     pub ballast: Ballast,
     pub rotation: Rotation,
-    pub velocity: V3<20>,
-    pub spin: V3<20>,
-    pub frame: Frame,
     pub collider: Collider,
     /// Its centre of mass from its origin, in the axes of `rotation`.
     pub centre: Point,
@@ -89,9 +104,6 @@ pub(crate) struct BodyState {
     pub extent: Point,
     /// What forces and torques add to its [`Motion`](super::Motion) in each substep of the next step.
     pub pushed: [V3<20>; 2],
-    /// The distance from the centre of mass to its farthest point.
-    pub radius: Length,
-    pub slop: Length,
     /// How far it may sink into something in one step without a sweep: a quarter of its thickness.
     pub leeway: Length,
     pub finish: Finish,
@@ -105,15 +117,12 @@ pub(crate) struct BodyState {
     pub sleep_speed: Speed,
     pub wake_speed: Speed,
     pub slow_steps: u32,
-    /// A wrapping bound on how far any point of it has moved through turns of its frame.
-    pub turned: Length,
 
     /// Its box in the tree, with room to move.
     pub fat: Aabb,
     pub leaf: NodeIx,
-    /// The heads of its lists of pairs and of joints, or `u32::MAX`.
+    /// The head of its list of pairs, or `u32::MAX`.
     pub first_pair: u32,
-    pub first_joint: u32,
     pub pairs: u32,
     pub contacts: u32,
     /// A bit for each colour that one of its contacts has.
@@ -122,12 +131,6 @@ pub(crate) struct BodyState {
     pub vehicle: u32,
     /// Odd while the slot holds a body.
     pub generation: u32,
-    traits: u32,
-    kind: u8,
-    symmetry: u8,
-    locks: u8,
-    /// See [`spindle`](Self::spindle). 3 is none.
-    spindle: u8,
 }
 
 impl Slot for BodyState {

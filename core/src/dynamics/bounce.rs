@@ -4,14 +4,28 @@
 //! contact take it together, as Moreau has it: one that was parting may close again, and may give back its
 //! impulse. Poisson's rule caps each impulse, because friction can make Newton's ask for too much.
 
-use super::{ContactState, Motion, Rows};
+use bytemuck::Zeroable;
+
+use super::{ContactIx, ContactState, Motion, Movement, Rows};
 use crate::collide::MAX_POINTS;
-use crate::math::lane::{self, Lane};
-use crate::math::{Fx, Speed, fx};
+use crate::math::lane::{self, Lane, MAX_WIDTH};
+use crate::math::{Fine, Fx, Guard, Speed, fx};
 use crate::tuning::BOUNCE_THRESHOLD;
 
 /// The most impulse that a point gives back, so that the changes of four still sum within the format.
 const MOST_GIVEN_BACK: Speed = fx!(11);
+
+/// The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
+#[inline]
+fn speed_of_impact(closing: Speed, half_closed: Fine, pull: Fx<16>) -> Speed {
+    let closing = closing.within(fx!(1000));
+    if closing.is_negative() {
+        return closing;
+    }
+    (closing * closing + half_closed * pull.times(4))
+        .root()
+        .min(fx!(1000))
+}
 
 impl<L: Lane> Rows<L> {
     #[inline(always)]
@@ -22,12 +36,13 @@ impl<L: Lane> Rows<L> {
     #[inline(always)]
     pub(super) fn speeds(&self, motions: &[Motion]) -> [Speed<L>; MAX_POINTS] {
         let mut copies = [None, None];
-        let bodies = lane::view_both(
-            motions,
-            &self.slots,
-            [self.moves(0), self.moves(1)],
-            &mut copies,
-        );
+        let moves = [self.moves(0), self.moves(1)];
+        self.speeds_of(lane::view_both(motions, &self.slots, moves, &mut copies))
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn speeds_of(&self, bodies: [&Motion<L>; 2]) -> [Speed<L>; MAX_POINTS] {
         let parting = self.parting(0, bodies);
         let mut speeds = [Speed::zero(); MAX_POINTS];
         for (k, speed) in speeds.iter_mut().enumerate().take(self.count()) {
@@ -36,38 +51,61 @@ impl<L: Lane> Rows<L> {
         speeds
     }
 
-    /// Notes each point's speed, before the first substep.
-    #[inline(always)]
-    pub fn note_approach(&mut self, motions: &[Motion]) {
-        let speeds = self.speeds(motions);
-        for (point, speed) in self.points.iter_mut().zip(speeds) {
-            point.rebound = speed;
-        }
-    }
-
-    /// Turns one lane's speeds of approach into its rebounds, and returns whether it has any.
+    /// After the last substep: leaves each point's rebound in its bias, and returns whether any lane bounces.
     ///
-    /// `pull` is the acceleration with which the pair was closing before it met, within ±4,000 m/s².
-    pub fn aim_bounce(&mut self, lane: usize, pull: Fx<16>) -> bool {
-        let (restitution, count) = (self.restitution.lane(lane), self.count());
-        let mut bounces = false;
-        for point in &mut self.points[..count] {
-            let mut impact = (-point.rebound.lane(lane)).within(fx!(1000));
-            if !impact.is_negative() {
-                // The pair gained speed while it closed the gap: v² = v₀² + 2 a s.
-                let half_closed =
-                    point.first_separation.lane(lane).half() - point.separation.lane(lane).half();
-                impact = (impact * impact + half_closed * pull.times(4))
-                    .root()
-                    .min(fx!(1000));
+    /// `first_motion` gives the motion with which a slot began the step. `pull` gives the acceleration with which a
+    /// contact's pair was closing before it met, within ±4,000 m/s².
+    #[inline(always)]
+    pub fn aim_bounces(
+        &mut self,
+        movements: &[Movement],
+        first_motion: impl Fn(usize) -> Motion,
+        pull: impl Fn(ContactIx) -> Fx<16>,
+    ) -> bool {
+        let mut motions = [[Motion::zeroed(); MAX_WIDTH]; 2];
+        for (motions, slots) in motions.iter_mut().zip(&self.slots) {
+            for (motion, &slot) in motions.iter_mut().zip(slots.values()) {
+                *motion = first_motion(slot as usize);
             }
-            point.rebound.set_lane(lane, impact.scaled(restitution));
-            bounces |= impact > BOUNCE_THRESHOLD && point.total.lane(lane).is_positive();
         }
-        if !bounces {
-            self.restitution.set_lane(lane, Fx::ZERO);
+        let (mut a, mut b) = (None, None);
+        let approach = self.speeds_of([
+            lane::view::<L, _, _>(&mut a, |lane| &motions[0][lane]),
+            lane::view::<L, _, _>(&mut b, |lane| &motions[1][lane]),
+        ]);
+        let mut half_closed = [Fine::<L>::zero(); MAX_POINTS];
+        self.with_separations(
+            movements,
+            &mut Guard::default(),
+            #[inline(always)]
+            |rows, k, last| {
+                half_closed[k] = Fx(rows.points[k]
+                    .first_separation
+                    .0
+                    .halved(1)
+                    .minus(last.0.halved(1)))
+            },
+        );
+        let mut any = false;
+        for lane in 0..L::WIDTH {
+            let Some(contact) = self.contact(lane) else {
+                break;
+            };
+            let (restitution, pull, count) =
+                (self.restitution.lane(lane), pull(contact), self.count());
+            let mut bounces = false;
+            for (k, point) in self.points[..count].iter_mut().enumerate() {
+                let impact =
+                    speed_of_impact(-approach[k].lane(lane), half_closed[k].lane(lane), pull);
+                point.bias.set_lane(lane, impact.scaled(restitution));
+                bounces |= impact > BOUNCE_THRESHOLD && point.total.lane(lane).is_positive();
+            }
+            if !bounces {
+                self.restitution.set_lane(lane, Fx::ZERO);
+            }
+            any |= bounces && restitution.is_positive();
         }
-        bounces && restitution.is_positive()
+        any
     }
 
     /// Adds what one lane's bounce took to its contact's impulse. A contact that bounced starts the next
@@ -98,13 +136,12 @@ impl<L: Lane> Rows<L> {
         let (speeds, count) = (self.speeds(motions), self.count());
         for (point, speed) in self.points[..count].iter_mut().zip(speeds) {
             let closing = (-speed).at_least(Fx::zero()).at_most(Fx::splat(fx!(1000)));
-            point.bias = self.restitution.if_positive(-point.rebound, closing);
+            point.bias = self.restitution.if_positive(-point.bias, closing);
             point.row.mass = point.total.if_positive(point.row.mass, Fx::zero());
             point.row.impulse = Fx::zero();
             let total = point.total.at_most(self.impulse_limit);
-            point.rebound = self
-                .restitution
-                .if_positive(-total.at_most(Fx::splat(MOST_GIVEN_BACK)), Fx::zero());
+            let least = -total.at_most(Fx::splat(MOST_GIVEN_BACK));
+            point.first_separation = Fx(self.restitution.if_positive(least, Fx::zero()).0);
             point.total = self
                 .restitution
                 .if_positive(total.scaled(self.restitution), self.impulse_limit);

@@ -6,7 +6,7 @@ use super::BodyState;
 use crate::Real;
 use crate::collide::{MAX_POINTS, Manifold};
 use crate::material::Finish;
-use crate::math::lane::lane_struct;
+use crate::math::lane::{Lane, lane_struct};
 use crate::math::{Axes, Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, per_axis};
 use crate::slots::{Slot, index_type};
 use crate::tuning::{COLOURS, SAME_SIDE};
@@ -46,8 +46,8 @@ lane_struct! {
         restitution: Unit<L>,
         /// Along the tangent, along normal × tangent, and about the normal at the twist arm.
         friction_impulses: [Speed<L>; 3],
-        /// Each body's place in the solver's arrays.
-        slots: [L; 2],
+        /// How fast friction drives the second surface over the first, along each tangent.
+        glide: [Speed<L>; 2],
     }
 }
 
@@ -61,8 +61,8 @@ pub(crate) struct ContactState {
     pub colour: u32,
     /// See [`Manifold::parts`].
     pub parts: [u32; 2],
-    /// How fast friction drives the second surface over the first, along each tangent.
-    pub glide: [Speed; 2],
+    /// Each body's place in the solver's arrays.
+    pub slots: [i32; 2],
     /// The share of the step after which its bodies stand as they did when it was found. Mostly zero.
     pub foresight: Unit,
     pub rolling_resistance: Unit,
@@ -121,6 +121,14 @@ fn anchor(body: &BodyState, point: impl FnOnce() -> Point) -> Point {
     }
     let (point, half) = (point(), body.extent);
     V3(per_axis!(i => point[i].within(half[i])))
+}
+
+impl<L: Lane> ContactData<L> {
+    /// Positive in the lanes that have such a point.
+    #[inline(always)]
+    pub fn has_point(&self, k: usize) -> Fx<0, L> {
+        self.count - Fx::splat(Fx(k as i32))
+    }
 }
 
 impl ContactData {

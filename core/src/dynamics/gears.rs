@@ -52,8 +52,9 @@ impl Gear for Gentle {
     }
 }
 
+/// Adds a change that cannot make the sum wrap, and saturates as a guarded rounding does.
 #[inline(always)]
-fn add_gently<L: Lane>(motion: &mut V3<20, L>, change: V3<20, L>, guard: &mut Guard) {
+pub(crate) fn add_gently<L: Lane>(motion: &mut V3<20, L>, change: V3<20, L>, guard: &mut Guard) {
     *motion += change;
     if !motion.is_guarded() {
         rarely();

@@ -71,6 +71,11 @@ impl Gyroscope {
         self.rates != V3::ZERO
     }
 
+    #[inline]
+    pub fn turn_off(&mut self) {
+        self.rates = V3::ZERO;
+    }
+
     fn half_turn(&self, angular: V3<20>) -> V3<27> {
         angular
             .half()

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable, must_cast};
 use super::gyroscope::Gyroscope;
 use super::{BodyState, Timing, Trait};
 use crate::features;
-use crate::math::lane::{lane_struct, rarely};
+use crate::math::lane::{lane_struct, rarely, unroll};
 use crate::math::{Fx, Guard, Rotation, Speed, Unit, V3, fading, fx};
 use crate::shape::Symmetry;
 
@@ -13,7 +13,7 @@ use crate::shape::Symmetry;
 /// saturate at twice this.
 const SPEED_LIMIT: Speed = fx!(512);
 const SOLVER_LIMIT: Speed = fx!(1023);
-/// Four speeds under this sum to less than [`SPEED_LIMIT`], and need no check.
+/// A kick and a speed under this sum to less than [`SPEED_LIMIT`], and need no check.
 const CALM: Speed = fx!(128);
 /// The most that a component of a spin may be, in radians a second.
 const SPIN_LIMIT: Speed = fx!(1024);
@@ -80,16 +80,18 @@ fn limited(vector: V3<20>, limit: Speed, guard: &mut Guard) -> V3<20> {
 
 impl Motion {
     /// `gravity` is the speed that it adds in one substep.
+    #[inline]
     pub fn start(
+        &mut self,
+        drive: &mut Drive,
         body: &mut BodyState,
         gravity: V3<20>,
         timing: &Timing,
         guard: &mut Guard,
-    ) -> (Self, Drive) {
-        let mut drive = Drive {
-            rotation: body.rotation,
-            ..Drive::zeroed()
-        };
+    ) {
+        (drive.rotation, drive.kick, drive.fade, drive.manner) =
+            (body.rotation, [V3::ZERO; 2], Fx::ZERO, 0);
+        drive.gyroscope.turn_off();
         let [push, twist] = core::mem::replace(&mut body.pushed, [V3::ZERO; 2]);
         if body.is_dynamic() {
             drive.kick = [
@@ -123,14 +125,7 @@ impl Motion {
         if body.has_joints() && !body.is_touched() {
             drive.manner |= UNTOUCHED;
         }
-        (
-            Self {
-                linear: body.velocity,
-                angular,
-                unused: [0; 2],
-            },
-            drive,
-        )
+        (self.linear, self.angular) = (body.velocity, angular);
     }
 
     #[inline(always)]
@@ -143,17 +138,38 @@ impl Motion {
             }
             drive.unborne = [self.linear, self.angular];
         }
-        let (now, before) = (self.parts(), must_cast::<_, [Speed; 6]>(drive.unborne));
-        if drive.manner & NEEDS_CARE != 0
-            || !Fx::all_under(&now, CALM)
-            || !Fx::all_under(&before, CALM)
-        {
+        if drive.manner & NEEDS_CARE != 0 {
             return self.kick_with_care(drive, guard);
         }
-        let kicked = [self.linear + drive.kick[0], self.angular + drive.kick[1]];
-        self.linear += kicked[0] - drive.unborne[0];
-        self.angular += kicked[1] - drive.unborne[1];
-        drive.unborne = kicked;
+        // Each part is written at once, so that a chip holds few of them. That is undone if one has passed the limit.
+        let mut bits = 0;
+        unroll!(part in [0, 1] => unroll!(i in [0, 1, 2] => {
+            let now = if part == 0 { &mut self.linear[i] } else { &mut self.angular[i] };
+            let kicked = *now + drive.kick[part][i];
+            *now = now.wrapping_add(kicked).wrapping_sub(drive.unborne[part][i]);
+            drive.unborne[part][i] = kicked;
+            bits |= now.wrapping_add(SPEED_LIMIT).0 | kicked.wrapping_add(SPEED_LIMIT).0;
+        }));
+        if bits as u32 >= 2 * SPEED_LIMIT.0 as u32 {
+            rarely();
+            self.kick_again(drive, guard);
+        }
+    }
+
+    #[inline(never)]
+    fn kick_again(&mut self, drive: &mut Drive, guard: &mut Guard) {
+        for (part, now) in [&mut self.linear, &mut self.angular]
+            .into_iter()
+            .enumerate()
+        {
+            for i in 0..3 {
+                let kicked = drive.unborne[part][i];
+                let before = kicked - drive.kick[part][i];
+                drive.unborne[part][i] = before.wrapping_add(kicked).wrapping_sub(now[i]);
+                now[i] = before;
+            }
+        }
+        self.kick_with_care(drive, guard);
     }
 
     #[inline(always)]
@@ -191,6 +207,16 @@ impl Drive {
     #[inline]
     pub fn set_aside(&mut self, motion: &Motion) {
         self.unborne = self.borne(motion);
+    }
+
+    /// The motion with which its body began the step.
+    #[inline]
+    pub fn first_motion(&self, body: &BodyState) -> Motion {
+        Motion {
+            linear: body.velocity,
+            angular: self.start,
+            unused: [0; 2],
+        }
     }
 
     /// Ends the body's step after `share` of it, so that nothing moves it on from there.

@@ -24,14 +24,10 @@ lane_struct! {
 lane_struct! {
     struct PointRow {
         row: Row<L>,
-        /// When the step began, and now.
+        /// When the step began. A bounce keeps the least that the impulse may be here.
         first_separation: Fine<L>,
-        separation: Fine<L>,
         /// How fast it may close. Negative where it must part.
         bias: Speed<L>,
-        /// Its speed when the step began, if it can bounce, and after the last substep its rebound.
-        /// In a bounce, the least that its impulse may be.
-        rebound: Speed<L>,
         /// The sum of its impulses in the substeps so far. In a bounce, the most that it may be.
         total: Speed<L>,
     }
@@ -39,21 +35,19 @@ lane_struct! {
 
 lane_struct! {
     struct Rows {
+        /// In its first lane: the most points of any lane, and above that a bit for each thing that any [`Has`].
+        summary: L,
         /// Where each lane's contact and bodies are. Slot 0 is a body that never moves.
         contact: L,
         slots: [L; 2],
         shares: [Unit<L>; 2],
         /// The normal, then the two tangents.
         directions: [V3<24, L>; 3],
-        points: [PointRow<L>; MAX_POINTS],
-        /// The speed at one point per impulse at another: see [`coupling_of`]. With it, the points are
-        /// solved in turn and applied together.
-        coupling: [Gain<L>; 10],
         /// Along each tangent, then about the normal.
         friction_rows: [Row<L>; 3],
         /// The speed along each tangent per impulse of twist.
         twist_coupling: [Gain<L>; 2],
-        /// See [`ContactState::glide`].
+        /// See [`ContactData::glide`].
         glide: [Speed<L>; 2],
         friction: Gain<L>,
         restitution: Unit<L>,
@@ -62,8 +56,12 @@ lane_struct! {
         impulse_limit: Speed<L>,
         /// The overlap from which it pushes out at full speed.
         deepest: Fine<L>,
-        /// In its first lane: the most points of any lane, and above that a bit for each thing that any [`Has`].
-        summary: L,
+        /// The least of its points' separations, after the last drift.
+        separation: Fine<L>,
+        /// The speed at one point per impulse at another: see [`coupling_of`]. With it, the points are
+        /// solved in turn and applied together.
+        coupling: [Gain<L>; 6],
+        points: [PointRow<L>; MAX_POINTS],
     }
 }
 
@@ -78,7 +76,7 @@ pub(super) enum Has {
     Glide,
 }
 
-/// Where two points' entry is in the lower triangle of a symmetric matrix.
+/// Where two different points' entry is, under the diagonal of a symmetric matrix.
 #[inline(always)]
 pub(super) const fn coupling_of(first: usize, second: usize) -> usize {
     let (row, column) = if first > second {
@@ -86,7 +84,7 @@ pub(super) const fn coupling_of(first: usize, second: usize) -> usize {
     } else {
         (second, first)
     };
-    row * (row + 1) / 2 + column
+    row * (row - 1) / 2 + column
 }
 
 #[inline(always)]
@@ -109,10 +107,13 @@ impl<L: Lane> Rows<L> {
 
     /// Gives a lane to a contact.
     #[inline(always)]
-    pub fn seat(&mut self, lane: usize, contact: ContactIx, glide: [Speed; 2]) {
+    pub fn seat(&mut self, lane: usize, contact: ContactIx) {
         self.contact.values_mut()[lane] = contact.0 as i32;
-        self.glide[0].set_lane(lane, glide[0]);
-        self.glide[1].set_lane(lane, glide[1]);
+    }
+
+    #[inline(always)]
+    pub fn set_slots(&mut self, lane: usize, slots: [i32; 2]) {
+        unroll!(side in [0, 1] => self.slots[side].values_mut()[lane] = slots[side]);
     }
 
     /// The most points in any lane.
@@ -159,12 +160,12 @@ impl<L: Lane> Rows<L> {
         self.has_bit(Has::Mover as usize + side)
     }
 
-    /// Fills in all but `contact` and `glide`. Lanes with no contact hold zeros.
+    /// Fills in all but `contact` and `slots`. Lanes with no contact hold zeros.
     #[inline(always)]
     pub fn prepare(&mut self, data: &ContactData<L>, frames: [&Frame<L>; 2], timing: &Timing) {
-        self.slots = data.slots;
         self.shares = data.shares;
         self.friction = data.friction;
+        self.glide = data.glide;
         self.restitution = data.restitution;
         self.summary = L::splat(data.count.0.values().iter().copied().max().unwrap_or(0));
         unroll!(side in [0, 1] => {
@@ -277,15 +278,15 @@ impl<L: Lane> Rows<L> {
     fn weigh_points(&mut self, data: &ContactData<L>) {
         let one = Gain::splat(Fx::ONE);
         for k in 0..self.count() {
-            for other in 0..=k {
+            let row = &self.points[k].row;
+            let own = one + self.turning(row, row, Has::Turner);
+            for other in 0..k {
                 self.coupling[coupling_of(k, other)] =
                     one + self.turning(&self.points[k].row, &self.points[other].row, Has::Turner);
             }
-            let exists = data.count - Fx::splat(Fx(k as i32));
-            self.points[k].row.mass = exists.if_positive(
-                self.coupling[coupling_of(k, k)].rough_reciprocal(),
-                Fx::zero(),
-            );
+            self.points[k].row.mass = data
+                .has_point(k)
+                .if_positive(own.rough_reciprocal(), Fx::zero());
             self.points[k].row.impulse = data.points[k].impulse.at_most(self.impulse_limit);
         }
     }
@@ -330,15 +331,11 @@ impl<L: Lane> Rows<L> {
     pub fn store(&self, lane: usize, contact: &mut ContactState) {
         let ContactState { data, outcome, .. } = contact;
         let count = data.touching().len();
-        (outcome.impulse, outcome.separation) = (Fx::ZERO, [Fx::MAX; 2]);
+        (outcome.impulse, outcome.separation) = (Fx::ZERO, [Fx::MAX, self.separation.lane(lane)]);
         for (point, solved) in data.points[..count].iter_mut().zip(&self.points) {
             point.impulse = solved.row.impulse.lane(lane);
             outcome.impulse = outcome.impulse.saturating_add(solved.total.lane(lane));
-            let [first, last] = outcome.separation;
-            outcome.separation = [
-                first.min(solved.first_separation.lane(lane)),
-                last.min(solved.separation.lane(lane)),
-            ];
+            outcome.separation[0] = outcome.separation[0].min(solved.first_separation.lane(lane));
         }
         for (impulse, row) in data.friction_impulses.iter_mut().zip(&self.friction_rows) {
             *impulse = row.impulse.lane(lane);

@@ -122,9 +122,34 @@ impl<L: Lane> Rows<L> {
         speed
     }
 
-    /// Brings the separations up to date. To first order, they change by the rows' own levers.
+    /// Brings the separations up to date.
     #[inline(always)]
     pub fn follow(&mut self, movements: &[Movement], timing: &Timing, guard: &mut Guard) {
+        let mut least = Fine::splat(Fx::MAX);
+        self.with_separations(
+            movements,
+            guard,
+            #[inline(always)]
+            |rows, k, separation| {
+                // A single lane has every point that it is asked about.
+                least = least.at_most(match L::WIDTH {
+                    1 => separation,
+                    _ => rows.points[k].row.mass.if_positive(separation, least),
+                });
+                rows.set_separation(k, separation, timing);
+            },
+        );
+        self.separation = least;
+    }
+
+    /// Calls `visit` with each point's present separation. To first order, it changes by the row's own levers.
+    #[inline(always)]
+    pub(super) fn with_separations(
+        &mut self,
+        movements: &[Movement],
+        guard: &mut Guard,
+        mut visit: impl FnMut(&mut Self, usize, Fine<L>),
+    ) {
         let mut copies = [None, None];
         let [a, b]: [&Movement<L>; 2] = lane::view_both(
             movements,
@@ -137,7 +162,7 @@ impl<L: Lane> Rows<L> {
             let (row, mut change) = (&self.points[k].row, shift);
             unroll!(side in [0, 1] if self.points_turn(side) => change = change + row.levers[side].dot([a, b][side].angular));
             let change = change.round_guarded_where(row.mass, guard);
-            self.set_separation(k, self.points[k].first_separation + change, timing);
+            visit(self, k, self.points[k].first_separation + change);
         }
     }
 
@@ -148,7 +173,7 @@ impl<L: Lane> Rows<L> {
             .at_most(Fx::splat(timing.widest_gap))
             .at_least(self.deepest);
         let rate = gap.if_positive(Fx::splat(timing.substep_rate), self.soft_rate);
-        (self.points[k].separation, self.points[k].bias) = (separation, (gap * rate).round());
+        self.points[k].bias = (gap * rate).round();
     }
 
     /// Solves the points in turn, and sums how much each one's impulse changed.
@@ -201,9 +226,14 @@ impl<L: Lane> Rows<L> {
             for k in 0..count {
                 let mut speed = self.at_point(parting, k, bodies);
                 for (other, &change) in changes[..count].iter().enumerate() {
-                    speed = speed + self.coupling[coupling_of(k, other)] * change;
+                    if other != k {
+                        speed = speed + self.coupling[coupling_of(k, other)] * change;
+                    }
                 }
-                let change = self.solve_point(k, speed, pass, lanes, guard);
+                // It is solved as in the first sweep, from the impulse that it had then.
+                let last = lanes.if_positive(changes[k], Fx::zero());
+                self.points[k].row.impulse -= last;
+                let change = self.solve_point(k, speed, pass, lanes, guard) - last;
                 (changes[k], largest) = (changes[k] + change, largest.at_least(change.abs()));
             }
         }
@@ -222,9 +252,8 @@ impl<L: Lane> Rows<L> {
         let PointRow {
             row,
             bias,
-            rebound,
+            first_separation: Fx(least),
             total,
-            ..
         } = &mut self.points[k];
         let mut mass = lanes.if_positive(row.mass, Fx::zero());
         if pass == Pass::Relax {
@@ -251,7 +280,7 @@ impl<L: Lane> Rows<L> {
             (wanted, guard.clamped) = (wanted.at_most(self.impulse_limit), true);
         }
         let impulse = match pass {
-            Pass::Bounce => wanted.at_least(*rebound).at_most(*total),
+            Pass::Bounce => wanted.at_least(Fx(*least)).at_most(*total),
             _ => wanted.at_least(Fx::zero()),
         };
         impulse - core::mem::replace(&mut row.impulse, impulse)

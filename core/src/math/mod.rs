@@ -35,5 +35,5 @@ pub(crate) use decay::fading;
 pub(crate) use frame::{Axes, Rotation, narrow_sin_cos};
 pub(crate) use fx::{Fine, Fx, Gain, Guard, Length, Speed, Unit, Wide, fx};
 pub(crate) use real::mul_div;
-pub(crate) use roots::inverse_root;
+pub(crate) use roots::{inverse_root, secant};
 pub(crate) use vector::{Direction, Point, V3, WideV3, per_axis};

@@ -2,7 +2,7 @@
 
 use super::lane::{Lane, long_product};
 use super::tables::{INVERSE_ROOT, RECIPROCAL};
-use super::{Fx, Wide};
+use super::{Fx, Wide, fx};
 
 /// The top 32 bits of a product.
 #[inline]
@@ -65,6 +65,20 @@ pub(super) fn inverse_root_less_one(x: Wide<30, 30>) -> Fx<30> {
         inverse
     })
     .wrapping_sub(1 << 30) as i32)
+}
+
+/// 1 / √(1 − `sine`²), for a sine within ±0.85.
+#[inline]
+pub(crate) fn secant(sine: Fx<30>) -> Fx<30> {
+    const THREE_EIGHTHS: Fx<30> = fx!(0.375);
+    let square = sine.scaled(sine);
+    // Up to 7°, the series is as good as the table.
+    if square < fx!(0.015) {
+        let rest = Fx::<30>::ONE.half()
+            + square.scaled::<30>(THREE_EIGHTHS + square.scaled::<30>(fx!(0.3167)));
+        return Fx::ONE + square.scaled(rest);
+    }
+    Fx::ONE + inverse_root_less_one(Fx::<30>::ONE.widen::<30>() - sine * sine)
 }
 
 /// √`x`, within one unit plus 3 × 10⁻⁹ of itself.

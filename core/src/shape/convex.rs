@@ -189,37 +189,12 @@ impl Convex<'_> {
         }
     }
 
-    /// The part of the surface that faces `direction`. It includes the farthest point.
-    pub(super) fn facing(self, direction: Direction) -> Outline {
-        let mut outline = match self {
-            Self::Box(half) => {
-                let i = direction.major_axis();
-                let (j, k) = ((i + 1) % 3, (i + 2) % 3);
-                let centre = V3::on_axis(i, half[i].negated_if(direction[i].is_negative()));
-                let (u, v) = (V3::on_axis(j, half[j]), V3::on_axis(k, half[k]));
-                return Outline::from_array([
-                    centre + u + v,
-                    centre - u + v,
-                    centre - u - v,
-                    centre + u - v,
-                ]);
-            }
-            _ if !(HAS_WHEELS || TERRAIN) => Outline::from_array([V3::ZERO]),
-            Self::Capsule(capsule) => Outline::from_array([-capsule.end(), capsule.end()]),
-            Self::Cylinder(cylinder) | Self::Wheel(cylinder) if !Cylinder::shows_cap(direction) => {
-                Outline::from_array(cylinder.side(direction))
-            }
-            _ => self.outline_of_facet(direction),
-        };
-        let skin = direction.reach(self.rounding());
-        for point in &mut outline {
-            *point += skin;
-        }
-        outline
-    }
-
+    /// The corners of [`facet`](Self::facet), or a few points on its rim.
     #[inline(never)]
-    fn outline_of_facet(self, direction: Direction) -> Outline {
+    pub(super) fn core_facing(self, direction: Direction) -> Outline {
+        if !(HAS_WHEELS || TERRAIN) {
+            return Outline::new();
+        }
         let Facet { corners, form } = self.facet(direction);
         if let Form::Disc(_, radius) = form {
             return Outline::from_array(

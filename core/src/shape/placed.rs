@@ -1,7 +1,8 @@
 //! A convex shape with a centre and axes.
 
 use super::convex::{Convex, Outline, Symmetry};
-use crate::math::{Axes, Direction, Length, Point, V3, per_axis};
+use super::round::Cylinder;
+use crate::math::{Axes, Direction, Length, Point, Unit, V3, per_axis, secant};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Placed<'a> {
@@ -31,12 +32,32 @@ impl Placed<'_> {
 
     /// From its centre to the point of its core that is farthest toward `direction`.
     pub fn core_reach(&self, direction: Direction) -> Point {
+        if let Some(([middle, end], is_low)) = self.side_toward(direction) {
+            return middle + end.negated_if(is_low);
+        }
         match self.shape {
             Convex::Sphere(_) => V3::ZERO,
             shape => self
                 .axes
                 .outer_of(shape.core_support(self.axes.inner_of(direction))),
         }
+    }
+
+    /// If it is a drum that faces `direction` with its side: the middle of that line of its core, the way from there to
+    /// one end, and whether the other end is the farther. A rolling wheel asks this many times in a step, so it is
+    /// found with no change of frame.
+    #[inline(always)]
+    fn side_toward(&self, direction: Direction) -> Option<([Point; 2], bool)> {
+        let (Convex::Cylinder(drum) | Convex::Wheel(drum)) = self.shape else {
+            return None;
+        };
+        let (axle, lean) = (self.axes.0[1], direction.along(self.axes.0[1]));
+        if self.shape.is_left_out() || Cylinder::shows_cap(V3::on_axis(1, lean)) {
+            return None;
+        }
+        let radius = drum.core_radius.scaled(secant(lean));
+        let middle = (direction * radius - axle * radius.scaled(lean)).round();
+        Some(([middle, axle.reach(drum.core_half)], lean.is_negative()))
     }
 
     #[inline]
@@ -49,17 +70,41 @@ impl Placed<'_> {
         self.core_support(direction) + direction.reach(self.shape.rounding())
     }
 
-    /// See [`Convex::facing`].
-    #[inline]
+    /// The part of its surface that faces `direction`. It includes the farthest point.
+    #[inline(always)]
     pub fn facing(&self, direction: Direction) -> Outline {
-        if let Convex::Sphere(radius) = self.shape {
-            return Outline::from_array([self.centre + direction.reach(radius)]);
-        }
-        let mut outline = self.shape.facing(self.axes.inner_of(direction));
-        for point in &mut outline {
-            *point = self.outer_of(*point);
-        }
+        let mut outline = Outline::new();
+        self.outline(direction, &mut outline);
         outline
+    }
+
+    /// Fills an empty outline where it lies. To return one would be to copy all its room.
+    #[inline(never)]
+    fn outline(&self, direction: Direction, outline: &mut Outline) {
+        let skin = || self.centre + direction.reach(self.shape.rounding());
+        if let Convex::Sphere(_) = self.shape {
+            outline.extend([skin()]);
+        } else if let Some(([middle, end], _)) = self.side_toward(direction) {
+            let middle = middle + skin();
+            outline.extend([middle - end, middle + end]);
+        } else if let Convex::Box(half) = self.shape {
+            let own = self.axes.inner_of(direction);
+            let i = own.major_axis();
+            let [out, u, v] = per_axis!(k => self.axes.0[(i + k) % 3].reach(half[(i + k) % 3]));
+            let centre = self.centre + out.negated_if(own[i].is_negative());
+            outline.extend([
+                centre + u + v,
+                centre - u + v,
+                centre - u - v,
+                centre + u - v,
+            ]);
+        } else if !self.shape.is_left_out() {
+            let (own, skin) = (
+                self.shape.core_facing(self.axes.inner_of(direction)),
+                skin(),
+            );
+            outline.extend(own.iter().map(|&point| skin + self.axes.outer_of(point)));
+        }
     }
 
     /// See [`Convex::nearest`].
@@ -75,6 +120,15 @@ impl Placed<'_> {
             Symmetry::None => point,
             Symmetry::Ball => self.centre + direction.reach(self.shape.rounding()),
             Symmetry::Axle => {
+                if let Some(([middle, _], _)) = self.side_toward(direction)
+                    && let Convex::Cylinder(drum) | Convex::Wheel(drum) = self.shape
+                {
+                    let (axle, skin) =
+                        (self.axes.0[1], self.centre + direction.reach(drum.rounding));
+                    return skin
+                        + middle
+                        + axle.reach((point - skin).along(axle).within(drum.core_half));
+                }
                 let direction = self.axes.inner_of(direction);
                 let skin = direction.reach(self.shape.rounding());
                 let on_core = self.shape.roll_to(self.inner_of(point) - skin, direction);
@@ -102,6 +156,21 @@ impl Placed<'_> {
                 .extent(self.shape.half_extents())
                 .within(self.shape.radius()),
         }
+    }
+
+    /// The same with no root taken. A drum that lies askew gets up to a fifteenth of its radius too much.
+    #[inline]
+    pub fn rough_extent(&self) -> Point {
+        let drum = match self.shape {
+            Convex::Cylinder(drum) | Convex::Wheel(drum) if !self.shape.is_left_out() => drum,
+            _ => return self.extent(),
+        };
+        let [x, y, z] = self.axes.0;
+        V3(per_axis!(i => {
+            let (x, z) = (x[i].abs(), z[i].abs());
+            let rim = (Unit::ONE - y[i].scaled(y[i]).half()).min(x.max(z) + x.min(z).half());
+            (rim * drum.core_radius + y[i].abs() * drum.core_half).round() + drum.rounding
+        }))
     }
 
     #[inline]

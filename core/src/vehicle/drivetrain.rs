@@ -1,11 +1,9 @@
 //! The engine, the brakes and the differentials.
 
-use core::ops::Range;
-
-use super::row::IMPULSE_LIMIT;
+use super::row::{IMPULSE_LIMIT, SPIN, mass_for};
 use super::state::{Clutch, MAX_WHEELS};
 use super::{Rig, VehicleState};
-use crate::math::{Fx, Gain, Speed, Unit};
+use crate::math::{Fx, Speed, Unit};
 
 /// In reverse, the torque fades over the last part of the top speed: this part.
 const REVERSE_FADE: i32 = 4;
@@ -39,28 +37,24 @@ impl VehicleState {
 }
 
 impl Clutch {
-    /// Each wheel, and its weight in the difference between the groups' mean speeds.
-    fn wheels(self) -> impl Iterator<Item = (usize, Unit)> {
-        let group = move |side: usize| {
-            let [first, count] = self.groups[side].map(usize::from);
-            let weight = if count == 1 {
-                Unit::ONE
-            } else {
-                Unit::ONE.half()
+    /// Calls `visit` with each wheel, and its weight in the difference between the groups' mean speeds.
+    #[inline(always)]
+    fn for_each_wheel(self, mut visit: impl FnMut(usize, Unit)) {
+        let [[first, count], [second, others]] = self.groups;
+        for place in 0..count + others {
+            let (wheel, count, whole) = match place.checked_sub(count) {
+                None => (first + place, count, Unit::ONE),
+                Some(place) => (second + place, others, -Unit::ONE),
             };
-            Range {
-                start: first,
-                end: first + count,
-            }
-            .map(move |wheel| (wheel, weight.negated_if(side == 1)))
-        };
-        group(0).chain(group(1))
+            visit(wheel.into(), if count == 1 { whole } else { whole.half() });
+        }
     }
 }
 
 impl Rig<'_> {
+    #[inline(always)]
     fn tread_speed(&mut self, wheel: usize) -> Speed {
-        self.with_wheel(wheel, |_, rows, link| rows.spin.speed(link))
+        self.with_wheel(wheel, |_, _, link| link.speed(SPIN))
     }
 
     /// Sets each wheel's drive and brake for this step.
@@ -89,13 +83,27 @@ impl Rig<'_> {
     pub(super) fn clutch_impulses(&self) -> [Speed; MAX_WHEELS] {
         let mut impulses = [Speed::ZERO; MAX_WHEELS];
         for clutch in &self.state.clutches[..self.state.clutch_count.into()] {
-            for (wheel, weight) in clutch.wheels() {
+            clutch.for_each_wheel(|wheel, weight| {
                 impulses[wheel] = impulses[wheel].saturating_add(clutch.impulse.scaled(weight));
-            }
+            });
         }
         impulses
     }
 
+    pub(super) fn weigh_clutches(&mut self) {
+        let clutches = &self.state.clutches[..self.state.clutch_count.into()];
+        for (clutch, mass) in clutches.iter().zip(&mut self.rows.clutch_masses) {
+            let mut response = Fx::<16>::ZERO;
+            clutch.for_each_wheel(|wheel, weight| {
+                response += self.rows.wheels[wheel].rows[SPIN]
+                    .response
+                    .scaled(weight.scaled(weight));
+            });
+            *mass = mass_for(response);
+        }
+    }
+
+    #[inline(never)]
     pub fn solve_clutches(&mut self) {
         for index in 0..self.state.clutch_count.into() {
             let clutch = self.state.clutches[index];
@@ -107,24 +115,17 @@ impl Rig<'_> {
             if grip == Fx::ZERO && clutch.impulse == Fx::ZERO {
                 continue;
             }
-            let (mut slip, mut response) = (Gain::ZERO.widen::<26>(), Fx::<16>::ZERO);
-            for (wheel, weight) in clutch.wheels() {
-                slip = slip + self.tread_speed(wheel) * weight;
-                response += self.rows.wheels[wheel]
-                    .spin
-                    .response
-                    .scaled(weight)
-                    .scaled(weight);
-            }
-            let wanted = clutch
-                .impulse
-                .saturating_sub(slip.ratio(response.widen::<0>()));
+            let mut slip = Speed::ZERO.widen::<30>();
+            clutch.for_each_wheel(|wheel, weight| slip = slip + self.tread_speed(wheel) * weight);
+            let slip: Speed = slip.round_saturating();
+            let wanted =
+                clutch.impulse - (slip * self.rows.clutch_masses[index]).round_saturating();
             self.guard.clamped |= grip == IMPULSE_LIMIT && !wanted.is_within(grip);
             let change = wanted.within(grip) - clutch.impulse;
             self.state.clutches[index].impulse += change;
-            for (wheel, weight) in clutch.wheels() {
-                self.with_wheel(wheel, |_, rows, link| {
-                    rows.spin.push(link, change.scaled(weight))
+            if change != Fx::ZERO {
+                clutch.for_each_wheel(|wheel, weight| {
+                    self.with_wheel(wheel, |_, _, link| link.push(SPIN, change.scaled(weight)));
                 });
             }
         }

@@ -1,12 +1,15 @@
-//! The parts that a wheel's joint is built from: a row, and the ways of holding it.
+//! The parts that a wheel's joint is built from: six rows, and the ways of holding one.
 //!
 //! Rows use the units of [`crate::dynamics`], and are fixed for a step: a wheel is close to its
 //! chassis and of like mass, so it needs little of what [`crate::joint`] does.
 
+use core::ops::Index;
+
 use bytemuck::{Pod, Zeroable};
 
-use crate::dynamics::{GENTLE, Gear, Gentle, Hard, Motion, Movement, Timing};
-use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, fx};
+use crate::dynamics::{GENTLE, Gear, Gentle, Hard, Motion, Timing, add_gently};
+use crate::math::lane::{rarely, unroll};
+use crate::math::{Fine, Fx, Gain, Guard, Speed, Unit, V3, Wide, fx};
 
 /// One substep undoes a row's error over this. More overshoots under warm starting.
 const SUBSTEPS_TO_CORRECT: i32 = 4;
@@ -15,54 +18,31 @@ const PULL_IN: Speed = fx!(10);
 /// The most that a joint's impulse may be.
 pub(super) const IMPULSE_LIMIT: Speed = fx!(1000);
 
-/// The two bodies of a joint while it is solved.
-pub(super) struct Link<'a> {
-    pub bodies: [&'a mut Motion; 2],
-    pub shares: [Unit; 2],
-    pub guard: &'a mut Guard,
+/// One of the six ways in which a wheel can move against its chassis. It is a constant wherever it is used, so each
+/// use is compiled to the few products that it needs.
+#[derive(Clone, Copy)]
+pub(super) enum Way {
+    /// Its centre moves along an axis of the chassis.
+    Along(usize),
+    /// It turns about an axis of its own.
+    About(usize),
 }
 
-impl Link<'_> {
-    #[inline(always)]
-    fn push<G: Gear>(&mut self, row: &Row, impulse: Speed) {
-        let [a, b] = &mut self.bodies;
-        let first = G::share(impulse, self.shares[0]);
-        G::add(&mut a.angular, G::times(row.lever, first), self.guard);
-        if row.slides != 0 {
-            G::add(&mut a.linear, G::times(row.direction, -first), self.guard);
-            G::add(
-                &mut b.linear,
-                G::times(row.direction, G::share(impulse, self.shares[1])),
-                self.guard,
-            );
-        } else {
-            let part = &mut b.angular[row.axis()];
-            *part = (part.widen::<24>() + row.rim * impulse.scaled(self.shares[1]))
-                .round_guarded(self.guard);
-        }
-    }
+/// Fore and aft, and sideways.
+pub(super) const HUB: [Way; 2] = [Way::Along(0), Way::Along(2)];
+/// The direction of its axle.
+pub(super) const AXLE: [Way; 2] = [Way::About(0), Way::About(2)];
+/// The error of this row is how far the wheel has risen.
+pub(super) const STRUT: Way = Way::Along(1);
+/// The speed of this one is that of the tyre's tread.
+pub(super) const SPIN: Way = Way::About(1);
 
-    #[cold]
-    #[inline(never)]
-    fn push_hard(&mut self, row: &Row, impulse: Speed) {
-        self.push::<Hard>(row, impulse);
-    }
-}
-
-/// One direction in which a joint holds its bodies. It either turns the second body, or moves it by its
-/// centre.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Row {
-    slides: u32,
-    /// The direction in which the second centre moves from the first. Zero for a row that turns.
-    direction: V3<24>,
-    /// What the first body's angular motion adds to the row's speed.
+    /// What the chassis's angular motion adds to the row's speed, within ±64.
     lever: V3<24>,
-    /// The axis of the second's that does, for a row that turns, and by how much.
-    axis: u32,
-    rim: Gain,
-    /// The speed that an impulse of 1 gives, and its reciprocal.
+    /// The speed that an impulse of 1 gives, and about its reciprocal.
     pub response: Fx<16>,
     mass: Gain,
     /// How far the row is from where it should be: when the step began, and now.
@@ -71,156 +51,261 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// `direction` has length 1 or 0. Levers are within ±64, and the second is along an axis.
-    pub fn new(direction: V3<24>, levers: [V3<24>; 2], shares: [Unit; 2], error: Fine) -> Self {
-        let (slides, axis) = (direction != V3::ZERO, levers[1].major_axis());
-        let rim = levers[1][axis];
-        let centre = if slides { Fx::<16>::ONE } else { Fx::ZERO };
-        let own = [
-            centre + levers[0].square().round(),
-            centre + (rim * rim).round(),
-        ];
-        let response: Fx<16> = (own[0] * shares[0] + own[1] * shares[1]).round();
-        let mass = Gain::ONE.ratio(response.max(fx!(0.02)));
+    /// `own` is the response that the chassis's turning does not give.
+    #[inline(never)]
+    pub fn new(lever: V3<24>, chassis_share: Unit, own: Fx<16>, error: Fine) -> Self {
+        let response = own + lever.square().round::<16>().scaled(chassis_share);
         Self {
-            slides: slides.into(),
-            direction,
-            lever: levers[0],
-            axis: axis as u32,
-            rim,
+            lever,
             response,
-            mass,
+            mass: mass_for(response),
             first_error: error,
             error,
         }
     }
+}
+
+/// To 1 part in 300, or 30 for the longest lever. That only sets how fast a row converges.
+#[inline]
+pub(super) fn mass_for(response: Fx<16>) -> Gain {
+    let coarse = response.max(fx!(0.02)).0 as u32 >> 2;
+    Fx((u32::MAX / coarse * 64) as i32)
+}
+
+/// The six rows of one wheel.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Rows {
+    pub along: [Row; 3],
+    pub about: [Row; 3],
+    /// What the wheel's angular motion about each axis adds to the speed of that row.
+    pub rims: V3<24>,
+}
+
+impl Index<Way> for Rows {
+    type Output = Row;
 
     #[inline(always)]
-    fn axis(&self) -> usize {
-        (self.axis as usize).min(2)
+    fn index(&self, way: Way) -> &Row {
+        match way {
+            Way::Along(axis) => &self.along[axis],
+            Way::About(axis) => &self.about[axis],
+        }
     }
+}
 
-    #[inline]
-    pub fn speed(&self, link: &mut Link<'_>) -> Speed {
-        let [a, b] = &link.bodies;
-        let other = if self.slides != 0 {
-            self.direction.dot(b.linear - a.linear)
-        } else {
-            self.rim * b.angular[self.axis()]
-        };
-        (self.lever.dot(a.angular) + other).round_guarded(link.guard)
-    }
-
-    pub fn push(&self, link: &mut Link<'_>, impulse: Speed) {
-        // Levers here are up to 64, which leaves room for one gentle impulse.
-        if !Fx::all_under(&[impulse], GENTLE.times(4)) {
-            link.push_hard(self, impulse);
-        } else if impulse != Fx::ZERO {
-            link.push::<Gentle>(self, impulse);
+impl Rows {
+    /// What the two bodies' turning adds to a row. A turn about an axis moves nothing along that.
+    #[inline(always)]
+    fn turning<const F: u32>(&self, way: Way, chassis: V3<F>, wheel: &V3<F>) -> Wide<24, F> {
+        let lever = self[way].lever;
+        match way {
+            Way::Along(axis) => {
+                let (j, k) = ((axis + 1) % 3, (axis + 2) % 3);
+                lever[j] * chassis[j] + lever[k] * chassis[k]
+            }
+            Way::About(axis) => lever.dot(chassis) + self.rims[axis] * wheel[axis],
         }
     }
 
-    /// Brings the error up to date, to first order.
-    pub fn follow(&mut self, [a, b]: [&Movement; 2], guard: &mut Guard) {
-        let other = if self.slides != 0 {
-            self.direction.dot(b.linear) - self.direction.dot(a.linear)
+    /// Brings the errors up to date, to first order. `shift` is how far the wheel's centre has moved against that of
+    /// the chassis, along the axes of that.
+    #[inline(always)]
+    pub fn follow(&mut self, shift: [Wide<24, 25>; 3], turns: [&V3<25>; 2], guard: &mut Guard) {
+        unroll!(axis in [0, 1, 2] => {
+            let change = shift[axis] + self.turning(Way::Along(axis), *turns[0], turns[1]);
+            self.along[axis].error = self.along[axis].first_error + change.round_guarded(guard);
+        });
+        unroll!(axis in [0, 2] => {
+            let change = self.turning(Way::About(axis), *turns[0], turns[1]);
+            self.about[axis].error = self.about[axis].first_error + change.round_guarded(guard);
+        });
+    }
+}
+
+/// A wheel and its chassis while their joint is solved.
+///
+/// The chassis's axes are at right angles, so an impulse along one does not change the centres' speed along another.
+/// Such impulses are therefore summed, and given once, by [`close`](Self::close). Before that, a row that has been
+/// pushed along must not be read again.
+pub(super) struct Link<'a> {
+    pub bodies: [&'a mut Motion; 2],
+    pub shares: [Unit; 2],
+    pub rows: &'a Rows,
+    pub axes: &'a [V3<24>; 3],
+    pub guard: &'a mut Guard,
+    pub pushed: V3<20>,
+}
+
+impl Link<'_> {
+    #[inline(always)]
+    pub fn speed(&mut self, way: Way) -> Speed {
+        let [chassis, wheel] = &self.bodies;
+        let turning = self.rows.turning(way, chassis.angular, &wheel.angular);
+        match way {
+            Way::Along(axis) => turning + self.axes[axis].dot(wheel.linear - chassis.linear),
+            Way::About(_) => turning,
+        }
+        .round_guarded(self.guard)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, way: Way, impulse: Speed) {
+        let ([chassis, wheel], lever) = (&mut self.bodies, &self.rows[way].lever);
+        // Levers here are up to 64, which leaves room for one gentle impulse.
+        if Fx::all_under(&[impulse], GENTLE.times(4)) {
+            let turn = Gentle::times(*lever, Gentle::share(impulse, self.shares[0]));
+            Gentle::add(&mut chassis.angular, turn, self.guard);
         } else {
-            self.rim * b.angular[self.axis()]
-        };
-        let change = self.lever.dot(a.angular) + other;
-        self.error = self.first_error + change.round_guarded(guard);
+            rarely();
+            turn_hard(
+                &mut chassis.angular,
+                lever,
+                impulse.scaled(self.shares[0]),
+                self.guard,
+            );
+        }
+        match way {
+            Way::Along(axis) => self.pushed[axis] = impulse,
+            Way::About(axis) => {
+                let change = self.rows.rims[axis] * impulse.scaled(self.shares[1]);
+                wheel.angular[axis] =
+                    (change + wheel.angular[axis].widen::<24>()).round_guarded(self.guard);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self) {
+        if self.pushed != V3::ZERO {
+            let [chassis, wheel] = &mut self.bodies;
+            shove(
+                [chassis, wheel],
+                &self.shares,
+                self.axes,
+                &self.pushed,
+                self.guard,
+            );
+        }
     }
 
     /// Moves `impulse` toward the value that takes `excess` off the row's speed, but keeps it within
     /// `low..=high`. Returns the change.
-    #[inline]
+    #[inline(always)]
     fn solve(
-        &self,
-        link: &mut Link<'_>,
+        &mut self,
+        way: Way,
         impulse: &mut Speed,
         excess: Speed,
         [low, high]: [Speed; 2],
     ) -> Speed {
-        let wanted = *impulse - (excess * self.mass).round_saturating();
-        let allowed = wanted.max(low).min(high);
-        link.guard.clamped |= allowed != wanted && allowed.abs() == IMPULSE_LIMIT;
-        let change = allowed - *impulse;
-        *impulse = allowed;
-        self.push(link, change);
+        let mut wanted = *impulse - (excess * self.rows[way].mass).round_saturating();
+        if !(low..=high).contains(&wanted) {
+            wanted = wanted.max(low).min(high);
+            self.guard.clamped |= wanted.abs() == IMPULSE_LIMIT;
+        }
+        let change = wanted - core::mem::replace(impulse, wanted);
+        self.push(way, change);
         change
     }
 
-    /// Holds the row still, and undoes its error if `correcting`.
-    pub fn lock(
-        &self,
-        link: &mut Link<'_>,
-        impulse: &mut Speed,
-        correcting: bool,
-        timing: &Timing,
-    ) -> Speed {
-        let bias = if correcting {
-            correction(self.error, timing)
-        } else {
-            Fx::ZERO
-        };
-        let excess = self.speed(link) + bias;
-        self.solve(link, impulse, excess, [-IMPULSE_LIMIT, IMPULSE_LIMIT])
+    /// Holds a row still, and undoes its error at the rate `correcting`, if there is one.
+    #[inline(always)]
+    pub fn lock(&mut self, way: Way, impulse: &mut Speed, correcting: Option<Fx<20>>) -> Speed {
+        let mut excess = self.speed(way);
+        if let Some(rate) = correcting {
+            excess += correction(self.rows[way].error, rate);
+        }
+        self.solve(way, impulse, excess, [-IMPULSE_LIMIT, IMPULSE_LIMIT])
     }
 
-    /// Holds the row still with an impulse of at most `grip`, as a brake does.
-    pub fn brake(&self, link: &mut Link<'_>, impulse: &mut Speed, grip: Speed) {
+    /// Holds the spin with an impulse of at most `grip`.
+    #[inline(always)]
+    pub fn brake(&mut self, impulse: &mut Speed, grip: Speed) {
         if (grip, *impulse) != (Fx::ZERO, Fx::ZERO) {
-            let speed = self.speed(link);
-            self.solve(link, impulse, speed, [-grip, grip]);
+            let speed = self.speed(SPIN);
+            self.solve(SPIN, impulse, speed, [-grip, grip]);
         }
     }
 
-    /// Keeps the error within `ends`. The impulse is positive at the low end.
+    /// Keeps the strut within `ends`. The impulse is positive at the low end.
+    #[inline(always)]
     pub fn limit(
-        &self,
-        link: &mut Link<'_>,
+        &mut self,
         impulse: &mut Speed,
         ends: [Fine; 2],
-        correcting: bool,
+        correcting: Option<Fx<20>>,
         timing: &Timing,
     ) -> Speed {
-        let bias = |room: Fine| match room.is_positive() {
-            true => (room.min(timing.widest_gap) * timing.substep_rate).round(),
-            false if correcting => correction(room, timing),
-            false => Fx::ZERO,
-        };
-        let speed = self.speed(link);
+        let (
+            Row {
+                error, response, ..
+            },
+            speed,
+        ) = (self.rows[STRUT], self.speed(STRUT));
+        let rooms = [error.saturating_sub(ends[0]), ends[1].saturating_sub(error)];
         // Mostly it is far from both ends, and slow.
-        let room = self
-            .error
-            .saturating_sub(ends[0])
-            .min(ends[1].saturating_sub(self.error));
-        if *impulse == Fx::ZERO && (room.widen::<26>() - speed.abs() * timing.substep).is_positive()
-        {
+        let spare = rooms[0].min(rooms[1]).widen::<26>() - speed.abs() * timing.substep;
+        if *impulse == Fx::ZERO && spare.is_positive() {
             return Fx::ZERO;
         }
         // The end that matters is the one that it would reach if the stop let go.
-        let held: Speed = (*impulse * self.response).round_saturating();
-        let (excess, range) = if speed < held {
-            (
-                speed + bias(self.error.saturating_sub(ends[0])),
-                [Fx::ZERO, IMPULSE_LIMIT],
-            )
-        } else {
-            (
-                speed - bias(ends[1].saturating_sub(self.error)),
-                [-IMPULSE_LIMIT, Fx::ZERO],
-            )
+        let is_high = speed >= (*impulse * response).round_saturating();
+        let room = rooms[usize::from(is_high)];
+        let bias = match room.is_positive() {
+            true => (room.min(timing.widest_gap) * timing.substep_rate).round(),
+            false => correcting.map_or(Fx::ZERO, |rate| correction(room, rate)),
         };
-        self.solve(link, impulse, excess, range)
+        let range = match is_high {
+            true => [-IMPULSE_LIMIT, Fx::ZERO],
+            false => [Fx::ZERO, IMPULSE_LIMIT],
+        };
+        self.solve(STRUT, impulse, speed + bias.negated_if(is_high), range)
     }
 }
 
-/// The speed that undoes a share of `error` in one substep.
-fn correction(error: Fine, timing: &Timing) -> Speed {
-    (error * timing.substep_rate.over(SUBSTEPS_TO_CORRECT))
-        .round_saturating()
-        .within(PULL_IN)
+#[cold]
+#[inline(never)]
+fn turn_hard(angular: &mut V3<20>, lever: &V3<24>, share: Speed, guard: &mut Guard) {
+    Hard::add(angular, Hard::times(*lever, share), guard);
+}
+
+#[inline(never)]
+fn shove(
+    [chassis, wheel]: [&mut Motion; 2],
+    shares: &[Unit; 2],
+    axes: &[V3<24>; 3],
+    pushed: &V3<20>,
+    guard: &mut Guard,
+) {
+    if Fx::all_under(&pushed.0, GENTLE.times(2)) {
+        // Both sums end in the high words of their products.
+        let own: V3<28> = pushed.convert();
+        let impulse: V3<20> = (axes[0] * own[0] + axes[1] * own[1] + axes[2] * own[2]).round();
+        let impulse = impulse.convert::<22>();
+        add_gently(&mut chassis.linear, (impulse * -shares[0]).round(), guard);
+        add_gently(&mut wheel.linear, (impulse * shares[1]).round(), guard);
+        return;
+    }
+    for (body, share) in [(chassis, -shares[0]), (wheel, shares[1])] {
+        let own = pushed.scaled(share);
+        Hard::add(
+            &mut body.linear,
+            axes[0] * own[0] + axes[1] * own[1] + axes[2] * own[2],
+            guard,
+        );
+    }
+}
+
+/// The share of an error that is undone in a second.
+#[inline]
+pub(super) fn correction_rate(timing: &Timing) -> Fx<20> {
+    timing.substep_rate.over(SUBSTEPS_TO_CORRECT)
+}
+
+#[inline(always)]
+fn correction(error: Fine, rate: Fx<20>) -> Speed {
+    (error * rate).round_to(PULL_IN)
 }
 
 /// A spring and damper along a row, stepped by the implicit midpoint rule.
@@ -248,12 +333,13 @@ impl Spring {
     }
 
     /// `load` is h F: the impulse of a substep at the force with which it now resists.
-    pub fn solve(&self, row: &Row, link: &mut Link<'_>, impulse: &mut Speed, load: Speed) {
-        let drag: Speed = (row.speed(link) * self.drag).round_guarded(link.guard);
+    #[inline(always)]
+    pub fn solve(&self, link: &mut Link<'_>, impulse: &mut Speed, load: Speed) {
+        let drag: Speed = (link.speed(STRUT) * self.drag).round_guarded(link.guard);
         let wanted = (*impulse - (*impulse + load).scaled(self.give)).saturating_sub(drag);
         link.guard.clamped |= !wanted.is_within(IMPULSE_LIMIT);
         let change = wanted.within(IMPULSE_LIMIT) - *impulse;
         *impulse += change;
-        row.push(link, change);
+        link.push(STRUT, change);
     }
 }

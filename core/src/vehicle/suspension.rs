@@ -3,10 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::VehicleState;
-use super::row::{Link, Row, Spring};
-use super::state::{MAX_WHEELS, Wheel};
+use super::row::{AXLE, HUB, Link, Row, Rows, SPIN, STRUT, Spring, correction_rate};
+use super::state::{MAX_CLUTCHES, MAX_WHEELS, Wheel};
 use crate::dynamics::{BodyState, Motion, Movement, Timing};
-use crate::math::{Fx, Guard, Length, Point, Speed, Unit, V3, fx, narrow_sin_cos};
+use crate::math::lane::unroll;
+use crate::math::{Fx, Gain, Guard, Length, Point, Speed, Unit, V3, fx, narrow_sin_cos, per_axis};
+use crate::tuning::WHEEL_JOLT;
 
 /// A wheel is never farther than this from its chassis, in metres, unless a step was flagged.
 const FARTHEST: Length = fx!(120);
@@ -15,15 +17,8 @@ const FARTHEST: Length = fx!(120);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct WheelRows {
-    /// Hold its centre fore and aft, and sideways.
-    hub: [Row; 2],
-    /// Hold the direction of its axle.
-    axle: [Row; 2],
-    /// Its error is how far the wheel has risen.
-    strut: Row,
+    pub rows: Rows,
     spring: Spring,
-    /// Its speed is that of the tyre's tread.
-    pub spin: Row,
     /// The engine's impulse and the most that the brake gives, in each substep.
     pub drive: Speed,
     pub grip: Speed,
@@ -34,6 +29,10 @@ pub(super) struct WheelRows {
 #[repr(C)]
 pub(crate) struct VehicleRows {
     pub(super) wheels: [WheelRows; MAX_WHEELS],
+    /// Those of the chassis.
+    axes: [V3<24>; 3],
+    /// The impulse that changes each clutch's slip by 1.
+    pub(super) clutch_masses: [Gain; MAX_CLUTCHES],
 }
 
 /// A vehicle in the solver.
@@ -60,47 +59,37 @@ impl WheelRows {
             .axes
             .inner_of(Point::from_vec3(body.position - chassis.position).within(FARTHEST));
         let astray: V3<24> = (arm - wheel.mount).widen::<16>().round_guarded(guard);
-        let mut lever = |moment: Point, body: &BodyState| {
+        let mut levers = |moment: Point, body: &BodyState| -> V3<24> {
             moment
                 .stretch(body.frame.inverse_gyration)
                 .round_guarded(guard)
         };
-        let mut slide = |axis: usize| {
+        let ahead = levers(V3([arm[1], arm[2], arm[0]]), chassis);
+        let behind = levers(V3([arm[2], arm[0], arm[1]]), chassis);
+        let centres = shares[0].convert::<16>() + shares[1].convert();
+        let along = per_axis!(axis => {
             let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
-            let moment = V3::on_axis(last, arm[next]) - V3::on_axis(next, arm[last]);
-            Row::new(
-                frame.axes.0[axis].convert(),
-                [lever(moment, chassis), V3::ZERO],
-                shares,
-                astray[axis],
-            )
-        };
-        let (hub, strut) = ([slide(0), slide(2)], slide(1));
+            let lever = V3::on_axis(last, behind[last]) - V3::on_axis(next, ahead[next]);
+            Row::new(lever, shares[0], centres, astray[axis])
+        });
 
         // Turns are measured at the rim, and about the wheel's own axes: about any others, its fast
         // spin would leak into them.
         let own_axes = frame.axes.relative(&body.frame.axes);
         let askew: V3<30> = wheel.aim.cross(own_axes.0[1]).round();
-        let mut turn = |axis: usize| {
+        let (at_rim, rims) = (
+            levers(V3::splat(-wheel.radius), chassis),
+            levers(V3::splat(wheel.radius), body),
+        );
+        let about = per_axis!(axis => {
             let about = own_axes.0[axis];
-            let levers = [
-                lever(about.reach(-wheel.radius), chassis),
-                lever(V3::on_axis(axis, wheel.radius), body),
-            ];
-            Row::new(
-                V3::ZERO,
-                levers,
-                shares,
-                (askew.along(about) * wheel.radius).round(),
-            )
-        };
-        let (axle, spin) = ([turn(0), turn(2)], turn(1));
+            let own = (rims[axis] * rims[axis]).round::<16>().scaled(shares[1]);
+            Row::new(about.stretch(at_rim).round(), shares[0], own, (askew.along(about) * wheel.radius).round())
+        });
+        let rows = Rows { along, about, rims };
         Self {
-            hub,
-            axle,
-            strut,
-            spring: Spring::new(&strut, wheel.drag),
-            spin,
+            rows,
+            spring: Spring::new(&rows[STRUT], wheel.drag),
             drive: Fx::ZERO,
             grip: Fx::ZERO,
         }
@@ -134,6 +123,8 @@ impl VehicleState {
 impl Rig<'_> {
     pub fn prepare(&mut self) {
         self.state.turn_steering();
+        let axes = &self.bodies[self.state.chassis].frame.axes;
+        self.rows.axes = per_axis!(i => axes.0[i].convert());
         for (rows, wheel) in self.rows.wheels.iter_mut().zip(self.state.wheels()) {
             let parts = [&self.bodies[self.state.chassis], &self.bodies[wheel.body]];
             *rows = WheelRows::new(
@@ -144,10 +135,11 @@ impl Rig<'_> {
             );
         }
         self.apply_controls();
+        self.weigh_clutches();
     }
 
     /// Calls `work` with one wheel's joint.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_wheel<T>(
         &mut self,
         index: usize,
@@ -163,12 +155,18 @@ impl Rig<'_> {
         else {
             return T::default();
         };
+        let rows = &self.rows.wheels[index];
         let mut link = Link {
             bodies,
             shares: [self.state.chassis_share, wheel.share],
+            rows: &rows.rows,
+            axes: &self.rows.axes,
             guard: self.guard,
+            pushed: V3::ZERO,
         };
-        work(wheel, &self.rows.wheels[index], &mut link)
+        let result = work(wheel, rows, &mut link);
+        link.close();
+        result
     }
 
     /// Applies the engine, and the last step's impulses again.
@@ -180,20 +178,15 @@ impl Rig<'_> {
             .take(self.state.wheel_count.into())
         {
             self.with_wheel(index, |Wheel { impulses, .. }, rows, link| {
-                let all = [
-                    (&rows.hub[0], impulses.hub[0]),
-                    (&rows.hub[1], impulses.hub[1]),
-                    (&rows.strut, impulses.spring + impulses.stop),
-                    (&rows.axle[0], impulses.axle[0]),
-                    (&rows.axle[1], impulses.axle[1]),
-                    (
-                        &rows.spin,
-                        (rows.drive + impulses.brake).saturating_add(from_clutches),
-                    ),
-                ];
-                for (row, impulse) in all {
-                    row.push(link, impulse);
-                }
+                unroll!(i in [0, 1] => {
+                    link.push(HUB[i], impulses.hub[i]);
+                    link.push(AXLE[i], impulses.axle[i]);
+                });
+                link.push(STRUT, impulses.spring + impulses.stop);
+                link.push(
+                    SPIN,
+                    (rows.drive + impulses.brake).saturating_add(from_clutches),
+                );
             });
         }
     }
@@ -201,64 +194,56 @@ impl Rig<'_> {
     /// Solves the springs and anti-roll bars, once in each substep.
     pub fn solve_springs(&mut self) {
         for index in 0..self.state.wheel_count.into() {
-            let partner_rise = self.rows.wheels[self.state.wheels[index].partner as usize]
-                .strut
-                .error;
+            let partner_rise =
+                self.rows.wheels[self.state.wheels[index].partner as usize].rows[STRUT].error;
             self.with_wheel(index, |wheel, rows, link| {
-                let rise = rows.strut.error;
+                let rise = rows.rows[STRUT].error;
                 let load =
                     wheel.preload.widen::<24>() + wheel.stiffness * rise + wheel.anti_roll * rise
                         - wheel.anti_roll * partner_rise;
                 let load = load.round_guarded(link.guard);
-                rows.spring
-                    .solve(&rows.strut, link, &mut wheel.impulses.spring, load);
+                rows.spring.solve(link, &mut wheel.impulses.spring, load);
             });
         }
     }
 
-    /// Solves the rest of one wheel's joint, and returns the most that this changed its speed.
-    pub fn solve_wheel(&mut self, index: usize, correcting: bool) -> Speed {
+    /// Solves the rest of each wheel's joint, from wheel `first` on. It stops after one that has hit something, and
+    /// returns that.
+    #[inline(never)]
+    pub fn solve_wheels(&mut self, first: usize, is_correcting: bool) -> Option<usize> {
         let timing = self.timing;
-        self.with_wheel(
-            index,
-            |Wheel {
-                 impulses, travel, ..
-             },
-             rows,
-             link| {
-                rows.spin.brake(link, &mut impulses.brake, rows.grip);
-                let mut jolt = rows
-                    .strut
-                    .limit(link, &mut impulses.stop, *travel, correcting, timing)
-                    .abs();
-                for i in 0..2 {
-                    rows.axle[i].lock(link, &mut impulses.axle[i], correcting, timing);
-                    jolt = jolt.max(
-                        rows.hub[i]
-                            .lock(link, &mut impulses.hub[i], correcting, timing)
-                            .abs(),
-                    );
-                }
-                jolt
-            },
-        )
+        let correcting = is_correcting.then(|| correction_rate(timing));
+        (first..self.state.wheel_count.into()).find(|&index| {
+            self.with_wheel(
+                index,
+                |Wheel {
+                     impulses, travel, ..
+                 },
+                 rows,
+                 link| {
+                    link.brake(&mut impulses.brake, rows.grip);
+                    let mut changes =
+                        [link.limit(&mut impulses.stop, *travel, correcting, timing); 3];
+                    unroll!(i in [0, 1] => {
+                        link.lock(AXLE[i], &mut impulses.axle[i], correcting);
+                        changes[i] = link.lock(HUB[i], &mut impulses.hub[i], correcting);
+                    });
+                    !Fx::all_under(&changes, WHEEL_JOLT)
+                },
+            )
+        })
     }
 
     /// Brings the joints' errors up to date after the bodies have moved.
     pub fn follow(&mut self) {
-        for (rows, wheel) in self.rows.wheels.iter_mut().zip(self.state.wheels()) {
-            let moved = [
-                &self.movements[self.state.chassis.slot()],
-                &self.movements[wheel.body.slot()],
-            ];
-            for row in rows
-                .hub
-                .iter_mut()
-                .chain(&mut rows.axle)
-                .chain([&mut rows.strut])
-            {
-                row.follow(moved, self.guard);
-            }
+        let VehicleRows { wheels, axes, .. } = &mut *self.rows;
+        let chassis = &self.movements[self.state.chassis.slot()];
+        let carried = per_axis!(i => axes[i].dot(chassis.linear));
+        for (rows, wheel) in wheels.iter_mut().zip(self.state.wheels()) {
+            let wheel = &self.movements[wheel.body.slot()];
+            let shift = per_axis!(i => axes[i].dot(wheel.linear) - carried[i]);
+            rows.rows
+                .follow(shift, [&chassis.angular, &wheel.angular], self.guard);
         }
     }
 }

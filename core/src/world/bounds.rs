@@ -90,7 +90,7 @@ impl Store<'_> {
                         centre: V3::ZERO,
                         axes,
                     }
-                    .extent(),
+                    .rough_extent(),
                 ))
             }
             _ if body.is_static() => None,

@@ -140,13 +140,14 @@ impl Store<'_> {
             if self.pairs[index].is(Mark::Edited) {
                 let finish = self.finish_between(both, self.contacts[own].parts);
                 self.contacts[own].set_finish(finish);
-                self.contacts[own].glide = Zeroable::zeroed();
+                self.contacts[own].data.glide = Zeroable::zeroed();
             }
             let Some(hooks) = hooks else { continue };
             let contact = &self.contacts[own];
             let advance = self.pairs[index].advance(states(self.bodies, both), &contact.data);
             if let Some(edited) = self.view().edited(*hooks, both, contact, advance) {
-                is_edited |= edited.finish() != contact.finish() || edited.glide != contact.glide;
+                is_edited |=
+                    edited.finish() != contact.finish() || edited.data.glide != contact.data.glide;
                 (self.contacts[own], previous) = (edited, own);
             } else {
                 *previous

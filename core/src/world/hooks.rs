@@ -177,7 +177,7 @@ impl View<'_> {
         } = open.edit;
         let mut edited = is_kept.then_some(*contact)?;
         edited.set_finish(finish);
-        edited.glide = [
+        edited.data.glide = [
             glide.along(contact.data.tangent),
             glide.along(contact.data.sideways()),
         ];

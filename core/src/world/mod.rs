@@ -28,6 +28,7 @@ mod report;
 mod rigs;
 mod save;
 mod seams;
+mod seating;
 mod settings;
 mod snapshot;
 mod solver;

@@ -5,12 +5,12 @@ use bytemuck::Zeroable;
 use super::Flags;
 use super::pairs::PairIx;
 use super::solver::Solver;
-use crate::Real;
-use crate::dynamics::{BodyIx, Motion, Movement, Pass, Trait};
+use crate::dynamics::{BodyIx, Movement, Pass, Trait, states};
 use crate::limits::POSITION;
 use crate::math::lane::rarely;
 use crate::math::{Fx, V3};
 use crate::slots::{BitSet, Cursor};
+use crate::{Real, features};
 
 impl Solver<'_, '_> {
     pub(super) fn start_bodies(&mut self) {
@@ -21,7 +21,8 @@ impl Solver<'_, '_> {
         let mut awake = Cursor::over(world.header.bodies);
         while let Some(index) = awake.next(world.awake).map(BodyIx) {
             let (body, slot) = (&mut world.bodies[index], index.slot());
-            (world.motions[slot], world.drives[slot]) = Motion::start(
+            world.motions[slot].start(
+                &mut world.drives[slot],
                 body,
                 world.header.gravity,
                 &world.header.timing,
@@ -84,19 +85,18 @@ impl Solver<'_, '_> {
     }
 
     fn resist_rolling(&mut self, pass: Pass) {
-        let mut guard = core::mem::take(&mut self.guard);
-        self.for_each_contact(|world, pair: PairIx, contact| {
-            let contact = &mut world.contacts[contact];
+        let world = &mut *self.world;
+        for ticket in &world.solved[..self.contacts] {
+            let contact = &mut world.contacts[ticket.contact()];
             if contact.rolling_resistance != Fx::ZERO
                 && let Ok(motions) = world
                     .motions
-                    .get_disjoint_mut(contact.data.slots.map(|slot| slot as usize))
+                    .get_disjoint_mut(contact.slots.map(|slot| slot as usize))
             {
-                let bodies = world.pairs[pair].bodies.map(|body| &world.bodies[body]);
-                contact.resist_rolling(pass, bodies, motions, &mut guard);
+                let bodies = states(world.bodies, world.pairs[PairIx(contact.pair)].bodies);
+                contact.resist_rolling(pass, bodies, motions, &mut self.guard);
             }
-        });
-        self.guard = guard;
+        }
     }
 
     pub(super) fn finish_bodies(&mut self) -> Flags {
@@ -110,10 +110,16 @@ impl Solver<'_, '_> {
     #[inline]
     fn finish_body(&mut self, index: BodyIx) -> Flags {
         let world = &mut *self.world;
+        let is_free = |part: BodyIx| world.bodies[part].contacts == 0;
         let may_fly = !world.bodies[index].has_joints()
-            && world
-                .vehicle_parts(index)
-                .all(|part| world.bodies[part].contacts == 0);
+            && match world.bodies[index].vehicle().filter(|_| features::VEHICLES) {
+                Some(vehicle) => {
+                    let vehicle = &world.vehicles[vehicle as usize];
+                    vehicle.wheels().iter().all(|wheel| is_free(wheel.body))
+                        && is_free(vehicle.chassis)
+                }
+                None => true,
+            };
         let (body, slot, timing) = (&mut world.bodies[index], index.slot(), &world.header.timing);
         let solved = (
             &world.motions[slot],

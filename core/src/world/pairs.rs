@@ -172,16 +172,29 @@ impl Store<'_> {
     /// Adds the pairs that a body lacks, in the order of the other bodies. `None` if the pool fills.
     fn pair_up(&mut self, index: BodyIx) -> Option<()> {
         let (body, list) = (&self.bodies[index], core::mem::take(&mut self.list));
-        let mut count = 0;
+        // What it has a pair with already is marked, and noted from the far end of the list. So is the body itself.
+        let (mut count, mut known, mut pairs) = (0, list.len(), PairsOf::new(index, self.bodies));
+        let others =
+            core::iter::from_fn(|| Some(self.pairs[pairs.next(self.pairs)?].other_than(index)));
+        for other in others.chain([index]) {
+            known -= 1;
+            list[known] = other.0;
+            self.marks.insert(other.0);
+        }
         for moving in [true, false] {
             if moving || !body.is_static() {
                 Tree::new(self.nodes, &mut self.header.trees, moving).query(&body.fat, |other| {
-                    if needs_pair([index, BodyIx(other)], self.bodies, self.pairs) {
+                    if !self.marks.has(other)
+                        && are_near_either_way(body, &self.bodies[BodyIx(other)])
+                    {
                         list[count] = other;
                         count += 1;
                     }
                 });
             }
+        }
+        for &other in &list[known..] {
+            self.marks.remove(other);
         }
         sort(&mut list[..count]);
         let added = list[..count].iter().try_for_each(|&other| {
@@ -306,15 +319,12 @@ pub(super) fn in_order([first, second]: [BodyIx; 2], bodies: &[BodyState]) -> [B
     }
 }
 
-/// Whether two bodies whose boxes overlap are near, and not yet a pair.
 #[inline]
-fn needs_pair(both: [BodyIx; 2], bodies: &[BodyState], pairs: &[Pair]) -> bool {
-    let [a, b] = both.map(|index| &bodies[index]);
-    both[0] != both[1]
-        && find_pair(both, bodies, pairs).is_none()
-        && if b.collider.is_plane() {
-            are_near(b, a)
-        } else {
-            are_near(a, b)
-        }
+fn are_near_either_way(a: &BodyState, b: &BodyState) -> bool {
+    let [a, b] = if b.collider.is_plane() {
+        [b, a]
+    } else {
+        [a, b]
+    };
+    are_near(a, b)
 }

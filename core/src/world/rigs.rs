@@ -1,10 +1,9 @@
 //! Vehicles in the solver.
 
 use super::solver::Solver;
-use crate::dynamics::Pass;
-use crate::math::Fx;
+use crate::dynamics::{BodyIx, Pass};
 use crate::slots::BitSet;
-use crate::tuning::{WHEEL_JOLT, WHEEL_JOLT_PASSES};
+use crate::tuning::WHEEL_JOLT_PASSES;
 use crate::vehicle::Rig;
 
 impl Solver<'_, '_> {
@@ -50,27 +49,27 @@ impl Solver<'_, '_> {
                 rig.follow();
                 rig.solve_clutches();
             }
-            for wheel in 0..rig.state.wheels().len() {
-                self.solve_wheel(index, wheel, pass);
+            // A wheel that is jolted is solved again with its contacts, before the next has its turn.
+            let (mut jolted, mut passes) = (rig.solve_wheels(0, pass == Pass::Push), 0);
+            while let Some(wheel) = jolted {
+                let is_done = passes == WHEEL_JOLT_PASSES;
+                if !is_done {
+                    self.solve_contacts_of(self.world.vehicles[index].wheels()[wheel].body, pass);
+                }
+                let first = wheel + usize::from(is_done);
+                jolted = self
+                    .rig(index)
+                    .and_then(|mut rig| rig.solve_wheels(first, pass == Pass::Push));
+                passes = if jolted == Some(wheel) { passes + 1 } else { 0 };
             }
         }
     }
 
-    fn solve_wheel(&mut self, vehicle: usize, wheel: usize, pass: Pass) {
-        let slot = self.world.vehicles[vehicle].wheels()[wheel].body.slot();
-        let solve_joint = |solver: &mut Self| {
-            solver.rig(vehicle).map_or(Fx::ZERO, |mut rig| {
-                rig.solve_wheel(wheel, pass == Pass::Push)
-            })
-        };
-        let mut passes = 0;
-        while solve_joint(self) > WHEEL_JOLT && passes < WHEEL_JOLT_PASSES {
-            passes += 1;
-            let serial = core::mem::take(&mut self.serial);
-            for rows in serial.iter_mut().filter(|rows| rows.holds(0, slot)) {
-                self.pass_one(rows, pass);
-            }
-            self.serial = serial;
+    fn solve_contacts_of(&mut self, wheel: BodyIx, pass: Pass) {
+        let serial = core::mem::take(&mut self.serial);
+        for rows in serial.iter_mut().filter(|rows| rows.holds(0, wheel.slot())) {
+            self.pass_one(rows, pass);
         }
+        self.serial = serial;
     }
 }

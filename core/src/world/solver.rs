@@ -10,13 +10,10 @@ use super::hooks::MaybeHooks;
 use super::pairs::PairIx;
 use super::store::Store;
 use crate::dynamics::{
-    ContactData, ContactIx, ContactState, Frame, Motion, Movement, Pass, Rows, SERIAL, Timing,
-    Trait, states,
+    ContactData, ContactIx, ContactState, Frame, Motion, Movement, Pass, Rows, Timing, Trait,
 };
 use crate::math::lane::{self, Lane};
 use crate::math::{Fx, Guard, V3, fx};
-use crate::slots::{BitSet, Cursor};
-use crate::tuning::COLOURS;
 use crate::{Lanes, features};
 
 /// What a lane with no contact reads.
@@ -28,6 +25,8 @@ pub(super) struct Solver<'s, 'w> {
     pub world: &'s mut Store<'w>,
     /// How many bodies are awake. They are in `world.list`.
     pub awake: usize,
+    /// How many contacts are solved. They are in `world.solved`.
+    pub contacts: usize,
     /// The rows of the contacts that are solved one by one.
     pub serial: &'w mut [Rows],
     pub lanes: Lanes,
@@ -43,6 +42,7 @@ impl Store<'_> {
         let mut solver = Solver {
             world: self,
             awake: 0,
+            contacts: 0,
             serial: &mut [],
             lanes,
             guard: Guard::default(),
@@ -78,61 +78,7 @@ pub(super) enum Work {
     StoreBounces,
 }
 
-impl<'w> Solver<'_, 'w> {
-    /// Calls `visit` with each contact of an awake body, and its pair.
-    #[inline(always)]
-    pub fn for_each_contact(&mut self, mut visit: impl FnMut(&mut Store<'w>, PairIx, ContactIx)) {
-        let mut active = Cursor::over(self.world.header.pairs);
-        while let Some(pair) = active.next(self.world.active).map(PairIx) {
-            let mut next = self.world.pairs[pair].first_contact;
-            while let Some(contact) = next.some() {
-                next = self.world.contacts[contact].next;
-                visit(self.world, pair, contact);
-            }
-        }
-    }
-
-    /// Gives each contact a lane, and returns the coloured batches in the order of their colours.
-    #[inline(always)]
-    pub fn lay_out<L: Lane>(&mut self) -> &'w mut [Rows<L>] {
-        let mut counts = [0_usize; COLOURS + 1];
-        let (mut any_rolling, mut total) = (false, 0);
-        self.for_each_contact(|world, pair, contact| {
-            world.refresh(pair, contact);
-            (world.solved[total], total) = (contact, total + 1);
-            any_rolling |= world.contacts[contact].rolling_resistance != Fx::ZERO;
-            counts[world.contacts[contact].present_colour() as usize] += 1;
-        });
-        self.any_rolling = any_rolling;
-        let mut next_lane = [0; COLOURS + 1];
-        let mut batch_count = 0;
-        for (first, count) in next_lane.iter_mut().zip(&counts[..COLOURS]) {
-            *first = batch_count * L::WIDTH;
-            batch_count += count.div_ceil(L::WIDTH);
-        }
-
-        let (serial, rest) = core::mem::take(&mut self.world.rows).split_at_mut(counts[COLOURS]);
-        let words: &mut [i32] = bytemuck::must_cast_slice_mut(rest);
-        let batches = &mut bytemuck::pod_align_to_mut::<_, Rows<L>>(words).1[..batch_count];
-        for batch in batches.iter_mut() {
-            batch.contact = L::splat(ContactIx::NONE.0 as i32);
-            batch.glide = [Fx::zero(); 2];
-        }
-        let world = &*self.world;
-        for &contact in &world.solved[..total] {
-            let colour = world.contacts[contact].present_colour();
-            let lane = next_lane[colour as usize];
-            next_lane[colour as usize] += 1;
-            let glide = world.contacts[contact].glide;
-            match colour {
-                SERIAL => serial[lane].seat(0, contact, glide),
-                _ => batches[lane / L::WIDTH].seat(lane % L::WIDTH, contact, glide),
-            }
-        }
-        self.serial = serial;
-        batches
-    }
-
+impl Solver<'_, '_> {
     /// The scalar lane's copy of each job, compiled once for the serial rows.
     #[inline(never)]
     pub fn with_serial(&mut self, work: Work) -> bool {
@@ -180,6 +126,12 @@ impl<'w> Solver<'_, 'w> {
         let world = &*self.world;
         let (mut data_copy, mut frame_copies) = (None, [None, None]);
         for batch in batches {
+            for lane in 0..L::WIDTH {
+                let slots = batch
+                    .contact(lane)
+                    .map_or([0; 2], |contact| world.contacts[contact].slots);
+                batch.set_slots(lane, slots);
+            }
             let data: &ContactData<L> = lane::view::<L, _, _>(
                 &mut data_copy,
                 #[inline(always)]
@@ -191,13 +143,10 @@ impl<'w> Solver<'_, 'w> {
             );
             let [first, second] = &mut frame_copies;
             let frames = [
-                world.frames(&data.slots[0], first),
-                world.frames(&data.slots[1], second),
+                world.frames(&batch.slots[0], first),
+                world.frames(&batch.slots[1], second),
             ];
             batch.prepare(data, frames, &world.header.timing);
-            if batch.can_bounce() {
-                batch.note_approach(world.motions);
-            }
         }
     }
 
@@ -247,17 +196,20 @@ impl<'w> Solver<'_, 'w> {
     /// Stores the impulses, sets up the bounces, and returns whether there are any.
     #[cfg_attr(target_arch = "x86_64", inline(always))]
     pub fn store_and_aim<L: Lane>(&mut self, batches: &mut [Rows<L>]) -> bool {
-        let mut bounces = false;
+        let (world, mut bounces) = (&mut *self.world, false);
         for batch in batches {
-            let can_bounce = batch.can_bounce();
             for lane in 0..L::WIDTH {
                 let Some(contact) = batch.contact(lane) else {
                     break;
                 };
-                batch.store(lane, &mut self.world.contacts[contact]);
-                if can_bounce {
-                    bounces |= batch.aim_bounce(lane, self.world.pull(contact));
-                }
+                batch.store(lane, &mut world.contacts[contact]);
+            }
+            if batch.can_bounce() {
+                bounces |= batch.aim_bounces(
+                    world.movements,
+                    |slot| world.first_motion(slot),
+                    |contact| world.pull(contact),
+                );
             }
         }
         bounces
@@ -302,35 +254,20 @@ impl Store<'_> {
         )
     }
 
-    /// Tells a contact where its bodies are now.
+    /// The motion with which a slot began the step.
     #[inline]
-    fn refresh(&mut self, pair: PairIx, contact: ContactIx) {
-        let pair = &self.pairs[pair];
-        let [a, b] = states(self.bodies, pair.bodies);
-        let data = &mut self.contacts[contact].data;
-        data.advance = pair.advance([a, b], data);
-        for (slot, body) in data.slots.iter_mut().zip(pair.bodies) {
-            *slot = if self.bodies[body].is_static() {
-                0
-            } else {
-                body.slot() as i32
-            };
-            // A kinematic body at rest is not awake, nor is a prop, so nothing else has filled its slot.
-            if *slot != 0 && !self.awake.has(body.0) {
-                (
-                    self.motions[body.slot()],
-                    self.movements[body.slot()],
-                    self.drives[body.slot()],
-                ) = Zeroable::zeroed();
-            }
+    fn first_motion(&self, slot: usize) -> Motion {
+        match slot {
+            0 => Motion::zeroed(),
+            slot => self.drives[slot].first_motion(&self.bodies[slot - 1]),
         }
     }
 
     /// The acceleration with which a contact's bodies were closing. A body that rests on something does
     /// not fall, whatever gravity does.
     fn pull(&self, contact: ContactIx) -> Fx<16> {
-        let data = &self.contacts[contact].data;
-        let [a, b] = data.slots.map(|slot| match slot as usize {
+        let ContactState { data, slots, .. } = &self.contacts[contact];
+        let [a, b] = slots.map(|slot| match slot as usize {
             slot @ 1.. if self.bodies[slot - 1].is(Trait::Flying) => self.drives[slot].kick[0],
             _ => V3::ZERO,
         });

@@ -8,10 +8,9 @@ use super::force_fields::ForceHeader;
 use super::geometry::GeometryHeader;
 use super::joints::{JointHeader, Plan};
 use super::pairs::Pair;
+use super::seating::Ticket;
 use crate::collide::{Node, Tree, TreeState};
-use crate::dynamics::{
-    BodyState, ContactIx, ContactState, Drive, Motion, Movement, Rows, Timing, Trait,
-};
+use crate::dynamics::{BodyState, ContactState, Drive, Motion, Movement, Rows, Timing, Trait};
 use crate::force::FieldState;
 use crate::geometry::GeometryEntry;
 use crate::joint::{JointRows, JointState};
@@ -211,7 +210,7 @@ arrays! {
         movements: Movement [capacity.max_bodies() + 1],
         drives: Drive [capacity.max_bodies() + 1],
         /// The contacts of this step.
-        solved: ContactIx [capacity.max_contacts()],
+        solved: Ticket [capacity.max_contacts()],
         rows: Rows [row_count(capacity.max_contacts() as usize)],
         /// This and a part of `joint_rows` last from step to step, but can always be made again from the state.
         plan: Plan [capacity.max_joints() != 0],

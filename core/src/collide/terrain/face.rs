@@ -3,6 +3,7 @@
 use super::Search;
 use super::ground::Vertex;
 use crate::math::{Direction, Fx, Length, Point, Unit, WideV3, fx};
+use crate::shape::Convex;
 
 impl Search<'_> {
     /// `corner` is the triangle's right angle: the north-west of its cell, or the south-east if
@@ -29,6 +30,12 @@ impl Search<'_> {
             .direction()
             .unwrap_or(Direction::Y);
         let (closing, limit) = (self.reach.closing(normal), self.reach.limit(normal));
+        if let Convex::Box(half) = self.body.shape
+            && -corner.along(normal) - self.body.axes.inner_of(normal).abs().dot(half).round()
+                > limit + Fx(4)
+        {
+            return;
+        }
         // Triangles overlap by the slop, so that a corner in a crease rests on both.
         let slack = self.reach.slop.scaled(normal[1]);
         for &point in &self.body.facing(-normal) {

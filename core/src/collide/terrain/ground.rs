@@ -93,27 +93,34 @@ impl<'a> Ground<'a> {
         if self.may_have_holes() || !is_inside || columns.max(rows) > FEW_CELLS {
             return None;
         }
-        let mut rises = [[0; 2]; 2];
-        let mut north = [0; FEW_CELLS as usize + 1];
+        let run = |row| {
+            self.field
+                .run(self.index(0, 0), self.index(1, row), columns as usize + 1)
+        };
+        let (mut rises, mut north) = ([[0; 2]; 2], run(0));
         for row in 0..=rows {
-            let mut west = 0;
-            for (column, north) in (0..=columns).zip(&mut north) {
-                let own = self.field.sample(self.index(0, column), self.index(1, row));
-                for (range, before, has_one) in [(0, west, column > 0), (1, *north, row > 0)] {
-                    if has_one {
-                        rises[range] = [
-                            rises[range][0].min(own - before),
-                            rises[range][1].max(own - before),
-                        ];
-                    }
+            let own = run(row);
+            let mut west = u16::from_le_bytes(own[0]);
+            for (&own, &north) in own.iter().zip(north) {
+                let own = u16::from_le_bytes(own);
+                for (range, before) in rises.iter_mut().zip([west, u16::from_le_bytes(north)]) {
+                    let rise = i32::from(own) - i32::from(before);
+                    *range = [range[0].min(rise), range[1].max(rise)];
                 }
-                (west, *north) = (own, own);
+                west = own;
             }
+            north = own;
         }
+        let per_sample = |cell: Length| {
+            Unit::quotient(self.field.grid.quantum, cell.to_real()).saturating_add(Fx::DELTA)
+        };
+        let along_x = per_sample(self.cell[0]);
         let mut slopes = [[Unit::ZERO; 2]; 2];
         for (axis, [least, most]) in rises.into_iter().enumerate() {
-            let per_sample = Unit::quotient(self.field.grid.quantum, self.cell[axis].to_real())
-                .saturating_add(Fx::DELTA);
+            let per_sample = match self.cell[axis] == self.cell[0] {
+                true => along_x,
+                false => per_sample(self.cell[axis]),
+            };
             if (per_sample * Fx::<0>(most.max(-least))).0 > i64::from(Unit::ONE.0) {
                 return None;
             }

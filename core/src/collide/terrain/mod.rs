@@ -57,7 +57,7 @@ pub(super) fn collide(
     reach: &Reach,
     found: &mut Manifolds,
 ) {
-    let extent = body.extent() + V3::splat(reach.margin);
+    let extent = body.rough_extent() + V3::splat(reach.margin);
     let mut region = extent.swept(reach.travel);
     let Some(mut ground) = Ground::around(field, b.centre, region[0], region[1]) else {
         return;
@@ -124,11 +124,7 @@ impl Search<'_> {
         {
             return false;
         }
-        if let Some((down, depth)) = self.underside
-            && cell
-                .iter()
-                .all(|vertex| vertex.point.dot(down) > depth.widen())
-        {
+        if cell.iter().all(|vertex| self.is_under_box(vertex.point)) {
             return false;
         }
         let [column, row] = north_west.node;
@@ -211,9 +207,15 @@ impl Search<'_> {
         }
     }
 
-    /// Whether the box around two points meets the body's.
+    #[inline(always)]
+    fn is_under_box(&self, point: Point) -> bool {
+        self.underside
+            .is_some_and(|(down, depth)| point.dot(down) > depth.widen())
+    }
+
+    /// Whether the body may reach the line between two points.
     fn is_near(&self, a: Point, b: Point) -> bool {
         let is_near = |i: usize| a[i].max(b[i]) >= self.low[i] && a[i].min(b[i]) <= self.high[i];
-        is_near(0) && is_near(2) && is_near(1)
+        is_near(0) && is_near(2) && is_near(1) && !(self.is_under_box(a) && self.is_under_box(b))
     }
 }

@@ -225,6 +225,12 @@ impl<'a> HeightField<'a> {
         })
     }
 
+    /// So many samples of one row.
+    #[inline]
+    pub(crate) fn run(&self, column: u32, row: u32, count: usize) -> &[[u8; 2]] {
+        &self.samples[row as usize * self.columns() as usize + column as usize..][..count]
+    }
+
     #[inline]
     pub(crate) fn sample(&self, column: u32, row: u32) -> i32 {
         let index = row as usize * self.columns() as usize + column as usize;
