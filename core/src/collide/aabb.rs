@@ -11,12 +11,22 @@ use crate::{Real, Vec3};
 
 /// Leaves 9 fraction bits, and a range of ±4,194 km.
 const DROPPED_BITS: u32 = 23;
+/// The fraction bits of a [`Point`].
+const LENGTH_BITS: u32 = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Aabb {
     low: [i32; 3],
     high: [i32; 3],
+}
+
+impl PartialEq for Aabb {
+    /// The derived one calls `memcmp`.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (0..3).all(|i| self.low[i] == other.low[i] && self.high[i] == other.high[i])
+    }
 }
 
 fn grid_below(value: Real) -> i32 {
@@ -44,14 +54,19 @@ impl Aabb {
         }
     }
 
-    /// The box that reaches `extent` around `centre` all the way along `travel`.
+    /// The box that reaches `extent` around `centre` all the way along `travel`. The centre is in the world's range.
     #[inline]
     pub fn swept(centre: Vec3, extent: Point, travel: Point) -> Self {
-        let centre = centre.to_array();
-        let [low, high] = extent.swept(travel);
+        let (centre, ends) = (centre.to_array(), extent.swept(travel));
+        let end = |side: usize, i: usize| {
+            let bits = centre[i].to_bits();
+            let rest = (bits as i32 & ((1 << DROPPED_BITS) - 1)) >> (32 - LENGTH_BITS);
+            (bits >> DROPPED_BITS) as i32
+                + ((rest + ends[side][i].0) >> (DROPPED_BITS + LENGTH_BITS - 32))
+        };
         Self {
-            low: per_axis!(i => grid_below(centre[i] + low[i].to_real())),
-            high: per_axis!(i => grid_below(centre[i] + high[i].to_real()) + 1),
+            low: per_axis!(i => end(0, i)),
+            high: per_axis!(i => end(1, i) + 1),
         }
     }
 
@@ -100,5 +115,25 @@ impl Aabb {
         (0..3)
             .map(|i| i64::from(self.high[i].abs_diff(self.low[i])))
             .sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::POSITION;
+    use crate::{Rng, real};
+
+    #[test]
+    fn a_swept_box_is_the_one_around_its_corners_anywhere_in_the_world() {
+        let mut rng = Rng::new(4);
+        for _ in 0..20_000 {
+            let mut within = |low, high| Vec3::from([0; 3].map(|_| rng.between(low, high)));
+            let centre = within(*POSITION.start(), *POSITION.end());
+            let extent = Point::from_vec3(within(Real::ZERO, real!(1800)));
+            let travel = Point::from_vec3(within(real!(-60), real!(60)));
+            let [low, high] = extent.swept(travel).map(|end| centre + end.to_vec3());
+            assert_eq!(Aabb::swept(centre, extent, travel), Aabb::new(low, high));
+        }
     }
 }

@@ -257,7 +257,7 @@ impl<'a> Tree<'a> {
             self.rotate(index, tighten);
             self.refit(index);
             let after = &self.nodes[index];
-            if (after.bounds, after.height) == (before.bounds, before.height) {
+            if after.height == before.height && after.bounds == before.bounds {
                 return;
             }
             next = after.parent;

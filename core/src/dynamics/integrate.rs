@@ -94,10 +94,11 @@ impl Motion {
         drive.gyroscope.turn_off();
         let [push, twist] = core::mem::replace(&mut body.pushed, [V3::ZERO; 2]);
         if body.is_dynamic() {
-            drive.kick = [
-                gravity.scaled(body.gravity_scale) + push.within(SPEED_LIMIT),
-                twist.within(SPEED_LIMIT),
-            ];
+            drive.kick[0] = gravity.scaled(body.gravity_scale);
+            if Fx::any_nonzero(&must_cast::<_, [Speed; 6]>([push, twist])) {
+                drive.kick[0] += push.within(SPEED_LIMIT);
+                drive.kick[1] = twist.within(SPEED_LIMIT);
+            }
             if body.damping != [Fx::ZERO; 2] || body.locks().need_holding() {
                 drive.restrain(body, timing);
             }
@@ -249,8 +250,10 @@ impl Movement {
 
     #[inline(always)]
     pub fn drift(&mut self, motion: &Motion, substep: Unit) {
-        self.linear += (motion.linear * substep).round();
-        self.angular += (motion.angular * substep).round();
+        // A motion is guarded and a substep at most 1/60 s. In these formats, the high words are the result.
+        let substep: Fx<36> = substep.convert();
+        self.linear += (motion.linear.convert::<21>() * substep).round();
+        self.angular += (motion.angular.convert::<21>() * substep).round();
     }
 }
 

@@ -97,7 +97,7 @@ impl BodyState {
     /// A bound on how far its surface can move through its spin in `time`.
     #[inline]
     pub fn spin_reach(&self, time: Unit) -> Length {
-        if self.frame.reach == Fx::ZERO {
+        if self.frame.reach == Fx::ZERO || self.is_static() {
             return Fx::ZERO;
         }
         let angle = self.frame_turn(self.spin).taxicab().scaled(time);

@@ -160,6 +160,21 @@ impl<L: Lane> Rows<L> {
         self.has_bit(Has::Mover as usize + side)
     }
 
+    /// Runs `work`. On a chip, the contact of a ball would spend much of its time asking what it [`Has`], so the
+    /// compiler makes a second copy for those.
+    #[inline(always)]
+    pub fn specialized(&mut self, mut work: impl FnMut(&mut Self)) {
+        const FIRST_MOVES: i32 = 1 << Has::Mover as u32;
+        const BALL: i32 = 1 | FIRST_MOVES << 1;
+        let summary = &mut self.summary.values_mut()[0];
+        if cfg!(target_os = "none") && *summary & !FIRST_MOVES == BALL {
+            // The same value, in a form that shows which bits are clear.
+            *summary = *summary & FIRST_MOVES | BALL;
+            return work(self);
+        }
+        work(self);
+    }
+
     /// Fills in all but `contact` and `slots`. Lanes with no contact hold zeros.
     #[inline(always)]
     pub fn prepare(&mut self, data: &ContactData<L>, frames: [&Frame<L>; 2], timing: &Timing) {
@@ -197,8 +212,13 @@ impl<L: Lane> Rows<L> {
             *narrow = direction.convert();
         }
         self.measure_levers(data, frames, &directions, timing);
-        self.weigh_points(data);
-        self.weigh_friction(data);
+        self.specialized(
+            #[inline(always)]
+            |rows| {
+                rows.weigh_points(data);
+                rows.weigh_friction(data);
+            },
+        );
     }
 
     #[inline(always)]
@@ -246,12 +266,16 @@ impl<L: Lane> Rows<L> {
         if side == 0 {
             own = per_axis!(i => -own[i]);
         }
-        let turning_normal = V3(per_axis!(i => frame.reach.if_positive(own[0][i], Fx::zero())));
-        for (k, height) in heights.iter_mut().enumerate().take(self.count()) {
-            let anchor = data.points[k].anchors[side];
-            *height = *height + anchor.dot(own[0]);
-            if self.points_turn(side) {
-                self.points[k].row.levers[side] = lever_at(anchor, turning_normal, frame);
+        heights[0] = heights[0] + data.points[0].anchors[side].dot(own[0]);
+        // A side that its points cannot turn has only one.
+        if self.points_turn(side) {
+            let turning = V3(per_axis!(i => frame.reach.if_positive(own[0][i], Fx::zero())));
+            for (k, height) in heights.iter_mut().enumerate().take(self.count()) {
+                let anchor = data.points[k].anchors[side];
+                if k > 0 {
+                    *height = *height + anchor.dot(own[0]);
+                }
+                self.points[k].row.levers[side] = lever_at(anchor, turning, frame);
             }
         }
         unroll!(i in [0, 1] => self.friction_rows[i].levers[side] = lever_at(data.centres[side], own[i + 1], frame));

@@ -8,7 +8,7 @@ use super::prepare::{Has, IMPULSE_LIMIT, PointRow, Row, coupling_of};
 use super::{Motion, Movement, Rows, Timing};
 use crate::collide::MAX_POINTS;
 use crate::math::lane::{self, Lane, rarely, unroll};
-use crate::math::{Fine, Fx, Guard, Speed, Unit, V3, Wide, fx, per_axis};
+use crate::math::{Fine, Fx, Guard, Speed, V3, Wide, fx, per_axis};
 use crate::tuning::{BLOW, BLOW_SWEEPS, WARM_FRICTION};
 
 /// What a pass over the contacts does.
@@ -313,12 +313,14 @@ impl<L: Lane> Rows<L> {
             // wherever the contact is off the body's centre.
             if self.twists() {
                 let (twist, still) = (&self.friction_rows[2], Fx::<24, L>::zero().widen());
+                let round = Wide::round_saturating;
                 impulses[2] = self
-                    .gripping(twist, still, limit, bodies, guard)
+                    .gripping(twist, still, limit, bodies, round, guard)
                     .within(limit);
                 unroll!(i in [0, 1] => sliding[i] = sliding[i] + self.twist_coupling[i] * (impulses[2] - twist.impulse));
             }
-            unroll!(i in [0, 1] => impulses[i] = self.gripping(&self.friction_rows[i], sliding[i], limit, bodies, guard));
+            // A tangent's mass is at most 1, so its product fits.
+            unroll!(i in [0, 1] => impulses[i] = self.gripping(&self.friction_rows[i], sliding[i], limit, bodies, Wide::round, guard));
             [impulses[0], impulses[1]] = within_circle(impulses[0], impulses[1], limit);
             if !Fx::all_under(&impulses, WARM_FRICTION) {
                 rarely();
@@ -338,6 +340,7 @@ impl<L: Lane> Rows<L> {
         sliding: Wide<24, 20, L>,
         limit: Speed<L>,
         bodies: [&Motion<L>; 2],
+        round: impl FnOnce(Wide<20, 24, L>) -> Speed<L>,
         guard: &mut Guard,
     ) -> Speed<L> {
         // The caller has seen to it that a single lane has a load.
@@ -349,7 +352,7 @@ impl<L: Lane> Rows<L> {
         let speed: Speed<L> = self
             .with_turning(sliding, row, bodies)
             .round_guarded_where(mass, guard);
-        let wanted = row.impulse - (speed * mass).round_saturating();
+        let wanted = row.impulse - round(speed * mass);
         if L::WIDTH == 1 {
             wanted
         } else {
@@ -361,12 +364,11 @@ impl<L: Lane> Rows<L> {
 /// Shortens `(x, y)` to at most `radius`.
 #[inline(always)]
 fn within_circle<L: Lane>(mut x: Speed<L>, mut y: Speed<L>, radius: Speed<L>) -> [Speed<L>; 2] {
-    // Most contacts grip, and are inside the square that fits in the circle.
-    let square = radius.scaled(Unit::splat(fx!(0.7)));
-    let larger = x.abs().at_least(y.abs());
-    if larger.any_above(square) {
+    // Most contacts grip, and are inside the diamond that fits in the circle.
+    let (across, room) = (x.abs(), radius - y.abs());
+    if across.any_above(room) {
         for lane in 0..L::WIDTH {
-            if larger.lane(lane) > square.lane(lane) {
+            if across.lane(lane) > room.lane(lane) {
                 let [short_x, short_y] = shorten(x.lane(lane), y.lane(lane), radius.lane(lane));
                 x.set_lane(lane, short_x);
                 y.set_lane(lane, short_y);

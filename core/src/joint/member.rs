@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use super::knot::Bearing;
 use super::scale::{Long, Scale};
 use super::tuning::{
-    JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, MOST_GYRATION, SLIGHT_TURN, STEADINESS,
+    JERK, LONGEST_LEVER, LONGEST_LOOSE_LEVER, MOST_GYRATION, SLIGHT_CHANGE_OF_TURN, STEADINESS,
     TENSION_DAMPING, WIDEST_ARC,
 };
 use crate::dynamics::{BodyIx, BodyState, Frame, Locks, Motion};
@@ -142,7 +142,12 @@ impl Member {
     fn note_turn(&mut self, body: &BodyState, turn: V3<24>) {
         let last = core::mem::replace(&mut self.turn, turn);
         let change = (turn.half() - last.half()).largest();
-        self.is_steady = (change <= turn.largest().over(2 * STEADINESS).max(SLIGHT_TURN)).into();
+        self.is_steady = (change
+            <= turn
+                .largest()
+                .over(2 * STEADINESS)
+                .max(SLIGHT_CHANGE_OF_TURN))
+        .into();
         let turn = turn.within(WIDEST_ARC);
         if let Some(swing) = body.swing_of(turn).filter(|_| self.is_dynamic()) {
             self.skew = turn.cross(swing).round();
@@ -264,7 +269,7 @@ impl Member {
     #[inline]
     pub(super) fn damp(&mut self, is_steady: bool) {
         if self.is_heavier != 0
-            && !(is_steady && self.turn.largest() > SLIGHT_TURN.times(2 * STEADINESS))
+            && !(is_steady && self.turn.largest() > SLIGHT_CHANGE_OF_TURN.times(2 * STEADINESS))
         {
             for i in 0..3 {
                 self.motion[3 + i] = self.motion[3 + i].scaled(self.kept[i]);

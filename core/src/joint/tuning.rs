@@ -17,7 +17,7 @@ pub const WIDEST_ARC: Fine = fx!(0.5);
 /// And only while each body's turn changes by less than itself over the first of these in a substep, or by less than
 /// twice the second. A chain that shakes would gain energy from a stale arc.
 pub const STEADINESS: i32 = 8;
-pub const SLIGHT_TURN: Fine = fx!(0.001);
+pub const SLIGHT_CHANGE_OF_TURN: Fine = fx!(0.001);
 
 /// Every row yields by this share of its response, which is 16 times the rounding of the factor. It
 /// only shows at mass ratios of a million.

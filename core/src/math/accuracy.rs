@@ -208,6 +208,32 @@ fn tabulated_reciprocals_and_roots_are_within_3e_9_of_themselves() {
 }
 
 #[test]
+fn the_reciprocals_that_weigh_rows_are_within_their_bounds() {
+    let above = |rng: &mut Rng, least: f64, bits| any_size(rng, bits).abs() + Real::from_num(least);
+    assert_worst(0.0021, |rng| {
+        let x = Fx::<14>::from_real(above(rng, 1.0, 16));
+        // A pin must never overshoot, so the error is measured from the middle of 0 and -0.4%.
+        float(x.short_reciprocal().to_real()) * float(x.to_real()) - 0.998
+    });
+    assert_worst(0.0025, |rng| {
+        let x = Fx::<16>::from_real(above(rng, 0.02, 13));
+        let (got, want) = (
+            float(x.coarse_reciprocal().to_real()),
+            float(x.to_real()).recip(),
+        );
+        ((got - want).abs() - 4e-6).max(0.0) / want
+    });
+}
+
+#[test]
+fn a_secant_is_within_2e_8() {
+    assert_worst(2e-8, |rng| {
+        let sine = Unit::from_real(mul(any_size(rng, 0), Real::from_num(0.85)));
+        float(secant(sine).to_real()) - (1.0 - float(sine.to_real()).powi(2)).sqrt().recip()
+    });
+}
+
+#[test]
 fn narrow_directions_and_turns_are_within_their_bounds() {
     assert_worst(3e-9, |rng| {
         let vector = Point::from_vec3(any_vector(rng, 11));

@@ -257,6 +257,15 @@ impl<L: Lane> Gain<L> {
     }
 }
 
+impl Fx<16> {
+    /// `1 / self` for a value from 1/50 up, to 0.25% plus 4 × 10⁻⁶: enough for a row with a long lever.
+    #[inline]
+    pub fn coarse_reciprocal(self) -> Gain {
+        let coarse = self.max(fx!(0.02)).0 as u32 >> 2;
+        Fx((u32::MAX / coarse * 64) as i32)
+    }
+}
+
 impl<L: Lane> Fx<14, L> {
     /// `1 / self` for a value from 1 up, at most 0.4% short. It has no division, so lanes do it together.
     #[inline(always)]

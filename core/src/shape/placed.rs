@@ -158,7 +158,7 @@ impl Placed<'_> {
         }
     }
 
-    /// The same with no root taken. A drum that lies askew gets up to a fifteenth of its radius too much.
+    /// The same with no root taken. A drum that lies askew gets up to 7.3% of its radius too much.
     #[inline]
     pub fn rough_extent(&self) -> Point {
         let drum = match self.shape {
@@ -180,5 +180,31 @@ impl Placed<'_> {
             let rim = (x[i] * x[i] + z[i] * z[i]).root();
             (rim * radius + y[i].abs() * half).round()
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Rotation, fx};
+    use crate::shape::Collider;
+    use crate::{Quat, Real, Rng, Shape, real};
+
+    #[test]
+    fn a_drums_rough_extent_holds_it_with_little_to_spare() {
+        let drum = Collider::new(Shape::cylinder(real!(1), real!(0.3)));
+        let mut rng = Rng::new(5);
+        for _ in 0..20_000 {
+            let [x, y, z, w] = [0; 4].map(|_| rng.between(-Real::ONE, Real::ONE));
+            let placed = Placed {
+                shape: drum.convex().unwrap(),
+                centre: V3::ZERO,
+                axes: Rotation::from_quat(Quat::new(x, y, z, w).normalized().unwrap()).axes(),
+            };
+            // The two bounds on the rim meet where it is (√5 − 1) / 2, and are both √1.25 times that there.
+            for spare in (placed.rough_extent() - placed.extent()).0 {
+                assert!((-Length::DELTA..=fx!(0.073)).contains(&spare), "{spare:?}");
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The engine, the brakes and the differentials.
 
-use super::row::{IMPULSE_LIMIT, SPIN, mass_for};
+use super::row::{IMPULSE_LIMIT, SPIN};
 use super::state::{Clutch, MAX_WHEELS};
 use super::{Rig, VehicleState};
 use crate::math::{Fx, Speed, Unit};
@@ -41,12 +41,25 @@ impl Clutch {
     #[inline(always)]
     fn for_each_wheel(self, mut visit: impl FnMut(usize, Unit)) {
         let [[first, count], [second, others]] = self.groups;
-        for place in 0..count + others {
-            let (wheel, count, whole) = match place.checked_sub(count) {
-                None => (first + place, count, Unit::ONE),
-                Some(place) => (second + place, others, -Unit::ONE),
-            };
-            visit(wheel.into(), if count == 1 { whole } else { whole.half() });
+        let (mut wheel, mut end) = (usize::from(first), usize::from(first + count));
+        let weight_of = |count| {
+            if count == 1 {
+                Unit::ONE
+            } else {
+                Unit::ONE.half()
+            }
+        };
+        let mut weight = weight_of(count);
+        loop {
+            visit(wheel % MAX_WHEELS, weight);
+            wheel += 1;
+            if wheel >= end {
+                if weight.is_negative() {
+                    return;
+                }
+                (wheel, end, weight) =
+                    (second.into(), (second + others).into(), -weight_of(others));
+            }
         }
     }
 }
@@ -54,7 +67,12 @@ impl Clutch {
 impl Rig<'_> {
     #[inline(always)]
     fn tread_speed(&mut self, wheel: usize) -> Speed {
-        self.with_wheel(wheel, |_, _, link| link.speed(SPIN))
+        let slots = [
+            self.state.chassis.slot(),
+            self.state.wheels[wheel].body.slot(),
+        ];
+        let bodies = [&self.motions[slots[0]], &self.motions[slots[1]]];
+        self.rows.wheels[wheel].rows.tread_speed(bodies, self.guard)
     }
 
     /// Sets each wheel's drive and brake for this step.
@@ -99,7 +117,7 @@ impl Rig<'_> {
                     .response
                     .scaled(weight.scaled(weight));
             });
-            *mass = mass_for(response);
+            *mass = response.coarse_reciprocal();
         }
     }
 

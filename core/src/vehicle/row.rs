@@ -58,18 +58,11 @@ impl Row {
         Self {
             lever,
             response,
-            mass: mass_for(response),
+            mass: response.coarse_reciprocal(),
             first_error: error,
             error,
         }
     }
-}
-
-/// To 1 part in 300, or 30 for the longest lever. That only sets how fast a row converges.
-#[inline]
-pub(super) fn mass_for(response: Fx<16>) -> Gain {
-    let coarse = response.max(fx!(0.02)).0 as u32 >> 2;
-    Fx((u32::MAX / coarse * 64) as i32)
 }
 
 /// The six rows of one wheel.
@@ -106,6 +99,51 @@ impl Rows {
             }
             Way::About(axis) => lever.dot(chassis) + self.rims[axis] * wheel[axis],
         }
+    }
+
+    /// Gives the two bodies the turn that an impulse along a row causes.
+    #[inline(always)]
+    fn turn(
+        &self,
+        way: Way,
+        impulse: Speed,
+        [chassis, wheel]: &mut [&mut Motion; 2],
+        shares: &[Unit; 2],
+        guard: &mut Guard,
+    ) {
+        let lever = &self[way].lever;
+        // Levers here are up to 64, which leaves room for one gentle impulse.
+        if Fx::all_under(&[impulse], GENTLE.times(4)) {
+            let turn = Gentle::times(*lever, Gentle::share(impulse, shares[0]));
+            Gentle::add(&mut chassis.angular, turn, guard);
+            if let Way::About(axis) = way {
+                wheel.angular[axis] +=
+                    (self.rims[axis] * Gentle::share(impulse, shares[1])).round();
+                if !Fx::all_under(&[wheel.angular[axis]], fx!(1024)) {
+                    rarely();
+                    wheel.angular = wheel.angular.guarded(guard);
+                }
+            }
+            return;
+        }
+        rarely();
+        turn_hard(
+            &mut chassis.angular,
+            lever,
+            impulse.scaled(shares[0]),
+            guard,
+        );
+        if let Way::About(axis) = way {
+            let rim = V3::on_axis(axis, self.rims[axis]);
+            turn_hard(&mut wheel.angular, &rim, impulse.scaled(shares[1]), guard);
+        }
+    }
+
+    /// The speed of the tread.
+    #[inline(always)]
+    pub fn tread_speed(&self, [chassis, wheel]: [&Motion; 2], guard: &mut Guard) -> Speed {
+        self.turning(SPIN, chassis.angular, &wheel.angular)
+            .round_guarded(guard)
     }
 
     /// Brings the errors up to date, to first order. `shift` is how far the wheel's centre has moved against that of
@@ -151,27 +189,10 @@ impl Link<'_> {
 
     #[inline(always)]
     pub fn push(&mut self, way: Way, impulse: Speed) {
-        let ([chassis, wheel], lever) = (&mut self.bodies, &self.rows[way].lever);
-        // Levers here are up to 64, which leaves room for one gentle impulse.
-        if Fx::all_under(&[impulse], GENTLE.times(4)) {
-            let turn = Gentle::times(*lever, Gentle::share(impulse, self.shares[0]));
-            Gentle::add(&mut chassis.angular, turn, self.guard);
-        } else {
-            rarely();
-            turn_hard(
-                &mut chassis.angular,
-                lever,
-                impulse.scaled(self.shares[0]),
-                self.guard,
-            );
-        }
-        match way {
-            Way::Along(axis) => self.pushed[axis] = impulse,
-            Way::About(axis) => {
-                let change = self.rows.rims[axis] * impulse.scaled(self.shares[1]);
-                wheel.angular[axis] =
-                    (change + wheel.angular[axis].widen::<24>()).round_guarded(self.guard);
-            }
+        self.rows
+            .turn(way, impulse, &mut self.bodies, &self.shares, self.guard);
+        if let Way::Along(axis) = way {
+            self.pushed[axis] = impulse;
         }
     }
 

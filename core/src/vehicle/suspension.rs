@@ -48,12 +48,14 @@ pub(crate) struct Rig<'a> {
 }
 
 impl WheelRows {
-    fn new(
+    /// Fills in all but the controls.
+    fn prepare(
+        &mut self,
         wheel: &Wheel,
         [chassis, body]: [&BodyState; 2],
         shares: [Unit; 2],
         guard: &mut Guard,
-    ) -> Self {
+    ) {
         let frame = &chassis.frame;
         let arm = frame
             .axes
@@ -67,10 +69,10 @@ impl WheelRows {
         let ahead = levers(V3([arm[1], arm[2], arm[0]]), chassis);
         let behind = levers(V3([arm[2], arm[0], arm[1]]), chassis);
         let centres = shares[0].convert::<16>() + shares[1].convert();
-        let along = per_axis!(axis => {
+        unroll!(axis in [0, 1, 2] => {
             let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
             let lever = V3::on_axis(last, behind[last]) - V3::on_axis(next, ahead[next]);
-            Row::new(lever, shares[0], centres, astray[axis])
+            self.rows.along[axis] = Row::new(lever, shares[0], centres, astray[axis]);
         });
 
         // Turns are measured at the rim, and about the wheel's own axes: about any others, its fast
@@ -81,18 +83,14 @@ impl WheelRows {
             levers(V3::splat(-wheel.radius), chassis),
             levers(V3::splat(wheel.radius), body),
         );
-        let about = per_axis!(axis => {
+        unroll!(axis in [0, 1, 2] => {
             let about = own_axes.0[axis];
             let own = (rims[axis] * rims[axis]).round::<16>().scaled(shares[1]);
-            Row::new(about.stretch(at_rim).round(), shares[0], own, (askew.along(about) * wheel.radius).round())
+            let error = (askew.along(about) * wheel.radius).round();
+            self.rows.about[axis] = Row::new(about.stretch(at_rim).round(), shares[0], own, error);
         });
-        let rows = Rows { along, about, rims };
-        Self {
-            rows,
-            spring: Spring::new(&rows[STRUT], wheel.drag),
-            drive: Fx::ZERO,
-            grip: Fx::ZERO,
-        }
+        self.rows.rims = rims;
+        self.spring = Spring::new(&self.rows[STRUT], wheel.drag);
     }
 }
 
@@ -127,7 +125,7 @@ impl Rig<'_> {
         self.rows.axes = per_axis!(i => axes.0[i].convert());
         for (rows, wheel) in self.rows.wheels.iter_mut().zip(self.state.wheels()) {
             let parts = [&self.bodies[self.state.chassis], &self.bodies[wheel.body]];
-            *rows = WheelRows::new(
+            rows.prepare(
                 wheel,
                 parts,
                 [self.state.chassis_share, wheel.share],

@@ -74,14 +74,16 @@ impl Store<'_> {
     pub(super) fn update_contacts(&mut self, hooks: &mut MaybeHooks<'_>, report: &mut StepReport) {
         report.contacts = self.header.contacts.live;
         let mut meeting = Meeting::new();
+        let any_refitted = Cursor::over(self.header.bodies)
+            .next(self.refitted)
+            .is_some();
         let mut active = Cursor::over(self.header.pairs);
         while let Some(index) = active.next(self.active).map(PairIx) {
             let pair = &self.pairs[index];
             let is_new = pair.is_settled == 0;
-            let is_as_it_was = pair.rule() == PairRule::Filtered
-                && !(is_new
-                    || self.refitted.has(pair.bodies[0].0)
-                    || self.refitted.has(pair.bodies[1].0));
+            let is_refitted = |side: usize| self.refitted.has(pair.bodies[side].0);
+            let may_have_parted = is_new || (any_refitted && (is_refitted(0) || is_refitted(1)));
+            let is_as_it_was = pair.rule() == PairRule::Filtered && !may_have_parted;
             let is_live = is_as_it_was || self.is_live(index);
             if !is_live && pair.rule() == PairRule::Filtered {
                 self.remove_pair(index);

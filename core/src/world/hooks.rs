@@ -188,12 +188,17 @@ impl View<'_> {
 impl Store<'_> {
     #[inline]
     pub(super) fn hooks_allow(&self, hooks: &mut MaybeHooks<'_>, both: [BodyIx; 2]) -> bool {
-        hooks.as_mut().is_none_or(|hooks| {
-            let view = self.view();
-            hooks.allows_pair(&BodyPair {
-                bodies: both.map(|index| view.body(index)),
-                baked: self.baked,
-            })
+        hooks
+            .as_mut()
+            .is_none_or(|hooks| self.ask_hooks(*hooks, both))
+    }
+
+    #[inline(never)]
+    fn ask_hooks(&self, hooks: &mut dyn Hooks, both: [BodyIx; 2]) -> bool {
+        let view = self.view();
+        hooks.allows_pair(&BodyPair {
+            bodies: both.map(|index| view.body(index)),
+            baked: self.baked,
         })
     }
 }

@@ -3,8 +3,11 @@
 use super::store::Store;
 use crate::collide::Reach;
 use crate::dynamics::{BodyIx, BodyState, states};
-use crate::math::{Fx, Point, Unit, V3, fx};
+use crate::math::{Fx, Length, Point, Unit, V3, fx, per_axis};
 use crate::tuning::CONTACT_MARGIN;
+
+/// Two moving bodies that can meet within a step are nearer than this along each axis, in metres.
+pub(super) const FARTHEST: Length = fx!(300);
 
 /// Whether the balls around two moving bodies stay apart through the step.
 #[inline]
@@ -12,13 +15,13 @@ pub(super) fn are_clear(a: &BodyState, b: &BodyState, step: Unit) -> bool {
     if a.is_static() || b.is_static() {
         return false;
     }
-    let (offset, near) = (
-        Point::from_vec3(a.position.to(b.position)).within(fx!(500)),
-        a.radius + b.radius + CONTACT_MARGIN,
-    );
+    // Their boxes overlap, and no moving body's is a kilometre long, so the offset and its square fit.
+    let offset = a.position.to(b.position).to_array();
+    let offset: V3<18> = V3(per_axis!(i => Fx::from_real_wrapping(offset[i])));
+    let near: Fx<18> = (a.radius + b.radius + CONTACT_MARGIN).convert();
+    let twice_travel: V3<18> = ((b.velocity - a.velocity) * step.times(2)).round();
     // The square of the distance only rises above its tangent.
-    offset.square().0 + 2 * offset.dot((b.velocity - a.velocity).scaled(step)).0.min(0)
-        > (near * near).0
+    offset.square().0 + offset.dot(twice_travel).0.min(0) > (near * near).0
 }
 
 impl Store<'_> {
@@ -48,7 +51,7 @@ impl Reach {
     /// stays behind, and that they would run into.
     #[inline(never)]
     fn if_turning_as_one(self, [a, b]: [&BodyState; 2], step: Unit) -> Option<Self> {
-        let offset = Point::from_vec3(a.position.to(b.position)).within(fx!(300));
+        let offset = Point::from_vec3(a.position.to(b.position)).within(FARTHEST);
         let carried: Point = a.spin.scaled(step).cross(offset).round_saturating();
         let turn = (b.spin.half() - a.spin.half())
             .scaled(step)

@@ -11,7 +11,7 @@ use super::store::Store;
 use crate::dynamics::{ContactIx, Rows, SERIAL, states};
 use crate::limits::POOL;
 use crate::math::Fx;
-use crate::math::lane::{Lane, MAX_WIDTH};
+use crate::math::lane::{Lane, MAX_WIDTH, rarely, unroll};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::COLOURS;
 
@@ -107,19 +107,20 @@ impl Store<'_> {
         let bodies = states(self.bodies, pair.bodies);
         contact.data.advance = pair.advance(bodies, &contact.data);
         let mut turns = false;
-        for ((slot, index), body) in contact.slots.iter_mut().zip(pair.bodies).zip(bodies) {
-            if body.is_static() {
-                *slot = 0;
-                continue;
-            }
-            *slot = index.slot() as i32;
-            turns |= body.frame.reach != Fx::ZERO;
-            // A kinematic body at rest is not awake, nor is a prop, so nothing else has filled its slot.
-            if !self.awake.has(index.0) {
+        unroll!(side in [0, 1] => {
+            let (index, body) = (pair.bodies[side], bodies[side]);
+            contact.slots[side] = 0;
+            if !body.is_static() {
                 let slot = index.slot();
-                (self.motions[slot], self.movements[slot], self.drives[slot]) = Zeroable::zeroed();
+                contact.slots[side] = slot as i32;
+                turns |= body.frame.reach != Fx::ZERO;
+                // A kinematic body at rest is not awake, nor is a prop, so nothing else has filled its slot.
+                if !self.awake.has(index.0) {
+                    rarely();
+                    (self.motions[slot], self.movements[slot], self.drives[slot]) = Zeroable::zeroed();
+                }
             }
-        }
+        });
         match contact.data.count.0 as u32 {
             _ if SORTS == 1 => 0,
             1 => turns.into(),

@@ -235,8 +235,13 @@ fn relax<L: Lane>(
     guard: &mut Guard,
 ) {
     for batch in batches {
-        batch.follow(movements, timing, guard);
-        batch.solve(Pass::Relax, motions, guard);
+        batch.specialized(
+            #[inline(always)]
+            |batch| {
+                batch.follow(movements, timing, guard);
+                batch.solve(Pass::Relax, motions, guard);
+            },
+        );
     }
 }
 

@@ -6,6 +6,19 @@ use crate::math::{Direction, Fx, Length, Point, Unit, WideV3, fx};
 use crate::shape::Convex;
 
 impl Search<'_> {
+    /// Whether the body may come over the triangle that has this right angle.
+    #[inline(always)]
+    pub(super) fn reaches_face(&self, corner: &Vertex, flipped: bool) -> bool {
+        let ([width, depth], corner) = (self.ground.cell, corner.point);
+        let nearest = if flipped { self.high } else { self.low };
+        let inward = |axis: usize| {
+            (nearest[axis] - corner[axis])
+                .negated_if(flipped)
+                .max(Fx::ZERO)
+        };
+        inward(0) * depth + inward(2) * width <= width * depth
+    }
+
     /// `corner` is the triangle's right angle: the north-west of its cell, or the south-east if
     /// `flipped`. The other two are its neighbours along x and along z.
     pub(super) fn touch_face(&mut self, [corner, along_x, along_z]: [&Vertex; 3], flipped: bool) {
@@ -15,16 +28,6 @@ impl Search<'_> {
             let [x, z] = [0, 2].map(|axis| (point[axis] - corner[axis]).negated_if(flipped));
             x >= -slack && z >= -slack && (x - slack) * depth + (z - slack) * width <= width * depth
         };
-        let nearest = if flipped { self.high } else { self.low };
-        let [x, z] = [0, 2].map(|axis| {
-            (nearest[axis] - corner[axis])
-                .negated_if(flipped)
-                .max(Fx::ZERO)
-        });
-        if x * depth + z * width > width * depth {
-            return;
-        }
-
         let fall = |to: &Vertex| (corner[1] - to.point[1]).negated_if(flipped);
         let normal = WideV3([fall(along_x) * depth, width * depth, fall(along_z) * width])
             .direction()

@@ -135,13 +135,23 @@ impl Search<'_> {
         let [north, west, east, south] = [[0, -1], [-1, 0], [1, 0], [0, 1]]
             .map(|[x, z]| self.ground.has_cell([column + x, row + z]));
 
-        self.part = near_half;
-        self.touch_face([north_west, north_east, south_west], false);
-        self.part = near_half + 1;
-        self.touch_face([south_east, south_west, north_east], true);
+        let reached = [
+            self.reaches_face(north_west, false),
+            self.reaches_face(south_east, true),
+        ];
+        if reached[0] {
+            self.part = near_half;
+            self.touch_face([north_west, north_east, south_west], false);
+        }
+        if reached[1] {
+            self.part = near_half + 1;
+            self.touch_face([south_east, south_west, north_east], true);
+        }
 
         self.part = near_half;
-        self.touch_ridge([north_east, south_west, north_west], Some(south_east.node));
+        if reached == [true; 2] {
+            self.touch_ridge([north_east, south_west, north_west], Some(south_east.node));
+        }
         self.touch_ridge(
             [north_west, north_east, south_west],
             north.then_some([column + 1, row - 1]),

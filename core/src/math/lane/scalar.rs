@@ -133,7 +133,7 @@ impl Lane for i32 {
         let raised = wide + (1 << (bits - 1));
         // Only the high word is compared, which a 32-bit chip does in two instructions.
         let (high, limit) = ((raised >> 32) as i32, 1_u32 << (bits - 2));
-        if (high as u32).wrapping_add(limit) < 2 * limit {
+        if ((high ^ (high >> 31)) as u32) < limit {
             (raised >> bits) as i32
         } else {
             note_clamp(live, clamped);
@@ -145,7 +145,7 @@ impl Lane for i32 {
     fn narrow_to(wide: i64, bits: u32, limit: i32) -> Self {
         let raised = wide + (1 << (bits - 1));
         let (high, most) = ((raised >> 32) as i32, (limit >> (32 - bits)) as u32);
-        if (high as u32).wrapping_add(most) < 2 * most {
+        if ((high ^ (high >> 31)) as u32) < most {
             (raised >> bits) as i32
         } else {
             rarely();

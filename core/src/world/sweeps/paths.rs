@@ -13,10 +13,8 @@ use crate::tuning::SAME_SIDE;
 use crate::world::hooks::MaybeHooks;
 use crate::world::meeting::Meeting;
 use crate::world::pairs::{find_pair, in_order};
+use crate::world::reaches::FARTHEST;
 use crate::world::store::Store;
-
-/// Two moving bodies that can meet within a step are nearer than this along each axis, in metres.
-const FARTHEST: Length = fx!(300);
 
 impl Store<'_> {
     /// The second body, if it is in the way of the first.
