@@ -33,7 +33,7 @@ pub trait Engine {
 pub fn main<E: Engine>() -> ExitCode {
     let Some(scene) = env::args().nth(1).as_deref().and_then(Scene::named) else {
         eprintln!(
-            "usage: time-ENGINE pyramid|pile|big-pile|avalanche|net|mini-pyramid|mini-pit|tiny"
+            "usage: time-ENGINE pyramid|pile|big-pile|avalanche|net|chains|mini-pyramid|mini-pit|tiny"
         );
         return ExitCode::from(2);
     };

@@ -94,6 +94,8 @@ pub enum Scene {
     BigPile,
     /// 32 x 32 spheres on ball joints, which swing down from their static first row.
     Net,
+    /// The net without its joints across: 32 chains of 31 spheres.
+    Chains,
     /// 256 spheres that fall 2 m and roll into the middle of [`bowl`].
     Avalanche,
     /// The pyramid with 4 at the base: 10 cubes.
@@ -112,6 +114,7 @@ impl Scene {
             "pile" => Some(Self::Pile),
             "big-pile" => Some(Self::BigPile),
             "net" => Some(Self::Net),
+            "chains" => Some(Self::Chains),
             "avalanche" => Some(Self::Avalanche),
             "mini-pyramid" => Some(Self::MiniPyramid),
             "mini-pit" => Some(Self::MiniPit),
@@ -123,7 +126,12 @@ impl Scene {
     /// How many steps are measured.
     pub const fn steps(self) -> u32 {
         match self {
-            Self::Pyramid | Self::Pile | Self::BigPile | Self::Net | Self::Avalanche => 600,
+            Self::Pyramid
+            | Self::Pile
+            | Self::BigPile
+            | Self::Net
+            | Self::Chains
+            | Self::Avalanche => 600,
             Self::MiniPyramid | Self::MiniPit | Self::Tiny => 300,
         }
     }
@@ -138,20 +146,25 @@ impl Scene {
             Self::Tiny => tiny(add),
             Self::Pile => pile([10, 10], add),
             Self::BigPile => pile([40, 25], add),
-            Self::Net => net(add),
+            Self::Net | Self::Chains => net(add),
         }
     }
 
     /// Each joint. None is between two static bodies.
     pub fn ties(self) -> impl Iterator<Item = Tie> {
         let side = NET_SIDE as usize;
-        let knots = if self == Self::Net { side * side } else { 0 };
+        let knots = if matches!(self, Self::Net | Self::Chains) {
+            side * side
+        } else {
+            0
+        };
         (side..knots).flat_map(move |knot| {
             let tie = |from: usize, half: [i32; 3]| Tie {
                 parts: [from, knot],
                 anchors: [half, half.map(|part| -part)],
             };
-            let beside = (knot % side > 0).then(|| tie(knot - 1, [METRE / 2, 0, 0]));
+            let beside =
+                (self == Self::Net && knot % side > 0).then(|| tie(knot - 1, [METRE / 2, 0, 0]));
             beside
                 .into_iter()
                 .chain([tie(knot - side, [0, 0, METRE / 2])])
@@ -286,6 +299,7 @@ mod tests {
             assert_eq!(end(0), end(1));
         }
         assert_eq!(Scene::Net.ties().count(), 31 * 32 + 31 * 31);
+        assert_eq!(Scene::Chains.ties().count(), 31 * 32);
     }
 
     #[test]

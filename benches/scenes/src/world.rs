@@ -14,7 +14,9 @@ impl Scene {
         match self {
             Self::Pyramid => pools.bodies(256).pairs(1024).contacts(1024),
             Self::Pile => pools.bodies(1024).pairs(16_384).contacts(8192),
-            Self::Net => pools.bodies(1024).pairs(16_384).contacts(4096).joints(2048),
+            Self::Net | Self::Chains => {
+                pools.bodies(1024).pairs(16_384).contacts(4096).joints(2048)
+            }
             Self::Avalanche => pools.bodies(512).pairs(4096).contacts(2048).geometries(1),
             Self::MiniPyramid => pools.bodies(11).pairs(22).contacts(22).events(0),
             Self::MiniPit => pools.bodies(21).pairs(128).contacts(64).events(0),

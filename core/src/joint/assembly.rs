@@ -397,7 +397,8 @@ impl Rigging<'_> {
             let joint = &mut self.joints[link.joint];
             joint.is_broken = link.is_broken.into();
             (joint.memory.credit, joint.memory.was_shaking) =
-                (assembly.credit, assembly.was_shaking.into());
+                (assembly.credit, assembly.was_shaking);
+            joint.memory.was_loose = (assembly.is_whole == 0).into();
             if link.remember(joint, &self.scratch.rows[link.rows()], self.timing) {
                 // However slow a motor is, it must not be put to sleep.
                 for body in joint.bodies.iter().filter_map(|body| body.some()) {

@@ -15,7 +15,7 @@ use crate::{Real, Vec3};
 
 /// The longest arm that a pin's formats hold, in metres and in radii of gyration.
 const LONGEST_ARM: Length = fx!(30);
-const LONGEST_LEVER: i32 = 8;
+const LONGEST_PIN_LEVER: i32 = 8;
 
 lane_struct! {
     /// How a body stands.
@@ -58,6 +58,19 @@ impl Place {
 struct Inertia(V3<24>, V3<22>);
 
 impl Inertia {
+    fn of(frame: &Frame) -> Self {
+        Self(frame.gyration, frame.inverse_gyration)
+    }
+
+    fn between_joints(self, longest_arm: Length) -> Self {
+        self.at_least(
+            longest_arm
+                .over(LONGEST_LOOSE_LEVER)
+                .min(MOST_GYRATION)
+                .convert(),
+        )
+    }
+
     /// Its radii, each raised to `least`.
     fn at_least(mut self, least: Fine) -> Self {
         let inverse = Gain::ONE.ratio(least);
@@ -94,9 +107,16 @@ pub(crate) struct Knot {
 }
 
 impl BodyState {
+    /// Takes the least inertia that it turns with between loose joints, the longest of whose arms is given.
+    pub fn turn_as_knot(&mut self, longest_arm: Length) {
+        Inertia::of(&self.frame)
+            .between_joints(longest_arm)
+            .give_to(&mut self.frame);
+    }
+
     /// Whether it can be the knot at the end of such an arm.
     pub fn suits_pin(&self, arm: Length, has_several_joints: bool) -> bool {
-        let is_short = |radius: &Fine| radius.convert().times(LONGEST_LEVER) >= arm;
+        let is_short = |radius: &Fine| radius.convert().times(LONGEST_PIN_LEVER) >= arm;
         arm <= LONGEST_ARM
             && !self.locks().need_holding()
             && ((has_several_joints && self.is_dynamic())
@@ -123,12 +143,10 @@ impl Knot {
 
     /// Finds its inertia, once all its arms are known.
     pub(super) fn settle(&mut self, body: &BodyState) {
-        self.own = Inertia(body.frame.gyration, body.frame.inverse_gyration);
+        self.own = Inertia::of(&body.frame);
         self.slack = self.own;
         if self.has_several_joints != 0 && body.is_dynamic() {
-            self.slack = self
-                .own
-                .at_least(self.longest_arm.over(LONGEST_LOOSE_LEVER).convert());
+            self.slack = self.own.between_joints(self.longest_arm);
         }
         let [x, y, z] = self.slack.0.0;
         let (least, arm) = (x.min(y).min(z), self.longest_arm);

@@ -13,7 +13,7 @@ impl Rigging<'_> {
             joint.unpin(self.timing);
             link.mount(joint, joint.ends(self.bodies), self.scratch.members);
         }
-        let is_whole = assembly.is_knotted == 0 && self.is_narrow(assembly);
+        let is_whole = assembly.is_knotted == 0 && self.mean_band(assembly).is_some();
         assembly.is_whole = is_whole.into();
         for member in self.scratch.members[assembly.members()]
             .iter_mut()
@@ -37,8 +37,8 @@ impl Rigging<'_> {
         self.measure(assembly, false);
     }
 
-    /// Whether one factor of all its rows would be small enough.
-    pub fn is_narrow(&mut self, assembly: &Assembly) -> bool {
+    /// The entries for each row of one factor of all its rows, rounded up. `None` if that would be too large.
+    pub fn mean_band(&mut self, assembly: &Assembly) -> Option<usize> {
         let (links, members) = (
             &mut self.scratch.links[assembly.links()],
             &mut *self.scratch.members,
@@ -56,10 +56,10 @@ impl Rigging<'_> {
             entries += count * before + count * count.saturating_sub(1) / 2;
             rows += link.row_count;
             if before + count > WIDEST_BAND || entries > room {
-                return false;
+                return None;
             }
         }
-        entries <= rows as usize * WIDEST_MEAN_BAND
+        Some(entries.div_ceil(rows.max(1) as usize)).filter(|&band| band <= WIDEST_MEAN_BAND)
     }
 
     /// Gives each link its rows, and them their places in the factor.
@@ -82,7 +82,7 @@ impl Rigging<'_> {
             link.first_row = assembly.rows[1];
             assembly.rows[1] += link.row_count;
             assembly.credit = joint.memory.credit;
-            assembly.was_shaking |= u16::from(joint.memory.was_shaking != 0);
+            assembly.was_shaking |= joint.memory.was_shaking;
             let (give, first_column, index) = match (assembly.is_whole, link.closes_loop) {
                 (0, _) => (LOOP_GIVE, 0, 0),
                 (_, 0) => (

@@ -32,7 +32,7 @@ mod scratch;
 mod spring;
 mod stance;
 mod state;
-mod tuning;
+pub(crate) mod tuning;
 mod validate;
 mod weave;
 
@@ -43,10 +43,9 @@ pub use error::JointError;
 pub(crate) use knot::Knot;
 pub(crate) use link::Link;
 pub(crate) use member::Member;
-pub(crate) use net::{COLOURS, Job, Net, NetSize, Stage};
+pub(crate) use net::{ALIGNMENT, COLOURS, Job, Net, NetSize, Stage};
 pub(crate) use scratch::{JointRows, Lists, NO_COLOUR, ROWS_PER_JOINT, Scratch, carve};
 pub(crate) use state::{JointIx, JointState, Settings};
-pub(crate) use tuning::LOOSE_SWEEPS;
 
 crate::slots::handle! {
     /// Names a joint of a world.

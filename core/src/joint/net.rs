@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, must_cast};
 
 use super::JointState;
 use super::knot::{Bearing, Knot, Place, Turning};
-use super::pin::Pin;
+use super::pin::{Load, Pin};
 use super::scratch::{WORDS_PER_PIN, take};
 use crate::dynamics::{BodyState, Drive, Motion, Movement, Pass, Timing};
 use crate::math::lane::{self, Kernel, Lane};
@@ -17,6 +17,9 @@ use crate::math::{Fx, Guard, Unit, V3};
 pub(crate) const COLOURS: usize = 12;
 /// Room is counted for the widest lanes of any target, so that all targets make the same pins.
 const WIDEST_LANES: usize = 8;
+
+/// A net's batches start at a multiple of this many bytes.
+pub(crate) const ALIGNMENT: usize = align_of::<Aligned>();
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -112,7 +115,7 @@ impl<'a> Net<'a> {
     }
 }
 
-/// The parts of a step, in their order.
+/// The parts of a step.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Job {
     /// Before the bodies enter the solver: lends them inertia, and measures the pins.
@@ -122,6 +125,8 @@ pub(crate) enum Job {
     Follow,
     /// Turns the bodies, and keeps what the next step needs.
     Finish,
+    /// After the passes of a bounce, which come last: goes back to what was kept, as a new plan would.
+    Recall,
 }
 
 /// One job, and all that it works on.
@@ -147,6 +152,7 @@ impl Kernel for &mut Stage<'_> {
         match self.job {
             Job::Pass(pass) => return self.pass(pins, pass),
             Job::Finish => return self.finish(pins, turnings),
+            Job::Recall => return self.recall(pins),
             Job::Weigh => self.weigh(pins),
             Job::Follow => {}
         }
@@ -227,14 +233,30 @@ impl Stage<'_> {
     }
 
     #[inline(always)]
+    fn recall<L: Lane>(&self, pins: &mut [Pin<L>]) {
+        static NO_LOAD: Load = bytemuck::zeroed();
+        for pin in pins {
+            let mut copy = None;
+            pin.load = *lane::view::<L, _, _>(
+                &mut copy,
+                #[inline(always)]
+                |lane| {
+                    self.joints
+                        .get(pin.joint(lane))
+                        .map_or(&NO_LOAD, |joint| &joint.load)
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
     fn finish<L: Lane>(&mut self, pins: &[Pin<L>], turnings: &[Turning<L>]) {
         for pin in pins {
             L::scatter(
                 must_cast(pin.load),
                 #[inline(always)]
                 |lane, load| {
-                    let index = (pin.joint.values()[lane] as usize).wrapping_sub(1);
-                    if let Some(joint) = self.joints.get_mut(index) {
+                    if let Some(joint) = self.joints.get_mut(pin.joint(lane)) {
                         joint.load = must_cast(load);
                         if pin.is_sound.lane(lane) == Fx::ZERO {
                             (joint.is_broken, self.is_torn) = (1, true);

@@ -108,6 +108,12 @@ lane_struct! {
 }
 
 impl<L: Lane> Pin<L> {
+    /// The index of a lane's joint, or one beyond all joints.
+    #[inline(always)]
+    pub(super) fn joint(&self, lane: usize) -> usize {
+        (self.joint.values()[lane] as usize).wrapping_sub(1)
+    }
+
     /// Takes up its knots' places, and adds its strain to them.
     #[inline(always)]
     pub(super) fn start(&mut self, places: &mut [Place]) {

@@ -215,7 +215,9 @@ pub(super) struct Memory {
     pub known: u16,
     pub held: u16,
     /// See [`super::Assembly`].
-    pub was_shaking: u32,
+    pub was_shaking: u16,
+    /// Whether its rows were solved one joint at a time.
+    pub was_loose: u16,
     /// What each row gave in the last substep, in newton seconds.
     pub impulses: [Scale; SOURCES],
     /// What each spring still owes of that substep.
@@ -301,6 +303,16 @@ impl JointState {
                 .copy_from_slice(&per_axis!(i => mass * self.load.impulse[i].into()));
             self.load = Load::zeroed();
         }
+    }
+
+    /// Whether it was a pin when it was last solved.
+    pub fn was_pin(&self) -> bool {
+        !self.load.mass().is_zero()
+    }
+
+    /// Whether it was that, or a part of another loose assembly.
+    pub fn was_loose(&self) -> bool {
+        self.was_pin() || self.memory.was_loose != 0
     }
 
     pub fn forget_impulses(&mut self, timing: &Timing) {

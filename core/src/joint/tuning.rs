@@ -36,6 +36,13 @@ pub const LOOSE_SWEEPS: u32 = 2;
 pub const WIDEST_MEAN_BAND: usize = 48;
 /// Nor may any row have more than this many, which bounds the sums over them.
 pub const WIDEST_BAND: usize = 255;
+/// A net of plain ball joints goes to pins from this many, as one of 5 × 5 does. Whole, one of 8 × 8 would cost more than
+/// pins do for 32 × 32.
+pub const WIDEST_EVEN_NET: usize = 16;
+/// It counts as a net if one of this many joints closes a loop.
+pub const JOINTS_PER_LOOP_OF_NET: usize = 4;
+/// It stays whole if one of its bodies outweighs another by more than this, which would stretch pins.
+pub const EVEN_MASS_RATIO: i64 = 4;
 /// The most times that a pass solves a block again because a stop or a cap came into play.
 pub const ROUNDS: u32 = 8;
 /// A row that is held at its bound is let go once it is this far from its aim, in metres a second.

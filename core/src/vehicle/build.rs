@@ -244,7 +244,8 @@ impl Wheel {
             stiffness,
             anti_roll,
             drag: units.force(axle.damping)
-                + (stiffness + anti_roll + anti_roll).scaled(units.timing.substep.half()),
+                + stiffness.scaled(units.timing.substep.half())
+                + anti_roll.scaled(units.timing.substep),
             steering: Fx::from_real(axle.steering),
             ackermann: Fx::from_real(
                 part_of(side, axle.offset - def.pivot()).clamp(real!(-0.5), real!(0.5)),

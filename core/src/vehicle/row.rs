@@ -112,7 +112,7 @@ impl Rows {
         guard: &mut Guard,
     ) {
         let lever = &self[way].lever;
-        // Levers here are up to 64, which leaves room for one gentle impulse.
+        // It is one impulse where a contact has four, and with a lever of up to 64 it changes a motion by at most 256.
         if Fx::all_under(&[impulse], GENTLE.times(4)) {
             let turn = Gentle::times(*lever, Gentle::share(impulse, shares[0]));
             Gentle::add(&mut chassis.angular, turn, guard);
@@ -164,8 +164,8 @@ impl Rows {
 /// A wheel and its chassis while their joint is solved.
 ///
 /// The chassis's axes are at right angles, so an impulse along one does not change the centres' speed along another.
-/// Such impulses are therefore summed, and given once, by [`close`](Self::close). Before that, a row that has been
-/// pushed along must not be read again.
+/// Such impulses are therefore given together, by [`close`](Self::close). Before that, a row that has been pushed
+/// along must not be read or pushed again.
 pub(super) struct Link<'a> {
     pub bodies: [&'a mut Motion; 2],
     pub shares: [Unit; 2],

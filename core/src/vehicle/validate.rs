@@ -10,8 +10,8 @@ use crate::math::{mul, radians};
 use crate::shape::Convex;
 use crate::{Error, Real, Vec3, real, shape};
 
-/// The most that a force, stiffness or damping may be, per kilogram of the lightest wheel. At the
-/// lowest step rate, that changes the wheel's speed by 500 m/s in a substep.
+/// The most that a force, stiffness or damping may be, per kilogram of the lightest wheel. In the
+/// longest substep, that changes the wheel's speed by 1,000 m/s.
 const FORCE_PER_MASS: Real = real!(60_000);
 /// The most that one wheel may outweigh another.
 const WHEEL_MASS_RATIO: i64 = 16;

@@ -241,7 +241,8 @@ impl Store<'_> {
 
     fn strike(&mut self, id: BodyId, impulse: Vec3, angular: Vec3) -> Result<(), Error> {
         let index = self.find_of_kind(id, BodyState::is_dynamic)?;
-        let body = &self.bodies[index];
+        // With its own inertia, a bead would take a spin that its net then carried as that of a far larger body.
+        let body = &self.view().as_joints_turn(index);
         let velocity = body.velocity.to_vec3() + body.per_mass(impulse);
         limits::check_length("velocity", velocity, SPEED)?;
         let moment = body.frame.axes.inner_of_far(body.per_mass(angular));

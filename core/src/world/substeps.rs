@@ -62,6 +62,9 @@ impl Kernel for &mut Solver<'_, '_> {
             }
             self.end_pass(Pass::Bounce, false);
         }
+        if joints.is_some() {
+            self.recall_pins();
+        }
         self.store_bounces(batches);
         self.with_serial(Work::StoreBounces);
     }

@@ -429,3 +429,16 @@ fn moving_the_chassis_takes_the_wheels_along() {
     assert!(end.v[2] < -3.0 && end.tilt() < 3.0);
     assert_near!(end.p[0], 50.0, 0.02);
 }
+
+#[test]
+fn the_stiffest_springs_and_bars_carry_a_vehicle_at_the_longest_substep() {
+    let stiffest = with_axles(|axle| {
+        let most = axle.wheel_mass * 60_000;
+        (axle.stiffness, axle.anti_roll, axle.damping) = (most, most, most);
+    });
+    let scene = Scene::with(WorldDef::new().substeps(1), [ground()]);
+    let mut drive = Drive::new(scene, stiffest);
+    let end = last(&drive.hold([0.0, 1.0, 0.0], 2));
+    assert_near!(end.p[1], JEEP.centre_height.to_num::<f64>(), 0.02);
+    assert_below!(end.speed(), 0.05);
+}

@@ -1,4 +1,4 @@
-//! Assemblies that are too wide to be solved whole.
+//! Assemblies that are not solved whole.
 
 use truestep::{
     BodyDef, BodyId, BodyKind, Filter, JointDef, Lanes, Locks, Pose, Quat, Rng, Shape, Vec3,
@@ -18,22 +18,33 @@ fn add_net(
     is_hung: bool,
     tie: impl Fn(usize, JointDef) -> JointDef,
 ) -> Vec<BodyId> {
+    add_net_of(SIDE, scene, knot, pitch, is_hung, tie)
+}
+
+fn add_net_of(
+    side: usize,
+    scene: &mut Scene,
+    knot: BodyDef,
+    pitch: f64,
+    is_hung: bool,
+    tie: impl Fn(usize, JointDef) -> JointDef,
+) -> Vec<BodyId> {
     let mut knots: Vec<BodyId> = Vec::new();
-    for index in 0..SIDE * SIDE {
+    for index in 0..side * side {
         let at = v(
-            (index % SIDE) as f64 * pitch,
+            (index % side) as f64 * pitch,
             0,
-            (index / SIDE) as f64 * pitch,
+            (index / side) as f64 * pitch,
         );
         let body = scene.add(knot.at(at).filter(Filter::new(2, 1)));
-        let behind = index.checked_sub(SIDE).map(|behind| knots[behind]);
+        let behind = index.checked_sub(side).map(|behind| knots[behind]);
         if behind.is_some() || is_hung {
             scene.join(tie(
                 index,
                 JointDef::ball(behind, body, at - v(0, 0, pitch / 2.0)),
             ));
         }
-        if index % SIDE > 0 {
+        if index % side > 0 {
             scene.join(tie(
                 index,
                 JointDef::ball(knots[index - 1], body, at - v(pitch / 2.0, 0, 0)),
@@ -274,7 +285,7 @@ fn meddle(scene: &mut Scene, knots: &[BodyId], post: BodyId, rng: &mut Rng) {
 fn a_net_that_keeps_its_layout_has_the_bits_of_one_that_is_laid_out_in_every_step() {
     let [mut scene, mut twin] = [(); 2].map(|()| rig_with(WorldDef::new()));
     let post = scene.add(block(v(14, 0.2, 0.2), v(6.5, 0, -0.5)));
-    scene.add(block(v(30, 1, 30), v(6, -3, 6)));
+    scene.add(block(v(30, 1, 30), v(6, -3, 6)).restitution(r(0.8)));
     let knots = add_net(&mut scene, ball(0.2), 1.0, true, |_, mut def| {
         def.bodies[0] = def.bodies[0].or(Some(post));
         def
@@ -312,4 +323,63 @@ fn a_hanging_net_sleeps_and_wakes_with_its_load_remembered() {
     let speeds = scene.sample(0.2, |scene| scene.state(knots[SIDE * SIDE - 1]).speed());
     assert_eq!(scene.world.moved_bodies().count(), knots.len());
     assert_below!(most(speeds), 0.01);
+}
+
+#[test]
+fn a_small_net_holds_whether_its_masses_are_even_or_not() {
+    for side in 3..10 {
+        for load in [1.0, 4.0, 1000.0] {
+            let mut scene = rig();
+            let knots = add_net_of(
+                side,
+                &mut scene,
+                ball(0.2).mass(r(1)),
+                1.0,
+                true,
+                |_, def| def,
+            );
+            scene
+                .world
+                .set_mass(knots[side * side - 2], r(load))
+                .unwrap();
+            let gaps = scene.sample(4.0, |scene| most(scene.gaps()));
+            // The heavy load would stretch pins by metres.
+            let bound = if load > 4.0 { 0.005 } else { 0.04 };
+            assert_below!(most(gaps), bound, "{side} x {side} with {load} kg");
+        }
+    }
+}
+
+#[test]
+fn a_twist_on_a_bead_gives_its_net_that_angular_momentum() {
+    for tie in [|_, def| def, |_, def: JointDef| def.cone(r(3))] {
+        let mut scene = weightless();
+        let knots = add_net(&mut scene, ball(0.01).mass(r(1)), 1.0, false, tie);
+        scene.step();
+        scene
+            .world
+            .apply_angular_impulse(knots[90], v(0, 1, 0))
+            .unwrap();
+        scene.run(1);
+        assert_near!(scene.momentum()[1][1], 1.0, 0.01);
+    }
+}
+
+#[test]
+fn a_net_of_thin_rods_or_tiles_drapes_over_a_ball() {
+    for size in [v(0.95, 0.02, 0.02), v(0.95, 0.05, 0.05), v(0.9, 0.02, 0.7)] {
+        for place in 0..4 {
+            let mut scene = rig();
+            let knots = add_net(&mut scene, bar(size, 1), 1.0, false, |_, def| def);
+            let aside = 0.07 * f64::from(place);
+            scene.add(BodyDef::fixed(Shape::sphere(r(3))).at(v(6.3 + aside, -5.5, 6.4)));
+            scene.add(BodyDef::fixed(Shape::plane()).at(v(0, -7.5, 0)));
+            let (start, fall) = (scene.energy(), knots.len() as f64 * G * 7.0);
+            let gains = scene.sample(4.0, |scene| (scene.energy() - start) / fall);
+            assert_below!(most(gains), 0.001);
+            // Its corner lies on the ground, and it is whole.
+            assert_below!(scene.state(knots[0]).p[1], -7.0);
+            assert_below!(most(scene.gaps()), 0.02);
+        }
+    }
 }

@@ -20,11 +20,12 @@ const TRUSTED_ROUNDS: u32 = 7;
 const CHART: &str = "docs/performance.svg";
 
 /// Each scene, with the goal for Truestep's time divided by Rapier's.
-pub const SCENES: [(&str, f64); 4] = [
+pub const SCENES: [(&str, f64); 5] = [
     ("pyramid", 1.0),
     ("pile", 1.0),
     ("avalanche", 0.6),
     ("net", 0.8),
+    ("chains", 1.0),
 ];
 
 /// Speed counts only at equal quality: the pyramid's top cube may move this far.
@@ -68,7 +69,7 @@ pub fn run(rounds: u32) -> Result<()> {
         bars.push(Bar { scene, ratio, goal });
         match scene {
             "pyramid" => notes.push(top_cube(&ours, &peer)),
-            "net" => notes.push(widest_gap(&ours, &peer)),
+            "net" | "chains" => notes.push(widest_gap(scene, &ours, &peer)),
             _ => {}
         }
         engines = format!("{} and {}", ours.engine, peer.engine);
@@ -144,9 +145,9 @@ fn top_cube(ours: &Timing, peer: &Timing) -> String {
     )
 }
 
-fn widest_gap(ours: &Timing, peer: &Timing) -> String {
+fn widest_gap(scene: &str, ours: &Timing, peer: &Timing) -> String {
     format!(
-        "The widest joint of `net` ends {:.1} mm open (Rapier {:.1} mm; limit {GAP_LIMIT_MM} mm, {}).",
+        "The widest joint of `{scene}` ends {:.1} mm open (Rapier {:.1} mm; limit {GAP_LIMIT_MM} mm, {}).",
         ours.gap_mm,
         peer.gap_mm,
         verdict(ours.gap_mm <= GAP_LIMIT_MM)

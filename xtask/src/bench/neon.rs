@@ -23,7 +23,11 @@ pub fn run(steps: u32) -> Result<()> {
         "",
     )?;
     let mut rows = Vec::new();
-    for (scene, _) in desktop::SCENES {
+    // Chains are solved whole, on no lanes.
+    for (scene, _) in desktop::SCENES
+        .into_iter()
+        .filter(|&(scene, _)| scene != "chains")
+    {
         let count = |lanes, steps| count(&plugin, &program, scene, lanes, steps);
         let (building, _) = count("scalar", 0)?;
         let (scalar, scalar_state) = count("scalar", steps)?;

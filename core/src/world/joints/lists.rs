@@ -1,7 +1,9 @@
 //! Each body's list of joints.
 
 use crate::dynamics::{BodyIx, BodyState};
+use crate::features;
 use crate::joint::{JointIx, JointState};
+use crate::math::Fx;
 use crate::world::store::{Store, View};
 
 /// Walks a body's joints, broken ones too, without borrowing them.
@@ -56,9 +58,37 @@ impl JoinedTo {
             }
         }
     }
+
+    /// The next whose joint is a part of an assembly that is solved whole.
+    #[inline]
+    pub fn next_held_whole(&mut self, joints: &[JointState]) -> Option<BodyIx> {
+        loop {
+            let (joint, other) = self.0.next_sound(joints)?;
+            if let Some(other) = other.some().filter(|_| !joints[joint].was_loose()) {
+                return Some(other);
+            }
+        }
+    }
 }
 
 impl View<'_> {
+    /// A copy of a body, with the inertia that its joints turned it with in the last step, but for their tension.
+    pub(in crate::world) fn as_joints_turn(&self, index: BodyIx) -> BodyState {
+        let (mut body, mut joints) = (self.bodies[index], JointsOf::new(index, self.bodies));
+        let (mut count, mut longest_arm, mut is_loose) = (0, Fx::ZERO, false);
+        while features::JOINTS
+            && let Some((joint, _)) = joints.next_sound(self.joints)
+        {
+            let joint = &self.joints[joint];
+            longest_arm = longest_arm.max(joint.arm_length(joint.side_of(index), &body));
+            (count, is_loose) = (count + 1, is_loose || joint.was_loose());
+        }
+        if is_loose && count > 1 {
+            body.turn_as_knot(longest_arm);
+        }
+        body
+    }
+
     /// Whether a joint between the two keeps them from colliding.
     pub(in crate::world) fn are_joined_apart(&self, both: [BodyIx; 2]) -> bool {
         // The ground may have thousands of joints.

@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use super::assembling::UNPLACED;
 use super::lists::JointsOf;
 use crate::dynamics::BodyIx;
-use crate::joint::{Assembly, COLOURS, JointIx, Knot, NO_COLOUR, Net, NetSize, Rigging};
+use crate::joint::tuning::{EVEN_MASS_RATIO, JOINTS_PER_LOOP_OF_NET, WIDEST_EVEN_NET};
+use crate::joint::{ALIGNMENT, Assembly, COLOURS, JointIx, Knot, NO_COLOUR, Net, NetSize, Rigging};
 use crate::slots::{BitSet, Bits, Cursor, Slots};
 use crate::world::solver::Solver;
 use crate::world::store::Store;
@@ -23,7 +24,7 @@ pub(in crate::world) struct Plan {
 }
 
 impl Plan {
-    /// It serves out this step.
+    /// The next step makes a new one. The rest of this step still needs its sizes.
     pub(super) fn expire(&mut self) {
         self.made_for = 0;
     }
@@ -46,8 +47,8 @@ impl Solver<'_, '_> {
     /// The world has joints.
     pub(super) fn renew_plan(&mut self) {
         // A world that is cloned or moved may find its batches at another distance from a lane's boundary.
-        let skew = self.world.joint_rows.as_ptr().addr() % 32;
-        let made_for = (self.lanes.width() * 32 + skew) as u32;
+        let skew = self.world.joint_rows.as_ptr().addr() % ALIGNMENT;
+        let made_for = (self.lanes.width() * ALIGNMENT + skew) as u32;
         if self.world.plan[0].made_for != made_for || self.world.has_jointed_body_toggled() {
             self.world.plan[0] = Plan {
                 made_for,
@@ -67,7 +68,7 @@ impl Solver<'_, '_> {
         while let Some(body) = all.next(awake).map(BodyIx) {
             if rigging.has_rows(body) && *rigging.place_of(body) == UNPLACED {
                 let assembly = rigging.assemble(body, &Assembly::zeroed(), awake);
-                if !rigging.is_narrow(&assembly)
+                if rigging.is_for_pins(&assembly)
                     && rigging.pick_pins(&assembly, &mut counts, &mut knots)
                 {
                     rigging.list_if_adrift(&assembly, &mut plan);
@@ -131,6 +132,26 @@ impl Rigging<'_> {
         };
         joint.settings.is_plain()
             && (0..2).all(|side| knots[side].is_none_or(|body| suits(side, body)))
+    }
+
+    /// Whether an assembly cannot be solved whole, or is a small net for which that would be slow and of little use.
+    fn is_for_pins(&mut self, assembly: &Assembly) -> bool {
+        let Some(band) = self.mean_band(assembly) else {
+            return true;
+        };
+        let links = &self.scratch.links[assembly.links()];
+        let loops = links.iter().filter(|link| link.closes_loop != 0).count();
+        let members = self.scratch.members[assembly.members()].iter();
+        let masses = members
+            .filter(|member| member.is_dynamic())
+            .map(|member| self.bodies[member.body].mass);
+        let heaviest = masses.clone().max().unwrap_or_default();
+        band > WIDEST_EVEN_NET
+            && loops * JOINTS_PER_LOOP_OF_NET >= links.len()
+            && masses
+                .into_iter()
+                .all(|mass| mass >= heaviest / EVEN_MASS_RATIO)
+            && links.iter().all(|link| self.can_be_pin(link.joint))
     }
 
     /// Colours the joints of a wide assembly that can be pins, and adds them to `counts`, and its members to `knots`.

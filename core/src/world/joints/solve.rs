@@ -5,7 +5,8 @@ use bytemuck::Zeroable;
 use super::assembling::UNPLACED;
 use crate::JointId;
 use crate::dynamics::{BodyIx, BodyState, Drive, Movement, Pass, Timing};
-use crate::joint::{Assembly, Job, JointIx, LOOSE_SWEEPS, Net, Rigging, Stage, carve};
+use crate::joint::tuning::LOOSE_SWEEPS;
+use crate::joint::{Assembly, Job, JointIx, Net, Rigging, Stage, carve};
 use crate::slots::{BitSet, Bits};
 use crate::world::solver::Solver;
 
@@ -175,6 +176,7 @@ impl Solver<'_, '_> {
     #[inline(never)]
     pub(in crate::world) fn solve_joints(&mut self, assemblies: Assemblies, pass: Pass) {
         if pass == Pass::Relax && self.pins() != 0 {
+            // To a joint, the pass of a bounce is a plain sweep that keeps no account.
             for _ in 0..LOOSE_SWEEPS {
                 self.pass_joints(assemblies, Pass::Bounce, true);
             }
@@ -182,10 +184,10 @@ impl Solver<'_, '_> {
         self.pass_joints(assemblies, pass, false);
     }
 
-    fn pass_joints(&mut self, assemblies: Assemblies, pass: Pass, only_net: bool) {
+    fn pass_joints(&mut self, assemblies: Assemblies, pass: Pass, only_nets: bool) {
         self.run_net(Job::Pass(pass));
         self.for_each_assembly(assemblies, |rigging, assembly, drives| {
-            if !only_net || assembly.is_knotted != 0 {
+            if !only_nets || assembly.is_knotted != 0 {
                 rigging.aside(assembly, drives, |rigging, assembly| {
                     rigging.pass(assembly, pass)
                 });
@@ -244,6 +246,11 @@ impl Solver<'_, '_> {
             self.report_break(joint);
             from = link + 1;
         }
+    }
+
+    /// Comes after a bounce.
+    pub(in crate::world) fn recall_pins(&mut self) {
+        self.run_net(Job::Recall);
     }
 
     #[cold]

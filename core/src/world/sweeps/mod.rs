@@ -208,7 +208,8 @@ impl Store<'_> {
         }
     }
 
-    /// Ends the step early for these bodies and all that is joined to them, so that their joints hold.
+    /// Ends the step early for these bodies and all that is joined to them, so that their joints hold. A net
+    /// goes on, and its joints catch up: some knot of it would meet something in every step, and freeze it all.
     fn stop_group(&mut self, seeds: [BodyIx; 2], time: Unit, carried: V3<25>) {
         let (mut count, mut visited) = (0, 0);
         let enlist = |world: &mut Self, index: BodyIx, count: &mut usize| {
@@ -232,7 +233,7 @@ impl Store<'_> {
             }
             let mut joined = JoinedTo::new(index, self.bodies);
             while features::JOINTS
-                && let Some(other) = joined.next(self.joints)
+                && let Some(other) = joined.next_held_whole(self.joints)
             {
                 enlist(self, other, &mut count);
             }
