@@ -2,7 +2,7 @@
 
 use super::{ContactData, ContactIx, ContactState, Frame, Motion, Timing};
 use crate::collide::MAX_POINTS;
-use crate::math::lane::{Lane, lane_struct, unroll};
+use crate::math::lane::{LACKS_LONG_MULTIPLY, Lane, lane_struct, unroll};
 use crate::math::{Direction, Fine, Fx, Gain, Length, Point, Speed, Unit, V3, Wide, fx, per_axis};
 use crate::tuning::{LEVER_LIMIT, WARM_FRICTION};
 
@@ -161,13 +161,13 @@ impl<L: Lane> Rows<L> {
     }
 
     /// Runs `work`. On a chip, the contact of a ball would spend much of its time asking what it [`Has`], so the
-    /// compiler makes a second copy for those.
+    /// compiler makes a second copy for those. A Cortex-M0 spends it on products, and saves the flash.
     #[inline(always)]
     pub fn specialized(&mut self, mut work: impl FnMut(&mut Self)) {
         const FIRST_MOVES: i32 = 1 << Has::Mover as u32;
         const BALL: i32 = 1 | FIRST_MOVES << 1;
         let summary = &mut self.summary.values_mut()[0];
-        if cfg!(target_os = "none") && *summary & !FIRST_MOVES == BALL {
+        if cfg!(target_os = "none") && !LACKS_LONG_MULTIPLY && *summary & !FIRST_MOVES == BALL {
             // The same value, in a form that shows which bits are clear.
             *summary = *summary & FIRST_MOVES | BALL;
             return work(self);

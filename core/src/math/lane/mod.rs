@@ -14,7 +14,7 @@ mod transfer;
 
 use bytemuck::Pod;
 
-pub(crate) use scalar::long_product;
+pub(crate) use scalar::{LACKS_LONG_MULTIPLY, long_product};
 pub(crate) use transfer::{lane_struct, seat, spread, view, view_both, view_slots, with_both};
 
 /// Eight words that are moved between memory and lanes together.

@@ -3,7 +3,8 @@
 use super::{Block, Lane, WITHIN, rarely};
 
 /// A Cortex-M0, which stable Rust can only tell from its larger kin by its lack of atomics.
-const LACKS_LONG_MULTIPLY: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
+pub(crate) const LACKS_LONG_MULTIPLY: bool =
+    cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
 /// The exact product from 16-bit halves (Warren, "Hacker's Delight", 8-2). The compiler's own routine
 /// multiplies 64 bits by 64, which takes longer, and more code at each call.
