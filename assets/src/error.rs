@@ -8,7 +8,7 @@ const EXCERPT_WIDTH: usize = 100;
 
 pub(crate) type Result<T> = std::result::Result<T, BakeError>;
 
-/// Why a level cannot be baked. It displays as `file:line:column: cause`, then that line.
+/// Why a level cannot be baked, or a file imported. It displays as `file:line:column: cause`, then that line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BakeError {
     path: PathBuf,
@@ -58,7 +58,7 @@ impl BakeError {
         }
     }
 
-    /// The level's source file.
+    /// The file at fault.
     pub fn path(&self) -> &Path {
         &self.path
     }

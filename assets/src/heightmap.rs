@@ -7,7 +7,7 @@ use std::path::Path;
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
 /// The most samples in a height map: 10,000 × 10,000, which bakes to 200 MB.
-const MAX_SAMPLES: u64 = 100_000_000;
+pub(crate) const MAX_SAMPLES: u64 = 100_000_000;
 
 pub(crate) struct HeightMap {
     pub columns: u32,
@@ -78,7 +78,7 @@ fn grey_levels(pixels: &[u8], channels: usize, depth: usize) -> Result<Vec<u8>, 
     Ok(samples)
 }
 
-fn explain(error: DecodingError) -> String {
+pub(crate) fn explain(error: DecodingError) -> String {
     match error {
         DecodingError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
             "the file is truncated".into()

@@ -17,6 +17,8 @@
 
 mod error;
 mod heightmap;
+#[cfg(feature = "import")]
+pub mod import;
 mod level;
 mod obj;
 mod source;

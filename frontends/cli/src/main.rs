@@ -3,9 +3,13 @@
 mod bake;
 mod console;
 mod diff;
+mod import;
+mod inspect;
 mod launch;
 mod list;
 mod play;
+mod progress;
+mod reading;
 mod report;
 mod run;
 mod trace;
@@ -48,6 +52,10 @@ enum Command {
     Diff(diff::Arguments),
     /// Bake a level's source into the file that devices read
     Bake(bake::Arguments),
+    /// Turn an elevation file or a terrain mesh into a level, ready to drive
+    Import(Box<import::Arguments>),
+    /// Describe any file that Truestep reads or writes
+    Inspect(inspect::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -66,6 +74,8 @@ fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Verify(arguments)) => verify::run(&arguments)?,
         Some(Command::Diff(arguments)) => return diff::run(&arguments),
         Some(Command::Bake(arguments)) => bake::run(&arguments)?,
+        Some(Command::Import(arguments)) => import::run(&arguments)?,
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use truestep_game::Input;
-use truestep_host::{HostGame, Options, Output, Session, refuse_overwriting};
+use truestep_host::{Error, HostGame, Options, Output, Session, refuse_overwriting};
+use truestep_levels::Driver;
 
 use crate::report::{self, Report};
 use crate::trace::Trace;
 use crate::{LEVEL_HELP, Result, console, play};
 
 const DEFAULT_SECONDS: u64 = 10;
+const LONGEST_DRIVE_SECONDS: u64 = 3600;
 
 #[derive(clap::Args, Default)]
 #[group(id = "run")]
@@ -20,6 +22,9 @@ pub struct Arguments {
     /// How many steps to take, normally 60 a second [default: the replay's length, or 10 seconds]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     steps: Option<u32>,
+    /// Let the test driver follow the level's route, until the game is over or for up to an hour
+    #[arg(long, conflicts_with_all = ["demo", "replay"])]
+    drive: bool,
     #[command(flatten)]
     options: Options,
     /// Write the state of each named body and vehicle at every step
@@ -64,6 +69,14 @@ pub fn run(arguments: &Arguments) -> Result {
     if let Some(note) = session.note() {
         console::tell("note", note);
     }
+    let has_route = session.game().level().route().next().is_some();
+    if arguments.drive && (!has_route || session.remaining().is_some()) {
+        return Err(Error::new(
+            &arguments.level,
+            "--drive needs a level that has a `driver.route`",
+        )
+        .into());
+    }
     let outputs: Vec<_> = arguments.outputs().map(|(_, path)| path).collect();
     refuse_overwriting(&session.files(), &outputs)?;
     let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
@@ -73,9 +86,7 @@ pub fn run(arguments: &Arguments) -> Result {
         .map(Output::create)
         .transpose()?;
 
-    let steps = arguments.steps.map(u64::from).or(session.remaining());
-    let steps = steps.unwrap_or(DEFAULT_SECONDS * u64::from(session.game().rate()));
-    let report = simulate(&mut session, steps, trace.as_mut())?;
+    let report = simulate(&mut session, arguments, trace.as_mut())?;
     let result = match arguments.json {
         true => to_json(&session, &report).to_string(),
         false => to_text(&session, &report, arguments),
@@ -95,12 +106,30 @@ pub fn run(arguments: &Arguments) -> Result {
     console::print(result)
 }
 
-fn simulate(session: &mut Session, steps: u64, mut trace: Option<&mut Trace>) -> Result<Report> {
+fn simulate(
+    session: &mut Session,
+    arguments: &Arguments,
+    mut trace: Option<&mut Trace>,
+) -> Result<Report> {
+    let seconds = if arguments.drive {
+        LONGEST_DRIVE_SECONDS
+    } else {
+        DEFAULT_SECONDS
+    };
+    let steps = arguments.steps.map(u64::from).or(session.remaining());
+    let steps = steps.unwrap_or(seconds * u64::from(session.game().rate()));
+    let mut driver = arguments.drive.then(Driver::default);
     let mut sample = |game: &HostGame| trace.as_mut().map_or(Ok(()), |trace| trace.sample(game));
     let mut report = Report::new(session.game());
     sample(session.game())?;
     for _ in 0..steps {
-        let step = session.step(Input::NONE)?;
+        if arguments.drive && arguments.steps.is_none() && session.game().finished_at().is_some() {
+            break;
+        }
+        let input = driver
+            .as_mut()
+            .map_or(Input::NONE, |driver| driver.input(session.game()));
+        let step = session.step(input)?;
         report.add(session.game(), &step);
         sample(session.game())?;
     }

@@ -16,6 +16,7 @@
 
 mod diff;
 mod error;
+mod folder;
 mod load;
 mod options;
 mod output;
@@ -24,7 +25,8 @@ mod session;
 
 pub use diff::{BodyDifference, Difference};
 pub use error::Error;
-pub use load::{Bytes, HostGame, LoadedLevel, LoadedReplay, first_level};
+pub use folder::OutputFolder;
+pub use load::{Bytes, HostGame, LoadedLevel, LoadedReplay, Opened, first_level};
 pub use options::{LaneChoice, Options, PlayArgs};
 pub use output::{Output, refuse_overwriting, write_whole};
 pub use session::Session;

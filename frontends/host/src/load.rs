@@ -39,13 +39,21 @@ pub struct LoadedLevel {
 }
 
 /// What a `LEVEL` argument can turn out to be.
-pub(crate) enum Opened {
+#[derive(Clone, Debug)]
+pub enum Opened {
+    /// A built-in level, a source or a baked file.
     Level(LoadedLevel),
+    /// A replay.
     Replay(LoadedReplay),
 }
 
 impl Opened {
-    pub(crate) fn open(argument: &Path) -> Result<Self> {
+    /// Reads it, and bakes it if it is a source.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such level or file, or it cannot be read or baked.
+    pub fn open(argument: &Path) -> Result<Self> {
         if let Some(built_in) = argument.to_str().and_then(truestep_levels::find) {
             return Ok(Self::Level(LoadedLevel::built_in(built_in)));
         }

@@ -194,7 +194,7 @@ fn draft_beside(target: &Path, keep: Option<fs::Permissions>) -> io::Result<(Fil
     Ok(draft.into_parts())
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         ErrorKind::NotFound => Error::new(path, "cannot write it: its folder does not exist"),
         _ => Error::new(path, format_args!("cannot write it: {error}")),

@@ -1,0 +1,139 @@
+//! `truestep inspect`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use truestep_assets::import::{MeshMeasures, Place, SourceKind, Survey};
+use truestep_game::{Level, Replay};
+use truestep_host::{Error, Opened};
+
+use crate::{Result, console, progress, reading};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An elevation file, a height map, an OBJ file, a level or a replay
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Also give the height at ROW,COL, or at coordinates such as 57.7N,11.9E. It may be repeated
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    at: Vec<Place>,
+    #[command(flatten)]
+    reading: reading::Arguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    let (file, kind) = (&arguments.file, SourceKind::of(&arguments.file));
+    if kind != Some(SourceKind::Elevation) && !arguments.at.is_empty() && file.exists() {
+        return Err(Error::new(
+            file,
+            "--at applies only to an elevation file or a height map",
+        )
+        .into());
+    }
+    let facts = match kind {
+        Some(SourceKind::Mesh) => of_mesh(MeshMeasures::read(file)?),
+        Some(_) => of_survey(file, arguments)?,
+        None => match Opened::open(file)? {
+            Opened::Level(level) => of_level(&level.parse()?),
+            Opened::Replay(replay) => of_replay(&replay.parse()?),
+        },
+    };
+    match arguments.json {
+        true => console::print(facts),
+        false => {
+            let facts = facts.as_object().into_iter().flatten();
+            let shown = facts.filter(|(_, value)| **value != json!([]));
+            console::print(console::table(
+                shown.map(|(name, value)| (name.as_str(), to_text(value))),
+            ))
+        }
+    }
+}
+
+fn to_text(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => text.replace(char::is_control, " "),
+        Value::Array(items) => items.iter().map(to_text).collect::<Vec<_>>().join("  "),
+        other => other.to_string().trim_end_matches(".0").into(),
+    }
+}
+
+/// With the digits of an `f32`, and not the noise after them.
+fn rounded(number: f64) -> f64 {
+    (number as f32).to_string().parse().unwrap_or(number)
+}
+
+fn of_survey(file: &Path, arguments: &Arguments) -> Result<Value> {
+    let survey =
+        progress::showing(|progress| Survey::read(file, &arguments.reading.reading(), progress))?;
+    let value = |&place: &Place| {
+        let value = survey
+            .value(place)
+            .map_err(|cause| Error::new(file, format_args!("--at: {cause}")));
+        value.map(|value| value.map(rounded))
+    };
+    let values = arguments
+        .at
+        .iter()
+        .map(value)
+        .collect::<std::result::Result<Vec<_>, _>>()?;
+    for note in survey.notes() {
+        console::tell("note", note);
+    }
+    let range = survey.range().map(|range| range.map(rounded));
+    Ok(json!({
+        "format": survey.format(),
+        "width": survey.size()[0],
+        "height": survey.size()[1],
+        "cell": survey.cell().map(|cell| cell.map(rounded)),
+        "corners": survey.corners().map(|corners| corners.map(|corner| corner.to_string())),
+        "unit": if survey.is_in_metres() { "metres" } else { "0 for black to 1 for white" },
+        "min": range.map(|range| range[0]),
+        "max": range.map(|range| range[1]),
+        "nodata": survey.holes(),
+        "values": values,
+    }))
+}
+
+fn of_mesh(mesh: MeshMeasures) -> Value {
+    let [min, max] = mesh
+        .bounds
+        .map(|corner| corner.map(|part| (part * 1e9).round() / 1e9 + 0.0));
+    json!({
+        "format": "OBJ",
+        "triangles": mesh.triangles,
+        "min": min,
+        "max": max,
+        "area": rounded(mesh.area),
+        "volume": mesh.volume.map(rounded),
+    })
+}
+
+fn of_level(level: &Level<'_>) -> Value {
+    let capacity = level.capacity();
+    json!({
+        "format": "level",
+        "name": level.name(),
+        "description": level.description(),
+        "id": console::hex(level.simulation_id()),
+        "bytes": level.bytes().len(),
+        "bodies": capacity.max_bodies(),
+        "vehicles": capacity.max_vehicles(),
+        "joints": capacity.max_joints(),
+        "has_goal": level.goal().is_some(),
+        "waypoints": level.route().count(),
+    })
+}
+
+fn of_replay(replay: &Replay<'_>) -> Value {
+    json!({
+        "format": "replay",
+        "id": console::hex(replay.simulation_id()),
+        "revision": replay.revision(),
+        "steps": replay.len(),
+        "hash": console::hex(replay.final_hash()),
+    })
+}
