@@ -5,10 +5,11 @@
 
 use super::grid::Grid;
 
-/// Sweeps at each size. They only have to smooth what the size before could not show.
+/// Sweeps at the full size. They only have to smooth what the size before could not show. Each smaller size gets twice
+/// as many, for half the work.
 const SWEEPS: usize = 24;
 /// How far past the mean of its neighbours a sweep moves a sample.
-const OVER_RELAXATION: f32 = 1.5;
+const OVER_RELAXATION: f32 = 1.8;
 
 /// A bit for each sample of a grid.
 #[derive(Default)]
@@ -48,17 +49,23 @@ impl Marks {
 
 /// Returns where the holes were. The grid is not all holes.
 pub(super) fn fill(grid: &mut Grid) -> Marks {
+    fill_with(grid, SWEEPS)
+}
+
+fn fill_with(grid: &mut Grid, sweeps: usize) -> Marks {
     let holes = Marks::of(grid.values.iter().map(|value| value.is_nan()));
     if holes.is_empty() {
         return holes;
     }
     let mut coarse = halved(grid);
-    fill(&mut coarse);
+    // A long, thin grid soon shrinks in only one direction.
+    let shrinking = grid.values.len().div_ceil(coarse.values.len());
+    fill_with(&mut coarse, if shrinking > 2 { 2 * sweeps } else { sweeps });
     let [columns, rows] = grid.size;
     for index in holes.indices() {
         grid.values[index] = coarse.at(index % columns / 2, index / columns / 2);
     }
-    for _ in 0..SWEEPS {
+    for _ in 0..sweeps {
         for index in holes.indices() {
             let (column, row) = (index % columns, index / columns);
             let around = grid.at(column.saturating_sub(1), row)

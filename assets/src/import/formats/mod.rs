@@ -1,6 +1,7 @@
 //! The formats of elevation files.
 
 mod ascii;
+mod chunks;
 mod geokeys;
 mod geotiff;
 mod picture;
