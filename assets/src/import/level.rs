@@ -36,6 +36,8 @@ const SHARP_TURN: f64 = 30.0;
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|letter| match letter {
         '"' | '\\' => format!("\\{letter}"),
+        // It stands for bytes of a file's name that are not UTF-8, and a level may not hold it.
+        char::REPLACEMENT_CHARACTER => "?".into(),
         _ if letter.is_control() => format!("\\u{:04X}", u32::from(letter)),
         _ => letter.into(),
     });
@@ -65,10 +67,11 @@ pub(super) fn source(
     notes: &[String],
 ) -> String {
     let file = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = file.rsplit_once('.').map_or(&*file, |(stem, _)| stem);
     let name = settings
         .name
         .as_deref()
-        .unwrap_or(file.split('.').next().unwrap_or_default());
+        .unwrap_or(stem.trim_end_matches(".hgt"));
     let name: String = name.chars().take(LONGEST_NAME).collect();
     let mut text = format!(
         "name = {}\ndescription = {}\n\n",
@@ -91,10 +94,7 @@ pub(super) fn source(
             "position = {}\n",
             list(&[x, terrain.height_at([x, z]) + lift, z], 2)
         ),
-        None => format!(
-            "position = {}\non_terrain = true\n",
-            list(&within([x, z], terrain), 2)
-        ),
+        None => format!("position = {}\non_terrain = true\n", list(&[x, 0.0, z], 2)),
     };
     _ = write!(
         text,
@@ -113,14 +113,6 @@ pub(super) fn source(
         text += "]\n";
     }
     text
-}
-
-/// Rounding must not take a place at the edge off the terrain.
-fn within([x, z]: [f64; 2], terrain: &Terrain) -> [f64; 3] {
-    let [wide, deep] = terrain
-        .extent()
-        .map(|span| (span / 2.0 * 0.9999 - 0.01).max(0.0));
-    [x.clamp(-wide, wide), 0.0, z.clamp(-deep, deep)]
 }
 
 fn mesh_table(mesh: &Mesh) -> String {

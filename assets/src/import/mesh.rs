@@ -19,6 +19,9 @@ const MOST_CELLS: f64 = 2048.0;
 /// A sample this far outside a triangle, as a share of it, still counts. Otherwise one on an edge could fall between two.
 const EDGE_SLACK: f64 = 1e-6;
 
+/// A face is a wall if the upward part of its normal is less than this: from 60°.
+const WALL: f64 = 0.5;
+
 type Point = [f64; 3];
 
 /// The size of an OBJ file's shape, in its own units and axes.
@@ -217,31 +220,57 @@ fn lay_out(
 
 /// The highest point over each sample of a grid that is centred on the origin.
 fn top(vertices: &[Point], triangles: &[[u32; 3]], extent: [f64; 2], size: [usize; 2]) -> Grid {
-    let mut values = vec![f32::NAN; size[0] * size[1]];
+    let mut grid = Grid {
+        size,
+        values: vec![f32::NAN; size[0] * size[1]],
+    };
     let on_grid = |part: f64, axis: usize| (part / extent[axis] + 0.5) * (size[axis] - 1) as f64;
     for triangle in triangles {
-        let corners = triangle
-            .map(|corner| vertices[corner as usize])
-            .map(|[x, y, z]| [on_grid(x, 0), y, on_grid(z, 1)]);
+        let own = triangle.map(|corner| vertices[corner as usize]);
+        let corners = own.map(|[x, y, z]| [on_grid(x, 0), y, on_grid(z, 1)]);
         let ([a, b, c], [low, high]) = (corners, bounds(&corners));
         let area = |from: Point, to: Point, at: Point| cross(minus(to, from), minus(at, from))[1];
         let span = |axis: usize, last: usize| {
             (low[axis] - 0.001).ceil() as usize..=((high[axis] + 0.001) as usize).min(last)
         };
         let whole = area(a, b, c);
+        // A wall falls between the samples, so its edges raise those around them.
+        let normal = cross(minus(own[1], own[0]), minus(own[2], own[0]));
+        if normal[1] * normal[1] < WALL * WALL * dot(normal, normal) {
+            for [from, to] in [[a, b], [b, c], [c, a]] {
+                raise_along(&mut grid, from, to);
+            }
+        }
         for row in span(2, size[1] - 1).filter(|_| whole != 0.0) {
             for column in span(0, size[0] - 1) {
                 let at = [column as f64, 0.0, row as f64];
                 let shares =
                     [area(b, c, at), area(c, a, at), area(a, b, at)].map(|part| part / whole);
                 if shares.iter().all(|&share| share >= -EDGE_SLACK) {
-                    let value = &mut values[row * size[0] + column];
+                    let value = &mut grid.values[row * size[0] + column];
                     *value = value.max(dot(shares, [a[1], b[1], c[1]]) as f32);
                 }
             }
         }
     }
-    Grid { size, values }
+    grid
+}
+
+/// Raises the four samples around each point of a line to its height.
+fn raise_along(grid: &mut Grid, from: Point, to: Point) {
+    let way = minus(to, from);
+    let count = (2.0 * way[0].abs().max(way[2].abs())).ceil().max(1.0);
+    for share in (0..=count as usize).map(|step| step as f64 / count) {
+        let [x, height, z] = [0, 1, 2].map(|axis| from[axis] + share * way[axis]);
+        let (column, row) = (
+            (x as usize).min(grid.size[0] - 2),
+            (z as usize).min(grid.size[1] - 2),
+        );
+        for corner in [0, 1, grid.size[0], grid.size[0] + 1] {
+            let value = &mut grid.values[row * grid.size[0] + column + corner];
+            *value = value.max(height as f32);
+        }
+    }
 }
 
 fn points(obj: &Obj) -> Vec<Point> {

@@ -58,9 +58,11 @@ pub enum SourceKind {
 impl SourceKind {
     /// Tells by the file's first bytes or, where its format has no mark, by its name.
     pub fn of(path: &Path) -> Option<Self> {
-        match formats::Format::of(path) {
-            Ok(_) => Some(Self::Elevation),
-            Err(_) => formats::has_extension(path, "obj").then_some(Self::Mesh),
+        let is_named = |names: &[&str]| names.iter().any(|name| formats::has_extension(path, name));
+        if formats::Format::of(path).is_ok() || is_named(&formats::EXTENSIONS) {
+            Some(Self::Elevation)
+        } else {
+            is_named(&["obj"]).then_some(Self::Mesh)
         }
     }
 }

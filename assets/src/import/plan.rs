@@ -7,8 +7,12 @@ use super::search::{Ground, along, distance};
 use super::slopes::{self, EASY, Grade, Slopes};
 use super::terrain::{Cover, Terrain};
 
-/// A route keeps this many metres from what is too steep: half the jeep, and the corners that a driver cuts.
+/// A route keeps this many metres from what is too steep: half the jeep, and room to steer.
 const CLEARANCE: f64 = 2.5;
+/// Where it can, it keeps this many: a driver cuts corners.
+const BERTH: f64 = 8.0;
+/// A start or a flag is moved in to this many metres from the edge.
+const EDGE: f64 = 5.0;
 /// The jeep starts, and the flag stands, on ground of up to this grade if there is any: 5°.
 const GENTLE: Grade = 9;
 /// For a start, the way from the middle of the level to its corner is as bad as this much more grade.
@@ -49,15 +53,33 @@ impl Plan {
         wishes: Wishes,
         notes: &mut Vec<String>,
     ) -> Self {
-        let (widened, steepest) = (slopes.widened(CLEARANCE), slopes::steepest_climb());
+        let mut inward = |what: &str, place: Option<[f64; 2]>| {
+            let room = terrain.extent().map(|span| (span / 2.0 - EDGE).max(0.0));
+            let moved =
+                [0, 1].map(|axis| place.unwrap_or_default()[axis].clamp(-room[axis], room[axis]));
+            if distance(place?, moved) >= 0.5 {
+                notes.push(format!(
+                    "the {what} is moved in from the edge, by {:.1} m",
+                    distance(place?, moved)
+                ));
+            }
+            Some(moved)
+        };
+        let wishes = Wishes {
+            start: inward("start", wishes.start),
+            goal: inward("flag", wishes.goal),
+        };
+        let [near, around] = [CLEARANCE, BERTH].map(|metres| slopes.widened(metres));
         let ground = |limit| Ground {
             terrain,
-            slopes: widened.as_ref().unwrap_or(slopes),
+            slopes: near.as_ref().unwrap_or(slopes),
+            around: around.as_ref().unwrap_or(slopes),
             limit,
         };
-        let Some(route) = [EASY, steepest]
-            .into_iter()
-            .find_map(|limit| ground(limit).route(wishes))
+        let steepest = ground(slopes::steepest_climb());
+        let Some(route) = ground(EASY)
+            .route(wishes)
+            .or_else(|| steepest.route(wishes))
         else {
             let anywhere = Ground {
                 slopes,
@@ -65,20 +87,11 @@ impl Plan {
             };
             let start = wishes
                 .start
-                .or(ground(steepest).start())
-                .or_else(|| anywhere.start())
-                .unwrap_or_default();
-            let limit = format!(
-                "{:.0} m wide and no steeper than {:.0} degrees",
-                2.0 * CLEARANCE,
-                slopes::degrees(steepest)
-            );
-            notes.push(match wishes.goal {
-                Some(_) => format!("the flag cannot be reached: no way to it is {limit}"),
-                None => format!("it has no flag: no way from the start is {limit}; --start and --goal place them"),
-            });
+                .or_else(|| steepest.start())
+                .or_else(|| anywhere.start());
+            notes.push(steepest.why_no_route(wishes));
             return Self {
-                start,
+                start: start.unwrap_or_default(),
                 goal: wishes.goal,
                 route: Vec::new(),
                 measures: None,
@@ -94,7 +107,43 @@ impl Plan {
 }
 
 impl Ground<'_> {
+    fn is_shut_at(&self, place: Option<[f64; 2]>) -> bool {
+        place.is_some_and(|place| !self.is_open(self.slopes.index_at(place)))
+    }
+
+    fn why_no_route(&self, wishes: Wishes) -> String {
+        let (width, limit) = (2.0 * CLEARANCE, slopes::degrees(self.limit));
+        let hazard = format!(
+            "is within {CLEARANCE} m of a hole or of ground that is steeper than {limit:.0} degrees"
+        );
+        let cause = if self
+            .terrain
+            .extent()
+            .iter()
+            .any(|&span| span <= width + 1.0)
+        {
+            "the ground is too narrow to drive on; see --cell and --scale".into()
+        } else if self.is_shut_at(wishes.start) {
+            format!("the start {hazard}")
+        } else if self.is_shut_at(wishes.goal) {
+            format!("it {hazard}")
+        } else {
+            format!(
+                "no way from the start is {width:.0} m wide and no steeper than {limit:.0} degrees"
+            )
+        };
+        let lack = if wishes.goal.is_some() {
+            "the flag cannot be reached"
+        } else {
+            "it has no flag"
+        };
+        format!("{lack}: {cause}")
+    }
+
     fn route(&self, wishes: Wishes) -> Option<Vec<[f64; 2]>> {
+        if self.is_shut_at(wishes.start) || self.is_shut_at(wishes.goal) {
+            return None;
+        }
         let mut path = match (wishes.start, wishes.goal) {
             (Some(start), Some(goal)) => {
                 let [start, goal] = [start, goal].map(|place| self.slopes.index_at(place));
@@ -105,10 +154,7 @@ impl Ground<'_> {
                         ControlFlow::Continue(())
                     }
                 };
-                let trail = self
-                    .is_open(goal)
-                    .then(|| self.search(start, Some(goal), visit))?;
-                self.path(&trail, start, goal)?
+                self.path(&self.search(start, Some(goal), visit), start, goal)?
             }
             (None, Some(goal)) => self
                 .outing(goal, -WORTH_OF_CLIMB)?
@@ -117,11 +163,10 @@ impl Ground<'_> {
                 .collect(),
             (start, None) => self.outing(start.or_else(|| self.start())?, WORTH_OF_CLIMB)?,
         };
-        let last = path.len() - 1;
-        path[0] = wishes.start.unwrap_or(path[0]);
-        if let Some(goal) = wishes.goal {
-            path.truncate(last.max(1));
-            path.push(goal);
+        // Both ends may be in one plot.
+        path.resize(path.len().max(2), path[0]);
+        for (end, wish) in [(0, wishes.start), (path.len() - 1, wishes.goal)] {
+            path[end] = wish.unwrap_or(path[end]);
         }
         Some(self.straightened(&path))
     }
@@ -131,7 +176,7 @@ impl Ground<'_> {
         let farthest = distance([0.0; 2], self.slopes.middle(0)).max(1.0);
         let penalty = |plot: usize| {
             let aside = distance([0.0; 2], self.slopes.middle(plot)) / farthest;
-            f64::from(self.slopes.grades[plot].max(GENTLE)) + GRADE_PER_DISTANCE * aside
+            f64::from(self.around.grades[plot].max(GENTLE)) + GRADE_PER_DISTANCE * aside
         };
         self.best_of_largest_region(penalty)
             .map(|plot| self.slopes.middle(plot))

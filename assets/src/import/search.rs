@@ -11,6 +11,8 @@ use super::terrain::{Cover, Terrain};
 const DOUBLING_GRADE: f32 = 25.0;
 /// A metre of ground that was not measured costs this many times more, so that a route crosses it only if it must.
 const DOUBT: f32 = 20.0;
+/// And one that is near what is too steep, this many.
+const PERIL: f32 = 4.0;
 /// A straight line may replace a stretch of a path if it costs at most this many times as much.
 const STRAIGHTENING: f64 = 1.05;
 /// It may do so for up to this many plots.
@@ -54,7 +56,9 @@ pub(super) fn along(
 #[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
     pub terrain: &'a Terrain,
+    /// The steepest ground that a jeep in each plot may touch, and the steepest that is anywhere near it.
     pub slopes: &'a Slopes,
+    pub around: &'a Slopes,
     pub limit: Grade,
 }
 
@@ -73,7 +77,12 @@ impl Ground<'_> {
     /// Of one metre.
     fn cost(&self, plot: usize) -> f32 {
         let steepness = f32::from(self.slopes.grades[plot].min(self.limit)) / DOUBLING_GRADE;
-        (1.0 + steepness * steepness) * if self.is_measured(plot) { 1.0 } else { DOUBT }
+        let peril = if self.around.grades[plot] > self.limit {
+            PERIL
+        } else {
+            1.0
+        };
+        (1.0 + steepness * steepness) * peril * if self.is_measured(plot) { 1.0 } else { DOUBT }
     }
 
     fn beside(&self, plot: usize, [east, south]: [isize; 2]) -> Option<usize> {

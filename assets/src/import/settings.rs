@@ -44,6 +44,10 @@ choices! {
         Decimetres = "decimetres" | "decimeters" | "dm",
         /// Hundredths of a metre.
         Centimetres = "centimetres" | "centimeters" | "cm",
+        /// Thousandths of a metre.
+        Millimetres = "millimetres" | "millimeters" | "mm",
+        /// Thousands of metres.
+        Kilometres = "kilometres" | "kilometers" | "km",
     }
 }
 
@@ -55,6 +59,8 @@ impl HeightUnit {
             Self::UsSurveyFeet => US_SURVEY_FOOT,
             Self::Decimetres => 0.1,
             Self::Centimetres => 0.01,
+            Self::Millimetres => 0.001,
+            Self::Kilometres => 1000.0,
         }
     }
 }

@@ -131,8 +131,7 @@ impl Terrain {
     }
 
     fn check_heights(&self) -> Outcome<()> {
-        const ADVICE: &str =
-            "if a value marks holes, name it with --nodata; or else see --height-unit and --scale";
+        const ADVICE: &str = "if a value marks holes, name it with --nodata; or else see --height-unit, --encoding and --scale";
         let ([low, high], [least, most]) = (self.heights, floats(limits::HEIGHT));
         if low < least || high > most {
             return Err(format!(
@@ -189,7 +188,7 @@ pub(super) fn from_survey(
     progress("filling holes", 0.0);
     let mut holes = holes::fill(&mut grid);
     if missing > 0 {
-        let share = 100.0 * missing as f64 / count as f64;
+        let share = (100.0 * missing as f64 / count as f64).min(99.9);
         notes.push(format!(
             "{missing} samples ({share:.1}%) have no data, and are filled smoothly from their rims"
         ));

@@ -6,7 +6,7 @@ use truestep_assets::import::{Encoding, GroundUnit, HeightUnit, Reading, Tile};
 #[group(id = "reading")]
 #[command(next_help_heading = "What the file leaves open")]
 pub struct Arguments {
-    /// The unit of its heights: metres, feet, us-feet, decimetres or centimetres
+    /// The unit of its heights: metres, feet, us-feet, km, dm, cm or mm
     #[arg(long, value_name = "UNIT")]
     height_unit: Option<HeightUnit>,
     /// The unit of its corner and cell size: metres, feet, us-feet or degrees

@@ -12,7 +12,8 @@ use crate::trace::Trace;
 use crate::{LEVEL_HELP, Result, console, play};
 
 const DEFAULT_SECONDS: u64 = 10;
-const LONGEST_DRIVE_SECONDS: u64 = 3600;
+/// The test driver gets this many seconds, and one for each metre of its route.
+const PATIENCE_SECONDS: u64 = 60;
 
 #[derive(clap::Args, Default)]
 #[group(id = "run")]
@@ -22,7 +23,7 @@ pub struct Arguments {
     /// How many steps to take, normally 60 a second [default: the replay's length, or 10 seconds]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     steps: Option<u32>,
-    /// Let the test driver follow the level's route, until the game is over or for up to an hour
+    /// Let the test driver follow the level's route until the game is over, or it has taken a second a metre
     #[arg(long, conflicts_with_all = ["demo", "replay"])]
     drive: bool,
     #[command(flatten)]
@@ -112,7 +113,7 @@ fn simulate(
     mut trace: Option<&mut Trace>,
 ) -> Result<Report> {
     let seconds = if arguments.drive {
-        LONGEST_DRIVE_SECONDS
+        PATIENCE_SECONDS + route_metres(session.game())
     } else {
         DEFAULT_SECONDS
     };
@@ -134,6 +135,15 @@ fn simulate(
         sample(session.game())?;
     }
     Ok(report)
+}
+
+fn route_metres(game: &HostGame) -> u64 {
+    let mut last = game.player_body().map(|body| body.position());
+    let legs = game.level().route().filter_map(|waypoint| {
+        let way = waypoint.position - last.replace(waypoint.position)?;
+        Some(way.length().saturating_to_num::<u64>())
+    });
+    legs.sum()
 }
 
 fn to_json(session: &Session, report: &Report) -> Value {

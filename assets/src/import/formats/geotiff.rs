@@ -19,6 +19,9 @@ pub(super) type Tiff = Decoder<BufReader<File>>;
 /// A tile may be wider than its image, but no real one is by more than this many samples.
 const WIDEST_TILE: usize = 1 << 14;
 
+/// The bit of an image's type that makes it a mask.
+const MASK: u32 = 4;
+
 pub(super) fn explain(error: TiffError) -> String {
     match error {
         TiffError::IoError(error) => cannot_read(error),
@@ -36,13 +39,18 @@ pub(super) fn read(path: &Path, reading: &Reading, progress: Progress<'_>) -> Ou
     let mut tiff = Decoder::new(BufReader::new(file)).map_err(explain)?;
     let layout = Layout::read(&mut tiff)?;
     layout.check(length)?;
-    let tags = Tags::read(&mut tiff)?;
-    let mut notes = Vec::new();
+    let tags = Tags::read(&mut tiff, path)?;
+    let (heights, mut notes) = (tags.heights(reading)?, Vec::new());
+    if tags.nodata().or(reading.nodata).is_none() && has_mask(&mut tiff) {
+        notes.push(
+            "it has a mask, which is not read; --nodata names the value that its holes have".into(),
+        );
+    }
     let (placing, flips) = tags.placing(layout.size, reading, &mut notes)?.unzip();
 
     let mut grid = layout.decode(
         &mut BufReader::new(open(path)?),
-        NoData([tags.nodata, reading.nodata]),
+        NoData([tags.nodata(), reading.nodata]),
         progress,
     )?;
     grid.flip(flips.unwrap_or_default());
@@ -52,8 +60,20 @@ pub(super) fn read(path: &Path, reading: &Reading, progress: Progress<'_>) -> Ou
     Ok(Raster {
         grid,
         placing,
-        heights: tags.heights(),
+        heights,
         notes,
+    })
+}
+
+/// GDAL writes one as the second image.
+fn has_mask(tiff: &mut Tiff) -> bool {
+    let next = tiff.image_ifd().directory().next();
+    let directory = next.and_then(|next| tiff.read_directory(next).ok());
+    directory.is_some_and(|directory| {
+        let kind = tiff
+            .read_directory_tags(&directory)
+            .get_tag_u32(Tag::NewSubfileType);
+        kind.is_ok_and(|kind| kind & MASK != 0)
     })
 }
 

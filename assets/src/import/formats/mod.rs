@@ -17,6 +17,7 @@ use super::grid::Grid;
 use super::settings::refuse_any;
 use super::{Outcome, Progress, Reading};
 
+pub(super) const EXTENSIONS: [&str; 7] = ["tif", "tiff", "asc", "hgt", "zip", "gz", "png"];
 const READING: &str = "reading";
 
 /// A file's content, before its heights are made metres.

@@ -213,3 +213,61 @@ fn a_file_that_is_cut_anywhere_is_refused_as_truncated() {
             .refuses("import a.tif --out out", &["a.tif", "truncated"]);
     }
 }
+
+#[test]
+fn a_scale_counts_wherever_gdal_keeps_it() {
+    let mut tiff = utm(&[[4096, 5773]]);
+    tiff.tags
+        .insert(33550, Field::Doubles(vec![30.0, 20.0, 0.1]));
+    tiff.tags
+        .insert(33922, Field::Doubles(vec![0.0, 0.0, 0.0, 0.0, 0.0, 100.0]));
+    assert_eq!(inspect(&tiff, "")["min"], 101.0);
+    let folder = saved(&utm(&[]));
+    folder.write(
+        "a.tif.aux.xml",
+        "<NoDataValue>1E+01</NoDataValue><Offset>9</Offset><Scale>2</Scale>",
+    );
+    assert_eq!(folder.json("inspect a.tif")["min"], 31.0);
+    folder.write("a.tif.aux.xml", "<UnitType>fathom</UnitType>");
+    folder.refuses("inspect a.tif", &["`fathom`", "--height-unit"]);
+}
+
+#[test]
+fn a_systems_code_alone_gives_its_unit() {
+    for (code, metres) in [(2263, 0.304_800_6), (2222, 0.3048), (27700, 1.0)] {
+        let folder = saved(&Tiff::new(
+            &[[1024, 1], [3072, code], [4099, 9001]],
+            [0.0; 2],
+            [1.0; 2],
+        ));
+        assert_near(&folder.json("inspect a.tif")["cell"], &[metres; 2], 1e-7);
+        assert_eq!(folder.expect(0, "inspect a.tif").1, "");
+    }
+}
+
+#[test]
+fn white_as_zero_is_only_how_a_file_is_shown() {
+    let mut tiff = Tiff {
+        sample: Sample::U16,
+        ..utm(&[])
+    };
+    tiff.tags.insert(262, Field::Shorts(vec![0]));
+    assert_near(&inspect(&tiff, PLACES)["values"], &AT_PLACES, 0.0);
+}
+
+#[test]
+fn a_mask_gets_a_note() {
+    let (mut bytes, mask) = (
+        utm(&[]).bytes(ramp),
+        [1, 0, 254, 0, 4, 0, 1, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0],
+    );
+    let (link, end) = (10 + 12 * usize::from(bytes[8]), bytes.len() as u32);
+    bytes[link..link + 4].copy_from_slice(&end.to_le_bytes());
+    bytes.extend(mask);
+    assert!(
+        with_file("a.tif", bytes)
+            .expect(0, "inspect a.tif")
+            .1
+            .contains("mask")
+    );
+}

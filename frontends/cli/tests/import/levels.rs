@@ -197,6 +197,27 @@ fn a_name_stays_text() {
     assert_eq!(folder.json("inspect out")["name"], name);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_name_is_not_utf_8_makes_a_level_that_opens() {
+    use std::os::unix::ffi::OsStrExt;
+    let (folder, name) = (
+        slope(),
+        std::ffi::OsStr::from_bytes(b"St. L\xe9ger v1.2.asc"),
+    );
+    std::fs::rename(folder.path("a.asc"), folder.path("").join(name)).unwrap();
+    assert!(
+        folder
+            .command("import --out out")
+            .arg(name)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(folder.json("inspect out")["name"], "St. L?ger v1.2");
+}
+
 #[test]
 fn inspect_describes_levels_and_replays_too() {
     let folder = Folder::new();
@@ -215,5 +236,7 @@ fn inspect_describes_levels_and_replays_too() {
         (&30.into(), &level["id"])
     );
     folder.refuses("inspect a.level --at 0,0", &["--at"]);
+    folder.write("a.tif", "");
+    folder.refuses("inspect a.tif", &["empty"]);
     folder.refuses("run tumble --drive", &["driver.route"]);
 }

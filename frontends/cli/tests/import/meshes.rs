@@ -86,3 +86,12 @@ fn a_mesh_whose_z_is_up_is_refused_until_the_user_says_so() {
     );
     assert_driver_wins(&folder);
 }
+
+#[test]
+fn a_wall_with_no_thickness_is_driven_round() {
+    let floor = "v 0 0 0\nv 0 0 80\nv 80 0 80\nv 80 0 0\nf 1 2 3 4\n";
+    let wall = "v 40.2 0 0\nv 40.2 0 55\nv 40.2 3 55\nv 40.2 3 0\nf 5 6 7 8\n";
+    let folder = with_file("a.obj", [floor, wall].concat());
+    folder.expect(0, "import a.obj --out out --start 10,20 --goal 70,20");
+    assert_driver_wins(&folder);
+}

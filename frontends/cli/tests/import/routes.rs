@@ -172,3 +172,40 @@ fn ground_with_nowhere_to_go_still_makes_a_level() {
         assert_eq!(folder.json("run out --steps 5")["steps"], 5);
     }
 }
+
+#[test]
+fn a_start_and_a_flag_on_the_edge_are_moved_in() {
+    for cell in [1.0, 25.0] {
+        let folder = with_file("a.asc", grid([41, 21], cell, |x, z| 9.0 + 0.1 * (x + z)));
+        let notes = folder
+            .expect(0, "import a.asc --out out --start 0,0 --goal 20,30")
+            .1;
+        assert!(
+            notes.contains("start is moved in from the edge, by 7.1 m"),
+            "{notes}"
+        );
+        assert_driver_wins(&folder);
+    }
+}
+
+#[test]
+fn a_start_or_a_flag_on_a_cliff_has_no_route() {
+    for (option, words) in [
+        ("--start", "the start is within"),
+        ("--goal", "cannot be reached: it is within"),
+    ] {
+        let (summary, notes) =
+            ridge(false).expect(0, &format!("import a.asc --out out {option} 60,65"));
+        assert!(
+            notes.contains(words) && summary.contains("route       none"),
+            "{notes}"
+        );
+    }
+}
+
+#[test]
+fn a_start_and_a_flag_in_one_wide_cell_have_a_route() {
+    let folder = with_file("a.asc", grid([2, 2], 90.0, |_, _| 9.0));
+    folder.expect(0, "import a.asc --out out --start 0.2,0.1");
+    assert_driver_wins(&folder);
+}
