@@ -5,6 +5,7 @@ mod chart;
 mod chip_tables;
 mod chips;
 mod desktop;
+mod import;
 mod neon;
 mod profile;
 mod scale;
@@ -19,7 +20,8 @@ use crate::shell::{Run, cargo, root};
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Options {
-    /// Only show that the timed parts start: one round of `desktop`, a few steps of `scale`
+    /// Only show that the timed parts start: one round of `desktop`, a few steps of `scale`, and the small files of
+    /// `import`
     #[arg(long)]
     short: bool,
     #[command(subcommand)]
@@ -46,6 +48,8 @@ enum Part {
         #[arg(value_parser = clap::value_parser!(u32).range(1..))]
         rounds: u32,
     },
+    /// Time the importer and the baker
+    Import,
     /// Count instructions on emulated aarch64, with NEON and without
     Neon {
         /// How many steps each scene runs
@@ -87,6 +91,7 @@ pub fn run(options: &Options) -> Result<()> {
     match options.part {
         Some(Part::Desktop { rounds }) => desktop::run(rounds),
         Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds),
+        Some(Part::Import) => import::run(false),
         Some(Part::Neon { steps }) => neon::run(steps),
         Some(Part::Chips { scene, chip }) => print_chips(scene, chip),
         Some(Part::Check { record }) => budgets::run(record),
@@ -94,11 +99,13 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Part::Freeze) => freeze(),
         None if options.short => {
             desktop::run(1)?;
+            import::run(true)?;
             scale::run(scale::SHORT_STEPS, 1)
         }
         None => {
             desktop::run(desktop::ROUNDS)?;
             scale::run(scale::STEPS, scale::ROUNDS)?;
+            import::run(false)?;
             neon::run(neon::STEPS)?;
             print_chips(None, None)
         }
