@@ -188,9 +188,8 @@ pub(super) fn from_survey(
     progress("filling holes", 0.0);
     let mut holes = holes::fill(&mut grid);
     if missing > 0 {
-        let share = (100.0 * missing as f64 / count as f64).min(99.9);
         notes.push(format!(
-            "{missing} samples ({share:.1}%) have no data, and are filled smoothly from their rims"
+            "it has no data in {missing} of its {count} samples; holes are filled smoothly from their rims"
         ));
     }
     if size != grid.size {

@@ -3,6 +3,7 @@
 //! Each target compares its own hash with the recorded one after every step. The table shows the
 //! last hash that it computed.
 
+mod baking;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -34,7 +35,7 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
     trials.extend(host_wide_lanes().map(|lanes| Trial::new(&host, lanes, on_host(lanes))));
     for linux in LINUXES {
         for lanes in ["scalar"].into_iter().chain(linux.wide_lanes) {
-            let checks = on_linux(linux, lanes, recording);
+            let checks = emulated(linux).and_then(|truestep| verify(truestep(), lanes, recording));
             trials.push(Trial::new(linux.triple, lanes, checks));
         }
     }
@@ -42,11 +43,11 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
         trials.push(Trial::new(chip.triple, "scalar", on_chip(chip, recording)));
     }
     // Before the report, so that the table is the last thing on the screen.
-    let unit_tests = match recording {
-        None => lane_tests_on_neon(),
+    let others = match recording {
+        None => all_of([lane_tests_on_neon(), same_baking(&program)]),
         Some(_) => Ok(()),
     };
-    all_of([report(&reference, &trials), unit_tests])
+    all_of([report(&reference, &trials), others])
 }
 
 /// The firmware's build script runs in another folder.
@@ -81,16 +82,26 @@ fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Resul
     Ok(checks)
 }
 
-fn on_linux(linux: &Linux, lanes: &str, recording: Option<&Path>) -> Result<Vec<Check>> {
+/// Builds `truestep`, and returns what makes a command to run it.
+fn emulated(linux: &Linux) -> Result<impl Fn() -> Command> {
     let program = linux
         .cargo("build")?
         .args(BUILD_COMMAND_LINE)
         // Link-time optimization would double the time of the build.
         .args(["--config", "profile.release.lto=\"off\""])
         .executable()?;
-    let mut truestep = linux.emulator();
-    truestep.arg(program);
-    verify(truestep, lanes, recording)
+    Ok(move || {
+        let mut truestep = linux.emulator();
+        truestep.arg(&program);
+        truestep
+    })
+}
+
+fn same_baking(hosts_program: &Path) -> Result<()> {
+    let hosts = baking::outputs(|| Command::new(hosts_program))?;
+    LINUXES.into_iter().try_for_each(|linux| {
+        baking::compare(linux.triple, &baking::outputs(emulated(linux)?)?, &hosts)
+    })
 }
 
 fn on_chip(chip: &Chip, recording: Option<&Path>) -> Result<Vec<Check>> {

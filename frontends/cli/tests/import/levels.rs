@@ -58,7 +58,7 @@ fn holes_are_filled_from_their_rims_and_reported() {
         folder
             .expect(0, "import a.asc --out out")
             .1
-            .contains("2809 samples (34.3%) have no data")
+            .contains("no data in 2809 of its 8181 samples")
     );
     // A plane is the smoothest surface within its own rim.
     let wanted = [plane(50.0, 40.0), plane(30.0, 30.0), plane(78.0, 40.0)];

@@ -1,0 +1,72 @@
+//! The same sources give the same bytes on every host.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{Run, root};
+
+/// These take the importer through geography, holes, resampling, a route and a map.
+const IMPORT: &str =
+    "import minnesota/height.png --tile 17/31341/46360 --heights 380:410 --nodata 0 --resample 1.3";
+
+/// The content of each file, by its name.
+pub type Outputs = BTreeMap<PathBuf, Vec<u8>>;
+
+/// Bakes every built-in level, and imports one.
+pub fn outputs(truestep: impl Fn() -> Command) -> Result<Outputs> {
+    let (sources, scratch) = (root().join("levels/sources"), tempfile::tempdir()?);
+    let run = |command: &mut Command, out: &Path| {
+        command
+            .arg("--out")
+            .arg(out)
+            .current_dir(&sources)
+            .stdout(Stdio::piped())
+            .read()
+    };
+    run(truestep().args(IMPORT.split(' ')), scratch.path())?;
+    for level in fs::read_dir(&sources)? {
+        let level = level?;
+        let out = scratch.path().join(level.file_name());
+        run(
+            truestep().arg("bake").arg(level.path().join("level.toml")),
+            &out,
+        )?;
+    }
+    let mut outputs = Outputs::new();
+    for file in fs::read_dir(scratch.path())? {
+        let file = file?;
+        outputs.insert(file.file_name().into(), fs::read(file.path())?);
+    }
+    Ok(outputs)
+}
+
+pub fn compare(target: &str, own: &Outputs, hosts: &Outputs) -> Result<()> {
+    let mut names = own.keys().chain(hosts.keys());
+    let different = names.find(|name| own.get(*name) != hosts.get(*name));
+    ensure!(
+        different.is_none(),
+        "{target} bakes or imports {different:?} to other bytes than the host does"
+    );
+    println!(
+        "{target} bakes and imports {} files to the host's bytes",
+        own.len()
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_differs_or_is_missing_fails() {
+        let [one, other] = [1, 2].map(|byte| Outputs::from([("level".into(), vec![byte])]));
+        assert!(compare("arm", &one, &one).is_ok());
+        assert!(compare("arm", &other, &one).is_err());
+        assert!(compare("arm", &Outputs::new(), &one).is_err());
+    }
+}
