@@ -17,6 +17,8 @@ pub(super) const HEIGHT_MAP: &str = "height.png";
 pub(super) const MESH: &str = "terrain.obj";
 pub(super) const MAP: &str = "map.png";
 
+/// The ground's measures are written to a micrometre.
+pub(super) const FINE_DECIMALS: i32 = 6;
 const LONGEST_NAME: usize = 200;
 /// Half the jeep's wheelbase, in metres: the ground under it is what sets its tilt.
 const STANCE: f64 = 1.25;
@@ -45,7 +47,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// With at most so many decimals, and no minus before a zero.
-fn tidy(number: f64, decimals: i32) -> f64 {
+pub(super) fn tidy(number: f64, decimals: i32) -> f64 {
     let scale = libm::exp10(decimals.into());
     (number * scale).round() / scale + 0.0
 }
@@ -85,8 +87,8 @@ pub(super) fn source(
         Some(mesh) => mesh_table(mesh),
         None => format!(
             "# North is -z, and east is +x.\n[terrain]\nheightmap = \"{HEIGHT_MAP}\"\ncell = {}\nheight = {}\n",
-            list(&terrain.cell, 6),
-            list(&terrain.heights, 6)
+            list(&terrain.cell, FINE_DECIMALS),
+            list(&terrain.heights, FINE_DECIMALS)
         ),
     };
     let position = |[x, z]: [f64; 2], lift: f64| match mesh {
@@ -128,7 +130,7 @@ fn mesh_table(mesh: &Mesh) -> String {
     format!(
         "[[body]]\nname = \"ground\"\nkind = \"static\"\nshape = {{ type = \"mesh\", file = \"{MESH}\"{scale} }}\n\
          position = {}\n{turn}friction = 0.8\n",
-        list(&mesh.position, 6)
+        list(&mesh.position, FINE_DECIMALS)
     )
 }
 

@@ -65,6 +65,8 @@ impl DrawTarget for Canvas {
 struct Map<'a> {
     terrain: &'a Terrain,
     slopes: &'a Slopes,
+    /// The grades from which ground is hard, and too steep.
+    limits: [slopes::Grade; 2],
     /// The metres in a pixel.
     grain: f64,
     /// Where the ground is drawn.
@@ -90,6 +92,7 @@ pub(super) fn draw(terrain: &Terrain, slopes: &Slopes, plan: &Plan) -> Outcome<V
     let mut map = Map {
         terrain,
         slopes,
+        limits: [EASY, slopes::steepest_climb()],
         grain,
         frame,
         canvas,
@@ -141,7 +144,7 @@ impl Map<'_> {
             Cover::Filled => parts(FILLED),
             Cover::Measured => {
                 let level = (terrain.height_at(place) - low) / (high - low).max(f64::MIN_POSITIVE);
-                let [hard, too_steep] = self.shares_over(place, [EASY, slopes::steepest_climb()]);
+                let [hard, too_steep] = self.shares_over(place);
                 // The root keeps a bank that is narrower than a pixel in sight.
                 mix(
                     mix(mix(parts(LOW_GROUND), HIGH_GROUND, level), HARD, hard),
@@ -160,8 +163,8 @@ impl Map<'_> {
         Rgb888::new(red, green, blue)
     }
 
-    /// The share of a pixel's plots that is steeper than each grade.
-    fn shares_over(&self, place: [f64; 2], limits: [slopes::Grade; 2]) -> [f64; 2] {
+    /// The share of a pixel's plots that is steeper than each of the limits.
+    fn shares_over(&self, place: [f64; 2]) -> [f64; 2] {
         let [first, last] = [-0.49, 0.49].map(|side| {
             self.slopes
                 .locate(place.map(|part| part + side * self.grain))
@@ -174,7 +177,7 @@ impl Map<'_> {
             .take(last[1] - first[1] + 1);
         let grades = rows.flat_map(|row| &row[first[0]..=last[0]]);
         let all = (last[0] - first[0] + 1) * (last[1] - first[1] + 1);
-        limits
+        self.limits
             .map(|limit| grades.clone().filter(|&&grade| grade > limit).count() as f64 / all as f64)
     }
 

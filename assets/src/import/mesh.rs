@@ -157,13 +157,11 @@ fn lay_out(
     settings: &Settings,
     notes: &mut Vec<String>,
 ) -> Outcome<(Terrain, Wishes)> {
-    let placed = |mesh: &Mesh| {
-        points(obj)
-            .into_iter()
-            .map(|point| mesh.place(point))
-            .collect::<Vec<_>>()
-    };
-    let [low, high] = bounds(&placed(mesh));
+    let mut vertices: Vec<_> = points(obj)
+        .into_iter()
+        .map(|point| mesh.place(point))
+        .collect();
+    let [low, high] = bounds(&vertices);
     let (farthest, most) = (
         low.iter()
             .chain(&high)
@@ -192,9 +190,12 @@ fn lay_out(
         );
     }
     mesh.position = [-(low[0] + high[0]) / 2.0, 0.0, -(low[2] + high[2]) / 2.0];
+    for vertex in &mut vertices {
+        *vertex = [0, 1, 2].map(|axis| vertex[axis] + mesh.position[axis]);
+    }
     let (extent, spacing) = ([wide, deep], FINEST_CELL.max(wide.max(deep) / MOST_CELLS));
     let mut grid = top(
-        &placed(mesh),
+        &vertices,
         &obj.triangles,
         extent,
         extent.map(|span| (span / spacing).ceil() as usize + 1),

@@ -204,16 +204,16 @@ impl Ground<'_> {
     fn line(&self, from: [f64; 2], to: [f64; 2]) -> (f64, bool) {
         let (mut cost, mut is_open) = (0.0, true);
         let spacing = (self.slopes.plot[0].min(self.slopes.plot[1]) / 4.0).min(2.0 * HALF_WIDTH);
+        // Narrower plots have been widened already.
+        let [dx, dz] = self.slopes.plot.map(|plot| {
+            if plot > 2.0 * HALF_WIDTH {
+                HALF_WIDTH
+            } else {
+                0.0
+            }
+        });
         for ([x, z], length) in along(from, to, spacing) {
             cost += length * f64::from(self.cost(self.slopes.index_at([x, z])));
-            // Narrower plots have been widened already.
-            let [dx, dz] = self.slopes.plot.map(|plot| {
-                if plot > 2.0 * HALF_WIDTH {
-                    HALF_WIDTH
-                } else {
-                    0.0
-                }
-            });
             let corners = [
                 [x - dx, z - dz],
                 [x + dx, z - dz],

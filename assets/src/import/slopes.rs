@@ -63,8 +63,7 @@ impl Slopes {
         for row in 0..size[1] {
             progress("measuring slopes", row as f64 / size[1] as f64);
             grades.extend((0..size[0]).map(|column| {
-                let corners = [[0, 0], [1, 0], [0, 1], [1, 1]]
-                    .map(|[east, south]| [(column + east) * stride[0], (row + south) * stride[1]]);
+                let corners = corners_of([column, row], stride);
                 if corners
                     .iter()
                     .any(|&[column, row]| terrain.cover(column, row) == Cover::Void)
@@ -118,15 +117,9 @@ impl Slopes {
 
     /// That of a corner which is not measured, if there is one.
     pub fn cover(&self, terrain: &Terrain, index: usize) -> Cover {
-        let (column, row) = (index % self.size[0], index / self.size[0]);
-        let corners = [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter();
-        let mut covers = corners.map(|[east, south]| {
-            terrain.cover(
-                (column + east) * self.stride[0],
-                (row + south) * self.stride[1],
-            )
-        });
-        covers
+        corners_of([index % self.size[0], index / self.size[0]], self.stride)
+            .into_iter()
+            .map(|[column, row]| terrain.cover(column, row))
             .find(|&cover| cover != Cover::Measured)
             .unwrap_or(Cover::Measured)
     }
@@ -149,6 +142,12 @@ impl Slopes {
             widened
         })
     }
+}
+
+/// The samples at a plot's corners: north-west, north-east, south-west and south-east.
+fn corners_of([column, row]: [usize; 2], stride: [usize; 2]) -> [[usize; 2]; 4] {
+    [[0, 0], [1, 0], [0, 1], [1, 1]]
+        .map(|[east, south]| [(column + east) * stride[0], (row + south) * stride[1]])
 }
 
 /// Works on every `step`th grade.

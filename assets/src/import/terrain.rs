@@ -6,6 +6,7 @@ use truestep::{Real, limits};
 
 use super::grid::Grid;
 use super::holes::{self, Marks};
+use super::level;
 use super::plan::Wishes;
 use super::settings::refuse_any;
 use super::{Outcome, Place, Progress, Settings, Survey};
@@ -52,7 +53,7 @@ fn floats(range: RangeInclusive<Real>) -> [f64; 2] {
 
 /// As it is written in the level.
 fn to_micrometres(metres: f64) -> f64 {
-    (metres * 1e6).round() / 1e6
+    level::tidy(metres, level::FINE_DECIMALS)
 }
 
 impl Terrain {

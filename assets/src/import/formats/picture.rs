@@ -5,6 +5,7 @@ use std::path::Path;
 
 use png::{BitDepth, Decoder, Transformations};
 
+use super::chunks::Compression;
 use super::{Heights, NoData, READING, Raster, open};
 use crate::heightmap::explain;
 use crate::import::geography::Placing;
@@ -14,8 +15,6 @@ use crate::import::{Encoding, Outcome, Progress, Reading, Tile};
 
 /// The shares of red, green and blue in brightness (ITU-R BT.709).
 const BRIGHTNESS: [f64; 3] = [0.2126, 0.7152, 0.0722];
-/// Deflate makes at most this many bytes of one.
-const MOST_INFLATION: u64 = 1032;
 
 /// Turns pixels into values.
 struct Palette {
@@ -79,7 +78,7 @@ pub(super) fn read(path: &Path, reading: &Reading, progress: Progress<'_>) -> Ou
     decoder.set_transformations(Transformations::EXPAND);
     let header = decoder.read_header_info().map_err(explain)?;
     let size = checked_size(header.width.into(), header.height.into())?;
-    if header.raw_bytes() as u64 / MOST_INFLATION > length {
+    if header.raw_bytes() as u64 / Compression::Deflate.most_inflation() > length {
         return Err(format!(
             "the file is truncated: {length} bytes cannot hold {} x {} pixels",
             size[0], size[1]
