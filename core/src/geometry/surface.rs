@@ -1,7 +1,7 @@
 //! Any shape, with its data at hand.
 
 use super::Measures;
-use crate::features::{MESHES, TERRAIN};
+use crate::features::{MESHES, SHAPES, TERRAIN};
 use crate::material::Finish;
 use crate::math::{Fx, Length, Point};
 use crate::shape::{Convex, MassProperties, Symmetry};
@@ -40,6 +40,8 @@ impl Surface<'_> {
     /// The low and high corners of a box around all that can touch it. `None` if it has no end.
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         match self {
+            // Its origin may lie anywhere, even far outside it.
+            Self::Convex(Convex::Hull(hull)) if SHAPES => Some(hull.bounds()),
             Self::Convex(shape) => {
                 let half = shape.half_extents().to_vec3();
                 Some([-half, half])

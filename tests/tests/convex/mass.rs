@@ -169,6 +169,27 @@ fn a_turned_and_shifted_box_has_its_own_centre_and_axes() {
 }
 
 #[test]
+fn a_hull_that_was_modelled_far_from_its_origin_has_its_own_inertia_and_falls_flat() {
+    for offset in [v(0, 0.5, 0), v(5, 0, 0), v(-20, 12, 9)] {
+        let mut scene = on_ground(true);
+        let points: Vec<_> = corners(1.0, 1.0, 1.0)
+            .iter()
+            .map(|&at| at + offset)
+            .collect();
+        let (shape, tilt) = (hull(&mut scene, &points), turn(Vec3::Z, 30));
+        let pose = Pose::new(v(0, 1, 0) - tilt.rotate(offset), tilt);
+        let id = scene.add(posed(BodyDef::dynamic(shape), pose));
+        for moment in floats(scene.world.body(id).unwrap().inertia_per_mass()) {
+            assert_near!(moment, 1.0 / 6.0, 1e-4, "{offset:?}");
+        }
+        scene.run(1.5);
+        let body = scene.world.body(id).unwrap();
+        let centre = body.position() + body.rotation().rotate(offset);
+        assert_near!(floats(centre)[1], 0.5, 0.002, "{offset:?}");
+    }
+}
+
+#[test]
 fn a_body_gives_back_the_shape_that_it_was_given() {
     let mut scene = on_ground(false);
     let rounding = r(0.125);
