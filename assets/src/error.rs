@@ -14,6 +14,7 @@ pub struct BakeError {
     path: PathBuf,
     place: Option<Box<Place>>,
     cause: String,
+    dependencies: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +32,18 @@ impl BakeError {
             path: path.to_owned(),
             place: None,
             cause,
+            dependencies: Vec::new(),
+        }
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: &str) -> Self {
+        Self::in_file(path, format!("cannot read it: {cause}"))
+    }
+
+    pub(crate) fn after_reading(self, dependencies: Vec<PathBuf>) -> Self {
+        Self {
+            dependencies,
+            ..self
         }
     }
 
@@ -66,6 +79,11 @@ impl BakeError {
     /// The line at fault, from 1, if one is.
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The other files that the source had named by then, whether they exist or not. Changing one may mend it.
+    pub fn dependencies(&self) -> &[PathBuf] {
+        &self.dependencies
     }
 
     /// What is wrong, and what is allowed.

@@ -1,10 +1,9 @@
-//! Height maps from PNG files.
+//! Height maps from grey pictures.
 
-use std::fs::File;
-use std::io::{BufReader, ErrorKind};
 use std::path::Path;
 
-use png::{BitDepth, Decoder, DecodingError, Transformations};
+use crate::Outcome;
+use crate::picture::{Decoding, Deep, Picture};
 
 /// The most samples in a height map: 10,000 × 10,000, which bakes to 200 MB.
 pub(crate) const MAX_SAMPLES: u64 = 100_000_000;
@@ -17,73 +16,41 @@ pub(crate) struct HeightMap {
 }
 
 impl HeightMap {
-    /// Reads a PNG of any depth whose pixels are grey. Alpha and gamma are ignored.
-    pub(crate) fn read(path: &Path) -> Result<Self, String> {
-        let file = File::open(path).map_err(|error| error.to_string())?;
-        let mut decoder = Decoder::new(BufReader::new(file));
-        // Palettes and depths under 8 become 8 bits; 16 bits stay.
-        decoder.set_transformations(Transformations::EXPAND);
-        let (columns, rows) = decoder.read_header_info().map_err(explain)?.size();
-        if columns < 2 || rows < 2 || u64::from(columns) * u64::from(rows) > MAX_SAMPLES {
+    /// Reads a picture of any depth whose pixels are grey. Alpha is ignored.
+    pub(crate) fn read(path: &Path, progress: &mut dyn FnMut(f64)) -> Outcome<Self> {
+        let (mut count, mut first_coloured) = (0, None);
+        let convert = |[red, green, blue, _]: Deep| {
+            if red != green || red != blue {
+                first_coloured.get_or_insert(count);
+            }
+            count += 1;
+            red.to_le_bytes()
+        };
+        let decoding = Decoding {
+            check,
+            progress,
+            convert,
+        };
+        let Picture { size, pixels } = Picture::open(path, decoding)?;
+        if let Some(index) = first_coloured {
+            let (row, column) = (index / size[0], index % size[0]);
             return Err(format!(
-                "it has {columns} x {rows} samples; \
-                 allowed is at least 2 x 2, and up to {MAX_SAMPLES} in all"
+                "the pixel in row {row}, column {column} is coloured; a height map is grey"
             ));
         }
-
-        let mut reader = decoder.read_info().map_err(explain)?;
-        let size = reader
-            .output_buffer_size()
-            .ok_or("it is too large for this computer")?;
-        let mut pixels = vec![0; size];
-        let format = reader.next_frame(&mut pixels).map_err(explain)?;
-        if (format.width, format.height) != (columns, rows) {
-            return Err("it is an animation".into());
-        }
-        let depth = if format.bit_depth == BitDepth::Sixteen {
-            2
-        } else {
-            1
-        };
-        let samples =
-            grey_levels(&pixels, format.color_type.samples(), depth).map_err(|index| {
-                let (row, column) = (index / columns as usize, index % columns as usize);
-                format!("the pixel in row {row}, column {column} is coloured; a height map is grey")
-            })?;
         Ok(Self {
-            columns,
-            rows,
-            samples,
+            columns: size[0] as u32,
+            rows: size[1] as u32,
+            samples: pixels.into_flattened(),
         })
     }
 }
 
-/// From pixels of `channels` samples, each of `depth` bytes. Fails with the index of one in colour.
-fn grey_levels(pixels: &[u8], channels: usize, depth: usize) -> Result<Vec<u8>, usize> {
-    let colours = if channels < 3 { 1 } else { 3 };
-    let pixels = pixels.chunks_exact(channels * depth);
-    let mut samples = Vec::with_capacity(pixels.len() * 2);
-    for (index, pixel) in pixels.enumerate() {
-        let level = &pixel[..depth];
-        if pixel
-            .chunks_exact(depth)
-            .take(colours)
-            .any(|other| other != level)
-        {
-            return Err(index);
-        }
-        // PNG is big-endian. Doubling a lone byte takes 255 to exactly 65,535.
-        samples.extend([level[depth - 1], level[0]]);
+fn check(columns: u64, rows: u64) -> Outcome<[usize; 2]> {
+    if columns < 2 || rows < 2 || columns * rows > MAX_SAMPLES {
+        return Err(format!(
+            "it has {columns} x {rows} samples; allowed is at least 2 x 2, and up to {MAX_SAMPLES} in all"
+        ));
     }
-    Ok(samples)
-}
-
-pub(crate) fn explain(error: DecodingError) -> String {
-    match error {
-        DecodingError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
-            "the file is truncated".into()
-        }
-        DecodingError::IoError(error) => error.to_string(),
-        other => format!("it is not a sound PNG file: {other}"),
-    }
+    Ok([columns as usize, rows as usize])
 }

@@ -1,8 +1,8 @@
 //! Bakes a `level.toml` and the files that it names into the bytes that `truestep-game` reads.
 //!
-//! A level's decimals go from their text straight to fixed point, and an OBJ file's through one
-//! correctly rounded `f64`. All else is integers, so the same sources give the same bytes on every
-//! host.
+//! A level's decimals go from their text straight to fixed point. All else is integers, or floats in
+//! correctly rounded operations and `libm`, in a fixed order. So the same sources give the same
+//! bytes on every host.
 //!
 //! ```
 //! let source = r#"
@@ -15,18 +15,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod art;
 mod error;
+mod files;
 mod heightmap;
 #[cfg(feature = "import")]
 pub mod import;
+mod legend;
 mod level;
-mod obj;
+mod model;
+mod picture;
+mod point;
 mod source;
+mod stock;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 pub use error::BakeError;
 pub use source::suggest::nearest;
+
+/// Is told what is being done, and how much of that is done, from 0 to 1.
+pub type Progress<'a> = &'a mut dyn FnMut(&'static str, f64);
+
+/// The cause of a refusal, without the file's name.
+type Outcome<T> = Result<T, String>;
 
 /// A baked level and where it came from.
 #[derive(Clone, Debug)]
@@ -34,8 +47,10 @@ pub use source::suggest::nearest;
 pub struct Baked {
     /// The baked file.
     pub bytes: Vec<u8>,
-    /// The other files that the source names, such as its height map.
+    /// The other files that the source names, such as its height map. A missing texture is among them.
     pub dependencies: Vec<PathBuf>,
+    /// What its maker should know, such as that a texture is missing.
+    pub notes: Vec<String>,
 }
 
 /// Bakes the level whose source is at `path`.
@@ -44,8 +59,8 @@ pub struct Baked {
 ///
 /// If a file cannot be read or holds anything wrong. The error gives the file, line and cause.
 pub fn bake(path: &Path) -> Result<Vec<u8>, BakeError> {
-    let source = std::fs::read(path)
-        .map_err(|error| BakeError::in_file(path, format!("cannot read it: {error}")))?;
+    let source =
+        std::fs::read(path).map_err(|error| BakeError::unreadable(path, &error.to_string()))?;
     Ok(bake_source(path, &source)?.bytes)
 }
 
@@ -56,6 +71,36 @@ pub fn bake(path: &Path) -> Result<Vec<u8>, BakeError> {
 ///
 /// As for [`bake`].
 pub fn bake_source(path: &Path, source: &[u8]) -> Result<Baked, BakeError> {
-    let source = source::Source::decode(path, source)?;
-    level::bake(&source.root(&source.parse()?))
+    bake_with_progress(path, source, &mut |_, _| {})
+}
+
+/// The same as [`bake_source`], for a level that may take long.
+///
+/// # Errors
+///
+/// As for [`bake`].
+pub fn bake_with_progress(
+    path: &Path,
+    source: &[u8],
+    progress: Progress<'_>,
+) -> Result<Baked, BakeError> {
+    let progress = RefCell::new(progress);
+    let progress = |stage, share| progress.borrow_mut()(stage, share);
+    let log = source::Log::new(&progress);
+    let source = source::Source::decode(path, source, &log)?;
+    let bytes = level::bake(&source.root(&source.parse()?));
+    let (dependencies, notes) = log.finish();
+    match bytes {
+        Ok(bytes) => Ok(Baked {
+            bytes,
+            dependencies,
+            notes,
+        }),
+        Err(error) => Err(error.after_reading(dependencies)),
+    }
+}
+
+#[cfg(not(all(feature = "decomposition", feature = "gltf", feature = "jpeg")))]
+fn needs_feature(what: &str, feature: &str) -> String {
+    format!("{what} needs the cargo feature `{feature}` of truestep-assets")
 }

@@ -132,7 +132,7 @@ fn a_bad_height_map_is_refused_by_name_and_cause() {
     fs::write(&map, &whole[..whole.len() - 22]).unwrap();
     refused_for("truncated");
     fs::write(&map, "not a picture at all").unwrap();
-    refused_for("not a sound PNG");
+    refused_for("neither a PNG nor a JPEG");
     write_png(&map, [6, 1], GREY, &LEVELS);
     refused_for("6 x 1 samples; allowed is at least 2 x 2");
     write_png(

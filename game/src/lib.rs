@@ -34,6 +34,7 @@
 #![no_std]
 
 mod action;
+pub mod art;
 mod character;
 mod contact_rules;
 mod container;

@@ -7,6 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use support::{FULL_THROTTLE, Parts, jeep_on_a_plane, level_with_everything, record, start};
 use truestep::{BodyDef, Error, Locks, Pool, Shape, real};
+use truestep_game::art::Art;
 use truestep_game::{FileKind, FormatError, Game, GameError, Level, LevelDef, Tag};
 
 fn sample() -> Vec<u8> {
@@ -26,6 +27,59 @@ fn names_and_colours_are_found_by_slot() {
         [0, 1].map(|slot| level.colour(slot)),
         [None, Some([1, 2, 3])]
     );
+}
+
+#[test]
+fn art_reads_back_and_a_bare_copy_has_none_and_simulates_alike() {
+    let baked = sample();
+    let level = Level::parse(&baked).unwrap();
+    let art = level.art();
+    let outfit = art.outfit(1).unwrap();
+    assert_eq!(
+        (art.outfit(0), outfit.scale, art.outfit(2)),
+        (None, real!(2), None)
+    );
+    let mesh = art.mesh(outfit.mesh).unwrap();
+    assert_eq!(mesh.bounds(), [[0; 3], [1 << 14, 1 << 14, 0]]);
+    let cluster = mesh.clusters().next().unwrap();
+    assert!(cluster.triangles().eq([[0, 1, 2]]));
+    let mipmaps: Vec<_> = cluster.texture().unwrap().mipmaps().collect();
+    assert_eq!(
+        mipmaps,
+        [([2, 1], &[[1; 4], [2; 4]][..]), ([1, 1], &[[3; 4]])]
+    );
+    assert_eq!(
+        (art.photo().unwrap().size(), art.finish(0).shine),
+        ([1, 1], 7)
+    );
+    assert_eq!(art.relief().unwrap().sample(9, 1), 260);
+
+    let bare = level.write_bare(Vec::new());
+    let bare = Level::parse(&bare).unwrap();
+    assert_eq!((bare.art().outfit(1), bare.art().texture(0)), (None, None));
+    assert_eq!(
+        (bare.simulation_id(), bare.name()),
+        (level.simulation_id(), "boule é")
+    );
+}
+
+/// Reads all of it, and counts the triangles.
+fn walk(art: Art<'_>) -> usize {
+    _ = (
+        art.photo().map(|photo| photo.mipmaps().count()),
+        art.finish(0),
+    );
+    _ = art.relief().map(|relief| relief.sample(u32::MAX, u32::MAX));
+    let meshes = (0..8).filter_map(|slot| art.mesh(art.outfit(slot)?.mesh));
+    let triangles = meshes.flat_map(|mesh| mesh.clusters()).map(|cluster| {
+        _ = cluster.texture().map(|texture| texture.mipmaps().count());
+        let vertices: Vec<_> = cluster.vertices().collect();
+        cluster
+            .triangles()
+            .inspect(|corners| _ = corners.map(|corner| vertices[corner]))
+            .count()
+    });
+    triangles.sum()
 }
 
 #[test]
@@ -120,7 +174,7 @@ fn an_unknown_section_is_skipped_unless_its_tag_is_in_capitals() {
             .insert(parts.sections.len() - 1, (*tag, vec![7; 5]));
         Level::parse(&parts.seal()).err()
     };
-    assert_eq!(with(b"mesh"), None);
+    assert_eq!(with(b"snds"), None);
     assert_eq!(
         with(b"JOIN"),
         Some(FormatError::UnknownSection(Tag(*b"JOIN")))
@@ -202,6 +256,7 @@ proptest! {
         let baked = parts.seal();
         let Ok(level) = Level::parse(&baked) else { return Ok(()) };
         prop_assert!(level.host_capacity().bytes() > 0);
+        prop_assert!(walk(level.art()) <= 8);
         let capacity = Level::parse(&sample()).unwrap().capacity();
         if let Ok(mut game) = Game::new(&baked, capacity, vec![0; capacity.words()]) {
             for _ in 0..30 {

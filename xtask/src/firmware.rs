@@ -1,12 +1,13 @@
 //! Builds the firmware, and runs an image under QEMU and decodes its log.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 use defmt_decoder::{DecodeError, Table};
+use object::{Object, ObjectSegment};
 
 use crate::shell::{Run, capture, root};
 use crate::target::Chip;
@@ -18,13 +19,35 @@ pub fn folder() -> PathBuf {
 
 /// Builds the replay checker around `recording`, or else around the golden replays.
 pub fn build(chip: &Chip, recording: Option<&Path>) -> Result<PathBuf> {
+    let mut command = command(chip)?;
+    command.envs(recording.map(|path| ("TRUESTEP_REPLAY", path)));
+    command.executable()
+}
+
+/// Builds it with no level but those in `recordings`, for a board that may have a `memory` map of its own.
+pub fn build_around(chip: &Chip, recordings: &[PathBuf], memory: Option<&Path>) -> Result<PathBuf> {
+    let mut command = command(chip)?;
+    command
+        .arg("--no-default-features")
+        .env("TRUESTEP_REPLAY", env::join_paths(recordings)?);
+    command.envs(memory.map(|path| ("TRUESTEP_MEMORY", path)));
+    command.executable()
+}
+
+fn command(chip: &Chip) -> Result<Command> {
     let mut command = chip.cargo("build")?;
     command.current_dir(folder()).arg("--release");
-    match recording {
-        Some(path) => command.env("TRUESTEP_REPLAY", path),
-        None => command.env_remove("TRUESTEP_REPLAY"),
-    };
-    command.executable()
+    command
+        .env_remove("TRUESTEP_REPLAY")
+        .env_remove("TRUESTEP_MEMORY");
+    Ok(command)
+}
+
+/// Everything that a flasher would write: code, constants and the initial values of statics.
+pub fn flash_bytes(image: &Path) -> Result<u64> {
+    let bytes = fs::read(image)?;
+    let elf = object::File::parse(&*bytes)?;
+    Ok(elf.segments().map(|segment| segment.file_range().1).sum())
 }
 
 /// QEMU, ready to boot `image` on `chip` with the log on stdout.

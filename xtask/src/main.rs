@@ -2,6 +2,7 @@
 
 mod bench;
 mod cross;
+mod deploy;
 mod features;
 mod firmware;
 mod goldens;
@@ -37,6 +38,8 @@ enum Task {
         #[arg(long, value_name = "FILE")]
         replay: Option<PathBuf>,
     },
+    /// Build for a device with the chosen levels, and hand the result to scp, adb or probe-rs
+    Deploy(deploy::Options),
     /// Drive every level again, and rewrite its golden replay
     Goldens {
         /// Accept new hashes without a new simulation revision, if this one was never released
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Task::Purity => purity::run(),
         Task::Features => features::run(),
         Task::Cross { replay } => cross::run(replay.as_deref()),
+        Task::Deploy(options) => deploy::run(&options),
         Task::Goldens { keep_revision } => goldens::run(keep_revision),
         Task::Windows => windows::run(),
         Task::Bench(options) => bench::run(&options),

@@ -21,6 +21,15 @@ pub(super) enum Projection {
 
 impl Projection {
     pub const METRES: Self = Self::Level(1.0);
+
+    /// A unit that gives coordinates of its kind, if one does.
+    pub fn unit(self) -> Option<GroundUnit> {
+        match self {
+            Self::Level(_) => Some(GroundUnit::Metres),
+            Self::Degrees => Some(GroundUnit::Degrees),
+            Self::WebMercator => None,
+        }
+    }
 }
 
 impl From<GroundUnit> for Projection {

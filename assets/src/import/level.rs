@@ -1,20 +1,25 @@
-//! Writes the level's source and its height map.
+//! Writes the level's source and its pictures.
 
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::Path;
 
-use png::{BitDepth, Compression, Encoder};
+use png::{BitDepth, ColorType, Compression, Encoder};
 
 use super::mesh::Mesh;
+use super::photo::Photo;
 use super::plan::Plan;
 use super::search::distance;
 use super::terrain::Terrain;
-use super::{Outcome, Progress, Settings};
+use super::{Outcome, Progress, Settings, slopes};
+use crate::level::DEFAULT_MAX_TEXTURE;
+use crate::source::text::hex;
 
 pub(super) const SOURCE: &str = "level.toml";
 pub(super) const HEIGHT_MAP: &str = "height.png";
-pub(super) const MESH: &str = "terrain.obj";
+pub(super) const DETAIL: &str = "detail.png";
+pub(super) const PHOTO: &str = "photo.png";
+pub(super) const COVER: &str = "cover.png";
 pub(super) const MAP: &str = "map.png";
 
 /// The ground's measures are written to a micrometre.
@@ -60,14 +65,28 @@ fn list(numbers: &[f64], decimals: i32) -> String {
     format!("[{}]", numbers.join(", "))
 }
 
+/// All that the level's ground is made of.
+pub(super) struct Ground {
+    /// Of a mesh, its top.
+    pub terrain: Terrain,
+    pub mesh: Option<Mesh>,
+    pub detail: Option<Terrain>,
+    pub photo: Option<Photo>,
+}
+
 pub(super) fn source(
     path: &Path,
     settings: &Settings,
-    terrain: &Terrain,
-    mesh: Option<&Mesh>,
+    ground: &Ground,
     plan: &Plan,
     notes: &[String],
 ) -> String {
+    let Ground {
+        terrain,
+        mesh,
+        photo,
+        ..
+    } = ground;
     let file = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = file.rsplit_once('.').map_or(&*file, |(stem, _)| stem);
     let name = settings
@@ -81,16 +100,22 @@ pub(super) fn source(
         quoted(&format!("Imported from {file}."))
     );
     for note in notes {
-        _ = writeln!(text, "# Note: {note}.");
+        _ = writeln!(text, "# Note: {}.", note.replace(char::is_control, " "));
     }
     text += &match mesh {
-        Some(mesh) => mesh_table(mesh),
-        None => format!(
-            "# North is -z, and east is +x.\n[terrain]\nheightmap = \"{HEIGHT_MAP}\"\ncell = {}\nheight = {}\n",
-            list(&terrain.cell, FINE_DECIMALS),
-            list(&terrain.heights, FINE_DECIMALS)
-        ),
+        Some(mesh) => mesh_table(mesh, photo.is_some()),
+        None => terrain_tables(ground),
     };
+    if let Some(side) = photo
+        .as_ref()
+        .map(|photo| photo.size[0].max(photo.size[1]).next_power_of_two())
+    {
+        _ = writeln!(
+            text,
+            "\n[art]\nmax_texture = {}",
+            side.max(DEFAULT_MAX_TEXTURE as usize)
+        );
+    }
     let position = |[x, z]: [f64; 2], lift: f64| match mesh {
         Some(_) => format!(
             "position = {}\n",
@@ -117,20 +142,70 @@ pub(super) fn source(
     text
 }
 
-fn mesh_table(mesh: &Mesh) -> String {
-    let scale = match mesh.scale {
-        [1.0, 1.0, 1.0] => String::new(),
-        scale => format!(", scale = {}", list(&scale, 9)),
-    };
-    let turn = if mesh.is_z_up {
-        "rotation = { axis = [1, 0, 0], degrees = -90 }\n"
+fn terrain_tables(
+    Ground {
+        terrain,
+        detail,
+        photo,
+        ..
+    }: &Ground,
+) -> String {
+    let mut text = format!(
+        "# North is -z, and east is +x.\n[terrain]\nheightmap = \"{HEIGHT_MAP}\"\ncell = {}\nheight = {}\n",
+        list(&terrain.cell, FINE_DECIMALS),
+        list(&terrain.heights, FINE_DECIMALS)
+    );
+    if let Some(detail) = detail {
+        _ = writeln!(
+            text,
+            "detail = \"{DETAIL}\"\ndetail_height = {}",
+            list(&detail.heights, FINE_DECIMALS)
+        );
+    }
+    if photo.is_some() {
+        _ = writeln!(text, "photo = \"{PHOTO}\"");
+    }
+    if let Some(land) = &terrain.land {
+        _ = writeln!(text, "cover = \"{COVER}\"\n\n[terrain.legend]");
+        let materials = land.shares();
+        for (stock, _) in &materials {
+            _ = writeln!(text, "\"{}\" = \"{}\"", hex(stock.colour), stock.name);
+        }
+        for (stock, _) in materials {
+            let [friction, rolling, shine] =
+                [stock.friction, stock.rolling_resistance, stock.shine]
+                    .map(|value| tidy(value.to_num(), 3));
+            _ = writeln!(
+                text,
+                "\n# The jeep climbs {:.0} degrees on it.\n[[material]]\nname = \"{}\"\nfriction = {friction}\n\
+                 rolling_resistance = {rolling}\nshine = {shine}\ncolour = \"{}\"",
+                slopes::climb_degrees_on(stock),
+                stock.name,
+                hex(stock.colour)
+            );
+        }
+    }
+    text
+}
+
+fn mesh_table(mesh: &Mesh, has_photo: bool) -> String {
+    let mut shape = format!("type = \"mesh\", file = \"{}\"", mesh.files[0].0.display());
+    if mesh.origin != [0.0; 3] {
+        _ = write!(shape, ", origin = {}", list(&mesh.origin, FINE_DECIMALS));
+    }
+    if mesh.scale != [1.0; 3] {
+        _ = write!(shape, ", scale = {}", list(&mesh.scale, 9));
+    }
+    if mesh.is_z_up {
+        shape += ", up = \"z\"";
+    }
+    let look = if has_photo {
+        format!("look = {{ texture = \"{PHOTO}\" }}\n")
     } else {
-        ""
+        String::new()
     };
     format!(
-        "[[body]]\nname = \"ground\"\nkind = \"static\"\nshape = {{ type = \"mesh\", file = \"{MESH}\"{scale} }}\n\
-         position = {}\n{turn}friction = 0.8\n",
-        list(&mesh.position, FINE_DECIMALS)
+        "[[body]]\nname = \"ground\"\nkind = \"static\"\nshape = {{ {shape} }}\n{look}friction = 0.8\n"
     )
 }
 
@@ -198,5 +273,22 @@ pub(super) fn height_map(terrain: &Terrain, progress: Progress<'_>) -> Outcome<V
         writer.finish()
     };
     write().map_err(|error| format!("cannot encode its height map: {error}"))?;
+    Ok(bytes)
+}
+
+/// A PNG file of 8 bits.
+pub(super) fn png(
+    [columns, rows]: [usize; 2],
+    colour: ColorType,
+    levels: &[u8],
+) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, columns as u32, rows as u32);
+    encoder.set_color(colour);
+    encoder.set_compression(Compression::Fast);
+    let written = encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(levels));
+    written.map_err(|error| format!("cannot encode a picture: {error}"))?;
     Ok(bytes)
 }

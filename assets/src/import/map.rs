@@ -31,6 +31,9 @@ const FILLED: Rgb888 = Rgb888::new(176, 160, 205);
 const SEA: Rgb888 = Rgb888::new(160, 200, 228);
 const ROUTE: Rgb888 = Rgb888::new(15, 60, 190);
 
+/// How strongly a land cover tints the ground.
+const LAND_SHARE: f64 = 0.7;
+
 /// Toward the light, which is in the north-west as on printed maps.
 const LIGHT: [f64; 3] = [-0.5, std::f64::consts::FRAC_1_SQRT_2, -0.5];
 
@@ -107,14 +110,11 @@ pub(super) fn draw(terrain: &Terrain, slopes: &Slopes, plan: &Plan) -> Outcome<V
         .and(map.mark(plan))
         .and(map.explain());
 
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
-    encoder.set_color(png::ColorType::Rgb);
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&map.canvas.pixels));
-    written.map_err(|error| format!("cannot encode its map: {error}"))?;
-    Ok(bytes)
+    super::level::png(
+        [size.width, size.height].map(|side| side as usize),
+        png::ColorType::Rgb,
+        &map.canvas.pixels,
+    )
 }
 
 fn parts(colour: Rgb888) -> [f64; 3] {
@@ -145,12 +145,13 @@ impl Map<'_> {
             Cover::Measured => {
                 let level = (terrain.height_at(place) - low) / (high - low).max(f64::MIN_POSITIVE);
                 let [hard, too_steep] = self.shares_over(place);
+                let plain = mix(parts(LOW_GROUND), HIGH_GROUND, level);
+                let own = terrain.material(column, row).map(|stock| stock.colour);
+                let ground = own.map_or(plain, |[red, green, blue]| {
+                    mix(plain, Rgb888::new(red, green, blue), LAND_SHARE)
+                });
                 // The root keeps a bank that is narrower than a pixel in sight.
-                mix(
-                    mix(mix(parts(LOW_GROUND), HIGH_GROUND, level), HARD, hard),
-                    TOO_STEEP,
-                    too_steep.sqrt(),
-                )
+                mix(mix(ground, HARD, hard), TOO_STEEP, too_steep.sqrt())
             }
         };
         let [east, south] = terrain.gradient(
@@ -234,14 +235,19 @@ impl Map<'_> {
         let (easy, limit) = (slopes::degrees(EASY), slopes::steepest_climb_degrees());
         let first_line = Point::new(MARGIN, self.canvas.size.height as i32 - LEGEND + 4);
         let (mut at, gap) = (first_line, Point::new(20, 0));
-        for (colour, text) in [
-            (
-                TOO_STEEP,
+        let [too_steep, hard, sea] = match self.terrain.land {
+            Some(_) => ["too steep for the jeep on its ground", "hard", "water"].map(String::from),
+            None => [
                 format!("too steep for the jeep: over {limit:.0}°"),
-            ),
-            (HARD, format!("hard: over {easy:.0}°")),
+                format!("hard: over {easy:.0}°"),
+                "at 0 m".into(),
+            ],
+        };
+        for (colour, text) in [
+            (TOO_STEEP, too_steep),
+            (HARD, hard),
             (FILLED, "no data, filled in".into()),
-            (SEA, "at 0 m".into()),
+            (SEA, sea),
         ] {
             self.canvas.fill_solid(
                 &Rectangle::new(at - Point::new(0, 7), Size::new(14, 14)),

@@ -1,17 +1,17 @@
 //! A mesh as the ground of a level. Its route is planned on the heights of its top, as seen from above.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
-use truestep::{Real, limits};
+use truestep::limits;
 
 use super::grid::Grid;
-use super::holes;
 use super::plan::Wishes;
 use super::settings::refuse_any;
 use super::terrain::{Cover, Terrain};
-use super::{Outcome, Place, Progress, Settings, UpAxis};
-use crate::BakeError;
-use crate::obj::Obj;
+use super::{File, Outcome, Place, Progress, Settings, UpAxis, holes, level, measures};
+use crate::model::{Format, Model};
+use crate::point::{self, Point, bounds, cross, dot, from_fixed, minus};
+use crate::{BakeError, files};
 
 /// Its top is sampled this many metres apart, or this many times along its longer side if that is fewer.
 const FINEST_CELL: f64 = 0.5;
@@ -22,73 +22,24 @@ const EDGE_SLACK: f64 = 1e-6;
 /// A face is a wall if the upward part of its normal is less than this: from 60°.
 const WALL: f64 = 0.5;
 
-type Point = [f64; 3];
-
-/// The size of an OBJ file's shape, in its own units and axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct MeshMeasures {
-    /// A face of n corners makes n − 2.
-    pub triangles: usize,
-    /// The corners of the box around it.
-    pub bounds: [[f64; 3]; 2],
-    /// Of all its faces.
-    pub area: f64,
-    /// What it encloses, if it is closed: if each edge is run along as often one way as the other.
-    pub volume: Option<f64>,
-}
-
-impl MeshMeasures {
-    /// Reads an OBJ file.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be read or holds anything wrong. The error gives the line and the cause.
-    pub fn read(path: &Path) -> Result<Self, BakeError> {
-        let (obj, _) = open(path)?;
-        let vertices = points(&obj);
-        let bounds = bounds(&vertices);
-        let (mut area, mut volume, mut edges) = (0.0, 0.0, [Vec::new(), Vec::new()]);
-        for triangle in &obj.triangles {
-            // From a corner of its box, so that a far origin costs no precision.
-            let [a, b, c] = triangle.map(|corner| minus(vertices[corner as usize], bounds[0]));
-            let normal = cross(minus(b, a), minus(c, a));
-            (area, volume) = (
-                area + dot(normal, normal).sqrt() / 2.0,
-                volume + dot(normal, a) / 6.0,
-            );
-            for [from, to] in [[0, 1], [1, 2], [2, 0]].map(|ends| ends.map(|end| triangle[end])) {
-                if from != to {
-                    edges[usize::from(from < to)].push([from.min(to), from.max(to)]);
-                }
-            }
-        }
-        edges.iter_mut().for_each(|edges| edges.sort_unstable());
-        Ok(Self {
-            triangles: obj.triangles.len(),
-            bounds,
-            area,
-            volume: (edges[0] == edges[1]).then_some(f64::abs(volume)),
-        })
-    }
-}
-
 /// A mesh file, and how the level places it.
 pub(super) struct Mesh {
-    pub bytes: Vec<u8>,
+    /// Its copy, and then those of the files that it names.
+    pub files: Vec<File>,
+    /// Where those came from.
+    pub sources: Vec<PathBuf>,
     /// Along the file's axes.
     pub scale: Point,
     pub is_z_up: bool,
-    /// Of the file's origin. It centres the ground.
-    pub position: Point,
+    /// The point of the file that is the middle of the level.
+    pub origin: Point,
 }
 
 impl Mesh {
     /// A point of the file in the level's axes.
     fn place(&self, point: Point) -> Point {
-        let [x, y, z] = [0, 1, 2].map(|axis| point[axis] * self.scale[axis]);
-        let turned = if self.is_z_up { [x, z, -y] } else { [x, y, z] };
-        [0, 1, 2].map(|axis| turned[axis] + self.position[axis])
+        let [x, y, z] = [0, 1, 2].map(|axis| (point[axis] - self.origin[axis]) * self.scale[axis]);
+        if self.is_z_up { [x, z, -y] } else { [x, y, z] }
     }
 
     /// The level's x and z of what the user gave.
@@ -110,10 +61,34 @@ impl Mesh {
     }
 }
 
-fn open(path: &Path) -> Result<(Obj, Vec<u8>), BakeError> {
-    let bytes = Obj::read_bytes(path)
-        .map_err(|error| BakeError::in_file(path, format!("cannot read it: {error}")))?;
-    Ok((Obj::parse(path, &bytes)?, bytes))
+/// The name of a mesh's copy.
+pub(super) fn copy_name(format: Format) -> &'static str {
+    match format {
+        Format::Obj => "terrain.obj",
+        Format::Gltf => "terrain.gltf",
+        Format::Glb => "terrain.glb",
+    }
+}
+
+/// A file that a model names keeps its place within the model's folder. From elsewhere, it is found by its name.
+fn copy_of(file: &Path, model: &Path) -> Result<File, BakeError> {
+    let is_inside = |path: &&Path| {
+        path.components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    };
+    let inside = file
+        .strip_prefix(model.parent().unwrap_or(model))
+        .ok()
+        .filter(is_inside);
+    let name = inside.map_or(file.file_name().unwrap_or_default().into(), |path| {
+        path.components()
+            .filter(|part| *part != Component::CurDir)
+            .collect()
+    });
+    Ok((
+        name,
+        files::read(file).map_err(|cause| BakeError::unreadable(file, &cause))?,
+    ))
 }
 
 pub(super) fn read(
@@ -127,6 +102,8 @@ pub(super) fn read(
     let of_grids = [
         ("--crop", settings.crop.is_some()),
         ("--resample", settings.resample.is_some()),
+        ("--detail", settings.detail),
+        ("--cover", settings.cover.is_some()),
         ("--cell", reading.cell.is_some()),
         ("--nodata", reading.nodata.is_some()),
         ("--height-unit", reading.height_unit.is_some()),
@@ -134,7 +111,18 @@ pub(super) fn read(
     ];
     refuse_any(&[&of_grids[..], &reading.of_pictures()].concat(), "a mesh").map_err(blame)?;
     progress("reading", 0.0);
-    let (obj, bytes) = open(path)?;
+    let (model, bytes) = measures::open(path)?;
+    notes.extend(model.notes.iter().cloned());
+    let sources: Vec<_> = model
+        .files
+        .iter()
+        .filter(|file| file.is_file())
+        .cloned()
+        .collect();
+    let copies = sources.iter().map(|file| copy_of(file, path));
+    let files = [Ok((copy_name(model.format).into(), bytes))]
+        .into_iter()
+        .chain(copies);
     let ([across, up], is_z_up) = (settings.factors(), settings.up == Some(UpAxis::Z));
     let scale = if is_z_up {
         [across, across, up]
@@ -142,26 +130,29 @@ pub(super) fn read(
         [across, up, across]
     };
     let mut mesh = Mesh {
-        bytes,
+        files: files.collect::<Result<_, _>>()?,
+        sources,
         scale,
         is_z_up,
-        position: [0.0; 3],
+        origin: [0.0; 3],
     };
-    let ground = lay_out(&obj, &mut mesh, settings, notes).map_err(blame)?;
+    let ground = lay_out(&model, &mut mesh, settings, notes).map_err(blame)?;
     Ok((ground, mesh))
 }
 
 fn lay_out(
-    obj: &Obj,
+    model: &Model,
     mesh: &mut Mesh,
     settings: &Settings,
     notes: &mut Vec<String>,
 ) -> Outcome<(Terrain, Wishes)> {
-    let mut vertices: Vec<_> = points(obj)
-        .into_iter()
-        .map(|point| mesh.place(point))
-        .collect();
-    let [low, high] = bounds(&vertices);
+    let points = || model.vertices.iter().copied().map(from_fixed);
+    let [low, high] = bounds(points());
+    mesh.origin =
+        [0, 1, 2].map(|axis| level::tidy(low[axis].midpoint(high[axis]), level::FINE_DECIMALS));
+    mesh.origin[if mesh.is_z_up { 2 } else { 1 }] = 0.0;
+    let vertices: Vec<_> = points().map(|point| mesh.place(point)).collect();
+    let [low, high] = bounds(vertices.iter().copied());
     let (farthest, most) = (
         low.iter()
             .chain(&high)
@@ -170,11 +161,12 @@ fn lay_out(
     );
     if farthest > most.to_num::<f64>() {
         return Err(format!(
-            "it reaches {farthest:.0} m from its origin, and allowed is {most}: move it there, or see --scale"
+            "it reaches {farthest:.0} m from its middle, and allowed is {most}: see --scale"
         ));
     }
     let [wide, tall, deep] = minus(high, low);
-    if settings.up.is_none() && deep < tall.min(wide) / 2.0 {
+    // The glTF standard has y up, and metres.
+    if settings.up.is_none() && model.format == Format::Obj && deep < tall.min(wide) / 2.0 {
         return Err(format!(
             "it measures {wide:.1} by {tall:.1} by {deep:.1}, so its z may be up and not its y: say which with --up z or --up y"
         ));
@@ -184,19 +176,15 @@ fn lay_out(
             "it measures {wide:.3} by {deep:.3} m, which is no ground to drive on: see --scale and --up"
         ));
     }
-    if settings.scale.is_none() {
+    if settings.scale.is_none() && model.format == Format::Obj {
         notes.push(
             "an OBJ file has no unit, so it is taken as metres; --scale says otherwise".into(),
         );
     }
-    mesh.position = [-(low[0] + high[0]) / 2.0, 0.0, -(low[2] + high[2]) / 2.0];
-    for vertex in &mut vertices {
-        *vertex = [0, 1, 2].map(|axis| vertex[axis] + mesh.position[axis]);
-    }
     let (extent, spacing) = ([wide, deep], FINEST_CELL.max(wide.max(deep) / MOST_CELLS));
     let mut grid = top(
         &vertices,
-        &obj.triangles,
+        &model.triangles,
         extent,
         extent.map(|span| (span / spacing).ceil() as usize + 1),
     );
@@ -229,14 +217,14 @@ fn top(vertices: &[Point], triangles: &[[u32; 3]], extent: [f64; 2], size: [usiz
     for triangle in triangles {
         let own = triangle.map(|corner| vertices[corner as usize]);
         let corners = own.map(|[x, y, z]| [on_grid(x, 0), y, on_grid(z, 1)]);
-        let ([a, b, c], [low, high]) = (corners, bounds(&corners));
+        let ([a, b, c], [low, high]) = (corners, bounds(corners));
         let area = |from: Point, to: Point, at: Point| cross(minus(to, from), minus(at, from))[1];
         let span = |axis: usize, last: usize| {
             (low[axis] - 0.001).ceil() as usize..=((high[axis] + 0.001) as usize).min(last)
         };
         let whole = area(a, b, c);
         // A wall falls between the samples, so its edges raise those around them.
-        let normal = cross(minus(own[1], own[0]), minus(own[2], own[0]));
+        let normal = point::normal(own);
         if normal[1] * normal[1] < WALL * WALL * dot(normal, normal) {
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 raise_along(&mut grid, from, to);
@@ -272,30 +260,4 @@ fn raise_along(grid: &mut Grid, from: Point, to: Point) {
             *value = value.max(height as f32);
         }
     }
-}
-
-fn points(obj: &Obj) -> Vec<Point> {
-    obj.vertices
-        .iter()
-        .map(|vertex| vertex.to_array().map(Real::to_num))
-        .collect()
-}
-
-fn bounds(points: &[Point]) -> [Point; 2] {
-    let extreme = |pick: fn(f64, f64) -> f64| {
-        [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).fold(f64::NAN, pick))
-    };
-    [extreme(f64::min), extreme(f64::max)]
-}
-
-fn minus(a: Point, b: Point) -> Point {
-    [0, 1, 2].map(|axis| a[axis] - b[axis])
-}
-
-fn dot(a: Point, b: Point) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn cross(a: Point, b: Point) -> Point {
-    [[1, 2], [2, 0], [0, 1]].map(|[j, k]| a[j] * b[k] - a[k] * b[j])
 }

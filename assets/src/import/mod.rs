@@ -14,9 +14,13 @@ mod formats;
 mod geography;
 mod grid;
 mod holes;
+mod land;
 mod level;
 mod map;
+mod measures;
 mod mesh;
+mod overlay;
+mod photo;
 mod place;
 mod plan;
 mod search;
@@ -25,22 +29,22 @@ mod slopes;
 mod survey;
 mod terrain;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use self::mesh::MeshMeasures;
+use self::land::Land;
+pub use self::land::LegendEntry;
+use self::level::Ground;
+pub use self::measures::MeshMeasures;
 pub use self::place::Place;
-use self::plan::Plan;
+use self::plan::{Plan, Wishes};
 pub use self::settings::{Encoding, GroundUnit, HeightUnit, Reading, Settings, Tile, UpAxis};
 use self::slopes::Slopes;
 pub use self::slopes::steepest_climb_degrees;
 pub use self::survey::Survey;
-use crate::BakeError;
+use crate::{BakeError, Outcome, Progress, files};
 
-/// Is told what is being done, and how much of that is done, from 0 to 1.
-pub type Progress<'a> = &'a mut dyn FnMut(&'static str, f64);
-
-/// The cause of a refusal, without the file's name.
-type Outcome<T> = Result<T, String>;
+/// A path within the level's folder, and its content.
+pub type File = (PathBuf, Vec<u8>);
 
 /// Cells that are wider than this, in metres, hide banks and ditches that would stop a jeep.
 const COARSE_CELL: f64 = 5.0;
@@ -58,11 +62,11 @@ pub enum SourceKind {
 impl SourceKind {
     /// Tells by the file's first bytes or, where its format has no mark, by its name.
     pub fn of(path: &Path) -> Option<Self> {
-        let is_named = |names: &[&str]| names.iter().any(|name| formats::has_extension(path, name));
+        let is_named = |names: &[&str]| names.iter().any(|name| files::has_extension(path, name));
         if formats::Format::of(path).is_ok() || is_named(&formats::EXTENSIONS) {
             Some(Self::Elevation)
         } else {
-            is_named(&["obj"]).then_some(Self::Mesh)
+            is_named(&["obj", "gltf", "glb", "blend"]).then_some(Self::Mesh)
         }
     }
 }
@@ -71,8 +75,10 @@ impl SourceKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// The name and the content of each. `level.toml` is last.
-    pub files: Vec<(&'static str, Vec<u8>)>,
+    /// `level.toml` is last.
+    pub files: Vec<File>,
+    /// The files that were read.
+    pub sources: Vec<PathBuf>,
     /// What was assumed or changed, and which option says otherwise.
     pub notes: Vec<String>,
     /// Samples along x and z, and the metres between them. Of a mesh, those that the route was planned on.
@@ -83,6 +89,8 @@ pub struct Imported {
     pub heights: [f64; 2],
     /// The share of the ground that the jeep cannot climb.
     pub too_steep: f64,
+    /// Whether a land cover sets how steep that is. Otherwise it is [`steepest_climb_degrees`].
+    pub has_cover: bool,
     /// The x and z of the jeep.
     pub start: [f64; 2],
     /// The x and z of the flag.
@@ -101,19 +109,8 @@ pub struct RouteMeasures {
     pub steepest_degrees: f64,
 }
 
-/// The names of the files that [`import`] makes of a source.
-pub fn file_names(path: &Path) -> [&'static str; 3] {
-    let is_mesh = SourceKind::of(path) == Some(SourceKind::Mesh);
-    [
-        if is_mesh {
-            level::MESH
-        } else {
-            level::HEIGHT_MAP
-        },
-        level::MAP,
-        level::SOURCE,
-    ]
-}
+/// The names of the files that [`import`] makes of any source.
+pub const FILE_NAMES: [&str; 2] = [level::MAP, level::SOURCE];
 
 /// Reads a file, and makes a level of it in memory.
 ///
@@ -129,53 +126,125 @@ pub fn import(
     let blame = |cause| BakeError::in_file(path, cause);
     settings.validate().map_err(blame)?;
     let mut notes = Vec::new();
-    let (ground, mesh) = if SourceKind::of(path) == Some(SourceKind::Mesh) {
-        let (ground, mesh) = mesh::read(path, settings, &mut notes, progress)?;
-        (ground, Some(mesh))
-    } else {
-        let survey = Survey::read(path, &settings.reading, progress)?;
-        let ground = terrain::from_survey(survey, settings, &mut notes, progress);
-        (ground.map_err(blame)?, None)
-    };
-    let (terrain, wishes) = ground;
+    let (ground, wishes) = read_ground(path, settings, &mut notes, progress)?;
+    let terrain = &ground.terrain;
     let widest = terrain.cell[0]
         .max(terrain.cell[1])
         .max(terrain.source_cell);
-    if widest > COARSE_CELL && mesh.is_none() {
+    if widest > COARSE_CELL && ground.mesh.is_none() {
         notes.push(format!(
             "cells of {widest:.0} m are too coarse to judge a slope: a bank or a ditch that is narrower does not show, \
              and the real ground is steeper than the map says"
         ));
     }
 
-    let slopes = Slopes::of(&terrain, progress);
+    let real = Slopes::of(terrain, progress);
+    let felt = real.felt(terrain);
+    let slopes = felt.as_ref().unwrap_or(&real);
     progress("planning a route", 0.0);
-    let plan = Plan::make(&terrain, &slopes, wishes, &mut notes);
+    let plan = Plan::make(terrain, [slopes, &real], wishes, &mut notes);
     progress("drawing the map", 0.0);
-    let map = map::draw(&terrain, &slopes, &plan).map_err(blame)?;
-    let too_steep = slopes.share_too_steep(&terrain);
-    drop(slopes);
-    let source = level::source(path, settings, &terrain, mesh.as_ref(), &plan, &notes);
-    let ground = match mesh {
-        Some(mesh) => (level::MESH, mesh.bytes),
-        None => (
-            level::HEIGHT_MAP,
-            level::height_map(&terrain, progress).map_err(blame)?,
-        ),
-    };
-    Ok(Imported {
-        files: vec![
-            ground,
-            (level::MAP, map),
-            (level::SOURCE, source.into_bytes()),
-        ],
+    let map = map::draw(terrain, slopes, &plan).map_err(blame)?;
+    let too_steep = slopes.share_too_steep(terrain);
+    drop((real, felt));
+    let source = level::source(path, settings, &ground, &plan, &notes);
+    let own = ground
+        .mesh
+        .iter()
+        .flat_map(|mesh| mesh.sources.iter().cloned());
+    let layers = settings.photo.iter().chain(&settings.cover).cloned();
+    let mut imported = Imported {
+        files: Vec::new(),
+        sources: own.chain(layers).chain([path.to_owned()]).collect(),
         notes,
         samples: terrain.size,
         cell: terrain.cell,
         heights: terrain.heights,
         too_steep,
+        has_cover: terrain.land.is_some(),
         start: plan.start,
         goal: plan.goal,
         route: plan.measures,
-    })
+    };
+    imported.files = files_of(ground, progress).map_err(blame)?;
+    imported.files.extend([
+        (level::MAP.into(), map),
+        (level::SOURCE.into(), source.into_bytes()),
+    ]);
+    let names: Vec<_> = imported
+        .files
+        .iter()
+        .map(|file| file.0.to_string_lossy().to_lowercase())
+        .collect();
+    match names
+        .iter()
+        .enumerate()
+        .find(|&(index, name)| names[..index].contains(name))
+    {
+        Some((_, name)) => Err(blame(format!(
+            "the level would have two files called {name}: rename the one that it names"
+        ))),
+        None => Ok(imported),
+    }
+}
+
+fn read_ground(
+    path: &Path,
+    settings: &Settings,
+    notes: &mut Vec<String>,
+    progress: Progress<'_>,
+) -> Result<(Ground, Wishes), BakeError> {
+    let (mut terrain, wishes, mesh, detail, frame);
+    if SourceKind::of(path) == Some(SourceKind::Mesh) {
+        let (top, own) = mesh::read(path, settings, notes, progress)?;
+        ((terrain, wishes), mesh, detail, frame) = (top, Some(own), None, None);
+    } else {
+        let survey = Survey::read(path, &settings.reading, progress)?;
+        let made = terrain::from_survey(survey, settings, notes, progress);
+        let made = made.map_err(|cause| BakeError::in_file(path, cause))?;
+        (terrain, wishes, mesh, detail, frame) = (
+            made.terrain,
+            made.wishes,
+            None,
+            made.detail,
+            Some(made.frame),
+        );
+    }
+    if let Some((cover, frame)) = settings.cover.as_ref().zip(frame.as_ref()) {
+        let cells = terrain.size.map(|count| count - 1);
+        let land = Land::read(cover, &settings.legend, (frame, cells), notes, progress);
+        terrain.land = Some(land.map_err(|cause| BakeError::in_file(cover, cause))?);
+    }
+    let read_photo = |photo: &PathBuf| {
+        photo::read(photo, frame.as_ref(), notes, progress)
+            .map_err(|cause| BakeError::in_file(photo, cause))
+    };
+    let photo = settings.photo.as_ref().map(read_photo).transpose()?;
+    Ok((
+        Ground {
+            terrain,
+            mesh,
+            detail,
+            photo,
+        },
+        wishes,
+    ))
+}
+
+fn files_of(ground: Ground, progress: Progress<'_>) -> Outcome<Vec<File>> {
+    let mut files = match ground.mesh {
+        Some(mesh) => mesh.files,
+        None => vec![(
+            level::HEIGHT_MAP.into(),
+            level::height_map(&ground.terrain, progress)?,
+        )],
+    };
+    if let Some(detail) = &ground.detail {
+        files.push((level::DETAIL.into(), level::height_map(detail, progress)?));
+    }
+    if let Some(land) = &ground.terrain.land {
+        files.push((level::COVER.into(), land.to_png()?));
+    }
+    files.extend(ground.photo.map(|photo| (level::PHOTO.into(), photo.bytes)));
+    Ok(files)
 }

@@ -47,9 +47,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// It is planned on the slopes as the jeep feels them, and measured on the real ones.
     pub fn make(
         terrain: &Terrain,
-        slopes: &Slopes,
+        [slopes, real]: [&Slopes; 2],
         wishes: Wishes,
         notes: &mut Vec<String>,
     ) -> Self {
@@ -100,7 +101,7 @@ impl Plan {
         Self {
             start: route[0],
             goal: route.last().copied(),
-            measures: Some(measure(&route, terrain, slopes, notes)),
+            measures: Some(measure(&route, terrain, real, notes)),
             route,
         }
     }
@@ -113,9 +114,12 @@ impl Ground<'_> {
 
     fn why_no_route(&self, wishes: Wishes) -> String {
         let (width, limit) = (2.0 * CLEARANCE, slopes::degrees(self.limit));
-        let hazard = format!(
-            "is within {CLEARANCE} m of a hole or of ground that is steeper than {limit:.0} degrees"
-        );
+        let limit = match self.terrain.land {
+            Some(_) => "the jeep can climb on it".into(),
+            None => format!("{limit:.0} degrees"),
+        };
+        let hazard =
+            format!("is within {CLEARANCE} m of a hole or of ground that is steeper than {limit}");
         let cause = if self
             .terrain
             .extent()
@@ -128,9 +132,7 @@ impl Ground<'_> {
         } else if self.is_shut_at(wishes.goal) {
             format!("it {hazard}")
         } else {
-            format!(
-                "no way from the start is {width:.0} m wide and no steeper than {limit:.0} degrees"
-            )
+            format!("no way from the start is {width:.0} m wide and no steeper than {limit}")
         };
         let lack = if wishes.goal.is_some() {
             "the flag cannot be reached"
@@ -242,7 +244,10 @@ fn measure(
             Cover::Measured | Cover::Void => {}
         }
     }
-    for (metres, what) in [(filled, "ground that was filled in"), (sea, "sea or shore")] {
+    for (metres, what) in [
+        (filled, "ground that was filled in"),
+        (sea, "water or its shore"),
+    ] {
         if metres >= 0.5 {
             notes.push(format!("{metres:.0} m of the route are over {what}"));
         }

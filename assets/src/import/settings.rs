@@ -1,9 +1,10 @@
 //! What a user says about a file, and about the level to be made of it.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{Outcome, Place};
+use super::{LegendEntry, Outcome, Place};
 
 pub(super) const FOOT: f64 = 0.3048;
 pub(super) const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
@@ -163,6 +164,14 @@ pub struct Settings {
     pub exaggerate: Option<f64>,
     /// Of a mesh. Default: y.
     pub up: Option<UpAxis>,
+    /// Whether the ground is drawn at the file's own resolution, when `resample` makes it coarser.
+    pub detail: bool,
+    /// An aerial photo, as PNG, JPEG or TIFF.
+    pub photo: Option<PathBuf>,
+    /// A land cover: a picture, or a grid of class numbers.
+    pub cover: Option<PathBuf>,
+    /// What its colours or classes are.
+    pub legend: Vec<LegendEntry>,
     /// Where the jeep starts.
     pub start: Option<Place>,
     /// Where the flag stands.
@@ -220,6 +229,9 @@ impl Reading {
 
 impl Settings {
     pub(super) fn validate(&self) -> Outcome<()> {
+        if self.cover.is_none() && !self.legend.is_empty() {
+            return Err("--legend goes with --cover".into());
+        }
         check("--resample", self.resample, 0.01..=500.0)?;
         check("--scale", self.scale, 0.000_01..=10_000.0)?;
         check("--exaggerate", self.exaggerate, 0.001..=1000.0)

@@ -4,6 +4,7 @@ use truestep_game::jeep::JEEP;
 
 use super::Progress;
 use super::terrain::{Cover, Terrain};
+use crate::stock::{self, Stock};
 
 /// Slopes are taken over at least this many metres. A tyre rolls over finer roughness.
 const BASELINE: f64 = 0.95;
@@ -16,9 +17,13 @@ pub(super) const IMPASSABLE: Grade = Grade::MAX;
 /// A route keeps to this where it can: 25°. It leaves torque and grip to spare for bumps and turns.
 pub(super) const EASY: Grade = 47;
 
-/// The steepest slope that the jeep can climb from a standstill on an imported level: the lesser of what its
-/// torque and its grip allow.
+/// The steepest slope that the jeep can climb from a standstill on an imported level with no land cover.
 pub fn steepest_climb_degrees() -> f64 {
+    climb(JEEP.tyre_friction.to_num(), 0.0).to_degrees()
+}
+
+/// In radians: the lesser of what its torque and its grip allow.
+fn climb(friction: f64, rolling: f64) -> f64 {
     let wheels = JEEP
         .axles
         .iter()
@@ -26,9 +31,15 @@ pub fn steepest_climb_degrees() -> f64 {
     let weight = GRAVITY * (JEEP.chassis_mass.to_num::<f64>() + wheels.sum::<f64>());
     let pull =
         JEEP.torque_curve[0].torque.to_num::<f64>() / JEEP.axles[0].wheel_radius.to_num::<f64>();
-    libm::asin(pull / weight)
-        .min(libm::atan(JEEP.tyre_friction.to_num()))
-        .to_degrees()
+    // From pull = weight (sin a + rolling cos a).
+    let by_torque = libm::asin(pull / weight / libm::hypot(1.0, rolling)) - libm::atan(rolling);
+    by_torque.min(libm::atan(
+        (JEEP.tyre_friction.to_num::<f64>() * friction).sqrt(),
+    ))
+}
+
+pub(super) fn climb_degrees_on(stock: &Stock) -> f64 {
+    climb(stock.friction.to_num(), stock.rolling_resistance.to_num()).to_degrees()
 }
 
 pub(super) fn steepest_climb() -> Grade {
@@ -83,6 +94,31 @@ impl Slopes {
             corner: terrain.extent().map(|span| -span / 2.0),
             grades,
         }
+    }
+
+    /// As the jeep feels them: on each material, the grade of dry earth that would take as much of what it can give.
+    /// Even level ground costs something where it grips badly. `None` with no land cover.
+    pub fn felt(&self, terrain: &Terrain) -> Option<Self> {
+        terrain.land.as_ref()?;
+        let gain = |stock| {
+            f64::from(steepest_climb()) / 100.0 / libm::tan(climb_degrees_on(stock).to_radians())
+        };
+        let gains: Vec<_> = stock::ALL
+            .iter()
+            .map(|stock| (stock, gain(stock)))
+            .collect();
+        let mut felt = self.clone();
+        for (index, grade) in felt.grades.iter_mut().enumerate() {
+            let [column, row] =
+                corners_of([index % self.size[0], index / self.size[0]], self.stride)[0];
+            let name = terrain.material(column, row).map(|stock| stock.name);
+            if let Some(&(_, gain)) = gains.iter().find(|(stock, _)| Some(stock.name) == name) {
+                *grade = (f64::from(*grade) * gain)
+                    .max(f64::from(EASY) * (1.0 - 1.0 / gain))
+                    .round() as Grade;
+            }
+        }
+        Some(felt)
     }
 
     pub fn share_too_steep(&self, terrain: &Terrain) -> f64 {

@@ -6,11 +6,14 @@ use truestep::{Real, limits};
 
 use super::grid::Grid;
 use super::holes::{self, Marks};
+use super::land::Land;
 use super::level;
+use super::overlay::Frame;
 use super::plan::Wishes;
 use super::settings::refuse_any;
 use super::{Outcome, Place, Progress, Settings, Survey};
 use crate::heightmap::MAX_SAMPLES;
+use crate::stock::Stock;
 
 /// With no word from the user, a picture's white is this share of its shorter side above its black.
 const PICTURE_RELIEF: f64 = 0.1;
@@ -27,6 +30,7 @@ pub(super) enum Cover {
     Measured,
     /// The file had no data.
     Filled,
+    /// Or other water.
     Sea,
     /// A mesh has no ground there.
     Void,
@@ -41,6 +45,7 @@ pub(super) struct Terrain {
     /// Of sample 0, and of sample 65,535.
     pub heights: [f64; 2],
     pub samples: Vec<u16>,
+    pub land: Option<Land>,
     holes: Marks,
     /// What the `holes` are.
     hole: Cover,
@@ -65,6 +70,7 @@ impl Terrain {
             source_cell: 0.0,
             heights: grid.range().unwrap_or_default().map(to_micrometres),
             samples: Vec::new(),
+            land: None,
             holes,
             hole,
             sea: None,
@@ -95,8 +101,14 @@ impl Terrain {
         match self.holes.has(row * self.size[0] + column) {
             true => self.hole,
             false if self.sea == Some(self.sample(column, row)) => Cover::Sea,
+            false if self.material(column, row).is_some_and(Stock::is_water) => Cover::Sea,
             false => Cover::Measured,
         }
+    }
+
+    /// Of a cell, if a land cover gives it one.
+    pub fn material(&self, column: usize, row: usize) -> Option<&'static Stock> {
+        self.land.as_ref()?.at(column, row)
     }
 
     /// From its first sample to its last, along x and z.
@@ -160,12 +172,21 @@ impl Terrain {
     }
 }
 
+/// What is made of an elevation file.
+pub(super) struct Surveyed {
+    pub terrain: Terrain,
+    /// The same ground at the file's own resolution.
+    pub detail: Option<Terrain>,
+    pub wishes: Wishes,
+    pub frame: Frame,
+}
+
 pub(super) fn from_survey(
     mut survey: Survey,
     settings: &Settings,
     notes: &mut Vec<String>,
     progress: Progress<'_>,
-) -> Outcome<(Terrain, Wishes)> {
+) -> Outcome<Surveyed> {
     refuse_any(&[("--up", settings.up.is_some())], "an elevation file")?;
     if survey.is_doubtful_colour {
         return Err("it is in colour, and does not say how that holds heights: give --encoding terrarium or terrain-rgb, \
@@ -173,7 +194,16 @@ pub(super) fn from_survey(
             .into());
     }
     notes.append(&mut survey.notes);
-    let shares = crop(&mut survey, settings)?;
+    let (whole, placing) = (survey.size(), survey.placing);
+    let (first, shares) = crop(&mut survey, settings)?;
+    let frame = Frame {
+        size: whole,
+        placing,
+        kept: [
+            first,
+            [0, 1].map(|axis| first[axis] + survey.size()[axis] - 1),
+        ],
+    };
     let has_sea = find_sea(&survey, notes);
     let [across, up] = settings.factors();
     let own_cell = settle_scale(&mut survey, notes)?;
@@ -193,6 +223,10 @@ pub(super) fn from_survey(
             "it has no data in {missing} of its {count} samples; holes are filled smoothly from their rims"
         ));
     }
+    let detail = settings
+        .detail
+        .then(|| detail(&grid, size, up))
+        .transpose()?;
     if size != grid.size {
         progress("resampling", 0.0);
         let nearest = |at: usize, axis: usize| {
@@ -222,11 +256,41 @@ pub(super) fn from_survey(
     let [start, goal] = shares.map(|share| {
         share.map(|share| [0, 1].map(|axis| (share[axis] - 0.5) * terrain.extent()[axis]))
     });
-    Ok((terrain, Wishes { start, goal }))
+    let wishes = Wishes { start, goal };
+    Ok(Surveyed {
+        terrain,
+        detail,
+        wishes,
+        frame,
+    })
 }
 
-/// Returns how far across what is left the start and the goal are, from 0 to 1. Their rows count in the whole file.
-fn crop(survey: &mut Survey, settings: &Settings) -> Outcome<[Option<[f64; 2]>; 2]> {
+/// For a level of `coarse` samples. Only its size and its heights mean anything.
+fn detail(grid: &Grid, coarse: [usize; 2], up: f64) -> Outcome<Terrain> {
+    if coarse[0] * coarse[1] >= grid.values.len() {
+        return Err("--detail draws the file's own cells over coarser ones, so it needs a --resample to those".into());
+    }
+    let excess = (grid.values.len() as f64 / MAX_SAMPLES as f64)
+        .sqrt()
+        .max(1.0);
+    let mut grid = grid.resampled(
+        grid.size
+            .map(|count| ((count as f64 / excess) as usize).max(2)),
+    );
+    grid.map(|height| height * up);
+    Ok(Terrain::new(
+        &grid,
+        [1.0; 2],
+        Marks::of(std::iter::empty()),
+        Cover::Filled,
+    ))
+}
+
+/// The first column and row that are kept, and how far across what is left the start and the goal are, from 0 to 1.
+type Cropped = ([usize; 2], [Option<[f64; 2]>; 2]);
+
+/// The rows of the start and the goal count in the whole file.
+fn crop(survey: &mut Survey, settings: &Settings) -> Outcome<Cropped> {
     let locate = |option: &'static str, place: Option<Place>| {
         let found = place.map(|place| survey.locate(place).map(|at| (option, place, at)));
         found
@@ -257,7 +321,7 @@ fn crop(survey: &mut Survey, settings: &Settings) -> Outcome<[Option<[f64; 2]>; 
             false => Err(format!("{option}: {place} is outside what --crop keeps")),
         }
     });
-    Ok([start?, goal?])
+    Ok((first, [start?, goal?]))
 }
 
 fn find_sea(survey: &Survey, notes: &mut Vec<String>) -> bool {

@@ -1,6 +1,6 @@
 //! `[[body]]`.
 
-use truestep::{BodyDef, BodyKind, Locks, MassDef, Material, Real, Shape, Vec3};
+use truestep::{BodyDef, BodyKind, Locks, MassDef, Material, Real, Shape, Vec3, math};
 use truestep_game::ContactRule;
 
 use super::shape::Shapes;
@@ -11,7 +11,15 @@ use crate::source::{Allowed, Table, Value};
 
 /// The keys that are settled at step 0.
 const FIXED_KEYS: &[&str] = &[
-    "name", "colour", "lifetime", "asleep", "team", "one_way", "conveyor",
+    "name",
+    "colour",
+    "lifetime",
+    "asleep",
+    "team",
+    "one_way",
+    "conveyor",
+    "look",
+    "mass_shape",
 ];
 
 /// With [`MASS_KEYS`] and a material's, those that an action can set too.
@@ -66,19 +74,36 @@ pub(super) fn changing_keys() -> Vec<&'static str> {
     [OTHER_KEYS, MASS_KEYS, material::KEYS].concat()
 }
 
+pub(super) fn keys() -> Vec<&'static str> {
+    [FIXED_KEYS, &changing_keys()].concat()
+}
+
 pub(super) fn read(
     table: &Table<'_>,
     shapes: &mut Shapes<'_>,
     terrain: Option<&Terrain>,
 ) -> Result<BodyDef> {
-    table.allow(&[FIXED_KEYS, &changing_keys()].concat())?;
+    table.allow(&keys())?;
+    define(table, BodyKind::Dynamic, shapes, terrain)
+}
+
+/// From a table that may have other keys too. `kind` is its default.
+pub(super) fn define(
+    table: &Table<'_>,
+    kind: BodyKind,
+    shapes: &mut Shapes<'_>,
+    terrain: Option<&Terrain>,
+) -> Result<BodyDef> {
     let mut body = match shapes.read(&table.require("shape")?)? {
         plane @ Shape::Plane => BodyDef::fixed(plane),
-        solid => BodyDef::dynamic(solid),
+        solid => BodyDef::new(kind, solid),
     };
     body.pose = common::pose(table, terrain)?;
     table.set("asleep", &mut body.asleep)?;
     change(&mut body, table, shapes)?;
+    if let Some(shape) = table.value("mass_shape") {
+        weigh_as(&mut body, &shape, shapes)?;
+    }
     check_kind(table, &body)?;
     body.validate().map_err(|error| blame(error, table))?;
     Ok(body)
@@ -127,6 +152,23 @@ fn change_mass(body: &mut BodyDef, table: &Table<'_>) -> Result<()> {
     table.set("centre_of_mass", &mut body.centre_of_mass)?;
     table.set("inertia_per_mass", &mut body.inertia_per_mass)?;
     table.set_with("inertia_axes", &mut body.inertia_axes, common::rotation)
+}
+
+/// Takes from another shape what the body's own keys leave open.
+fn weigh_as(body: &mut BodyDef, shape: &Value<'_>, shapes: &mut Shapes<'_>) -> Result<()> {
+    let solid = shapes.mass_properties(shape)?;
+    let tonnes_a_cubic_metre = body.density / 1000;
+    body.mass
+        .get_or_insert(math::mul(solid.litres, tonnes_a_cubic_metre));
+    body.centre_of_mass.get_or_insert(solid.centre);
+    if body.inertia_per_mass.is_none() {
+        let moments = solid
+            .gyration
+            .to_array()
+            .map(|radius| math::mul(radius, radius));
+        (body.inertia_per_mass, body.inertia_axes) = (Some(moments.into()), solid.principal);
+    }
+    Ok(())
 }
 
 pub(super) fn material_of(body: &BodyDef) -> Material {

@@ -4,13 +4,18 @@ mod action;
 mod body;
 mod character;
 mod common;
+mod dressing;
 mod engine;
 mod field;
 mod joint;
+mod layers;
+mod looks;
 mod material;
+mod models;
 mod names;
 mod probe;
 mod rules;
+mod scatter;
 mod scene;
 mod shape;
 mod terrain;
@@ -20,10 +25,13 @@ mod vehicle;
 use truestep::WorldDef;
 use truestep_game::LevelDef;
 
-use crate::Baked;
 use crate::error::Result;
 use crate::source::{Allowed, Table};
 use action::Timeline;
+use dressing::Dressing;
+#[cfg(feature = "import")]
+pub(crate) use looks::DEFAULT_MAX_TEXTURE;
+use names::Names;
 use probe::Probes;
 use scene::Scene;
 use vehicle::Vehicle;
@@ -35,6 +43,7 @@ const KEYS: &[&str] = &[
     "material",
     "terrain",
     "body",
+    "scatter",
     "character",
     "vehicle",
     "joint",
@@ -47,12 +56,13 @@ const KEYS: &[&str] = &[
     "rules",
     "driver",
     "capacity",
+    "art",
 ];
 
 /// Tables of the level format whose systems the engine does not have.
 const UNSUPPORTED: &[&str] = &["rope", "cloth", "soft", "fluid", "solid"];
 
-pub(crate) fn bake(root: &Table<'_>) -> Result<Baked> {
+pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {
     for key in UNSUPPORTED {
         if let Some(value) = root.value(key) {
             let cause = format!("[[{key}]] is not supported by this version of Truestep");
@@ -64,6 +74,8 @@ pub(crate) fn bake(root: &Table<'_>) -> Result<Baked> {
     let mut scene = Scene::read(root, world.unwrap_or_default())?;
     let timeline = Timeline::read(root, &mut scene)?;
     let probes = Probes::read(root, &mut scene)?;
+    let dressing = Dressing::read(root, &mut scene, &timeline)?;
+    let labels = [&scene.slots, &scene.joint_names, &probes.names].map(Names::labels);
     let vehicles: Vec<_> = scene.vehicles.iter().map(Vehicle::def).collect();
     let geometries = scene.shapes.geometries();
     let script = rules::script(root, &scene)?;
@@ -86,18 +98,14 @@ pub(crate) fn bake(root: &Table<'_>) -> Result<Baked> {
     level.script = &script;
     level.expiries = &scene.expiries;
     level.rules = rules::rules(root, &scene)?;
-    level.labels = scene.slots.labels();
-    level.joint_labels = scene.joint_names.labels();
-    level.probe_labels = probes.names.labels();
+    [level.labels, level.joint_labels, level.probe_labels] = labels.each_ref().map(Vec::as_slice);
     level.route = &route;
     level.pools = rules::pools(root, &level)?;
 
-    let bytes = level.write(Vec::new());
+    root.log().progress("checking", 0.0);
+    let bytes = dressing.write(level);
     trial::try_out(&bytes, root, &scene, &timeline, &probes)?;
-    Ok(Baked {
-        bytes,
-        dependencies: scene.files(),
-    })
+    Ok(bytes)
 }
 
 fn world(table: &Table<'_>) -> Result<WorldDef> {

@@ -1,5 +1,6 @@
 //! The names by which one table refers to another.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use truestep::limits;
@@ -13,9 +14,9 @@ const MAX_NAME_LENGTH: usize = 200;
 /// The things of one kind in a level, by index: the table, name and colour of each.
 pub(super) struct Names<'a> {
     noun: &'static str,
-    labels: Vec<Label<'a>>,
+    labels: Vec<(Cow<'a, str>, Option<[u8; 3]>)>,
     tables: Vec<Table<'a>>,
-    indices: BTreeMap<&'a str, u32>,
+    indices: BTreeMap<Cow<'a, str>, u32>,
 }
 
 impl<'a> Names<'a> {
@@ -30,30 +31,54 @@ impl<'a> Names<'a> {
 
     /// Takes `count` indices for a table, labels the first of them and returns it.
     pub(super) fn add(&mut self, table: &Table<'a>, count: u32) -> Result<u32> {
+        self.add_as(table, count, "")
+    }
+
+    /// The same, with something after its name.
+    pub(super) fn add_as(&mut self, table: &Table<'a>, count: u32, suffix: &str) -> Result<u32> {
         let (first, most) = (self.labels.len() as u32, *limits::POOL.end());
         if first + count > most {
             return Err(table.error(format_args!("a level may have up to {most} of these")));
         }
-        let name = table.map("name", |name| self.claim(name, first))?;
-        self.labels.push(Label {
-            name: name.unwrap_or_default(),
-            colour: table.map("colour", colour)?,
-        });
+        let name = table.map("name", |name| self.claim(name, suffix, first))?;
+        self.labels.push((
+            name.unwrap_or_default(),
+            table.map("colour", Value::colour)?,
+        ));
         self.labels
-            .resize((first + count) as usize, Label::default());
+            .resize((first + count) as usize, Default::default());
         self.tables.resize(self.labels.len(), *table);
         Ok(first)
     }
 
-    fn claim(&mut self, value: &Value<'a>, index: u32) -> Result<&'a str> {
+    /// Takes an index for what has no table. Nothing that has one may follow.
+    pub(super) fn add_name(&mut self, name: &'static str) {
+        self.indices.insert(name.into(), self.labels.len() as u32);
+        self.labels.push((name.into(), None));
+    }
+
+    pub(super) fn set_colour(&mut self, index: u32, colour: Option<[u8; 3]>) {
+        self.labels[index as usize].1 = colour;
+    }
+
+    fn claim(&mut self, value: &Value<'a>, suffix: &str, index: u32) -> Result<Cow<'a, str>> {
         let name: &str = value.to()?;
         if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) {
             return Err(value.refuse(Allowed(1..=MAX_NAME_LENGTH, "characters")));
         }
-        if self.indices.insert(name, index).is_some() {
+        let name: Cow<'_, str> = if suffix.is_empty() {
+            name.into()
+        } else {
+            [name, suffix].concat().into()
+        };
+        if self.indices.insert(name.clone(), index).is_some() {
             return Err(value.refuse(format_args!("another {} has that name", self.noun)));
         }
         Ok(name)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &str> {
+        self.indices.keys().map(|name| &**name)
     }
 
     pub(super) fn get(&self, name: &str) -> Option<u32> {
@@ -64,7 +89,7 @@ impl<'a> Names<'a> {
     pub(super) fn find(&self, value: &Value<'_>) -> Result<u32> {
         let name: &str = value.to()?;
         self.get(name).ok_or_else(|| {
-            let nearest = suggest::nearest(name, self.indices.keys().copied());
+            let nearest = suggest::nearest(name, self.all());
             let advice = nearest.map(|nearest| format!("; did you mean `{nearest}`?"));
             let (noun, advice) = (self.noun, advice.unwrap_or_default());
             value.refuse(format_args!("no {noun} has that name{advice}"))
@@ -86,20 +111,13 @@ impl<'a> Names<'a> {
         self.tables[index as usize]
     }
 
-    pub(super) fn labels(&self) -> &[Label<'a>] {
-        &self.labels
+    pub(super) fn labels(&self) -> Vec<Label<'_>> {
+        let labels = self.labels.iter();
+        labels
+            .map(|(name, colour)| Label {
+                name,
+                colour: *colour,
+            })
+            .collect()
     }
-}
-
-/// `"#rrggbb"`.
-fn colour(value: &Value<'_>) -> Result<[u8; 3]> {
-    let digits = value
-        .to::<&str>()
-        .ok()
-        .and_then(|text| text.strip_prefix('#'));
-    let digits = digits.filter(|hex| hex.len() == 6 && hex.bytes().all(|c| c.is_ascii_hexdigit()));
-    let packed = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok());
-    let wrong = || value.expected("red, green and blue in hexadecimal, such as \"#e0452f\"");
-    let [_, colour @ ..] = packed.ok_or_else(wrong)?.to_be_bytes();
-    Ok(colour)
 }

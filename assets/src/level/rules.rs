@@ -1,7 +1,9 @@
 //! The tables that fill no slot: `[[input]]`, `[goal]`, `[rules]`, `[driver]` and `[capacity]`.
 
+use std::collections::BTreeMap;
+
 use truestep::query::Posed;
-use truestep::{BodyKind, Capacity, Controls, Real, Vec3, limits, real};
+use truestep::{BodyKind, Capacity, Controls, Real, Shape, Vec3, limits, real};
 use truestep_game::{Cue, GeometryDef, Goal, LevelDef, PoolLimits, Rules, Waypoint};
 
 use super::{Scene, common, engine};
@@ -84,9 +86,16 @@ fn lowest_ground(scene: &Scene<'_>) -> Option<Real> {
         .map(|terrain| terrain.bottom())
         .collect();
     let bodies = scene.bodies.len() - scene.characters.len();
+    // Making a figure checks its geometry, which many bodies may share.
+    let mut figures = BTreeMap::new();
     for body in &scene.bodies[bottoms.len()..bodies] {
         if body.kind != BodyKind::Dynamic && !body.sensor {
-            let posed = Posed::new(scene.shapes.figure(body.shape)?, body.pose).ok()?;
+            let make = || scene.shapes.figure(body.shape);
+            let figure = match body.shape {
+                Shape::Geometry(id) => *figures.entry(id.index()).or_insert_with(make),
+                _ => make(),
+            };
+            let posed = Posed::new(figure?, body.pose).ok()?;
             bottoms.push(posed.bounds()?.low.y);
         }
     }

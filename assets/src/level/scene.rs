@@ -1,8 +1,8 @@
 //! Everything that is in a level's world at step 0.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 
-use truestep::{BodyDef, ForceField, JointDef, Shape, WorldDef};
+use truestep::{BodyDef, ForceField, Geometry, HeightField, JointDef, Real, Shape, WorldDef};
 use truestep_game::{CharacterDef, ContactRule, Expiry, LevelDef};
 
 use super::material::Materials;
@@ -10,7 +10,7 @@ use super::names::Names;
 use super::shape::Shapes;
 use super::terrain::Terrain;
 use super::vehicle::Vehicle;
-use super::{body, character, common, field, joint};
+use super::{body, character, common, field, joint, scatter};
 use crate::error::Result;
 use crate::source::{Table, Value};
 
@@ -18,8 +18,10 @@ pub(super) struct Scene<'a> {
     pub world: WorldDef,
     pub shapes: Shapes<'a>,
     pub terrain: Option<Terrain>,
-    /// By slot: the terrain, the bodies and the characters. Plain terrain has a plane for its shape.
+    /// By slot: the terrain, the bodies, those that are scattered and the characters. Plain terrain has a plane for its shape.
     pub bodies: Vec<BodyDef>,
+    /// For each slot that may have a `look`: how many times as large it is as its table says.
+    pub sizes: BTreeMap<u32, Real>,
     pub vehicles: Vec<Vehicle>,
     pub characters: Vec<CharacterDef>,
     pub contact_rules: Vec<ContactRule>,
@@ -38,6 +40,7 @@ impl<'a> Scene<'a> {
             shapes: Shapes::new(Materials::read(root)?),
             terrain: None,
             bodies: Vec::new(),
+            sizes: BTreeMap::new(),
             vehicles: Vec::new(),
             characters: Vec::new(),
             contact_rules: Vec::new(),
@@ -62,22 +65,32 @@ impl<'a> Scene<'a> {
 
     fn fill_slots(&mut self, root: &Table<'a>) -> Result<()> {
         if let Some(table) = root.get("terrain")? {
-            let terrain = Terrain::read(&table, &self.shapes.materials)?;
+            let terrain = Terrain::read(&table, &mut self.shapes.materials)?;
             let (body, is_plain) = (terrain.body, terrain.is_plain());
             self.terrain = Some(terrain);
-            self.add_body(&table, body)?;
+            self.add_body(&table, body, "")?;
             if !is_plain {
                 self.bake_terrain()?;
             }
         }
         for table in root.tables("body")? {
             let body = body::read(&table, &mut self.shapes, self.terrain.as_ref())?;
-            self.add_body(&table, body)?;
+            self.sizes.insert(self.bodies.len() as u32, Real::ONE);
+            self.add_body(&table, body, "")?;
+        }
+        for (table, index) in root.tables("scatter")?.iter().zip(0..) {
+            for ((body, size), number) in scatter::read(table, index, root, self)?
+                .into_iter()
+                .zip(1..)
+            {
+                self.sizes.insert(self.bodies.len() as u32, size);
+                self.add_body(table, body, &format!("-{number}"))?;
+            }
         }
         for table in root.tables("character")? {
             let slot = self.bodies.len() as u32;
             let (body, def) = character::read(&table, slot, self.terrain.as_ref())?;
-            self.add_body(&table, body)?;
+            self.add_body(&table, body, "")?;
             self.characters.push(def);
         }
         for table in root.tables("vehicle")? {
@@ -89,8 +102,11 @@ impl<'a> Scene<'a> {
         Ok(())
     }
 
-    fn add_body(&mut self, table: &Table<'a>, body: BodyDef) -> Result<()> {
-        let slot = self.slots.add(table, 1)?;
+    /// `suffix` follows its name.
+    fn add_body(&mut self, table: &Table<'a>, body: BodyDef, suffix: &str) -> Result<()> {
+        let slot = self.slots.add_as(table, 1, suffix)?;
+        self.slots
+            .set_colour(slot, self.shapes.materials.finish_of(table)?.colour);
         let step = table.map("lifetime", |value| self.duration(value))?;
         self.expiries.extend(step.map(|step| Expiry { step, slot }));
         self.contact_rules.extend(body::contact_rule(table, slot)?);
@@ -101,6 +117,14 @@ impl<'a> Scene<'a> {
     /// The terrain, if it is no more than bare samples, which take the least room.
     pub(super) fn plain_terrain(&self) -> Option<&Terrain> {
         (self.terrain.as_ref()).filter(|_| self.bodies[0].shape == Shape::Plane)
+    }
+
+    /// The terrain's surface, with its holes.
+    pub(super) fn field(&self) -> Option<HeightField<'_>> {
+        match self.shapes.geometry(self.bodies.first()?.shape) {
+            Some(Geometry::HeightField(field)) => Some(field),
+            _ => self.terrain.as_ref()?.field().ok(),
+        }
     }
 
     /// Makes the terrain a geometry like any other.
@@ -121,11 +145,5 @@ impl<'a> Scene<'a> {
     /// Whether inputs have anything to move.
     pub(super) fn has_player(&self) -> bool {
         !self.vehicles.is_empty() || !self.characters.is_empty()
-    }
-
-    /// The other files that were read.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
-        let height_map = self.terrain.iter().map(|terrain| &terrain.file);
-        height_map.chain(self.shapes.files()).cloned().collect()
     }
 }

@@ -1,12 +1,10 @@
 //! `[terrain]`.
 
-use std::path::PathBuf;
-
 use truestep::{BodyDef, HeightField, Material, Real, Shape, Vec3, real};
 use truestep_game::TerrainDef;
 
 use super::material::{self, Materials};
-use super::{body, engine};
+use super::{body, engine, layers};
 use crate::error::Result;
 use crate::heightmap::HeightMap;
 use crate::source::{Allowed, Table, Value};
@@ -19,6 +17,7 @@ const KEYS: &[&str] = &[
     "patches",
     "name",
     "colour",
+    "shine",
     "groups",
     "mask",
     "report_contacts",
@@ -33,9 +32,10 @@ const DEFAULT_FRICTION: Real = real!(0.8);
 pub(super) struct Terrain {
     pub def: TerrainDef,
     pub samples: Vec<u8>,
-    pub file: PathBuf,
     /// With a plane for its shape: a height field has no handle yet, and the ranges are the same.
     pub body: BodyDef,
+    /// The number of each cell's material, under the patches.
+    cover: Option<Vec<u8>>,
     patches: Vec<Patch>,
 }
 
@@ -47,17 +47,17 @@ pub(super) struct Patch {
 }
 
 impl Terrain {
-    pub(super) fn read(table: &Table<'_>, materials: &Materials<'_>) -> Result<Self> {
-        table.allow(&[KEYS, material::KEYS].concat())?;
+    pub(super) fn read(table: &Table<'_>, materials: &mut Materials<'_>) -> Result<Self> {
+        table.allow(&[KEYS, layers::KEYS, material::KEYS].concat())?;
+        let map = table
+            .require("heightmap")?
+            .file("the height map", HeightMap::read)?;
+        let cover = layers::cover(
+            table,
+            [map.columns, map.rows].map(|count| count as usize - 1),
+            materials,
+        )?;
         let material = materials.over(Material::new().friction(DEFAULT_FRICTION), table)?;
-        let heightmap = table.require("heightmap")?;
-        let file = heightmap.path()?;
-        let map = HeightMap::read(&file).map_err(|cause| {
-            heightmap.error(format_args!(
-                "cannot read the height map {}: {cause}",
-                file.display()
-            ))
-        })?;
         let def = TerrainDef {
             columns: map.columns,
             rows: map.rows,
@@ -70,7 +70,7 @@ impl Terrain {
         let mut terrain = Self {
             def,
             samples: map.samples,
-            file,
+            cover,
             body: plain_body(&def),
             patches: Vec::new(),
         };
@@ -114,14 +114,17 @@ impl Terrain {
 
     /// Whether its [`TerrainDef`] says all that there is to it.
     pub(super) fn is_plain(&self) -> bool {
-        self.patches.is_empty() && self.body == plain_body(&self.def)
+        self.cover.is_none() && self.patches.is_empty() && self.body == plain_body(&self.def)
     }
 
     /// Its bytes as a geometry, with every material of the level, for actions to use.
     pub(super) fn build(&self, materials: &Materials<'_>, table: &Table<'_>) -> Result<Vec<u8>> {
         let TerrainDef { columns, rows, .. } = self.def;
         let width = columns as usize - 1;
-        let mut cells = vec![0; width * (rows as usize - 1)];
+        let mut cells = self
+            .cover
+            .clone()
+            .unwrap_or_else(|| vec![0; width * (rows as usize - 1)]);
         for &Patch { first, last, cell } in &self.patches {
             for row in cells
                 .chunks_mut(width)
@@ -139,7 +142,7 @@ impl Terrain {
         Ok(bytes)
     }
 
-    fn field(&self) -> std::result::Result<HeightField<'_>, truestep::Error> {
+    pub(super) fn field(&self) -> std::result::Result<HeightField<'_>, truestep::Error> {
         HeightField::new(self.def.height_field(0), &self.samples)
     }
 
@@ -193,7 +196,7 @@ fn cell(value: &Value<'_>) -> Result<[Real; 2]> {
     }
 }
 
-fn heights(value: &Value<'_>) -> Result<[Real; 2]> {
+pub(super) fn heights(value: &Value<'_>) -> Result<[Real; 2]> {
     match value.to::<[Real; 2]>()? {
         [black, white] if black <= white => Ok([black, white]),
         _ => {

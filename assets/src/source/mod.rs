@@ -1,6 +1,7 @@
 //! A TOML file whose every value remembers where it stands.
 
 mod decimal;
+mod log;
 pub(crate) mod suggest;
 mod table;
 pub(crate) mod text;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+pub(crate) use log::Log;
 pub(crate) use table::Table;
 pub(crate) use value::{Allowed, Value};
 
@@ -19,16 +21,24 @@ use crate::error::{BakeError, Result};
 const MAX_BYTES: usize = 64 << 20;
 
 /// The keys whose values name files.
-const PATH_KEYS: [&str; 2] = ["heightmap", "file"];
+const PATH_KEYS: [&str; 6] = [
+    "heightmap",
+    "detail",
+    "photo",
+    "cover",
+    "density_map",
+    "file",
+];
 
 pub(crate) struct Source<'a> {
     path: &'a Path,
     text: String,
+    log: &'a Log<'a>,
 }
 
 impl<'a> Source<'a> {
     /// Bytes of an unknown encoding are harmless in a comment, and refused in a string.
-    pub(crate) fn decode(path: &'a Path, bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn decode(path: &'a Path, bytes: &[u8], log: &'a Log<'a>) -> Result<Self> {
         let refuse = |cause: String| BakeError::in_file(path, cause);
         if bytes.len() > MAX_BYTES {
             let most = MAX_BYTES >> 20;
@@ -37,7 +47,7 @@ impl<'a> Source<'a> {
         let text = text::decode(bytes).ok_or_else(|| {
             refuse("this is neither a level's source (TOML text) nor a baked level".into())
         })?;
-        Ok(Self { path, text })
+        Ok(Self { path, text, log })
     }
 
     pub(crate) fn parse(&self) -> Result<DeTable<'_>> {

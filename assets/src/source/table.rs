@@ -6,7 +6,7 @@ use toml::de::DeTable;
 use truestep::Real;
 
 use super::value::FromValue;
-use super::{Allowed, Source, Value, suggest};
+use super::{Allowed, Log, Source, Value, suggest};
 use crate::error::{BakeError, Result};
 
 #[derive(Clone, Copy)]
@@ -48,6 +48,21 @@ impl<'a> Table<'a> {
     pub(crate) fn value(&self, key: &str) -> Option<Value<'a>> {
         let (key, value) = self.entries.get_key_value(key)?;
         Some(Value::new(self.source, key.get_ref(), value))
+    }
+
+    /// Each key and its value, in the order of the keys' text.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
+        let (source, entries) = (self.source, self.entries.iter());
+        entries.map(move |(key, value)| {
+            (
+                key.get_ref().as_ref(),
+                Value::new(source, key.get_ref(), value),
+            )
+        })
+    }
+
+    pub(crate) fn log(&self) -> &'a Log<'a> {
+        self.source.log
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {

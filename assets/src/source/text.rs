@@ -16,3 +16,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
     let text = text.trim_start_matches('\u{feff}');
     (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
+
+/// Reads `#rrggbb`.
+pub(crate) fn colour(text: &str) -> Option<[u8; 3]> {
+    let digits = text
+        .strip_prefix('#')
+        .filter(|hex| hex.len() == 6 && hex.bytes().all(|c| c.is_ascii_hexdigit()));
+    let [_, colour @ ..] = u32::from_str_radix(digits?, 16).ok()?.to_be_bytes();
+    Some(colour)
+}
+
+/// Writes it.
+pub(crate) fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

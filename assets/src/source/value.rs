@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 use toml::de::DeValue;
 use truestep::{Real, Vec3};
 
-use super::{Source, Table, decimal, suggest};
+use super::{Log, Source, Table, decimal, suggest, text};
 use crate::error::{BakeError, Result};
+use crate::{Outcome, files};
 
 /// The most characters of a value that a message repeats.
 const QUOTE_WIDTH: usize = 60;
@@ -116,6 +117,12 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// `"#rrggbb"`.
+    pub(crate) fn colour(&self) -> Result<[u8; 3]> {
+        let wrong = || self.expected("red, green and blue in hexadecimal, such as \"#e0452f\"");
+        self.to().ok().and_then(text::colour).ok_or_else(wrong)
+    }
+
     pub(crate) fn items(&self) -> Option<Vec<Self>> {
         let items = self.value.get_ref().as_array()?.iter();
         Some(items.map(|value| Self { value, ..*self }).collect())
@@ -141,18 +148,38 @@ impl<'a> Value<'a> {
             .collect()
     }
 
-    /// A path relative to the source file, with either kind of slash.
+    /// A path relative to the source file, with either kind of slash and in any letter case.
     pub(crate) fn path(&self) -> Result<PathBuf> {
         let folder = self.source.path.parent().unwrap_or(self.source.path);
         let locate = |text: &str| folder.join(text.replace("\\\\", "/").replace('\\', "/"));
         let unescaped = locate(self.to()?);
         // In "maps\terrain.png" the author means a separator, where TOML reads a tab.
         let as_written = locate(self.written().trim_matches(['"', '\'']));
-        Ok(if unescaped.is_file() {
-            unescaped
-        } else {
-            as_written
+        let found = [&unescaped, &as_written]
+            .into_iter()
+            .find_map(|path| files::in_any_case(path));
+        let path = found.unwrap_or(as_written);
+        self.log().depend_on(&path);
+        Ok(path)
+    }
+
+    /// What `read` makes of the file at this path, which is `what`.
+    pub(crate) fn file<T>(
+        &self,
+        what: &str,
+        read: impl FnOnce(&Path, &mut dyn FnMut(f64)) -> Outcome<T>,
+    ) -> Result<T> {
+        let path = self.path()?;
+        read(&path, &mut |share| self.log().progress("reading", share)).map_err(|cause| {
+            self.error(format_args!(
+                "cannot read {what} {}: {cause}",
+                path.display()
+            ))
         })
+    }
+
+    pub(crate) fn log(&self) -> &'a Log<'a> {
+        self.source.log
     }
 
     fn written(&self) -> &'a str {

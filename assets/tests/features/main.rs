@@ -1,7 +1,11 @@
 //! Each key of a shape, a joint, a field, an action or a probe reaches the engine.
 
+mod decomposition;
+mod layers;
+mod looks;
 mod mechanisms;
 mod mistakes;
+mod scatter;
 mod shapes;
 #[path = "../support/mod.rs"]
 mod support;

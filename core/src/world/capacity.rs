@@ -187,7 +187,16 @@ impl Capacity {
         self.words() * size_of::<u64>()
     }
 
-    /// The same in `u64`s, for `vec![0; capacity.words()]`.
+    /// What [`bytes`](Self::bytes) gives on a target with no vector lanes, such as any microcontroller.
+    #[must_use]
+    pub const fn bytes_on_a_chip(&self) -> usize {
+        match self.words() {
+            0 => 0,
+            words => (words - store::words_for_lanes(self)) * size_of::<u64>(),
+        }
+    }
+
+    /// [`bytes`](Self::bytes) in `u64`s, for `vec![0; capacity.words()]`.
     #[must_use]
     pub const fn words(&self) -> usize {
         if self.first_too_large().is_some() {

@@ -79,6 +79,12 @@ const fn row_count(contacts: usize) -> usize {
     contacts + colours * (MAX_WIDTH - 1) + (MAX_WIDTH > 1) as usize
 }
 
+/// How many of [`words`] a target with no vector lanes does without.
+pub(super) const fn words_for_lanes(capacity: &Capacity) -> usize {
+    let contacts = capacity.max_contacts() as usize;
+    words_of::<Rows>(row_count(contacts)) - words_of::<Rows>(contacts)
+}
+
 #[inline(always)]
 fn take<'a, T: Pod>(rest: &mut &'a [u64], count: usize) -> &'a [T] {
     let (words, after) = rest.split_at(words_of::<T>(count));

@@ -27,8 +27,10 @@ pub fn hex(hash: u64) -> String {
 
 /// Names and their values, in two columns.
 pub fn table<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let width = rows.iter().map(|row| row.0.len()).fold(10, usize::max);
     let lines = rows
-        .into_iter()
-        .map(|(name, value)| format!("{name:11} {value}"));
+        .iter()
+        .map(|(name, value)| format!("{name:width$}  {value}"));
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use truestep_assets::import::{self, Imported, Place, Settings, UpAxis};
+use truestep_assets::import::{self, Imported, LegendEntry, Place, Settings, UpAxis};
 use truestep_host::OutputFolder;
 
 use crate::reading::{self, number};
@@ -14,7 +14,7 @@ use crate::{Result, console, progress};
                         letters: 57.7N,11.9E or 429400E,5150600N. On a mesh it is its own X,Z, or X,Y with --up z."
 )]
 pub struct Arguments {
-    /// A GeoTIFF, an Esri ASCII grid, an SRTM .hgt or .hgt.zip, a PNG or an OBJ file
+    /// A GeoTIFF, an Esri ASCII grid, an SRTM .hgt or .hgt.zip, a PNG, or an OBJ, glTF or GLB file
     file: PathBuf,
     /// The folder to write the level in
     #[arg(long, value_name = "DIR")]
@@ -37,6 +37,23 @@ pub struct Arguments {
     /// Resample to cells of this size [default: the file's, where that fits]
     #[arg(long, value_name = "METRES", value_parser = number, allow_negative_numbers = true)]
     resample: Option<f64>,
+    /// Draw the ground at the file's own resolution, over the coarser cells of --resample
+    #[arg(long, requires = "resample")]
+    detail: bool,
+    /// An aerial photo to lay over the ground: PNG, JPEG or GeoTIFF
+    #[arg(long, value_name = "FILE")]
+    photo: Option<PathBuf>,
+    /// A land cover, which gives the ground its materials: a picture, or a grid of class numbers
+    #[arg(long, value_name = "FILE")]
+    cover: Option<PathBuf>,
+    /// What its colours or classes are, such as '#0064c8=water,#ffff4c=sand' or 80=water,60=sand
+    #[arg(
+        long,
+        value_name = "KEY=MATERIAL",
+        value_delimiter = ',',
+        requires = "cover"
+    )]
+    legend: Vec<LegendEntry>,
     /// Multiply all lengths
     #[arg(long, value_name = "FACTOR", value_parser = number, allow_negative_numbers = true)]
     scale: Option<f64>,
@@ -64,6 +81,8 @@ impl Arguments {
         (settings.start, settings.goal, settings.crop) = (self.start, self.goal, self.crop);
         (settings.resample, settings.up) = (self.resample, self.up);
         (settings.scale, settings.exaggerate) = (self.scale, self.exaggerate);
+        (settings.photo, settings.detail) = (self.photo.clone(), self.detail);
+        (settings.cover, settings.legend) = (self.cover.clone(), self.legend.clone());
         settings
     }
 }
@@ -72,10 +91,10 @@ pub fn run(arguments: &Arguments) -> Result {
     let Arguments {
         file, out, force, ..
     } = arguments;
-    let folder = OutputFolder::claim(out, &import::file_names(file), file, *force)?;
+    let folder = OutputFolder::claim(out, &import::FILE_NAMES, *force)?;
     let imported =
         progress::showing(|progress| import::import(file, &arguments.settings(), progress))?;
-    folder.write(&imported.files)?;
+    folder.write(&imported.files, &imported.sources)?;
     for note in &imported.notes {
         console::tell("note", note);
     }
@@ -89,6 +108,10 @@ fn summary(imported: &Imported) -> [(&'static str, String); 6] {
         (imported.samples, imported.cell, imported.heights);
     let (wide, deep) = (east * (columns - 1) as f64, south * (rows - 1) as f64);
     let place = |[x, z]: [f64; 2]| format!("x {x:.1}, z {z:.1}");
+    let limit = match imported.has_cover {
+        true => "what the jeep can climb on its material".into(),
+        false => format!("{:.0} degrees", import::steepest_climb_degrees()),
+    };
     let route = imported.route.map(|route| {
         format!(
             "{:.0} m, at up to {:.0} degrees",
@@ -105,11 +128,7 @@ fn summary(imported: &Imported) -> [(&'static str, String); 6] {
         ("heights", format!("{low:.2} to {high:.2} m")),
         (
             "too steep",
-            format!(
-                "{:.1}% of it is over {:.0} degrees",
-                100.0 * imported.too_steep,
-                import::steepest_climb_degrees()
-            ),
+            format!("{:.1}% of it is over {limit}", 100.0 * imported.too_steep),
         ),
         ("start", place(imported.start)),
         ("flag", imported.goal.map_or("none".into(), place)),

@@ -11,7 +11,7 @@ use crate::{Result, console, progress, reading};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An elevation file, a height map, an OBJ file, a level or a replay
+    /// An elevation file, a height map, an OBJ or glTF file, a level or a replay
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let facts = match kind {
         Some(SourceKind::Mesh) => of_mesh(MeshMeasures::read(file)?),
         Some(_) => of_survey(file, arguments)?,
-        None => match Opened::open(file)? {
+        None => match progress::showing(|progress| Opened::open(file, progress))? {
             Opened::Level(level) => of_level(&level.parse()?),
             Opened::Replay(replay) => of_replay(&replay.parse()?),
         },
@@ -102,13 +102,22 @@ fn of_mesh(mesh: MeshMeasures) -> Value {
     let [min, max] = mesh
         .bounds
         .map(|corner| corner.map(|part| (part * 1e9).round() / 1e9 + 0.0));
+    mesh.notes
+        .iter()
+        .for_each(|note| console::tell("note", note));
+    let numbers = |vector: truestep::Vec3| vector.to_array().map(|part| part.to_num::<f64>());
+    let tidy = |number: f64| rounded((number * 1e7).round() / 1e7) + 0.0;
     json!({
-        "format": "OBJ",
+        "format": mesh.format,
         "triangles": mesh.triangles,
         "min": min,
         "max": max,
         "area": rounded(mesh.area),
         "volume": mesh.volume.map(rounded),
+        "centre_of_mass": mesh.mass.map(|mass| numbers(mass.centre).map(tidy)),
+        "inertia_per_mass": mesh.mass.map(|mass| numbers(mass.gyration).map(|radius| rounded(radius * radius))),
+        "objects": mesh.objects,
+        "materials": mesh.materials,
     })
 }
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use truestep_host::{Options, Session};
 
 use crate::play::{self, PlayError};
-use crate::{Result, console, run};
+use crate::{Result, console, progress, run};
 
 /// Plays a level in a window.
 pub fn level(level: &Path, options: &Options) -> Result {
-    let mut session = Session::open(level, options)?;
-    if let Some(note) = session.note() {
+    let mut session =
+        progress::showing(|progress| Session::open_showing(level, options, progress))?;
+    for note in session.notes() {
         console::tell("note", note);
     }
     match play::window(&mut session) {

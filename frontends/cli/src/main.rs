@@ -3,6 +3,7 @@
 mod bake;
 mod console;
 mod diff;
+mod footprint;
 mod import;
 mod inspect;
 mod launch;
@@ -12,6 +13,7 @@ mod progress;
 mod reading;
 mod report;
 mod run;
+mod size;
 mod trace;
 mod verify;
 
@@ -50,7 +52,7 @@ enum Command {
     Verify(verify::Arguments),
     /// Name the first step, body and field at which two replays part
     Diff(diff::Arguments),
-    /// Bake a level's source into the file that devices read
+    /// Bake a level's source into the file that devices read, and report its RAM and flash
     Bake(bake::Arguments),
     /// Turn an elevation file or a terrain mesh into a level, ready to drive
     Import(Box<import::Arguments>),

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use truestep_assets::import::Progress;
+use truestep_assets::Progress;
 
 const PATIENCE: Duration = Duration::from_millis(200);
 const TICKS: u64 = 1000;

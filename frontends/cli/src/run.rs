@@ -9,7 +9,7 @@ use truestep_levels::Driver;
 
 use crate::report::{self, Report};
 use crate::trace::Trace;
-use crate::{LEVEL_HELP, Result, console, play};
+use crate::{LEVEL_HELP, Result, console, play, progress};
 
 const DEFAULT_SECONDS: u64 = 10;
 /// The test driver gets this many seconds, and one for each metre of its route.
@@ -66,8 +66,10 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
-    let mut session = Session::open(&arguments.level, &arguments.options)?;
-    if let Some(note) = session.note() {
+    let mut session = progress::showing(|progress| {
+        Session::open_showing(&arguments.level, &arguments.options, progress)
+    })?;
+    for note in session.notes() {
         console::tell("note", note);
     }
     let has_route = session.game().level().route().next().is_some();

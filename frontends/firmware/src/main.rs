@@ -1,6 +1,6 @@
 //! Plays replays from flash and compares the hash of every step with the recorded one.
 //!
-//! The image holds the golden replays, or the recording that `TRUESTEP_REPLAY` named at build time.
+//! The image holds the golden replays, or the recordings that `TRUESTEP_REPLAY` listed at build time.
 //! RAM that a world leaves over is used to roll it back now and then.
 //!
 //! It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
@@ -32,14 +32,17 @@ fn main() -> ! {
         any_same |= verdict == Verdict::Same;
         any_failed |= verdict == Verdict::Failed;
     }
-    defmt::info!("stack={=usize}", ram::stack_high_water());
+    let (stack, reserved) = (
+        ram::stack_high_water(),
+        ram::stack_bytes() + ram::static_bytes(),
+    );
+    defmt::info!("stack={=usize} reserved={=usize}", stack, reserved);
     exit(any_same && !any_failed)
 }
 
 #[cfg(recording)]
 fn replays() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    let bytes: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recording"));
-    [("recording", bytes)].into_iter()
+    include!(concat!(env!("OUT_DIR"), "/recordings.rs")).into_iter()
 }
 
 #[cfg(not(recording))]
@@ -49,20 +52,30 @@ fn replays() -> impl Iterator<Item = (&'static str, &'static [u8])> {
         .map(|level| (level.name, level.golden))
 }
 
+#[cfg(feature = "built-in")]
+fn built_in(level: &str) -> Option<&'static [u8]> {
+    truestep_levels::find(level).map(|level| level.baked)
+}
+
+#[cfg(not(feature = "built-in"))]
+fn built_in(_: &str) -> Option<&'static [u8]> {
+    None
+}
+
 /// Returns `None`, having logged why, if the replay cannot start.
 fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict> {
     let replay = or_log(name, Replay::parse(bytes))?;
     let level = match replay.level() {
         ReplayLevel::Embedded(level) => level,
         ReplayLevel::BuiltIn(level) => {
-            let built_in = truestep_levels::find(level).ok_or("its level is not built in");
-            or_log(name, Level::parse(or_log(name, built_in)?.baked))?
+            let baked = built_in(level).ok_or("its level is not built in");
+            or_log(name, Level::parse(or_log(name, baked)?))?
         }
     };
     let (needs, has) = (level.capacity().bytes(), size_of_val(block));
     if needs > has {
         defmt::warn!(
-            "replay={0=str} needs={1=usize}: its world takes {1=usize} bytes of RAM, and {2=usize} are free",
+            "replay={0=str} ram={1=usize} free={2=usize}: its world takes {1=usize} bytes of RAM, and {2=usize} are free",
             name,
             needs,
             has
@@ -78,8 +91,9 @@ fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict>
     match result {
         Ok(()) => {
             defmt::info!(
-                "replay={=str} lanes={=str} steps={=u64} hash={=u64:016x}",
+                "replay={=str} ram={=usize} lanes={=str} steps={=u64} hash={=u64:016x}",
                 name,
+                needs,
                 lanes,
                 steps,
                 hash

@@ -22,6 +22,7 @@ mod options;
 mod output;
 mod playback;
 mod session;
+mod watch;
 
 pub use diff::{BodyDifference, Difference};
 pub use error::Error;
@@ -29,4 +30,4 @@ pub use folder::OutputFolder;
 pub use load::{Bytes, HostGame, LoadedLevel, LoadedReplay, Opened, first_level};
 pub use options::{LaneChoice, Options, PlayArgs};
 pub use output::{Output, refuse_overwriting, write_whole};
-pub use session::Session;
+pub use session::{Reload, Session};

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use truestep::Lanes;
+use truestep::{Capacity, Lanes};
+use truestep_assets::Progress;
 use truestep_game::{FileKind, Game, Level, Replay, ReplayLevel};
 use truestep_levels::BuiltIn;
 
@@ -36,6 +37,8 @@ pub struct LoadedLevel {
     pub bytes: Bytes,
     /// The files that were read for it.
     pub files: Vec<PathBuf>,
+    /// What the baker had to say about it.
+    pub notes: Vec<String>,
 }
 
 /// What a `LEVEL` argument can turn out to be.
@@ -53,7 +56,7 @@ impl Opened {
     /// # Errors
     ///
     /// If there is no such level or file, or it cannot be read or baked.
-    pub fn open(argument: &Path) -> Result<Self> {
+    pub fn open(argument: &Path, progress: Progress<'_>) -> Result<Self> {
         if let Some(built_in) = argument.to_str().and_then(truestep_levels::find) {
             return Ok(Self::Level(LoadedLevel::built_in(built_in)));
         }
@@ -65,13 +68,13 @@ impl Opened {
             return Err(unknown_level(&path));
         }
         let mut bytes = read(&path)?;
-        let mut files = vec![path.clone()];
+        let (mut files, mut notes) = (vec![path.clone()], Vec::new());
         if FileKind::of(&bytes) == Some(FileKind::Replay) {
             return Ok(Self::Replay(LoadedReplay::from_file(path, bytes)));
         }
         if FileKind::of(&bytes).is_none() {
-            let baked = truestep_assets::bake_source(&path, &bytes)?;
-            bytes = baked.bytes;
+            let baked = truestep_assets::bake_with_progress(&path, &bytes, progress)?;
+            (bytes, notes) = (baked.bytes, baked.notes);
             files.extend(baked.dependencies);
         }
         let (label, bytes) = (path, bytes.into());
@@ -79,6 +82,7 @@ impl Opened {
             label,
             bytes,
             files,
+            notes,
         }))
     }
 }
@@ -90,7 +94,16 @@ impl LoadedLevel {
     ///
     /// If there is no such level, or it cannot be read, baked or parsed.
     pub fn open(argument: &Path) -> Result<Self> {
-        match Opened::open(argument)? {
+        Self::open_showing(argument, &mut |_, _| {})
+    }
+
+    /// The same as [`open`](Self::open), for a source that may take long to bake.
+    ///
+    /// # Errors
+    ///
+    /// As for that.
+    pub fn open_showing(argument: &Path, progress: Progress<'_>) -> Result<Self> {
+        match Opened::open(argument, progress)? {
             Opened::Level(level) => level.parse().map(drop).map(|()| level),
             Opened::Replay(_) => Err(Error::new(argument, "this is a replay, not a level")),
         }
@@ -101,6 +114,7 @@ impl LoadedLevel {
             label: level.name.into(),
             bytes: level.baked.into(),
             files: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -119,7 +133,19 @@ impl LoadedLevel {
     ///
     /// If the engine refuses the level, or there is no memory for its pools.
     pub fn start(&self, lanes: LaneChoice) -> Result<HostGame> {
-        let capacity = self.parse()?.host_capacity();
+        self.start_with(self.parse()?.host_capacity(), lanes)
+    }
+
+    /// The same with the pools that a chip would have.
+    ///
+    /// # Errors
+    ///
+    /// As for [`start`](Self::start).
+    pub fn start_as_on_a_chip(&self) -> Result<HostGame> {
+        self.start_with(self.parse()?.capacity(), LaneChoice::Scalar)
+    }
+
+    fn start_with(&self, capacity: Capacity, lanes: LaneChoice) -> Result<HostGame> {
         let mut memory = Vec::new();
         memory.try_reserve_exact(capacity.words()).map_err(|_| {
             let size = capacity.bytes() >> 20;
@@ -219,6 +245,7 @@ impl LoadedReplay {
             label: self.label.clone(),
             bytes,
             files: Vec::new(),
+            notes: Vec::new(),
         })
     }
 }

@@ -1,8 +1,10 @@
 //! A level in play, with its replay and its recording.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use truestep::StepReport;
+use truestep_assets::Progress;
 use truestep_game::{Input, Recorder, ReplayLevel, SIMULATION_REVISION};
 
 use crate::error::{Error, Result};
@@ -10,6 +12,19 @@ use crate::load::{HostGame, LoadedLevel, LoadedReplay, Opened};
 use crate::options::Options;
 use crate::output::{Output, refuse_overwriting, unused_beside, write_whole};
 use crate::playback::Playback;
+use crate::watch::Watch;
+
+/// What came of a change to a level's files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Reload {
+    /// Only its looks or its names changed, so the game goes on.
+    Restyled,
+    /// The game is at step 0 of the new level. The recording of the old one was written to this path.
+    Restarted(Option<PathBuf>),
+    /// The old level goes on.
+    Failed(Error),
+}
 
 /// A game as a program runs it: driven by a player or a replay, and perhaps recorded.
 pub struct Session {
@@ -20,6 +35,7 @@ pub struct Session {
     recorder: Option<Recorder<Vec<u8>>>,
     /// Whether an attempt before a restart has taken the recording's path.
     has_recorded: bool,
+    watch: Option<Watch>,
 }
 
 impl Session {
@@ -30,8 +46,22 @@ impl Session {
     /// If a file is missing or wrong, the replay is of another level, or the recording could not
     /// be written. That is found out now, and not after the drive.
     pub fn open(level: &Path, options: &Options) -> Result<Self> {
-        let (level, replay) = load(level, options)?;
-        let session = Self::start(level, replay, options.clone())?;
+        Self::open_showing(level, options, &mut |_, _| {})
+    }
+
+    /// The same as [`open`](Self::open), for a source that may take long to bake.
+    ///
+    /// # Errors
+    ///
+    /// As for that.
+    pub fn open_showing(level: &Path, options: &Options, progress: Progress<'_>) -> Result<Self> {
+        let (level, replay) = load(level, options, progress)?;
+        // A replay is of one version of its level.
+        let watch = Watch::of(&level).filter(|_| replay.is_none());
+        let session = Self {
+            watch,
+            ..Self::start(level, replay, options.clone())?
+        };
         if let Some(path) = &options.record {
             if session.is_posed() {
                 let cause = "a replay from another simulation revision cannot be recorded again";
@@ -56,6 +86,7 @@ impl Session {
                 .as_ref()
                 .map(|_| Recorder::new(&game, Vec::new())),
             has_recorded: false,
+            watch: None,
             level,
             options,
             game,
@@ -69,19 +100,52 @@ impl Session {
     ///
     /// If the recording cannot be written, or memory has run out. The session is then as it was.
     pub fn restart(&mut self) -> Result<Option<PathBuf>> {
+        self.restart_on(self.level.clone())
+    }
+
+    fn restart_on(&mut self, level: LoadedLevel) -> Result<Option<PathBuf>> {
         let replay = self
             .playback
             .as_ref()
             .map(|playback| playback.source.clone());
-        let mut next = Self::start(self.level.clone(), replay, self.options.clone())?;
+        let mut next = Self::start(level, replay, self.options.clone())?;
         next.has_recorded = self.has_recorded || self.game.steps() > 0;
         let written = if self.game.steps() > 0 {
             self.write_recording()?
         } else {
             None
         };
+        next.watch = self.watch.take();
         *self = next;
         Ok(written)
+    }
+
+    /// Follows the level's files. Call it every frame, with the time since the last call: it never waits for a bake.
+    pub fn reload_if_changed(&mut self, elapsed: Duration) -> Option<Reload> {
+        let level = self.watch.as_mut()?.poll(elapsed)?;
+        let reload = level.and_then(|level| match self.carried_over_to(&level) {
+            Some(game) => {
+                (self.level, self.game) = (level, game);
+                Ok(Reload::Restyled)
+            }
+            None => self.restart_on(level).map(Reload::Restarted),
+        });
+        Some(reload.unwrap_or_else(Reload::Failed))
+    }
+
+    /// The game as it stands, on a level that simulates alike.
+    fn carried_over_to(&self, level: &LoadedLevel) -> Option<HostGame> {
+        let (old, new) = (self.game.level(), level.parse().ok()?);
+        if old.simulation_id() != new.simulation_id() || old.host_capacity() != new.host_capacity()
+        {
+            return None;
+        }
+        let (mut game, mut state) = (
+            level.start(self.options.lanes).ok()?,
+            vec![0; self.game.snapshot_len()],
+        );
+        self.game.snapshot(&mut state).ok()?;
+        game.restore(&state).ok().map(|()| game)
     }
 
     /// Takes one step. While a replay lasts, its input replaces `input`.
@@ -151,8 +215,17 @@ impl Session {
         Some(self.playback.as_ref()?.remaining(self.game.steps()))
     }
 
-    /// Something that the user should be told before play begins.
-    pub fn note(&self) -> Option<String> {
+    /// What the user should be told before play begins.
+    pub fn notes(&self) -> Vec<String> {
+        self.level
+            .notes
+            .iter()
+            .cloned()
+            .chain(self.note())
+            .collect()
+    }
+
+    fn note(&self) -> Option<String> {
         // An empty source is a valid level, and more often an export that failed.
         if self.game.world().bodies().next().is_none() {
             return Some(format!(
@@ -185,8 +258,12 @@ impl Session {
     }
 }
 
-fn load(argument: &Path, options: &Options) -> Result<(LoadedLevel, Option<LoadedReplay>)> {
-    let level = match Opened::open(argument)? {
+fn load(
+    argument: &Path,
+    options: &Options,
+    progress: Progress<'_>,
+) -> Result<(LoadedLevel, Option<LoadedReplay>)> {
+    let level = match Opened::open(argument, progress)? {
         Opened::Replay(_) if options.demo || options.replay.is_some() => {
             return Err(Error::new(argument, "this is a replay, not a level"));
         }

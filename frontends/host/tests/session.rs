@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use truestep_game::{Input, Replay};
-use truestep_host::{Options, Session};
+use truestep_host::{Options, Reload, Session};
 
 const FULL_THROTTLE: Input = Input::new(127, 0, 0);
 
@@ -61,4 +62,65 @@ fn a_replay_drives_until_it_ends_and_then_the_player_does() {
     let mut straight = Session::open("minnesota".as_ref(), &Options::default()).unwrap();
     drive(&mut straight, 30);
     assert_eq!(replayed.hash(), straight.hash());
+}
+
+/// Looks as a window would, until something comes of it.
+fn reload(session: &mut Session) -> Reload {
+    let look = || {
+        std::thread::sleep(Duration::from_millis(1));
+        session.reload_if_changed(Duration::from_secs(1))
+    };
+    let mut looks = std::iter::repeat_with(look).take(60_000);
+    looks.find_map(|reload| reload).expect("no reload")
+}
+
+#[test]
+fn a_change_of_looks_keeps_the_game_one_of_physics_restarts_it_and_a_mistake_does_neither() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let write = |keys| {
+        fs::write(
+            path("a.toml"),
+            format!("[[body]]\nshape = {{ type = 'plane' }}\n[[vehicle]]\n{keys}"),
+        )
+        .unwrap()
+    };
+    write("");
+    let options = Options {
+        record: Some(path("drive.replay")),
+        ..Options::default()
+    };
+    let mut session = Session::open(&path("a.toml"), &options).unwrap();
+    drive(&mut session, 9);
+    let hash = session.hash();
+    assert!((0..5).all(|_| session.reload_if_changed(Duration::from_secs(1)).is_none()));
+
+    write("colour = '#010203'");
+    assert!(matches!(reload(&mut session), Reload::Restyled));
+    assert_eq!(
+        (session.hash(), session.game().level().colour(1)),
+        (hash, Some([1, 2, 3]))
+    );
+
+    write("[[body]]\nshape = { type = 'mesh', file = 'rock.obj' }\nkind = 'static'");
+    let failed = reload(&mut session);
+    assert!(matches!(&failed, Reload::Failed(error) if error.to_string().contains("rock.obj")));
+    drive(&mut session, 1);
+
+    // The source is as it was. What changes is the file that it lacked.
+    fs::write(path("rock.obj"), "v 9 0 0\nv 9 1 0\nv 9 0 1\nf 1 2 3").unwrap();
+    assert!(matches!(reload(&mut session), Reload::Restarted(Some(_))));
+    assert_eq!(
+        (
+            session.game().steps(),
+            session.game().world().bodies().count()
+        ),
+        (0, 7)
+    );
+    assert_eq!(
+        Replay::parse(&fs::read(path("drive.replay")).unwrap())
+            .unwrap()
+            .len(),
+        10
+    );
 }

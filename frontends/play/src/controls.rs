@@ -79,7 +79,7 @@ pub struct Gamepad {
 #[derive(Debug)]
 pub(crate) struct Controls {
     /// Steps a second.
-    rate: f32,
+    pub rate: f32,
     held: u32,
     /// Keys pressed since the last step. A tap counts even if it ended before that step ran.
     tapped: u32,

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::f32::consts::FRAC_PI_2;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::TERM_SIGNALS;
 use truestep::{Clock, Vehicle};
 use truestep_game::Outcome;
-use truestep_host::{HostGame, Session};
+use truestep_host::{HostGame, Reload, Session};
 use truestep_render::{Camera, Hud, Moment, PastPose, Scene};
 
 use crate::controls::Controls;
@@ -140,25 +141,28 @@ pub struct Play<'a> {
     /// Whether the player has asked for the keys, or to hide them.
     help: Option<bool>,
     has_quit: bool,
+    /// Whether the level's files have changed to something that does not bake.
+    is_outdated: bool,
 }
 
 impl<'a> Play<'a> {
     /// Starts from wherever the session is.
     pub fn new(session: &'a mut Session) -> Self {
-        let slots = session.game().level().host_capacity().max_bodies() as usize;
-        let rate = session.game().rate();
+        let (controls, (clock, past)) =
+            (Controls::new(session.game().rate()), fresh(session.game()));
         Self {
             session,
-            controls: Controls::new(rate),
-            clock: Clock::new(rate).max_catch_up(rate.div_ceil(CATCH_UP_PER_SECOND)),
+            controls,
+            clock,
             meter: Meter::default(),
-            past: vec![PastPose::default(); slots],
+            past,
             camera: Camera::new(),
             undrawn: Duration::ZERO,
             painter: Painter::default(),
             pause: None,
             help: None,
             has_quit: false,
+            is_outdated: false,
         }
     }
 
@@ -206,12 +210,7 @@ impl<'a> Play<'a> {
     fn restart(&mut self) {
         match self.session.restart() {
             Ok(recording) => {
-                if let Some(path) = recording {
-                    let _ = writeln!(io::stdout(), "recorded {}", path.display());
-                }
-                self.past.fill(PastPose::default());
-                self.controls.settle();
-                self.camera.cut();
+                self.begin_again(recording);
                 self.pause = None;
             }
             // The attempt is still in memory, and the player can make room and try again.
@@ -222,11 +221,42 @@ impl<'a> Play<'a> {
         }
     }
 
-    /// Runs the steps that fall due in the time since the last call.
+    fn begin_again(&mut self, recording: Option<PathBuf>) {
+        if let Some(path) = recording {
+            let _ = writeln!(io::stdout(), "recorded {}", path.display());
+        }
+        (self.clock, self.past) = fresh(self.session.game());
+        self.controls.rate = self.session.game().rate() as f32;
+        self.controls.settle();
+        self.camera.cut();
+    }
+
+    fn follow_files(&mut self, elapsed: Duration) {
+        let Some(reload) = self.session.reload_if_changed(elapsed) else {
+            return;
+        };
+        self.is_outdated = matches!(reload, Reload::Failed(_));
+        match reload {
+            Reload::Failed(error) => return drop(writeln!(io::stderr(), "error: {error}")),
+            Reload::Restarted(recording) => self.begin_again(recording),
+            _ => {}
+        }
+        for note in self
+            .session
+            .notes()
+            .into_iter()
+            .chain(["the level is reloaded".into()])
+        {
+            let _ = writeln!(io::stderr(), "note: {note}");
+        }
+    }
+
+    /// Runs the steps that fall due in the time since the last call, on the level as its files now have it.
     ///
     /// # Errors
     /// If the game parts from its replay.
     pub fn advance(&mut self, elapsed: Duration) -> Result<(), truestep_host::Error> {
+        self.follow_files(elapsed);
         let mut steps = 0;
         if self.pause.is_none() {
             self.undrawn += elapsed;
@@ -281,6 +311,7 @@ impl<'a> Play<'a> {
         let game = self.session.game();
         let is_over = game.outcome() != Outcome::Playing;
         match (self.pause, self.controls.gamepad) {
+            _ if self.is_outdated => Some("Not reloaded: see the terminal"),
             (Some(_), None) => Some("P goes on, R restarts"),
             (Some(_), Some(_)) => Some("Start goes on, Back restarts"),
             (None, _) if game.is_stranded() && !is_over => {
@@ -314,6 +345,16 @@ impl<'a> Play<'a> {
             all
         }
     }
+}
+
+/// What depends on a level's rate and size.
+fn fresh(game: &HostGame) -> (Clock, Vec<PastPose>) {
+    let (rate, slots) = (
+        game.rate(),
+        game.level().host_capacity().max_bodies() as usize,
+    );
+    let clock = Clock::new(rate).max_catch_up(rate.div_ceil(CATCH_UP_PER_SECOND));
+    (clock, vec![PastPose::default(); slots])
 }
 
 fn player(game: &HostGame) -> Option<Vehicle<'_>> {

@@ -28,6 +28,12 @@ pub(crate) const fn hex(rgb: u32) -> Colour {
     )
 }
 
+/// A colour as a level stores it.
+#[inline]
+pub(crate) fn from_levels(rgb: [u8; 3]) -> Colour {
+    Vec3::from(rgb.map(f32::from)) / 255.0
+}
+
 /// To `0xRRGGBB`.
 #[inline]
 pub(crate) fn pack(colour: Vec3A) -> u32 {

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3};
 use truestep::{Geometry, Piece, Shape, World};
+use truestep_game::art::Art;
 
+use crate::model::sphere_of;
 use crate::view::{float, to_float};
 use crate::{Block, Model};
 
@@ -86,6 +88,19 @@ impl<'a> Look<'a> {
             scale,
             centre,
             radius,
+        })
+    }
+
+    /// The render mesh of the body in `slot`, if it has one.
+    pub fn of_outfit(art: &Art<'a>, slot: usize) -> Option<Self> {
+        let outfit = art.outfit(slot)?;
+        let (mesh, scale) = (art.mesh(outfit.mesh)?, float(outfit.scale));
+        let (centre, radius) = sphere_of(mesh.bounds());
+        (scale > 0.0).then_some(Self {
+            model: Model::Render(mesh),
+            scale: Vec3::splat(scale),
+            centre: centre * scale,
+            radius: radius * scale,
         })
     }
 

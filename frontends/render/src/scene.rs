@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec2, Vec3};
 use truestep::{Body, BodyKind, Compound, Effect, Geometry, Pose, Real, Shape};
 
-use crate::colour::hex;
+use crate::colour::{from_levels, hex};
 use crate::look::Look;
 use crate::model::paint;
 use crate::view::{float, rotation, to_float};
@@ -32,6 +32,9 @@ const CAGE_BAR: f32 = 0.012;
 
 /// A static box whose top is at least this many metres each way is marked like the ground.
 const FLOOR_SIZE: f32 = 4.0;
+
+/// And so is a static render mesh of this radius, where it has no texture. A smaller one may be a tree.
+const LAND_SIZE: f32 = 20.0;
 
 /// Haze closes in at this many times the width of a terrain, or the distance to a moving body.
 const VISIBILITY_SCALE: f32 = 3.0;
@@ -80,13 +83,17 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
 
     fn colour(&self, body: &Body<'_>, otherwise: Colour) -> Colour {
         let given = self.moment.game.level().colour(body.id().index() as usize);
-        given.map_or(otherwise, |rgb| Vec3::from(rgb.map(f32::from)) / 255.0)
+        given.map_or(otherwise, from_levels)
     }
 
     fn body(&self, body: &Body<'_>, visit: &mut dyn FnMut(&Item<'_>)) {
         let (pose, is_static) = (self.moment.pose(body), body.kind() == BodyKind::Static);
         let by_slot = PALETTE[body.id().index() as usize % PALETTE.len()];
         let colour = self.colour(body, if is_static { STATIC } else { by_slot });
+        let art = self.moment.game.level().art();
+        if let Some(look) = Look::of_outfit(&art, body.id().index() as usize) {
+            return solid(look, self.view.place(pose), colour, is_static, visit);
+        }
         if body.is_sensor() {
             return self.cage(body, pose, visit);
         }
@@ -95,9 +102,8 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             Shape::Geometry(id) => match self.moment.game.world().geometry_of(id) {
                 Ok(Geometry::HeightField(field)) => {
                     let colour = self.colour(body, Terrain::GRASS);
-                    return visit(&Item::Terrain(Terrain::new(
-                        field, pose, &self.view, colour,
-                    )));
+                    let terrain = Terrain::new(field, pose, &self.view, colour);
+                    return visit(&Item::Terrain(terrain.with_art(&art)));
                 }
                 Ok(Geometry::Compound(compound)) => {
                     return self.compound(compound, pose, colour, visit);
@@ -239,6 +245,7 @@ fn solid(
         && match look.model {
             Model::Crate { .. } => look.scale.x.min(look.scale.z) >= FLOOR_SIZE,
             Model::Mesh(_) => look.radius >= FLOOR_SIZE,
+            Model::Render(_) => look.radius >= LAND_SIZE,
             _ => false,
         };
     visit(&Item::Solid(solid));

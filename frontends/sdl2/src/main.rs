@@ -30,7 +30,7 @@ fn main() -> ExitCode {
 
 fn play(arguments: &PlayArgs) -> Result<(), Box<dyn Error>> {
     let mut session = Session::open(&arguments.level, &arguments.options())?;
-    if let Some(note) = session.note() {
+    for note in session.notes() {
         eprintln!("note: {note}");
     }
     let title = truestep_play::title(&session);

@@ -6,6 +6,7 @@ use super::geometry::GeometryDef;
 use super::layout::Part;
 use super::pools::PoolLimits;
 use super::records::{Cue, Expiry, Look, StoredVehicle, TerrainDef, Waypoint, vehicle_slots};
+use crate::art::ArtDef;
 use crate::container::{FileKind, Writer, append_to};
 use crate::rules::Rules;
 use crate::wire::{Sink, Wire, write_all, write_records};
@@ -69,6 +70,8 @@ pub struct LevelDef<'a> {
     pub probe_labels: &'a [Label<'a>],
     /// The test driver's way to the goal.
     pub route: &'a [Waypoint],
+    /// Textures, render meshes and the ground's layers.
+    pub art: ArtDef<'a>,
 }
 
 impl LevelDef<'_> {
@@ -145,6 +148,9 @@ impl LevelDef<'_> {
             }
         });
         section(Part::Route, &|sink| write_all(self.route, sink));
+        for part in Part::ART {
+            section(part, &|sink| self.art.write(part, sink));
+        }
         writer.finish(sink);
     }
 }

@@ -49,6 +49,24 @@ parts! {
     ProbeLooks = b"plok",
     Text = b"text",
     Route = b"path",
+    Textures = b"txtr",
+    Meshes = b"mesh",
+    Outfits = b"fits",
+    Finishes = b"fnsh",
+    Photo = b"foto",
+    Relief = b"rlef",
+}
+
+impl Part {
+    /// Those that [`Art`](crate::art::Art) reads.
+    pub(crate) const ART: [Self; 6] = [
+        Self::Textures,
+        Self::Meshes,
+        Self::Outfits,
+        Self::Finishes,
+        Self::Photo,
+        Self::Relief,
+    ];
 }
 
 /// An index of a baked level that borrows nothing, so a game can keep it beside the bytes.

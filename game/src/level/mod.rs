@@ -18,15 +18,15 @@ use truestep::{
 pub use def::{Label, LevelDef};
 pub use geometry::GeometryDef;
 pub(crate) use geometry::StoredGeometry;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, Part};
 pub use pools::PoolLimits;
 pub use records::{Cue, Expiry, TerrainDef, Waypoint};
 
-use crate::container::{self, FileKind, FormatError, Writer};
+use crate::art::Art;
+use crate::container::{self, FileKind, FormatError, Writer, append_to};
 use crate::rules::{Goal, Rules};
 use crate::wire::{Fixed, List, Place, Sink, Table, Wire, read, read_whole};
 use crate::{CharacterDef, ContactRule, Probe, Timed};
-use layout::Part;
 use pools::Census;
 use records::{Look, StoredVehicle};
 
@@ -142,6 +142,22 @@ impl<'a> Level<'a> {
         self.table::<Look>(Part::Looks).get(slot)?.colour
     }
 
+    /// The bytes that its terrain takes, if that is bare samples and not a geometry.
+    pub fn terrain_bytes(&self) -> Option<usize> {
+        self.terrain().map(|_| self.payload(Part::Terrain).len())
+    }
+
+    /// Its textures, render meshes and the ground's layers. The copy that a replay holds has none.
+    pub fn art(&self) -> Art<'a> {
+        Art(*self)
+    }
+
+    /// Appends the level without its [`art`](Self::art) to `output`, and hands it back. It simulates alike.
+    pub fn write_bare<W: Extend<u8>>(&self, mut output: W) -> W {
+        self.write_bare_without(&[], &mut append_to(&mut output));
+        output
+    }
+
     pub(crate) fn from_layout(bytes: &'a [u8], layout: Layout) -> Self {
         Self { bytes, layout }
     }
@@ -236,13 +252,17 @@ impl<'a> Level<'a> {
         Some(script.get(begun.checked_sub(1)?)?.controls)
     }
 
-    /// Writes the copy that a replay holds: one that simulates and looks alike, but cannot be taken
+    /// Writes the copy that a replay holds: one that simulates alike, but is small and cannot be taken
     /// for a built-in level.
     pub(crate) fn write_copy(&self, sink: &mut Sink) {
-        let left_out = [Part::Name, Part::Description, Part::Route].map(Part::tag);
+        self.write_bare_without(&[Part::Name, Part::Description, Part::Route], sink);
+    }
+
+    fn write_bare_without(&self, parts: &[Part], sink: &mut Sink) {
         let mut writer = Writer::new(FileKind::Level, sink);
         for section in container::sections(self.bytes) {
-            if !left_out.contains(&section.tag) {
+            let mut left_out = parts.iter().chain(&Part::ART);
+            if !left_out.any(|part| part.tag() == section.tag) {
                 writer.section(section.tag, sink, &|sink| sink(section.payload));
             }
         }
@@ -253,7 +273,7 @@ impl<'a> Level<'a> {
         self.record(Part::Pools).unwrap_or_default()
     }
 
-    fn payload(&self, part: Part) -> &'a [u8] {
+    pub(crate) fn payload(&self, part: Part) -> &'a [u8] {
         self.layout.payload(part, self.bytes)
     }
 
@@ -261,7 +281,7 @@ impl<'a> Level<'a> {
         read_whole(self.payload(part))
     }
 
-    fn table<T: Fixed>(&self, part: Part) -> Table<'a, T> {
+    pub(crate) fn table<T: Fixed>(&self, part: Part) -> Table<'a, T> {
         Table::new(self.payload(part))
     }
 

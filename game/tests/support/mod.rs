@@ -3,6 +3,9 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 use truestep::{BodyDef, ForceField, JointDef, Mesh, MeshDef, Shape, Water, real, vec3};
+use truestep_game::art::{
+    ClusterDef, Finish, MeshVertex, Outfit, Relief, RenderMeshDef, Skin, Texture, Wrap,
+};
 use truestep_game::jeep::JEEP;
 use truestep_game::{
     Action, BodyChange, CharacterDef, ContactRule, Cue, Expiry, Game, GeometryDef, Hits, Input,
@@ -90,7 +93,7 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
     let probes = [Probe::new(Query::Ray(vec3!(0, 0, 9), Hits::All))];
     let controls = Input::new(0, 0, 40).controls();
     let script = [Cue { step: 5, controls }];
-    let colour = Some(colour);
+    let (red, colour) = (colour[0], Some(colour));
     let labels = [Label::default(), Label { name, colour }];
     let mut level = jeep_on_a_plane();
     level.name = name;
@@ -102,6 +105,35 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
     level.script = &script;
     level.expiries = &[Expiry { step: 25, slot: 1 }];
     level.labels = &labels;
+    let vertices = [[0, 0, 0], [1 << 14, 0, 0], [0, 1 << 14, 0]].map(|position| MeshVertex {
+        position,
+        ..MeshVertex::default()
+    });
+    let clusters = [ClusterDef {
+        vertices: &vertices,
+        triangles: &[[0, 1, 2]],
+        skin: Skin {
+            texture: Some(1),
+            is_two_sided: true,
+        },
+    }];
+    let texels = [[red; 4], [2; 4], [3; 4]];
+    let textures = [(1, &texels[..1]), (2, &texels[..])]
+        .map(|(width, texels)| Texture::new([width, 1], [Wrap::Mirror; 2], texels).unwrap());
+    let (meshes, scale) = (
+        [RenderMeshDef {
+            clusters: &clusters,
+        }],
+        real!(2),
+    );
+    let (outfits, finishes) = (
+        [None, Some(Outfit { mesh: 0, scale })],
+        [Finish { colour, shine: 7 }],
+    );
+    let art = &mut level.art;
+    (art.textures, art.meshes, art.outfits) = (&textures, &meshes, &outfits);
+    (art.finishes, art.photo) = (&finishes, Some(0));
+    art.relief = Relief::new([2, 2], terrain.heights, &[1, 0, 2, 0, 3, 0, 4, 1]);
     level.write(Vec::new())
 }
 

@@ -1,12 +1,10 @@
 //! Counts instructions, flash and RAM on the emulated chips. These figures repeat exactly.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use object::{Object, ObjectSegment};
 
 use super::{desktop, folder};
 use crate::firmware::{self, field};
@@ -111,7 +109,7 @@ fn measure_row(scene: Scene, core: Core) -> Result<Row> {
         mean: figure("mean")?,
         worst: figure("worst")?,
         hash: figure("hash")?,
-        flash: flash_bytes(&image)?,
+        flash: firmware::flash_bytes(&image)?,
         world: figure("world")?,
         stack: figure("stack")?,
         statics: figure("statics")?,
@@ -153,13 +151,6 @@ pub fn boot(core: Core, image: &Path) -> Result<Vec<String>> {
         bail!("{} failed: {failure}", image.display());
     }
     Ok(log.lines)
-}
-
-/// Everything that a flasher would write: code, constants and the initial values of statics.
-fn flash_bytes(image: &Path) -> Result<u64> {
-    let bytes = fs::read(image)?;
-    let elf = object::File::parse(&*bytes)?;
-    Ok(elf.segments().map(|segment| segment.file_range().1).sum())
 }
 
 #[cfg(test)]

@@ -9,14 +9,14 @@ use anyhow::{Result, ensure};
 
 use crate::shell::{Run, root};
 
-/// These take the importer through geography, holes, resampling, a route and a map.
-const IMPORT: &str =
-    "import minnesota/height.png --tile 17/31341/46360 --heights 380:410 --nodata 0 --resample 1.3";
+/// These take the importer through geography, holes, resampling, its layers, a route and a map.
+const IMPORT: &str = "import minnesota/height.png --tile 17/31341/46360 --heights 380:410 --nodata 0 --resample 1.3 \
+    --detail --photo ../../docs/images/import-map.jpg --cover ../../examples/meadow/woods.png --legend #000000=sand,#ffffff=grass,#555555=ice,#aaaaaa=rock,#2a2a2a=mud,#808080=dirt,#d4d4d4=snow";
 
 /// The content of each file, by its name.
 pub type Outputs = BTreeMap<PathBuf, Vec<u8>>;
 
-/// Bakes every built-in level, and imports one.
+/// Imports a level, and bakes it, the example and every built-in one.
 pub fn outputs(truestep: impl Fn() -> Command) -> Result<Outputs> {
     let (sources, scratch) = (root().join("levels/sources"), tempfile::tempdir()?);
     let run = |command: &mut Command, out: &Path| {
@@ -28,12 +28,18 @@ pub fn outputs(truestep: impl Fn() -> Command) -> Result<Outputs> {
             .read()
     };
     run(truestep().args(IMPORT.split(' ')), scratch.path())?;
+    let mut levels = vec![
+        (scratch.path().to_owned(), "imported".into()),
+        (root().join("examples/meadow"), "meadow".into()),
+    ];
     for level in fs::read_dir(&sources)? {
         let level = level?;
-        let out = scratch.path().join(level.file_name());
+        levels.push((level.path(), level.file_name()));
+    }
+    for (folder, name) in levels {
         run(
-            truestep().arg("bake").arg(level.path().join("level.toml")),
-            &out,
+            truestep().arg("bake").arg(folder),
+            &scratch.path().join(name),
         )?;
     }
     let mut outputs = Outputs::new();

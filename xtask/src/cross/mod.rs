@@ -4,6 +4,7 @@
 //! last hash that it computed.
 
 mod baking;
+mod fitting;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -40,7 +41,11 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
         }
     }
     for chip in CHIPS {
-        trials.push(Trial::new(chip.triple, "scalar", on_chip(chip, recording)));
+        trials.push(Trial::new(
+            chip.triple,
+            "scalar",
+            on_chip(chip, recording, &program),
+        ));
     }
     // Before the report, so that the table is the last thing on the screen.
     let others = match recording {
@@ -104,8 +109,12 @@ fn same_baking(hosts_program: &Path) -> Result<()> {
     })
 }
 
-fn on_chip(chip: &Chip, recording: Option<&Path>) -> Result<Vec<Check>> {
-    let log = firmware::run(chip, &firmware::build(chip, recording)?)?;
+fn on_chip(chip: &Chip, recording: Option<&Path>, hosts_program: &Path) -> Result<Vec<Check>> {
+    let image = firmware::build(chip, recording)?;
+    let log = firmware::run(chip, &image)?;
+    if recording.is_none() && log.failure.is_none() && chip.triple.starts_with("thumb") {
+        fitting::check(hosts_program, firmware::flash_bytes(&image)?, &log)?;
+    }
     let mut checks: Vec<_> = log
         .lines
         .iter()
@@ -119,7 +128,7 @@ fn on_chip(chip: &Chip, recording: Option<&Path>) -> Result<Vec<Check>> {
             failure
         );
     }
-    // The firmware does not know the name of the file.
+    // The firmware does not know the path of the file.
     if let (Some(path), [check]) = (recording, &mut checks[..]) {
         check.replay = path.display().to_string();
     }

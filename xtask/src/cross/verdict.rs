@@ -61,7 +61,7 @@ pub fn read_check(line: &str) -> Option<Check> {
         steps: field(fields, "steps").ok(),
         hash: field(fields, "hash").ok(),
         error: error.map(str::to_owned),
-        too_large: field::<u64>(fields, "needs").is_ok(),
+        too_large: field::<u64>(fields, "free").is_ok(),
     })
 }
 
@@ -156,7 +156,8 @@ mod tests {
     #[test]
     fn only_an_optional_golden_may_be_too_large() {
         for (replay, passes) in [("lake", true), ("minnesota", false), ("/my.replay", false)] {
-            let check = read_check(&format!("replay={replay} needs=99999: too large")).unwrap();
+            let check =
+                read_check(&format!("replay={replay} ram=99999 free=1: too large")).unwrap();
             let trial = Trial::new("chip", "scalar", Ok(vec![check.clone()]));
             assert_eq!(judge(&check, &trial).is_ok(), passes, "{replay}");
         }

@@ -18,6 +18,8 @@ pub(super) enum Compression {
     Deflate,
     PackBits,
     Zstandard,
+    /// Only for pictures, whose reader decodes it.
+    Jpeg,
 }
 
 impl Compression {
@@ -28,7 +30,9 @@ impl Compression {
             8 | 32946 => return Ok(Self::Deflate),
             32773 => return Ok(Self::PackBits),
             50000 => return Ok(Self::Zstandard),
-            6 | 7 => "JPEG".into(),
+            7 => return Ok(Self::Jpeg),
+            6 => "the old JPEG".into(),
+            50001 => "WebP".into(),
             34887 => "LERC".into(),
             34925 => "LZMA".into(),
             _ => format!("number {code}"),
@@ -44,7 +48,7 @@ impl Compression {
             Self::None => 1,
             Self::PackBits => 64,
             Self::Deflate => 1032,
-            Self::Lzw => 4096,
+            Self::Lzw | Self::Jpeg => 4096,
             Self::Zstandard => 1 << 15,
         }
     }
@@ -56,7 +60,7 @@ impl Compression {
         length: usize,
     ) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
-            Self::None => Box::new(stored),
+            Self::None | Self::Jpeg => Box::new(stored),
             Self::Deflate => Box::new(ZlibDecoder::new(stored)),
             Self::Zstandard => Box::new(StreamingDecoder::new(stored).map_err(io::Error::other)?),
             Self::Lzw => Box::new(Cursor::new(lzw(stored, length)?)),
@@ -109,6 +113,8 @@ fn pack_bits(mut stored: impl Read, length: usize) -> io::Result<Vec<u8>> {
 pub(super) struct Samples {
     /// The bytes of one.
     pub width: usize,
+    /// How many bands take turns in a row.
+    pub bands: usize,
     kind: Kind,
     predictor: Predictor,
     is_big_endian: bool,
@@ -124,7 +130,7 @@ enum Kind {
 #[derive(Clone, Copy, PartialEq)]
 enum Predictor {
     None,
-    /// Each sample is stored less the one before.
+    /// Each sample is stored less the one before in its band.
     Samples,
     /// The row is stored as all the highest bytes, then all the next, and each byte less the one before.
     Bytes,
@@ -156,10 +162,16 @@ impl Samples {
         };
         Ok(Self {
             width: usize::from(bits / 8),
+            bands: 1,
             kind,
             predictor,
             is_big_endian,
         })
+    }
+
+    /// Whether they can be the levels of a picture.
+    pub fn are_levels(self) -> bool {
+        matches!(self.kind, Kind::Unsigned) && self.width <= 2 && self.predictor != Predictor::Bytes
     }
 
     pub fn decode(self, row: &mut [u8]) -> impl Iterator<Item = f64> {
@@ -168,8 +180,8 @@ impl Samples {
                 row[index] = row[index].wrapping_add(row[index - 1]);
             }
         }
-        let (row, count, spare, mut last) =
-            (&*row, row.len() / self.width, 64 - 8 * self.width, 0_u64);
+        let (row, count, spare) = (&*row, row.len() / self.width, 64 - 8 * self.width);
+        let (mut before, mut band) = (vec![0_u64; self.bands], 0);
         (0..count).map(move |index| {
             let byte = |rank: usize| match self.predictor {
                 Predictor::Bytes => row[rank * count + index],
@@ -179,11 +191,13 @@ impl Samples {
             // At the top of the word, sums wrap as the sample's own do, and the sign is in place.
             let stored =
                 (0..self.width).fold(0, |bits, rank| bits << 8 | u64::from(byte(rank))) << spare;
-            last = if self.predictor == Predictor::Samples {
-                last.wrapping_add(stored)
+            let last = if self.predictor == Predictor::Samples {
+                before[band].wrapping_add(stored)
             } else {
                 stored
             };
+            before[band] = last;
+            band = if band + 1 < self.bands { band + 1 } else { 0 };
             match self.kind {
                 Kind::Unsigned => (last >> spare) as f64,
                 Kind::Signed => (last as i64 >> spare) as f64,

@@ -78,7 +78,7 @@ impl Tags {
             Ok(Some(value)) => value.into_f64_vec().map_err(explain),
             other => other.map(|_| Vec::new()).map_err(explain),
         };
-        let (scale, tie_points) = (
+        let (mut scale, mut tie_points) = (
             doubles(Tag::ModelPixelScaleTag)?,
             doubles(Tag::ModelTiepointTag)?,
         );
@@ -86,6 +86,12 @@ impl Tags {
             doubles(Tag::ModelTransformationTag)?,
             doubles(Tag::GeoDoubleParamsTag)?,
         );
+        if scale.is_empty()
+            && matrix.is_empty()
+            && let Some([[x, y], step]) = super::world::read(path)?
+        {
+            (scale, tie_points) = (step.into(), vec![0.5, 0.5, 0.0, x, y, 0.0]);
+        }
         // Writers put text of any encoding here, and none of it is needed to read the samples.
         let mut text = |tag| tiff.get_tag_ascii_string(tag).unwrap_or_default();
         Ok(Self {
@@ -161,13 +167,8 @@ impl Tags {
         }
     }
 
-    /// Where it lies once its north is up, and whether its columns and its rows must be reversed for that.
-    pub fn placing(
-        &self,
-        size: [usize; 2],
-        reading: &Reading,
-        notes: &mut Vec<String>,
-    ) -> Outcome<Option<(Placing, [bool; 2])>> {
+    /// Where it lies. A step is negative if its columns run west, or its rows north.
+    pub fn map(&self, reading: &Reading, notes: &mut Vec<String>) -> Outcome<Option<Placing>> {
         let (corner, step) = match (&self.scale[..], &self.tie_points[..], &self.matrix[..]) {
             (&[east, south, ..], &[column, row, _, x, y, ..], _) => {
                 ([x - column * east, y + row * south], [east, south])
@@ -186,7 +187,20 @@ impl Tags {
         if self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
             placing.first = corner;
         }
-        let flips = step.map(|step| step < 0.0);
+        Ok(Some(placing))
+    }
+
+    /// Where it lies once its north is up, and whether its columns and its rows must be reversed for that.
+    pub fn placing(
+        &self,
+        size: [usize; 2],
+        reading: &Reading,
+        notes: &mut Vec<String>,
+    ) -> Outcome<Option<(Placing, [bool; 2])>> {
+        let Some(mut placing) = self.map(reading, notes)? else {
+            return Ok(None);
+        };
+        let flips = placing.step.map(|step| step < 0.0);
         placing.first = placing.coordinates([0, 1].map(|axis| {
             if flips[axis] {
                 (size[axis] - 1) as f64
@@ -194,7 +208,7 @@ impl Tags {
                 0.0
             }
         }));
-        placing.step = step.map(f64::abs);
+        placing.step = placing.step.map(f64::abs);
         Ok(Some((placing, flips)))
     }
 

@@ -19,6 +19,12 @@ pub(super) type Tiff = Decoder<BufReader<File>>;
 /// A tile may be wider than its image, but no real one is by more than this many samples.
 const WIDEST_TILE: usize = 1 << 14;
 
+/// The `PlanarConfiguration` in which each band has chunks of its own.
+const PLANAR: u16 = 2;
+
+/// More than any photo has.
+const MOST_BANDS: usize = 16;
+
 /// The bit of an image's type that makes it a mask.
 const MASK: u32 = 4;
 
@@ -33,12 +39,36 @@ pub(super) fn explain(error: TiffError) -> String {
     }
 }
 
-pub(super) fn read(path: &Path, reading: &Reading, progress: Progress<'_>) -> Outcome<Raster> {
+/// `accept` may refuse its kind, which says more than any damage would.
+pub(super) fn open_tiff(
+    path: &Path,
+    accept: fn(&Layout) -> Outcome<()>,
+) -> Outcome<(Tiff, Layout)> {
     let file = open(path)?;
     let length = file.metadata().map_err(cannot_read)?.len();
     let mut tiff = Decoder::new(BufReader::new(file)).map_err(explain)?;
     let layout = Layout::read(&mut tiff)?;
+    accept(&layout)?;
     layout.check(length)?;
+    Ok((tiff, layout))
+}
+
+fn holds_heights(layout: &Layout) -> Outcome<()> {
+    let bands = layout.bands;
+    if bands != 1 {
+        return Err(format!(
+            "it has {bands} bands, as a photo or a shaded map has, and elevation has one; \
+             `gdal_translate -b 1` keeps the first"
+        ));
+    }
+    if layout.compression == Compression::Jpeg {
+        return Err("its compression, JPEG, is for photos: it does not keep heights".into());
+    }
+    Ok(())
+}
+
+pub(super) fn read(path: &Path, reading: &Reading, progress: Progress<'_>) -> Outcome<Raster> {
+    let (mut tiff, layout) = open_tiff(path, holds_heights)?;
     let tags = Tags::read(&mut tiff, path)?;
     let (heights, mut notes) = (tags.heights(reading)?, Vec::new());
     if tags.nodata().or(reading.nodata).is_none() && has_mask(&mut tiff) {
@@ -77,14 +107,16 @@ fn has_mask(tiff: &mut Tiff) -> bool {
     })
 }
 
-struct Layout {
-    size: [usize; 2],
+pub(super) struct Layout {
+    pub size: [usize; 2],
     /// The columns and rows of a strip or a tile: a *chunk*.
     chunk: [usize; 2],
     /// Where each is, and its bytes. A sparse file gives none to those that have no data.
-    places: Vec<(u64, u64)>,
-    compression: Compression,
-    samples: Samples,
+    pub places: Vec<(u64, u64)>,
+    pub compression: Compression,
+    /// In all. A chunk holds them all, or each has chunks of its own.
+    pub bands: usize,
+    pub samples: Samples,
 }
 
 impl Layout {
@@ -106,41 +138,56 @@ impl Layout {
         };
         let places = all(offsets)?.into_iter().zip(all(counts)?).collect();
         let mut number = |tag| {
-            tiff.find_tag_unsigned(tag)
-                .map(|number| number.unwrap_or(1_u16))
-                .map_err(explain)
+            let numbers = tiff.find_tag_unsigned_vec(tag).map_err(explain)?;
+            Outcome::Ok(
+                numbers
+                    .and_then(|all| all.first().copied())
+                    .unwrap_or(1_u16),
+            )
         };
-        let bands = number(Tag::SamplesPerPixel)?;
-        if bands != 1 {
+        let bands = usize::from(number(Tag::SamplesPerPixel)?);
+        if !(1..=MOST_BANDS).contains(&bands) {
             return Err(format!(
-                "it has {bands} bands, as a photo or a shaded map has, and elevation has one; \
-                 `gdal_translate -b 1` keeps the first"
+                "it has {bands} bands, and allowed are 1 to {MOST_BANDS}"
             ));
         }
         let compression = Compression::of(number(Tag::Compression)?)?;
         // Writers leave the tag in files whose compression takes no predictor.
-        let is_predicted = !matches!(compression, Compression::None | Compression::PackBits);
+        let is_predicted = !matches!(
+            compression,
+            Compression::None | Compression::PackBits | Compression::Jpeg
+        );
         let predictor = if is_predicted {
             number(Tag::Predictor)?
         } else {
             1
         };
+        let mut samples = Samples::new(
+            number(Tag::BitsPerSample)?,
+            number(Tag::SampleFormat)?,
+            predictor,
+            is_big_endian,
+        )?;
+        if number(Tag::PlanarConfiguration)? != PLANAR {
+            samples.bands = bands;
+        }
         Ok(Self {
             size,
             chunk: [wide.max(1) as usize, (tall.max(1) as usize).min(size[1])],
             places,
             compression,
-            samples: Samples::new(
-                number(Tag::BitsPerSample)?,
-                number(Tag::SampleFormat)?,
-                predictor,
-                is_big_endian,
-            )?,
+            bands,
+            samples,
         })
     }
 
+    pub fn chunks_per_band(&self) -> usize {
+        self.size[0].div_ceil(self.chunk[0]) * self.size[1].div_ceil(self.chunk[1])
+    }
+
     /// The first column and row of a chunk, and how many of each are in the image.
-    fn part(&self, index: usize) -> [[usize; 2]; 2] {
+    pub fn part(&self, index: usize) -> [[usize; 2]; 2] {
+        let index = index % self.chunks_per_band();
         let across = self.size[0].div_ceil(self.chunk[0]);
         let first = [
             index % across * self.chunk[0],
@@ -152,14 +199,14 @@ impl Layout {
         ]
     }
 
-    fn row_bytes(&self) -> usize {
-        self.chunk[0] * self.samples.width
+    pub fn row_bytes(&self) -> usize {
+        self.chunk[0] * self.samples.bands * self.samples.width
     }
 
     /// Whether a file of this length can hold what its tags claim.
     fn check(&self, length: u64) -> Outcome<()> {
         let ([columns, rows], [wide, tall]) = (self.size, self.chunk);
-        if self.places.len() != columns.div_ceil(wide) * rows.div_ceil(tall)
+        if self.places.len() != self.chunks_per_band() * (self.bands / self.samples.bands)
             || wide > columns + WIDEST_TILE
         {
             let count = self.places.len();

@@ -4,9 +4,11 @@ mod ascii;
 mod chunks;
 mod geokeys;
 mod geotiff;
+pub(super) mod orthophoto;
 mod picture;
 mod prj;
 mod srtm;
+pub(super) mod world;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -16,9 +18,10 @@ use super::geography::Placing;
 use super::grid::Grid;
 use super::settings::refuse_any;
 use super::{Outcome, Progress, Reading};
+use crate::files::has_extension;
 
 pub(super) const EXTENSIONS: [&str; 7] = ["tif", "tiff", "asc", "hgt", "zip", "gz", "png"];
-const READING: &str = "reading";
+pub(super) const READING: &str = "reading";
 
 /// A file's content, before its heights are made metres.
 pub(super) struct Raster {
@@ -68,7 +71,7 @@ impl Format {
             [0x89, b'P', b'N', b'G', ..] => Self::Png,
             _ if ascii::begins(&start) || has_extension(path, "asc") => Self::Ascii,
             _ => {
-                return Err("it is not a GeoTIFF, an Esri ASCII grid, an SRTM .hgt file, a PNG or an .obj file".into());
+                return Err("it is not a GeoTIFF, an Esri ASCII grid, an SRTM .hgt file, a PNG, an OBJ or a glTF file".into());
             }
         })
     }
@@ -93,11 +96,6 @@ impl Format {
             Self::Srtm(packing) => srtm::read(path, packing, reading),
         }
     }
-}
-
-pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(wanted))
 }
 
 fn open(path: &Path) -> Outcome<File> {

@@ -4,7 +4,7 @@ use truestep::{Child, Compound, Hull, Material, Piece, Shape};
 
 use super::{Built, Shapes};
 use crate::error::Result;
-use crate::level::{common, engine, material};
+use crate::level::{engine, material};
 use crate::source::Table;
 
 pub(super) const KEYS: &[&str] = &["children", "user_data"];
@@ -41,7 +41,7 @@ fn child<'b>(
     let allowed = "a child is a sphere, a box, a capsule, a cylinder, a cone, a wheel or a hull";
     let kind = shape.require("type")?;
     let mut child = Child::new(piece.ok_or_else(|| kind.refuse(allowed))?);
-    child.pose = common::pose(table, None)?;
+    child.pose = shapes.inner_pose(table)?;
     if material::KEYS.iter().any(|key| table.has(key)) {
         child.material = Some(shapes.materials.over(Material::new(), table)?);
     }

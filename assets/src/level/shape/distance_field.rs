@@ -1,11 +1,13 @@
 //! Distance fields, sampled from any other solid, less what is cut out of it.
 
+use std::cell::Cell;
+
 use truestep::query::Posed;
-use truestep::{DistanceField, DistanceFieldDef, Geometry, Mesh, Pose, Real, Vec3, limits};
+use truestep::{DistanceField, DistanceFieldDef, Geometry, Mesh, Pose, Real, Vec3, limits, math};
 
 use super::{Built, Shapes};
 use crate::error::Result;
-use crate::level::{common, engine};
+use crate::level::engine;
 use crate::source::{Allowed, Table, Value};
 
 pub(super) const KEYS: &[&str] = &["solid", "cuts", "cell", "user_data"];
@@ -23,7 +25,7 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
         .figure(&solid_table)?
         .bounds()
         .ok_or_else(|| solid.refuse("it has no end"))?;
-    let def = grid(bounds, &table.require("cell")?)?;
+    let def = grid(bounds, &table.require("cell")?, shapes.size)?;
     def.validate()
         .map_err(|error| engine::blame(error, table, &[]))?;
     let solid = Solid::new(&built, Pose::IDENTITY, &solid_table)?;
@@ -35,10 +37,20 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     }
     let cuts = tools
         .iter()
-        .map(|((built, shape), cut)| Solid::new(built, common::pose(cut, None)?, shape));
+        .map(|((built, shape), cut)| Solid::new(built, shapes.inner_pose(cut)?, shape));
     let cuts: Vec<_> = cuts.collect::<Result<_>>()?;
 
+    let (log, done) = (table.log(), Cell::new(0_u32));
+    let all = def
+        .counts
+        .iter()
+        .map(|&count| f64::from(count))
+        .product::<f64>();
     let distance = |point| {
+        log.progress(
+            "sampling distances",
+            f64::from(done.replace(done.get() + 1)) / all,
+        );
         let outside = cuts.iter().map(|cut| cut.distance(point).saturating_neg());
         outside.fold(solid.distance(point), Real::max)
     };
@@ -96,8 +108,8 @@ impl<'a> Solid<'a> {
     }
 }
 
-fn grid([low, high]: [Vec3; 2], value: &Value<'_>) -> Result<DistanceFieldDef> {
-    let cell = value.within(Allowed(limits::VOXEL, "m"))?;
+fn grid([low, high]: [Vec3; 2], value: &Value<'_>, factor: Real) -> Result<DistanceFieldDef> {
+    let cell = math::mul(value.within(Allowed(limits::VOXEL, "m"))?, factor);
     let size = (high - low).to_array();
     let counts =
         size.map(|edge| (edge.to_bits() + cell.to_bits() - 1) / cell.to_bits() + 1 + 2 * MARGIN);

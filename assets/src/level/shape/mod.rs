@@ -1,20 +1,21 @@
 //! `shape = { ... }`, wherever it stands.
 
 mod compound;
+#[cfg(feature = "decomposition")]
+mod decomposition;
 mod distance_field;
 mod surface;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::rc::Rc;
 
-use truestep::{Error, Figure, Geometry, Shape};
+use truestep::{Error, Figure, Geometry, MassProperties, Real, Shape, Vec3, math};
 use truestep_game::{GeometryDef, Level};
 
 use super::engine;
 use super::material::Materials;
+use super::models::Models;
 use crate::error::Result;
-use crate::obj::Obj;
 use crate::source::{Table, Value};
 
 /// A shape that is in no level yet.
@@ -68,12 +69,32 @@ const TYPES: &[(&str, (&[&str], Reader))] = &[
     ("plane", (&[], |table, _| primitive(table, Shape::plane()))),
     ("hull", (surface::HULL_KEYS, surface::hull)),
     ("mesh", (surface::MESH_KEYS, surface::mesh)),
+    ("decomposition", (DECOMPOSITION_KEYS, decompose)),
     ("compound", (compound::KEYS, compound::read)),
     (
         "distance_field",
         (distance_field::KEYS, distance_field::read),
     ),
 ];
+
+const DECOMPOSITION_KEYS: &[&str] = &[
+    "file",
+    "object",
+    "origin",
+    "scale",
+    "up",
+    "max_pieces",
+    "max_vertices",
+    "user_data",
+];
+
+#[cfg(feature = "decomposition")]
+use decomposition::read as decompose;
+
+#[cfg(not(feature = "decomposition"))]
+fn decompose(table: &Table<'_>, _: &mut Shapes<'_>) -> Result<Built> {
+    Err(table.error(crate::needs_feature("a decomposition", "decomposition")))
+}
 
 enum Entry {
     Baked { bytes: Rc<[u8]>, user_data: u64 },
@@ -83,10 +104,12 @@ enum Entry {
 /// The geometry of a level, and what it is made from.
 pub(super) struct Shapes<'a> {
     pub materials: Materials<'a>,
+    pub models: Models,
+    /// Multiplies every length that is read.
+    size: Real,
     entries: Vec<Entry>,
     /// So that bodies of one shape share it.
     indices: BTreeMap<(Rc<[u8]>, u64), u32>,
-    files: BTreeMap<PathBuf, Rc<Obj>>,
 }
 
 impl<'a> Shapes<'a> {
@@ -95,7 +118,8 @@ impl<'a> Shapes<'a> {
             materials,
             entries: Vec::new(),
             indices: BTreeMap::new(),
-            files: BTreeMap::new(),
+            models: Models::default(),
+            size: Real::ONE,
         }
     }
 
@@ -113,7 +137,33 @@ impl<'a> Shapes<'a> {
         let table: Table<'_> = value.to().map_err(not_a_shape)?;
         let (keys, make) = table.kind(TYPES)?;
         table.allow(&[&["type"], keys].concat())?;
-        Ok((make(&table, self)?, table))
+        let built = match make(&table, self)? {
+            Built::Primitive(shape) => Built::Primitive(enlarged(shape, self.size)),
+            geometry => geometry,
+        };
+        Ok((built, table))
+    }
+
+    /// Of a shape that does not become part of the level.
+    pub(super) fn mass_properties(&mut self, value: &Value<'_>) -> Result<MassProperties> {
+        let (built, table) = self.build(value)?;
+        let solid = built.figure(&table)?.mass_properties();
+        solid.ok_or_else(|| value.refuse("it is too large to move"))
+    }
+
+    /// Makes the shapes that `read` reads so many times as large.
+    pub(super) fn at_size<T>(&mut self, size: Real, read: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = std::mem::replace(&mut self.size, size);
+        let result = read(self);
+        self.size = usual;
+        result
+    }
+
+    /// Of a compound's child, or of a cut.
+    fn inner_pose(&self, table: &Table<'_>) -> Result<truestep::Pose> {
+        let mut pose = super::common::pose(table, None)?;
+        pose.position = times(pose.position, self.size);
+        Ok(pose)
     }
 
     pub(super) fn add(&mut self, bytes: Vec<u8>, user_data: u64) -> Shape {
@@ -166,22 +216,48 @@ impl<'a> Shapes<'a> {
         });
         defs.collect()
     }
+}
 
-    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.keys()
+/// The table that has the `file` which a shape is wholly made from, if it is.
+pub(super) fn with_file<'a>(shape: &Table<'a>) -> Result<Option<Table<'a>>> {
+    match shape.get("solid")? {
+        Some(solid) if !shape.has("cuts") => with_file(&solid),
+        _ => Ok(shape.has("file").then_some(*shape)),
     }
+}
 
-    fn obj(&mut self, file: &Value<'_>) -> Result<Rc<Obj>> {
-        let path = file.path()?;
-        if let Some(obj) = self.files.get(&path) {
-            return Ok(obj.clone());
+fn times(vector: Vec3, factor: Real) -> Vec3 {
+    vector.to_array().map(|part| math::mul(part, factor)).into()
+}
+
+fn enlarged(mut shape: Shape, factor: Real) -> Shape {
+    let lengths = match &mut shape {
+        Shape::Sphere { radius } => vec![radius],
+        Shape::Box { size } => vec![&mut size.x, &mut size.y, &mut size.z],
+        Shape::RoundedBox { size, rounding } => {
+            vec![&mut size.x, &mut size.y, &mut size.z, rounding]
         }
-        let bytes = Obj::read_bytes(&path)
-            .map_err(|cause| file.error(format_args!("cannot read {}: {cause}", path.display())))?;
-        let obj = Rc::new(Obj::parse(&path, &bytes)?);
-        self.files.insert(path, obj.clone());
-        Ok(obj)
-    }
+        Shape::Capsule { radius, length }
+        | Shape::Wheel {
+            radius,
+            width: length,
+        } => vec![radius, length],
+        Shape::Cylinder {
+            radius,
+            height,
+            rounding,
+        }
+        | Shape::Cone {
+            radius,
+            height,
+            rounding,
+        } => vec![radius, height, rounding],
+        _ => Vec::new(),
+    };
+    lengths
+        .into_iter()
+        .for_each(|length| *length = math::mul(*length, factor));
+    shape
 }
 
 impl Built {

@@ -1,16 +1,20 @@
-//! Hulls and meshes, from an OBJ file or from lists in the level.
+//! Hulls and meshes, from a model's file or from lists in the level.
 
-use truestep::{Hull, HullDef, Mesh, MeshDef, Real, Vec3, math, real};
+use truestep::{Hull, HullDef, Mesh, MeshDef, Vec3, math};
 
 use super::{Built, Shapes};
 use crate::error::Result;
-use crate::level::engine;
+use crate::level::{engine, models};
+use crate::model::Surface;
 use crate::source::{Allowed, Table, Value};
 
 pub(super) const HULL_KEYS: &[&str] = &[
     "points",
     "file",
+    "object",
+    "origin",
     "scale",
+    "up",
     "rounding",
     "max_vertices",
     "user_data",
@@ -20,18 +24,21 @@ pub(super) const MESH_KEYS: &[&str] = &[
     "vertices",
     "triangles",
     "materials",
+    "object",
+    "origin",
     "scale",
+    "up",
     "user_data",
 ];
 
 pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
     let points = match file_or(table, &["points"])? {
-        Some(file) => shapes.obj(&file)?.vertices.clone(),
-        None => points(&table.require("points")?)?,
+        Some(_) => shapes.models.read(table, shapes.size)?.1.vertices.clone(),
+        None => points(table, "points", shapes)?,
     };
-    let points = scaled(points, table)?;
     let mut def = HullDef::new(&points);
     table.set("rounding", &mut def.rounding)?;
+    def.rounding = math::mul(def.rounding, shapes.size);
     let allowed = Allowed(4..=def.max_vertices, "");
     table.set_with("max_vertices", &mut def.max_vertices, |most| {
         most.count(allowed)
@@ -44,28 +51,27 @@ pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
 pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
     let (vertices, triangles, numbers) =
         match file_or(table, &["vertices", "triangles", "materials"])? {
-            Some(file) => {
-                let obj = shapes.obj(&file)?;
-                let number = |name: usize| shapes.materials.number(&obj.material_names[name]);
-                let numbers = obj
-                    .materials
-                    .iter()
-                    .map(|name| name.and_then(number).unwrap_or(0));
+            Some(_) => {
+                let (_, model) = shapes.models.read(table, shapes.size)?;
+                let number = |surface: &Surface| shapes.materials.number(&surface.name);
+                let numbers = model
+                    .surfaces_by_face()
+                    .map(|surface| surface.and_then(number).unwrap_or(0));
                 (
-                    obj.vertices.clone(),
-                    obj.triangles.clone(),
+                    model.vertices.clone(),
+                    model.triangles.clone(),
                     numbers.collect(),
                 )
             }
             None => listed(table, shapes)?,
         };
-    let vertices = scaled(vertices, table)?;
     let mut def = MeshDef::new(&vertices, &triangles);
     if let Some(&last @ 1..) = numbers.iter().max() {
         def = def.materials(&shapes.materials.all()[..last.into()], &numbers);
     }
     def.validate()
         .map_err(|error| engine::blame(error, table, &[]))?;
+    table.log().progress("making a collision mesh", 0.0);
     Built::with(table, def.bytes_needed(), |bytes| {
         Ok(Mesh::build(&def, bytes)?.as_bytes().len())
     })
@@ -75,7 +81,7 @@ pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
 type Soup = (Vec<Vec3>, Vec<[u32; 3]>, Vec<u8>);
 
 fn listed(table: &Table<'_>, shapes: &Shapes<'_>) -> Result<Soup> {
-    let vertices = points(&table.require("vertices")?)?;
+    let vertices = points(table, "vertices", shapes)?;
     let last = (vertices.len() as u32).saturating_sub(1);
     let triangles = table.require("triangles")?;
     let triangles = triangles.list("triangles, such as [[0, 1, 2]]", |triangle| {
@@ -105,22 +111,13 @@ fn file_or<'a>(table: &Table<'a>, lists: &[&str]) -> Result<Option<Value<'a>>> {
     }
 }
 
-fn points(value: &Value<'_>) -> Result<Vec<Vec3>> {
-    value.list("points, such as [[0, 0, 0], [1, 0, 0]]", Value::to)
-}
-
-fn scaled(points: Vec<Vec3>, table: &Table<'_>) -> Result<Vec<Vec3>> {
-    let Some(value) = table.value("scale") else {
-        return Ok(points);
-    };
-    let factor = |value: &Value<'_>| value.within(Allowed(real!(0.00001)..=real!(100000), ""));
-    let scale: [Real; 3] = match value.items() {
-        Some(_) => value.list("3 numbers", factor).and_then(|_| value.to())?,
-        None => [factor(&value)?; 3],
-    };
-    let scale = |point: Vec3| [0, 1, 2].map(|axis| math::mul(point.to_array()[axis], scale[axis]));
-    Ok(points
-        .into_iter()
-        .map(|point| scale(point).into())
-        .collect())
+fn points(table: &Table<'_>, key: &str, shapes: &Shapes<'_>) -> Result<Vec<Vec3>> {
+    if let Some(object) = table.value("object") {
+        return Err(object.refuse("only a `file` has objects"));
+    }
+    let fit = models::fit(table, shapes.size)?;
+    let point = |value: &Value<'_>| value.to().map(|point| fit.place(point));
+    table
+        .require(key)?
+        .list("points, such as [[0, 0, 0], [1, 0, 0]]", point)
 }

@@ -168,6 +168,13 @@ impl<'a> HeightField<'a> {
             .map(Finish::material)
     }
 
+    /// The byte that a cell was given: see [`HOLE`](Self::HOLE). It tells apart materials that act alike.
+    #[must_use]
+    #[inline]
+    pub fn material_number(&self, column: u32, row: u32) -> u8 {
+        self.cell_byte(column, row)
+    }
+
     #[inline]
     pub(crate) fn finish(&self, part: u32) -> Option<Finish> {
         let number = *self.cells.get(part as usize / 2)?;

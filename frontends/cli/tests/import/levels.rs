@@ -164,7 +164,7 @@ fn nothing_is_overwritten_without_force_and_the_source_never_is() {
         &["--start"],
     );
     folder.refuses(
-        "import new/out/height.png --out new/out --force",
+        "import new/out/height.png --out new/out --force --resample 2",
         &["will not overwrite"],
     );
     folder.refuses("import a.asc --out a.asc --force", &["not a folder"]);

@@ -3,6 +3,7 @@
 mod ascii;
 mod files;
 mod geotiff;
+mod layers;
 mod levels;
 mod meshes;
 mod pictures;

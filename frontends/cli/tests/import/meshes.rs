@@ -95,3 +95,39 @@ fn a_wall_with_no_thickness_is_driven_round() {
     folder.expect(0, "import a.obj --out out --start 10,20 --goal 70,20");
     assert_driver_wins(&folder);
 }
+
+#[test]
+fn a_textured_file_from_blender_is_driven_over() {
+    let folder = with_file(
+        "land.glb",
+        include_bytes!("../../../../examples/meadow/land.glb"),
+    );
+    assert_eq!(folder.expect(0, "import land.glb --out out").1, "");
+    assert_driver_wins(&folder);
+    let report = folder.expect(0, "bake out --out baked").0;
+    assert!(report.contains("texture: 256 x 256"), "{report}");
+    with_file("a.blend", "BLENDER-v304").refuses("import a.blend --out out", &["Export"]);
+}
+
+#[test]
+fn the_files_that_a_mesh_names_are_copied_with_it() {
+    let folder = with_file(
+        "a.obj",
+        format!("mtllib a.mtl\nusemtl red\n{}", ground(|point| point)),
+    );
+    assert!(
+        folder
+            .expect(0, "import a.obj --out out")
+            .1
+            .contains("a.mtl is missing")
+    );
+    folder.write("a.mtl", "newmtl red\nmap_Kd art\\é.png");
+    std::fs::create_dir(folder.path("art")).unwrap();
+    folder.write(
+        "art/é.png",
+        png([1, 1], png::ColorType::Rgb, png::BitDepth::Eight, &[9; 3]),
+    );
+    folder.expect(0, "import a.obj --out out --force");
+    assert_eq!(folder.read("out/art/é.png"), folder.read("art/é.png"));
+    assert_eq!(folder.expect(0, "bake out --out baked").1, "");
+}

@@ -36,6 +36,11 @@ pub fn static_bytes() -> usize {
     heap_start().addr() - (&raw const _statics_start).addr()
 }
 
+/// The bytes of RAM that are set aside for the stack.
+pub fn stack_bytes() -> usize {
+    (&raw const _stack_start).addr() - (&raw const _stack_end).addr()
+}
+
 /// The most bytes of stack used since reset, found from the paint that start-up left on it.
 pub fn stack_high_water() -> usize {
     let top = &raw const _stack_start;
@@ -49,5 +54,5 @@ pub fn stack_high_water() -> usize {
 
 /// Whether the stack has reached its last word, after which no result can be trusted.
 pub(crate) fn stack_overflowed() -> bool {
-    stack_high_water() == (&raw const _stack_start).addr() - (&raw const _stack_end).addr()
+    stack_high_water() == stack_bytes()
 }

@@ -4,16 +4,19 @@ mod build;
 mod flag;
 mod geometry;
 mod jeep;
+mod render_mesh;
 mod round;
 
 use glam::Vec3;
 use truestep::{DistanceField, Hull, Mesh};
+use truestep_game::art::RenderMesh;
 
 use crate::Colour;
 use build::Builder;
 pub(crate) use build::along;
 pub(crate) use geometry::paint;
 pub(crate) use jeep::RIM;
+pub(crate) use render_mesh::{Corner, sphere_of};
 
 /// A shape in a frame of its own. Round ones turn about y.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +73,8 @@ pub enum Model<'a> {
     Mesh(Mesh<'a>),
     /// The surface of a distance field, in metres.
     DistanceField(DistanceField<'a>),
+    /// A level's render mesh, in metres. Its clusters have the textures, which its faces lack.
+    Render(RenderMesh<'a>),
 }
 
 /// A quadrilateral. The last two corners of a triangle coincide.
@@ -130,6 +135,7 @@ impl Model<'_> {
             Self::Hull(hull) => geometry::hull(builder, hull),
             Self::Mesh(mesh) => geometry::mesh(builder, mesh),
             Self::DistanceField(field) => geometry::distance_field(builder, field),
+            Self::Render(mesh) => render_mesh::faces(builder, mesh),
         }
     }
 }

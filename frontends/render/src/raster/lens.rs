@@ -32,6 +32,8 @@ pub(super) struct Vertex {
     position: Vec3A,
     /// Whatever is interpolated across the triangle.
     pub shade: Vec4,
+    /// With a texture: its two coordinates, and the share of the sky that is mirrored over it.
+    pub mapping: Vec3,
     /// 1 / z, which is linear on the screen. It and `screen` mean nothing while `clipped`.
     pub nearness: f32,
     screen: Snapped,
@@ -111,6 +113,7 @@ impl Lens {
         Vertex {
             position,
             shade,
+            mapping: Vec3::ZERO,
             nearness,
             screen: Snapped::new(self.centre + position.truncate() * nearness * self.focal_length),
             clipped: position.z < NEAR || aside > GUARD * position.z,
@@ -145,7 +148,10 @@ impl Lens {
             let along = height(kept) / (height(kept) - height(lost));
             let mut position = kept.position + (lost.position - kept.position) * along;
             position.z = position.z.max(NEAR);
-            self.project(position, kept.shade.lerp(lost.shade, along))
+            Vertex {
+                mapping: kept.mapping.lerp(lost.mapping, along),
+                ..self.project(position, kept.shade.lerp(lost.shade, along))
+            }
         };
         let mut result = Polygon::new();
         for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {

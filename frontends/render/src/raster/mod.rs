@@ -1,14 +1,17 @@
 //! The software rasterizer.
 
+mod clusters;
 mod lens;
 mod light;
 mod ramp;
+mod sampler;
 mod scan;
 mod shadow;
 mod sky;
 mod smooth;
 mod surface;
 mod texture;
+mod textured;
 mod water;
 
 use core::fmt;

@@ -1,19 +1,21 @@
 //! The first pass: finds the nearest surface at each pixel.
 //!
 //! It leaves the surface's own colour and its share of sunlight in the colour buffer. The costly
-//! work of texture and haze then happens once a pixel, however many triangles covered it.
+//! work of grain and haze then happens once a pixel, however many triangles covered it.
 
 use core::ops::Range;
 
-use glam::{Vec3, Vec3A, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::Band;
 use super::lens::{Lens, Vertex};
 use super::ramp::{self, Ramp, Slope};
+use super::sampler::Sampler;
 use super::scan::Triangle;
+use super::{Band, clusters, textured};
+use crate::colour::hex;
 use crate::list::normal_matrix;
 use crate::terrain::PATCH_POINTS;
-use crate::{Colour, Setting, Solid, Terrain};
+use crate::{Colour, Model, Setting, Solid, Terrain};
 
 /// A pixel between the passes: 8 bits each of blue, green and red, 7 of sunlight, and a flag for
 /// the ground's pattern.
@@ -30,12 +32,62 @@ const SEGMENT: usize = 32;
 const MAX_AFFINE_DEPTH_RATIO: f32 = 1.25;
 
 /// Ground whose normal rises less than this is a wall, on which the pattern would smear.
-const PATTERN_MIN_RISE: f32 = 0.5;
+pub(super) const PATTERN_MIN_RISE: f32 = 0.5;
 
 /// These two give form to what is in shade. A wall is this much darker than what faces the sky,
 /// and what faces away from the sun gets this much light back from the ground.
 const SKY_LIGHT: f32 = 0.08;
 const BOUNCE: f32 = 0.3;
+
+/// What a shiny surface shows of the sky, and the share of it that shows from straight above.
+pub(super) const MIRRORED: Colour = hex(0xdce8f4);
+const LEAST_GLOSS: f32 = 0.04;
+
+/// What a triangle is filled with, besides its corners' shades.
+#[derive(Clone, Copy)]
+pub(super) struct Coat<'a> {
+    pub flags: u32,
+    pub sampler: Option<&'a Sampler<'a>>,
+}
+
+/// A point of a surface that may be textured or shiny, about the eye.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub position: Vec3A,
+    pub normal: Vec3A,
+    pub colour: Colour,
+    pub uv: Vec2,
+    pub shine: f32,
+}
+
+impl Spot {
+    #[inline]
+    pub fn vertex(&self, lens: &Lens, setting: &Setting, is_textured: bool) -> Vertex {
+        let gloss = if self.shine > 0.0 {
+            self.gloss(setting.sun)
+        } else {
+            0.0
+        };
+        let colour = if is_textured {
+            self.colour
+        } else {
+            self.colour.lerp(MIRRORED, gloss)
+        };
+        let mut vertex = lens.vertex(self.position, shade(colour, self.normal, setting.sun));
+        vertex.mapping = self.uv.extend(gloss);
+        vertex
+    }
+
+    /// The sky at a flat angle, by Schlick's approximation of Fresnel's law, and Blinn's glint of the sun.
+    fn gloss(&self, sun: Vec3) -> f32 {
+        let to_eye = -self.position.normalize_or_zero();
+        let flatness = 1.0 - to_eye.dot(self.normal).abs();
+        let sky = LEAST_GLOSS + flatness * (flatness * flatness) * (flatness * flatness);
+        let halfway = (to_eye + Vec3A::from(sun)).normalize_or_zero();
+        let glint = (0..6).fold(halfway.dot(self.normal).max(0.0), |power, _| power * power);
+        self.shine * (0.7 * sky + glint).min(1.0)
+    }
+}
 
 /// The shade of a point: blue, green, red and sunlight, each on the scale of its packed field.
 #[inline]
@@ -52,6 +104,10 @@ pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid:
         return;
     }
     for part in solid.parts {
+        if let Model::Render(mesh) = part.model {
+            clusters::draw(band, lens, setting, part, mesh, solid.is_ground);
+            continue;
+        }
         let turn_normal = normal_matrix(part.transform.matrix3);
         let pixels = lens.apparent_radius(part.transform.translation.into(), part.size());
         part.model.faces(pixels, &mut |face| {
@@ -71,7 +127,15 @@ pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid:
             let patterned = solid.is_ground && normals[0].y > PATTERN_MIN_RISE;
             let flags = if patterned { packed::PATTERNED } else { 0 };
             for corners in [[&a, &b, &c], [&a, &c, &d]] {
-                draw_triangle(band, lens, corners, flags);
+                draw_triangle(
+                    band,
+                    lens,
+                    corners,
+                    Coat {
+                        flags,
+                        sampler: None,
+                    },
+                );
             }
         });
     }
@@ -79,7 +143,7 @@ pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid:
 
 /// Spares shading half the faces. Those nearly edge on are left to the exact test on the screen.
 #[inline]
-fn is_clearly_turned_away([a, b, c, d]: [Vec3A; 4]) -> bool {
+pub(super) fn is_clearly_turned_away([a, b, c, d]: [Vec3A; 4]) -> bool {
     const MIN_COSINE: f32 = 0.05;
     let normal = (c - a).cross(d - b);
     let away = normal.dot(a);
@@ -88,22 +152,34 @@ fn is_clearly_turned_away([a, b, c, d]: [Vec3A; 4]) -> bool {
 
 pub(super) fn draw_terrain(band: &mut Band, lens: &Lens, setting: &Setting, terrain: &Terrain) {
     let wanted = |from: Vec3, to: Vec3, radius: f32| lens.may_see(from, to, radius);
+    let sampler = terrain.photo().map(Sampler::new);
+    let coat = Coat {
+        flags: packed::PATTERNED,
+        sampler: sampler.as_ref(),
+    };
     terrain.patches(lens.focal_length, &wanted, &mut |patch| {
         let vertices: [Vertex; PATCH_POINTS] = core::array::from_fn(|index| {
             let point = &patch.points[index];
-            let shade = shade(point.colour, point.normal.into(), setting.sun);
-            lens.vertex(point.position.into(), shade)
+            let spot = Spot {
+                position: point.position.into(),
+                normal: point.normal.into(),
+                colour: point.colour,
+                uv: point.uv,
+                shine: point.shine,
+            };
+            spot.vertex(lens, setting, sampler.is_some())
         });
         for indices in patch.triangles() {
             let corners = indices.map(|index| &vertices[index]);
-            draw_triangle(band, lens, corners, packed::PATTERNED);
+            draw_triangle(band, lens, corners, coat);
         }
     });
 }
 
-fn draw_triangle(band: &mut Band, lens: &Lens, corners: [&Vertex; 3], flags: u32) {
-    lens.triangle(corners, &mut |triangle, corners| {
-        fill(band, triangle, corners, flags);
+pub(super) fn draw_triangle(band: &mut Band, lens: &Lens, corners: [&Vertex; 3], coat: Coat) {
+    lens.triangle(corners, &mut |triangle, corners| match coat.sampler {
+        Some(sampler) => textured::fill(band, triangle, corners, coat.flags, sampler),
+        None => fill(band, triangle, corners, coat.flags),
     });
 }
 

@@ -1,4 +1,4 @@
-//! Tiling grey textures with mipmaps, made by `build.rs`.
+//! The tiling grey textures with mipmaps, made by `build.rs`.
 //!
 //! A texel is stored with the three beside and below it, so a bilinear sample is one load. It is
 //! split into [`Texture::locate`], [`Texture::fetch`] and [`filter`], because the first and the

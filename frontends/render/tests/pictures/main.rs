@@ -1,5 +1,6 @@
 //! Checks pictures by what they show.
 
+mod art;
 mod camera;
 mod hud;
 mod models;

@@ -6,20 +6,22 @@ use truestep::Vec3;
 /// A face is scaled to this many bits, within which ear clipping is exact.
 const BITS: u32 = 19;
 
-/// Appends triangles that cover a face, which may be concave, and that are wound as it is.
-pub(super) fn triangulate(face: &[u32], vertices: &[Vec3], triangles: &mut Vec<[u32; 3]>) {
-    match *face {
-        [] | [_] | [_, _] => {}
-        [a, b, c] => triangles.push([a, b, c]),
+/// Triangles that cover a face, which may be concave, and that are wound as it is. They count its corners.
+pub(super) fn triangulate(face: &[u32], vertices: &[Vec3]) -> Vec<[usize; 3]> {
+    match face.len() {
+        ..3 => Vec::new(),
+        3 => vec![[0, 1, 2]],
         _ => {
             let outline = flatten(&scaled(face, vertices));
-            let mut ears: Vec<u32> = Vec::new();
+            let mut ears: Vec<usize> = Vec::new();
             EarcutI32::new().earcut_slice(&outline, &[], &mut ears);
-            for &[a, b, c] in ears.as_chunks().0 {
-                let turn = doubled_area(&[a, b, c].map(|corner| outline[corner as usize]));
-                let ear = if turn < 0 { [a, c, b] } else { [a, b, c] };
-                triangles.push(ear.map(|corner| face[corner as usize]));
-            }
+            let wound = |&[a, b, c]: &[usize; 3]| match doubled_area(
+                &[a, b, c].map(|corner| outline[corner]),
+            ) {
+                ..0 => [a, c, b],
+                _ => [a, b, c],
+            };
+            ears.as_chunks().0.iter().map(wound).collect()
         }
     }
 }

@@ -4,13 +4,19 @@
 //! inside it (after Losasso and Hoppe's geometry clipmaps). On a ring's outer edge every second
 //! point moves onto its neighbour, so both sides of a seam share exactly the same edges.
 
-use glam::{Affine3A, Vec3, Vec3A};
-use truestep::{HeightField, Pose};
+mod grid;
+mod tint;
 
-use crate::colour::{hex, smoothstep};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
+use truestep::{HeightField, Pose};
+use truestep_game::art::{Art, Texture};
+
+use crate::colour::{from_levels, hex};
 use crate::model::paint;
 use crate::view::{float, to_float, to_local};
 use crate::{Colour, View};
+use grid::Grid;
+use tint::Mottle;
 
 /// Cells along an edge of a patch.
 const PATCH: usize = 8;
@@ -23,19 +29,12 @@ const CELL_PIXELS: f32 = 24.0;
 /// Slopes are lit as if they were this many times as steep, or gentle ones would look flat.
 const RELIEF: f32 = 1.7;
 
-/// Bare earth shows between these slopes, as 1 - cos: 17 and 30 degrees. Rock shows from 35 to 45.
-const EARTH_SLOPES: [f32; 2] = [0.044, 0.134];
-const ROCK_SLOPES: [f32; 2] = [0.18, 0.29];
-const EARTH: Colour = hex(0x947e56);
-const ROCK: Colour = hex(0x85807a);
-/// Multiply the terrain's colour in hollows and on heights.
-const LUSH: Vec3 = Vec3::new(0.82, 0.93, 0.85);
-const DRY: Vec3 = Vec3::new(1.42, 1.16, 1.2);
-
 /// A height field, placed about the eye.
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
-    field: HeightField<'a>,
+    grid: Grid<'a>,
+    art: Option<&'a Art<'a>>,
+    photo: Option<Texture<'a>>,
     /// In the field's frame.
     eye: truestep::Vec3,
     to_world: Affine3A,
@@ -58,8 +57,13 @@ pub struct Point {
     pub position: Vec3,
     /// A unit normal for lighting. It leans further than the ground, as on a shaded relief map.
     pub normal: Vec3,
-    /// Greener in hollows, drier on heights, and bare where it is steep.
+    /// Its material's. With none it is greener in hollows, drier on heights, and bare where it is steep. With a
+    /// [photo](Terrain::photo), it multiplies that.
     pub colour: Colour,
+    /// Across and down the photo, from 0 to 1.
+    pub uv: Vec2,
+    /// From 0 for matt to 1 for a mirror.
+    pub shine: f32,
 }
 
 impl Patch {
@@ -100,11 +104,29 @@ impl<'a> Terrain<'a> {
     /// The field of a body at `pose`, as seen from `view`. `colour` is that of its gentle ground.
     pub fn new(field: HeightField<'a>, pose: Pose, view: &View, colour: Colour) -> Self {
         Self {
-            field,
+            grid: Grid::new(field, None),
+            art: None,
+            photo: None,
             eye: to_local(pose, view.eye),
             to_world: Affine3A::from_quat(crate::view::rotation(pose)),
             colour,
         }
+    }
+
+    /// Gives it a level's finer heights, its photo, and the colours of its materials.
+    #[must_use]
+    pub fn with_art(self, art: &'a Art<'a>) -> Self {
+        Self {
+            grid: Grid::new(self.grid.field, art.relief()),
+            art: Some(art),
+            photo: art.photo(),
+            ..self
+        }
+    }
+
+    /// The picture that covers it.
+    pub fn photo(&self) -> Option<Texture<'a>> {
+        self.photo
     }
 
     /// Visits the patches, nearest ring first.
@@ -120,11 +142,15 @@ impl<'a> Terrain<'a> {
         // In patches from the centre to the edge. Even, so that a ring ends on the next one's grid,
         // and at least 4, so that it ends inside the next one.
         let reach = ((focal_length / CELL_PIXELS / PATCH as f32) as i64 + 1).clamp(2, 8) * 2;
-        let (last, first) = (self.last(), self.field.vertex(0, 0));
-        let cell = self.field.cell();
+        let Grid {
+            last,
+            cell,
+            corner: first,
+            ..
+        } = self.grid;
         let eye = [
-            (self.eye.x.saturating_sub(first.x), 0),
-            (self.eye.z.saturating_sub(first.z), 1),
+            (self.eye.x.saturating_sub(first[0]), 0),
+            (self.eye.z.saturating_sub(first[1]), 1),
         ]
         .map(|(metres, axis)| metres.to_bits() / cell[axis].to_bits());
 
@@ -148,24 +174,16 @@ impl<'a> Terrain<'a> {
         }
     }
 
-    fn last(&self) -> [i64; 2] {
-        [self.field.columns(), self.field.rows()].map(|count| count as i64 - 1)
-    }
-
     /// A sample about the eye, in the field's axes. Past the field's edge it is the nearest one.
     #[inline]
     fn sample(&self, column: i64, row: i64) -> Vec3A {
-        let last = self.last();
-        let vertex = self
-            .field
-            .vertex(column.clamp(0, last[0]) as _, row.clamp(0, last[1]) as _);
-        to_float(vertex - self.eye).into()
+        to_float(self.grid.vertex(column, row) - self.eye).into()
     }
 
     /// The field's lowest and highest possible heights above the eye.
     fn heights(&self) -> [f32; 2] {
-        self.field
-            .heights()
+        self.grid
+            .heights
             .map(|height| float(height.saturating_sub(self.eye.y)))
     }
 
@@ -194,17 +212,15 @@ impl<'a> Terrain<'a> {
                     at[along] &= !stride;
                 }
             }
-            let last = self.last();
+            let last = self.grid.last;
             self.point(at[0].min(last[0]), at[1].min(last[1]))
         });
         // A coarse cell is a hole if the one at its middle is.
         let is_hole = |&cell: &usize| {
             let steps = [cell % PATCH, cell / PATCH];
-            let [column, row] = [0, 1].map(|axis| {
-                let middle = corner[axis] + steps[axis] as i64 * stride + stride / 2;
-                middle.min(self.last()[axis] - 1) as u32
-            });
-            self.field.is_hole(column, row)
+            let middle = [0, 1].map(|axis| corner[axis] + steps[axis] as i64 * stride + stride / 2);
+            let [column, row] = self.grid.cell_under(middle);
+            self.grid.field.is_hole(column, row)
         };
         let holes = (0..PATCH * PATCH)
             .filter(is_hole)
@@ -219,49 +235,35 @@ impl<'a> Terrain<'a> {
         let south = self.sample(column, row + 1) - self.sample(column, row - 1);
         let normal = south.cross(east).normalize();
 
-        let [low, high] = self.heights();
-        let altitude = (position.y - low) / (high - low).max(1.0);
-        let (speckle, patches) = (noise(column, row), smooth_noise(column, row));
-        let dryness = smoothstep(-0.5, 1.4, altitude + 0.3 * patches + 0.08 * speckle);
-        let steepness = (1.0 - normal.y) * (1.0 + 0.25 * patches + 0.15 * speckle);
-        let colour = (self.colour * LUSH.lerp(DRY, dryness))
-            .lerp(
-                EARTH,
-                0.85 * smoothstep(EARTH_SLOPES[0], EARTH_SLOPES[1], steepness),
-            )
-            .lerp(ROCK, smoothstep(ROCK_SLOPES[0], ROCK_SLOPES[1], steepness));
-        let [last_column, last_row] = self.last();
-        let cell = [column.min(last_column - 1), row.min(last_row - 1)];
-        let colour = paint(self.field.material(cell[0] as u32, cell[1] as u32)).over(colour);
+        let [cell_column, cell_row] = self.grid.cell_under([column, row]);
+        let number = self.grid.field.material_number(cell_column, cell_row);
+        let finish = self.art.map(|art| art.finish(number)).unwrap_or_default();
+        let mottle = || Mottle::at(column, row);
+        let colour = match finish.colour {
+            _ if self.photo.is_some() => Vec3::ONE,
+            Some(own) if number != 0 => mottle().over(from_levels(own)),
+            _ => {
+                let [low, high] = self.heights();
+                let wild = mottle().wild(
+                    self.colour,
+                    (position.y - low) / (high - low).max(1.0),
+                    normal.y,
+                );
+                mottle().over(paint(self.grid.field.material(cell_column, cell_row)).over(wild))
+            }
+        };
+        // A photo has the real relief's shadows in it already.
+        let relief = if self.photo.is_some() { 1.0 } else { RELIEF };
+        let [columns, rows] = self.grid.last;
         Point {
             position: self.to_world.transform_vector3a(position).into(),
             normal: self
                 .to_world
-                .transform_vector3a(normal.with_y(normal.y / RELIEF).normalize())
+                .transform_vector3a(normal.with_y(normal.y / relief).normalize())
                 .into(),
-            colour: colour * (1.0 + 0.03 * speckle),
+            colour,
+            uv: Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32),
+            shine: f32::from(finish.shine) / 255.0,
         }
     }
-}
-
-/// From -1 to 1, and unrelated between samples.
-#[inline]
-fn noise(column: i64, row: i64) -> f32 {
-    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
-    let key = (column as u32 ^ (row as u32).rotate_left(16)).wrapping_mul(GOLDEN_RATIO);
-    (key ^ (key >> 15)).wrapping_mul(GOLDEN_RATIO) as i32 as f32 / i32::MAX as f32
-}
-
-/// From -1 to 1, in blotches about 8 samples wide.
-#[inline]
-fn smooth_noise(column: i64, row: i64) -> f32 {
-    let blend = |a: f32, b: f32, index: i64| a + (b - a) * (index & 7) as f32 / 8.0;
-    let along = |row: i64| {
-        blend(
-            noise(column >> 3, row),
-            noise((column >> 3) + 1, row),
-            column,
-        )
-    };
-    blend(along(row >> 3), along((row >> 3) + 1), row)
 }

@@ -1,0 +1,213 @@
+//! `look`, and the textures and render meshes that a level ends up with.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use truestep::{Real, limits};
+use truestep_game::art::{ArtDef, Outfit, RenderMeshDef, Texture, Wrap};
+
+use super::models::{self, Key};
+use super::shape::{self, Shapes};
+use crate::art::{Mipmaps, Paint, RenderMesh, TextureShape};
+use crate::error::{BakeError, Result};
+use crate::model::{Image, Model, Part};
+use crate::picture::Picture;
+use crate::source::{Allowed, Log, Table, Value};
+
+pub(crate) const DEFAULT_MAX_TEXTURE: u32 = 2048;
+
+/// What shows where a texture is clear and its surface has no holes.
+const BACKING: [u8; 3] = [0x80; 3];
+
+pub(super) struct Looks {
+    max_texture: u32,
+    textures: Vec<Mipmaps>,
+    /// `None` for one that cannot be read.
+    texture_indices: BTreeMap<Image, Option<u32>>,
+    meshes: Vec<RenderMesh>,
+    /// By the model, and the texture that replaces its own.
+    mesh_indices: BTreeMap<(Key, Option<PathBuf>), u32>,
+    outfits: Vec<Option<Outfit>>,
+}
+
+impl Looks {
+    pub(super) fn new(root: &Table<'_>) -> Result<Self> {
+        let mut max_texture = DEFAULT_MAX_TEXTURE;
+        if let Some(table) = root.get::<Table<'_>>("art")? {
+            table.allow(&["max_texture"])?;
+            table.set_with("max_texture", &mut max_texture, |value| {
+                match value.count(Allowed(1..=Texture::MAX_SIDE, "texels"))? {
+                    side if side.is_power_of_two() => Ok(side),
+                    _ => Err(value.expected("a power of two, such as 1024")),
+                }
+            })?;
+        }
+        Ok(Self {
+            max_texture,
+            textures: Vec::new(),
+            texture_indices: BTreeMap::new(),
+            meshes: Vec::new(),
+            mesh_indices: BTreeMap::new(),
+            outfits: Vec::new(),
+        })
+    }
+
+    /// The render mesh that a body's table asks for. With no `look`, that is the file of its shape, unless the shape
+    /// `changes`.
+    pub(super) fn mesh(
+        &mut self,
+        body: &Table<'_>,
+        changes: bool,
+        shapes: &mut Shapes<'_>,
+    ) -> Result<Option<u32>> {
+        let own = shape::with_file(&body.require("shape")?.to()?)?;
+        let (table, texture) = match body.value("look") {
+            None => (own.filter(|_| !changes), None),
+            Some(look) if look.to() == Ok(false) => (None, None),
+            Some(look) => {
+                let not_a_look =
+                    |_| look.expected("false, or a table such as { file = \"rock.glb\" }");
+                let look: Table<'_> = look.to().map_err(not_a_look)?;
+                look.allow(&[models::KEYS, &["texture"]].concat())?;
+                let is_own = !models::KEYS.iter().any(|key| look.has(key));
+                (own.filter(|_| is_own).or(Some(look)), look.value("texture"))
+            }
+        };
+        let Some(table) = table else {
+            return Ok(None);
+        };
+        let (key, model) = shapes.models.read(&table, Real::ONE)?;
+        let key = (key, texture.as_ref().map(Value::path).transpose()?);
+        if let Some(&index) = self.mesh_indices.get(&key) {
+            return Ok(Some(index));
+        }
+        let reach = model.vertices.iter().flat_map(|vertex| vertex.to_array());
+        if let Some(part) = reach
+            .into_iter()
+            .find(|part| !limits::VERTEX.contains(part))
+        {
+            let allowed = Allowed(limits::VERTEX, "m");
+            return Err(table.error(format_args!(
+                "it reaches {part:.0} m, and {allowed}; see `origin` and `scale`"
+            )));
+        }
+        let draped = texture.and_then(|_| model.mapped_from_above());
+        let wrap = if draped.is_some() {
+            Wrap::Clamp
+        } else {
+            Wrap::Repeat
+        };
+        let texture = texture
+            .map(|file| self.picture(&file, "the texture", wrap, BACKING))
+            .transpose()?;
+        let model = draped.as_ref().unwrap_or(&model);
+        let paints: Vec<_> = (model.parts.iter())
+            .map(|part| self.paint(model, part, texture, shapes, body.log()))
+            .collect();
+        body.log().progress("making a render mesh", 0.0);
+        self.meshes.push(RenderMesh::new(model, &paints));
+        let index = self.meshes.len() as u32 - 1;
+        self.mesh_indices.insert(key, index);
+        Ok(Some(index))
+    }
+
+    /// A `[[material]]` of a surface's name outranks the file's own colour and shine.
+    fn paint(
+        &mut self,
+        model: &Model,
+        part: &Part,
+        texture: Option<u32>,
+        shapes: &Shapes<'_>,
+        log: &Log<'_>,
+    ) -> Paint {
+        let mut paint = Paint::default();
+        if let Some(surface) = part.surface.map(|index| &model.surfaces[index]) {
+            let finish = shapes.materials.finish(&surface.name).unwrap_or_default();
+            paint.colour = finish
+                .colour
+                .or(surface.colour)
+                .filter(|_| texture.is_none());
+            paint.shine = if finish.shine > 0 {
+                finish.shine
+            } else {
+                surface.shine
+            };
+            paint.skin.is_two_sided = surface.is_two_sided;
+            let image = surface.image.as_ref().filter(|_| texture.is_none());
+            paint.skin.texture = image.and_then(|image| self.image(image, log));
+        }
+        paint.skin.texture = texture.or(paint.skin.texture);
+        paint
+    }
+
+    /// A model's own picture. One that cannot be read is no reason to refuse its shape.
+    fn image(&mut self, image: &Image, log: &Log<'_>) -> Option<u32> {
+        if let Some(&index) = self.texture_indices.get(image) {
+            return index;
+        }
+        let progress = &mut |share| log.progress("reading a texture", share);
+        let picture = match &image.bytes {
+            Some(bytes) => Picture::from_bytes(bytes, progress),
+            None => Picture::read(&image.file, progress),
+        };
+        let index = match picture {
+            Ok(picture) if image.has_holes => Some(self.add(picture, image.wrap, None)),
+            Ok(mut picture) => {
+                picture
+                    .pixels
+                    .iter_mut()
+                    .for_each(|pixel| pixel[3] = u8::MAX);
+                Some(self.add(picture, image.wrap, None))
+            }
+            Err(cause) => {
+                let cause = format!("a texture is left out: {cause}");
+                log.note(BakeError::in_file(&image.file, cause).to_string());
+                None
+            }
+        };
+        self.texture_indices.insert(image.clone(), index);
+        index
+    }
+
+    /// A picture that the level itself names, as `what`.
+    pub(super) fn picture(
+        &mut self,
+        file: &Value<'_>,
+        what: &str,
+        wrap: Wrap,
+        backing: [u8; 3],
+    ) -> Result<u32> {
+        let picture = file.file(what, Picture::read)?;
+        file.log().progress("making a texture", 0.0);
+        Ok(self.add(picture, [wrap; 2], Some(backing)))
+    }
+
+    fn add(&mut self, picture: Picture, wrap: [Wrap; 2], backing: Option<[u8; 3]>) -> u32 {
+        let shape = TextureShape {
+            max_side: self.max_texture,
+            wrap,
+            backing,
+        };
+        self.textures.push(Mipmaps::new(picture, shape));
+        self.textures.len() as u32 - 1
+    }
+
+    pub(super) fn dress(&mut self, slot: u32, outfit: Outfit) {
+        let slot = slot as usize;
+        self.outfits.resize(self.outfits.len().max(slot + 1), None);
+        self.outfits[slot] = Some(outfit);
+    }
+
+    /// Lends `write` the textures, the meshes and the outfits.
+    pub(super) fn with_art<T>(&self, write: impl FnOnce(ArtDef<'_>) -> T) -> T {
+        let textures: Vec<_> = self.textures.iter().map(Mipmaps::view).collect();
+        let clusters: Vec<_> = self.meshes.iter().map(RenderMesh::clusters).collect();
+        let meshes: Vec<_> = clusters
+            .iter()
+            .map(|clusters| RenderMeshDef { clusters })
+            .collect();
+        let mut art = ArtDef::default();
+        (art.textures, art.meshes, art.outfits) = (&textures, &meshes, &self.outfits);
+        write(art)
+    }
+}

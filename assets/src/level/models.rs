@@ -1,0 +1,89 @@
+//! The model files of a level, each read once.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use truestep::{Real, math, real};
+
+use crate::error::Result;
+use crate::files;
+use crate::model::{Fit, Model};
+use crate::source::{Allowed, Table, Value, suggest};
+
+/// The keys that go with `file`.
+pub(super) const KEYS: &[&str] = &["file", "object", "origin", "scale", "up"];
+
+const ORIGIN: Allowed<'_, Real> = Allowed(real!(-10_000_000)..=real!(10_000_000), "");
+
+/// A file, and what a table makes of it.
+pub(super) type Key = (PathBuf, Fit);
+
+#[derive(Default)]
+pub(super) struct Models {
+    whole: BTreeMap<PathBuf, Rc<Model>>,
+    fitted: BTreeMap<Key, Rc<Model>>,
+}
+
+impl Models {
+    /// The model of a table that has `file`, and is made `size` times as large.
+    pub(super) fn read(&mut self, table: &Table<'_>, size: Real) -> Result<(Key, Rc<Model>)> {
+        let key = (table.require("file")?.path()?, fit(table, size)?);
+        if let Some(model) = self.fitted.get(&key) {
+            return Ok((key, model.clone()));
+        }
+        let mut model = self.whole(&table.require("file")?)?;
+        if let Some(name) = &key.1.object {
+            let names: Vec<_> = model.objects().into_iter().collect();
+            if !names.contains(&name.as_str()) {
+                let advice = match names.is_empty() {
+                    true => "it names none".into(),
+                    false => suggest::advice(name, &names),
+                };
+                return Err(table
+                    .require("object")?
+                    .refuse(format_args!("the file has no such object; {advice}")));
+            }
+        }
+        if key.1 != Fit::default() {
+            model = Rc::new(model.fitted(&key.1));
+        }
+        self.fitted.insert(key.clone(), model.clone());
+        Ok((key, model))
+    }
+
+    fn whole(&mut self, file: &Value<'_>) -> Result<Rc<Model>> {
+        let (path, log) = (file.path()?, file.log());
+        if let Some(model) = self.whole.get(&path) {
+            return Ok(model.clone());
+        }
+        log.progress("reading a model", 0.0);
+        let bytes = files::read(&path)
+            .map_err(|cause| file.error(format_args!("cannot read {}: {cause}", path.display())))?;
+        let model = Rc::new(Model::parse(&path, &bytes)?);
+        model.files.iter().for_each(|file| log.depend_on(file));
+        model.notes.iter().for_each(|note| log.note(note.clone()));
+        self.whole.insert(path, model.clone());
+        Ok(model)
+    }
+}
+
+/// It serves for points that are listed in the level too.
+pub(super) fn fit(table: &Table<'_>, size: Real) -> Result<Fit> {
+    let mut fit = Fit::default();
+    fit.object = table.get::<&str>("object")?.map(String::from);
+    table.set_with("origin", &mut fit.origin, |value| {
+        value.list("3 numbers", |part| part.within(ORIGIN))?;
+        value.to()
+    })?;
+    let factor = |value: &Value<'_>| value.within(Allowed(real!(0.00001)..=real!(100000), ""));
+    table.set_with("scale", &mut fit.scale, |value| match value.items() {
+        Some(_) => value.list("3 numbers", factor).and_then(|_| value.to()),
+        None => Ok([factor(value)?; 3]),
+    })?;
+    fit.scale = fit.scale.map(|factor| math::mul(factor, size));
+    table.set_with("up", &mut fit.is_z_up, |axis| {
+        axis.choice(&[("y", false), ("z", true)])
+    })?;
+    Ok(fit)
+}

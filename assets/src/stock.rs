@@ -1,0 +1,75 @@
+//! The kinds of ground that a land cover may name with no `[[material]]`.
+
+use truestep::{Material, Real, real};
+use truestep_game::art::Finish;
+
+pub(crate) struct Stock {
+    pub name: &'static str,
+    pub friction: Real,
+    pub rolling_resistance: Real,
+    /// From 0 to 1.
+    pub shine: Real,
+    pub colour: [u8; 3],
+}
+
+macro_rules! stock {
+    ($($name:literal: $friction:literal, $rolling:literal, $shine:literal, $colour:literal;)+) => {
+        &[$(Stock {
+            name: $name,
+            friction: real!($friction),
+            rolling_resistance: real!($rolling),
+            shine: real!($shine),
+            colour: {
+                let [_, colour @ ..] = u32::to_be_bytes($colour);
+                colour
+            },
+        }),+]
+    };
+}
+
+/// Rough values, not measured ones. A pair of bodies has the geometric mean of their frictions, so the jeep's tyres
+/// grip with the root of 0.8 times these: 0.15 on ice, 0.6 on sand.
+pub(crate) const ALL: &[Stock] = stock! {
+    "dirt": 0.8, 0.03, 0, 0x8c6a42;
+    "grass": 0.45, 0.06, 0, 0x698a42;
+    "sand": 0.45, 0.2, 0, 0xdcc68c;
+    "mud": 0.2, 0.15, 0.2, 0x54402c;
+    "rock": 1, 0.02, 0.05, 0x85807a;
+    "road": 1, 0.01, 0.05, 0x45464a;
+    "snow": 0.11, 0.05, 0.15, 0xf4f6fa;
+    "ice": 0.03, 0.01, 0.8, 0xb4dcee;
+    "water": 0.2, 0.25, 0.9, 0x2a6496;
+};
+
+pub(crate) fn find(name: &str) -> Option<&'static Stock> {
+    ALL.iter()
+        .find(|stock| stock.name.eq_ignore_ascii_case(name))
+}
+
+pub(crate) fn names() -> Vec<&'static str> {
+    ALL.iter().map(|stock| stock.name).collect()
+}
+
+pub(crate) fn shine_level(shine: Real) -> u8 {
+    (shine * 255).round().to_num()
+}
+
+impl Stock {
+    #[cfg(feature = "import")]
+    pub fn is_water(&self) -> bool {
+        self.name == "water"
+    }
+
+    pub fn material(&self) -> Material {
+        Material::new()
+            .friction(self.friction)
+            .rolling_resistance(self.rolling_resistance)
+    }
+
+    pub fn finish(&self) -> Finish {
+        Finish {
+            colour: Some(self.colour),
+            shine: shine_level(self.shine),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The samples that are drawn: a height field's own, or a level's finer ones over it.
+
+use truestep::{HeightField, Real, Vec3};
+use truestep_game::art::Relief;
+
+#[derive(Clone, Copy)]
+pub(super) struct Grid<'a> {
+    pub field: HeightField<'a>,
+    relief: Option<Relief<'a>>,
+    /// The last column and row.
+    pub last: [i64; 2],
+    /// Metres between samples.
+    pub cell: [Real; 2],
+    /// The lowest and the highest that a sample can be.
+    pub heights: [Real; 2],
+    /// The x and z of the first sample.
+    pub corner: [Real; 2],
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(field: HeightField<'a>, relief: Option<Relief<'a>>) -> Self {
+        let own = [field.columns(), field.rows()];
+        let last = relief
+            .map_or(own, |relief| relief.size())
+            .map(|count| i64::from(count) - 1);
+        let first = field.vertex(0, 0);
+        Self {
+            field,
+            relief,
+            last,
+            cell: [0, 1].map(|axis| {
+                (field.cell()[axis] * i64::from(own[axis] - 1) / last[axis]).max(Real::DELTA)
+            }),
+            heights: relief.map_or(field.heights(), |relief| relief.heights()),
+            corner: [first.x, first.z],
+        }
+    }
+
+    /// In the field's frame. Past its edge it is the nearest one.
+    #[inline]
+    pub fn vertex(&self, column: i64, row: i64) -> Vec3 {
+        let [column, row] = [column.clamp(0, self.last[0]), row.clamp(0, self.last[1])];
+        let Some(relief) = self.relief else {
+            return self.field.vertex(column as u32, row as u32);
+        };
+        let ([low, high], sample) = (self.heights, relief.sample(column as u32, row as u32));
+        let height = low + (high - low) * i64::from(sample) / i64::from(u16::MAX);
+        Vec3::new(
+            self.corner[0] + self.cell[0] * column,
+            height,
+            self.corner[1] + self.cell[1] * row,
+        )
+    }
+
+    /// The field's cell under the middle of the one that starts at a sample, or else of the last.
+    #[inline]
+    pub fn cell_under(&self, sample: [i64; 2]) -> [u32; 2] {
+        let cells = [self.field.columns(), self.field.rows()].map(|count| i64::from(count) - 1);
+        [0, 1].map(
+            |axis| match (sample[axis].min(self.last[axis] - 1), self.relief) {
+                (own, None) => own as u32,
+                (own, Some(_)) => ((2 * own + 1) * cells[axis] / (2 * self.last[axis])) as u32,
+            },
+        )
+    }
+}

@@ -1,0 +1,134 @@
+//! How a level looks: textures, render meshes and the ground's layers. None of it affects the simulation.
+//!
+//! It is read in place and checked as it is read, so a program that draws nothing links none of this. A part that
+//! means nothing is missing, and never a panic.
+
+mod mesh;
+mod relief;
+mod texture;
+
+use truestep::Real;
+
+pub use mesh::{Cluster, ClusterDef, MeshVertex, RenderMesh, RenderMeshDef, Skin};
+pub use relief::Relief;
+pub use texture::{Texture, Wrap};
+
+use crate::level::{Level, Part};
+use crate::wire::{Sink, Wire, read, read_whole, wire_struct, write_all};
+
+/// The render mesh that a body is drawn as, in place of its shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outfit {
+    /// Which of the level's meshes.
+    pub mesh: u32,
+    /// How many times larger it is drawn.
+    pub scale: Real,
+}
+
+/// How one of a level's materials looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Finish {
+    /// Red, green and blue; `None` leaves the choice to the renderer.
+    pub colour: Option<[u8; 3]>,
+    /// From 0 for matt to 255 for a mirror.
+    pub shine: u8,
+}
+
+wire_struct!(Outfit {
+    mesh: u32,
+    scale: Real
+});
+wire_struct!(Finish { colour: Option<[u8; 3]>, shine: u8 });
+
+/// A level's art, ready to be written. The default is none.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ArtDef<'a> {
+    /// Meshes and the photo name them by index.
+    pub textures: &'a [Texture<'a>],
+    /// Outfits name them by index.
+    pub meshes: &'a [RenderMeshDef<'a>],
+    /// One for each slot. May stop short.
+    pub outfits: &'a [Option<Outfit>],
+    /// For the terrain's own material, and then for those that its cells name. May stop short.
+    pub finishes: &'a [Finish],
+    /// The texture that covers the terrain from edge to edge.
+    pub photo: Option<u32>,
+    /// The heights that the terrain is drawn from.
+    pub relief: Option<Relief<'a>>,
+}
+
+impl ArtDef<'_> {
+    /// The payload of one of [`Part::ART`].
+    pub(crate) fn write(&self, part: Part, sink: &mut Sink) {
+        match part {
+            Part::Textures => write_blobs(self.textures, Texture::write, sink),
+            Part::Meshes => write_blobs(self.meshes, RenderMeshDef::write, sink),
+            Part::Outfits => write_all(self.outfits, sink),
+            Part::Finishes => write_all(self.finishes, sink),
+            Part::Photo => self.photo.iter().for_each(|index| index.write(sink)),
+            Part::Relief => self.relief.iter().for_each(|relief| relief.write(sink)),
+            _ => {}
+        }
+    }
+}
+
+/// A view of a level's art. See [`Level::art`].
+#[derive(Clone, Copy, Debug)]
+pub struct Art<'a>(pub(crate) Level<'a>);
+
+impl<'a> Art<'a> {
+    /// One of its textures. They count from 0.
+    pub fn texture(&self, index: u32) -> Option<Texture<'a>> {
+        Texture::read(blob(self.0.payload(Part::Textures), index)?)
+    }
+
+    /// One of its render meshes. They count from 0.
+    pub fn mesh(&self, index: u32) -> Option<RenderMesh<'a>> {
+        let bytes = blob(self.0.payload(Part::Meshes), index)?;
+        RenderMesh::read(bytes, self.0.payload(Part::Textures))
+    }
+
+    /// What the body in `slot` is drawn as, if not as its shape.
+    pub fn outfit(&self, slot: usize) -> Option<Outfit> {
+        self.0.table::<Option<Outfit>>(Part::Outfits).get(slot)?
+    }
+
+    /// The look of the terrain's cells that have a [material number](truestep::HeightField::material_number).
+    pub fn finish(&self, number: u8) -> Finish {
+        let finishes = self.0.table(Part::Finishes);
+        finishes.get(number.into()).unwrap_or_default()
+    }
+
+    /// The picture that covers the terrain from edge to edge. Its first row is toward -z.
+    pub fn photo(&self) -> Option<Texture<'a>> {
+        self.texture(read_whole(self.0.payload(Part::Photo))?)
+    }
+
+    /// The heights that the terrain is drawn from, if not from its own.
+    pub fn relief(&self) -> Option<Relief<'a>> {
+        Relief::read(self.0.payload(Part::Relief))
+    }
+}
+
+/// A count, where each ends, and then the items: so any one is found at once.
+fn write_blobs<T>(items: &[T], write: fn(&T, &mut Sink), sink: &mut Sink) {
+    if items.is_empty() {
+        return;
+    }
+    let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+    narrow(items.len()).write(sink);
+    let mut end = 0_usize;
+    for item in items {
+        write(item, &mut |bytes| end = end.saturating_add(bytes.len()));
+        narrow(end).write(sink);
+    }
+    items.iter().for_each(|item| write(item, sink));
+}
+
+fn blob(mut section: &[u8], index: u32) -> Option<&[u8]> {
+    let count = read::<u32>(&mut section)? as usize;
+    let ends = section.split_off(..count.checked_mul(4)?)?.as_chunks().0;
+    let end = |index: u32| Some(u32::from_le_bytes(*ends.get(index as usize)?) as usize);
+    section.get(index.checked_sub(1).map_or(Some(0), end)?..end(index)?)
+}
