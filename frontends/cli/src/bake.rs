@@ -11,7 +11,7 @@ use crate::size::{Room, Size};
 use crate::{Result, console, progress};
 
 /// The firmware's code with every system on an ARM chip, and its stack. `cargo xtask cross` checks that they are enough.
-const FIRMWARE: &str = "41K,768K";
+const FIRMWARE: &str = "41K,704K";
 
 /// The most rows of the table, and of the advice on a budget.
 const ROWS: usize = 12;
