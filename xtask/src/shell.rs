@@ -110,8 +110,14 @@ pub fn all_of(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
 /// The error for a command that never ran.
 pub fn cannot_start(command: &Command, error: io::Error) -> Error {
     let program = command.get_program().display();
+    let remedy = match command.get_program().to_str() {
+        Some("scp") => "it comes with OpenSSH",
+        Some("adb") => "it comes with Android's platform tools",
+        Some("probe-rs") => "`cargo install probe-rs-tools` adds it",
+        _ => "run `cargo xtask setup`",
+    };
     match error.kind() {
-        ErrorKind::NotFound => anyhow!("{program} is not installed: run `cargo xtask setup`"),
+        ErrorKind::NotFound => anyhow!("{program} is not installed: {remedy}"),
         _ => anyhow!("cannot start {program}: {error}"),
     }
 }

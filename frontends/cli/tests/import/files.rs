@@ -91,3 +91,10 @@ pub fn assert_driver_wins(folder: &Folder) {
         (Some("won"), "[]".into())
     );
 }
+
+/// What `import` printed about the route, and its metres.
+pub fn route_of(summary: &str) -> (&str, f64) {
+    let route = summary.lines().find_map(|line| line.strip_prefix("route"));
+    let metres = route.unwrap().split_whitespace().next().unwrap();
+    (route.unwrap(), metres.parse().unwrap())
+}

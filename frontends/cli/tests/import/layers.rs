@@ -113,11 +113,7 @@ fn the_route_crosses_a_river_by_its_bridge() {
     let summary = folder
         .expect(0, &format!("{import} --legend 30=grass,50=road,80=water"))
         .0;
-    let route = summary
-        .lines()
-        .find_map(|line| line.strip_prefix("route"))
-        .unwrap();
-    let length: f64 = route.split_whitespace().next().unwrap().parse().unwrap();
+    let (route, length) = route_of(&summary);
     // By the bridge's nearer edge it is 117 m, and straight across 60.
     assert!((117.0..150.0).contains(&length), "{route}");
     assert_driver_wins(&folder);

@@ -33,11 +33,7 @@ fn the_route_goes_round_what_is_too_steep_and_the_map_shows_it() {
     let summary = folder
         .expect(0, "import a.asc --out out --start 100,30 --goal 100,100")
         .0;
-    let route = summary
-        .lines()
-        .find_map(|line| line.strip_prefix("route"))
-        .unwrap();
-    let length: f64 = route.split_whitespace().next().unwrap().parse().unwrap();
+    let (route, length) = route_of(&summary);
     // Straight to the gap's south end, through it and back is 170 m.
     assert!(
         (170.0..200.0).contains(&length) && route.ends_with("up to 0 degrees"),
