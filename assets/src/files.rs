@@ -65,8 +65,8 @@ pub(crate) fn find_beside(owner: &Path, written: &str) -> Result<PathBuf, PathBu
         .ok_or_else(|| places[0].clone())
 }
 
-/// As Windows and macOS find it.
-pub(crate) fn in_any_case(path: &Path) -> Option<PathBuf> {
+/// The file at a path that may differ in letter case, as Windows and macOS find it, and as a level's files are found.
+pub fn in_any_case(path: &Path) -> Option<PathBuf> {
     if path.exists() || path.as_os_str().is_empty() {
         return Some(path.to_owned());
     }

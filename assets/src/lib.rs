@@ -33,6 +33,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 pub use error::BakeError;
+pub use files::in_any_case;
 pub use source::suggest::nearest;
 
 /// Is told what is being done, and how much of that is done, from 0 to 1.

@@ -160,7 +160,7 @@ fn keys_that_contradict_each_other_are_refused() {
         &[
             ("kind = 'static'\nvelocity = [1, 0, 0]", "kinematic"),
             ("on_terrain = true", "no [terrain]"),
-            ("name = 'a'\n[[vehicle]]\nname = 'a'", "has that name"),
+            ("name = 'a'\n[[vehicle]]\nname = 'a'", "is called \"a\""),
             ("[[input]]", "needs a [[vehicle]]"),
             (
                 "[[body]]\nshape = { type = 'plane' }\nkind = 'dynamic'",

@@ -51,6 +51,8 @@ pub(super) struct Placing {
     /// To the next sample toward the east, and toward the south.
     pub step: [f64; 2],
     pub projection: Projection,
+    /// The EPSG code of its projected map, if the file gives one.
+    pub system: Option<u16>,
 }
 
 impl Placing {
@@ -60,6 +62,7 @@ impl Placing {
             first: [west + step[0] / 2.0, north - step[1] / 2.0],
             step,
             projection,
+            system: None,
         }
     }
 

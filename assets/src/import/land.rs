@@ -68,7 +68,17 @@ impl Land {
         progress: Progress<'_>,
     ) -> Outcome<Self> {
         let (mut colours, mut classes) = (Vec::new(), BTreeMap::new());
-        for &LegendEntry { key, material } in legend {
+        for (index, &LegendEntry { key, material }) in legend.iter().enumerate() {
+            if let Some(other) = legend[..index]
+                .iter()
+                .find(|other| other.key == key && other.material != material)
+            {
+                let [one, other] =
+                    [other.material, material].map(|index| stock::ALL[usize::from(index)].name);
+                return Err(format!(
+                    "--legend has the same key for {one} and for {other}"
+                ));
+            }
             match key {
                 Key::Colour(colour) => colours.push((colour, Some(material))),
                 Key::Class(class) => _ = classes.insert(class, material),
@@ -96,9 +106,16 @@ impl Land {
             .shares()
             .into_iter()
             .map(|(stock, share)| format!("{:.0}% {}", 100.0 * share, stock.name));
-        let shares: Vec<_> = shares.collect();
+        let mut shares: Vec<_> = shares.collect();
         if shares.is_empty() {
             return Err("none of the level has a colour or a class that is in --legend".into());
+        }
+        let unknown = 1.0 - land.shares().iter().map(|both| both.1).sum::<f64>();
+        if unknown >= CLASS_SHARE {
+            shares.push(format!(
+                "{:.0}% unknown, which is taken as dry earth",
+                100.0 * unknown
+            ));
         }
         notes.push(format!(
             "the ground is {}; the grip of each is a rough value, which level.toml lets you change",

@@ -29,6 +29,7 @@ mod slopes;
 mod survey;
 mod terrain;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::land::Land;
@@ -171,21 +172,31 @@ pub fn import(
         (level::MAP.into(), map),
         (level::SOURCE.into(), source.into_bytes()),
     ]);
-    let names: Vec<_> = imported
+    check_names(&imported).map_err(blame)?;
+    Ok(imported)
+}
+
+/// Some disks take two names as one if only their letter case differs.
+fn check_names(imported: &Imported) -> Outcome<()> {
+    let lower = |path: &Path| path.to_string_lossy().to_lowercase();
+    let mut names = BTreeSet::new();
+    let Some((name, _)) = imported
         .files
         .iter()
-        .map(|file| file.0.to_string_lossy().to_lowercase())
-        .collect();
-    match names
+        .find(|file| !names.insert(lower(&file.0)))
+    else {
+        return Ok(());
+    };
+    let sources = imported
+        .sources
         .iter()
-        .enumerate()
-        .find(|&(index, name)| names[..index].contains(name))
-    {
-        Some((_, name)) => Err(blame(format!(
-            "the level would have two files called {name}: rename the one that it names"
-        ))),
-        None => Ok(imported),
-    }
+        .filter(|source| lower(source).ends_with(&lower(name)));
+    let sources: Vec<_> = sources.map(|source| source.display().to_string()).collect();
+    Err(format!(
+        "the level would have two files called {}: rename {}",
+        name.display(),
+        sources.join(" or ")
+    ))
 }
 
 fn read_ground(

@@ -8,7 +8,7 @@ use super::{Outcome, Progress, Reading};
 use crate::picture::{Picture, Span};
 
 /// It is worth a note if a picture misses this share of the level, or is stretched by this share.
-const NOTICEABLE: f64 = 0.02;
+pub(super) const NOTICEABLE: f64 = 0.02;
 
 /// The level's ground in its elevation file.
 #[derive(Clone, Copy)]
@@ -54,6 +54,7 @@ pub(super) fn beside(path: &Path, projection: Projection) -> Outcome<Option<Plac
         first,
         step,
         projection,
+        system: None,
     }))
 }
 
@@ -92,6 +93,16 @@ impl Frame {
                     .map(|sample| (sample[axis] as f64 + 0.5) * scale[axis])
             }));
         };
+        if let Some((own, other)) = own
+            .system
+            .zip(other.system)
+            .filter(|(own, other)| own != other)
+        {
+            notes.push(format!(
+                "{what} is on the map EPSG:{other} and the elevation on EPSG:{own}, and they are taken as one; \
+                 `gdalwarp -t_srs EPSG:{own}` puts it on the other"
+            ));
+        }
         let corners = self
             .kept
             .map(|sample| own.coordinates(sample.map(|index| index as f64)));
@@ -101,14 +112,7 @@ impl Frame {
             let [from, to] = spans[axis];
             (to.clamp(0.0, size[axis]) - from.clamp(0.0, size[axis])) / (to - from)
         };
-        let covered = inside(0) * inside(1);
-        if covered > 0.0 {
-            if covered < 1.0 - NOTICEABLE {
-                notes.push(format!(
-                    "{what} covers only {:.0}% of the level",
-                    100.0 * covered
-                ));
-            }
+        if inside(0) * inside(1) > 0.0 {
             return Ok(spans);
         }
         let ([east, north], [x, y]) = (other.first, corners[0]);

@@ -35,6 +35,18 @@ pub(super) fn read(
     }
     progress("cutting the photo", 0.0);
     let picture = overlay.picture.resampled(size, spans);
+    let shown = picture
+        .pixels
+        .iter()
+        .filter(|pixel| pixel[3] >= 128)
+        .count();
+    let shown = shown as f64 / picture.pixels.len() as f64;
+    if shown < 1.0 - overlay::NOTICEABLE {
+        notes.push(format!(
+            "the photo covers only {:.0}% of the level",
+            100.0 * shown
+        ));
+    }
     let bytes = level::png(size, png::ColorType::Rgba, picture.pixels.as_flattened())?;
     Ok(Photo { bytes, size })
 }

@@ -1,6 +1,6 @@
 //! `[[body]]`.
 
-use truestep::{BodyDef, BodyKind, Locks, MassDef, Material, Real, Shape, Vec3, math};
+use truestep::{BodyDef, BodyKind, Locks, MassDef, Material, Real, Shape, Vec3, limits, math};
 use truestep_game::ContactRule;
 
 use super::shape::Shapes;
@@ -103,6 +103,9 @@ pub(super) fn define(
     change(&mut body, table, shapes)?;
     if let Some(shape) = table.value("mass_shape") {
         weigh_as(&mut body, &shape, shapes)?;
+    } else if let Some(litres) = shapes.true_volume(&table.require("shape")?.to()?)? {
+        body.mass
+            .get_or_insert(weight(litres, &body).clamp(*limits::MASS.start(), *limits::MASS.end()));
     }
     check_kind(table, &body)?;
     body.validate().map_err(|error| blame(error, table))?;
@@ -154,12 +157,14 @@ fn change_mass(body: &mut BodyDef, table: &Table<'_>) -> Result<()> {
     table.set_with("inertia_axes", &mut body.inertia_axes, common::rotation)
 }
 
+fn weight(litres: Real, body: &BodyDef) -> Real {
+    math::mul(litres, body.density / 1000)
+}
+
 /// Takes from another shape what the body's own keys leave open.
 fn weigh_as(body: &mut BodyDef, shape: &Value<'_>, shapes: &mut Shapes<'_>) -> Result<()> {
     let solid = shapes.mass_properties(shape)?;
-    let tonnes_a_cubic_metre = body.density / 1000;
-    body.mass
-        .get_or_insert(math::mul(solid.litres, tonnes_a_cubic_metre));
+    body.mass.get_or_insert(weight(solid.litres, body));
     body.centre_of_mass.get_or_insert(solid.centre);
     if body.inertia_per_mass.is_none() {
         let moments = solid
@@ -215,6 +220,13 @@ pub(super) fn blame(error: truestep::Error, table: &Table<'_>) -> BakeError {
         ("damping", "damping", "a second"),
         ("spin_damping", "spin_damping", "a second"),
     ];
+    let is_derived = |quantity| MASS_KEYS.contains(&quantity) && !table.has(quantity);
+    if let (Some(shape), truestep::Error::OutOfRange { quantity, .. }) =
+        (table.value("mass_shape"), error)
+        && is_derived(quantity)
+    {
+        return shape.error(format_args!("`mass_shape` is too unlike `shape`: {error}"));
+    }
     engine::blame_in_terms(&terms, error, table, shape.as_slice())
 }
 

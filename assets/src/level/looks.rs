@@ -70,6 +70,9 @@ impl Looks {
                 let look: Table<'_> = look.to().map_err(not_a_look)?;
                 look.allow(&[models::KEYS, &["texture"]].concat())?;
                 let is_own = !models::KEYS.iter().any(|key| look.has(key));
+                if is_own && own.is_none() {
+                    return Err(look.error("only a model can have a texture, and this shape has no file: give `look` a `file`"));
+                }
                 (own.filter(|_| is_own).or(Some(look)), look.value("texture"))
             }
         };

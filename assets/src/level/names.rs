@@ -72,7 +72,7 @@ impl<'a> Names<'a> {
             [name, suffix].concat().into()
         };
         if self.indices.insert(name.clone(), index).is_some() {
-            return Err(value.refuse(format_args!("another {} has that name", self.noun)));
+            return Err(value.refuse(format_args!("another {} is called {name:?}", self.noun)));
         }
         Ok(name)
     }

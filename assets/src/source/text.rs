@@ -17,6 +17,18 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
     (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// The same for an exporter's file, which may be in Windows' Latin encoding and cannot be saved again in another.
+pub(crate) fn decode_exported(bytes: &[u8]) -> Option<String> {
+    match decode(bytes)? {
+        text if text.contains(char::REPLACEMENT_CHARACTER) && str::from_utf8(bytes).is_err() => {
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            let latin: String = bytes.iter().copied().map(char::from).collect();
+            decode(latin.as_bytes())
+        }
+        text => Some(text),
+    }
+}
+
 /// Reads `#rrggbb`.
 pub(crate) fn colour(text: &str) -> Option<[u8; 3]> {
     let digits = text

@@ -54,6 +54,18 @@ fn a_ball_falls_into_a_slot_that_one_piece_would_close() {
 }
 
 #[test]
+fn it_weighs_what_its_closed_model_does_at_each_size() {
+    let folder = folder_of(&[("a.obj", &prism(&U, 1.0))]);
+    let source =
+        "[[body]]\nname = 'floor'\nkind = 'static'\nshape = { type = 'mesh', file = 'a.obj' }
+                  [[scatter]]\non = 'floor'\ncount = 1\nsizes = [2]\nkind = 'dynamic'\ndensity = 10
+                  shape = { type = 'decomposition', file = 'a.obj', max_pieces = 1 }";
+    let game = start(bake_in(folder.path(), source));
+    let mass = game.world().bodies().last().unwrap().mass();
+    assert!(mass.dist(real!(400)) < real!(0.01), "{mass}");
+}
+
+#[test]
 fn the_budgets_are_kept() {
     let point = |index: u8| {
         let (angle, radius) = (

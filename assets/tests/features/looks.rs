@@ -93,6 +93,23 @@ fn a_models_texture_may_be_missing_or_damaged_and_one_that_the_level_names_may_n
 }
 
 #[test]
+fn a_material_gives_friction_to_a_mesh_and_a_note_to_a_hull() {
+    let folder = folder_of(&[FILES[0], ("sign.mtl", "")]);
+    let notes = |kind| {
+        let source = body(
+            &format!("type = '{kind}', file = 'sign.obj'"),
+            "[[material]]\nname = 'paint'",
+        );
+        bake_source(&folder.path().join("a.toml"), source.as_bytes())
+            .unwrap()
+            .notes
+            .concat()
+    };
+    assert_eq!(notes("mesh"), "");
+    assert!(notes("hull").contains("only its look from the material \"paint\""));
+}
+
+#[test]
 fn one_object_is_moved_scaled_and_stood_up_alike_for_its_shape_and_its_look() {
     let folder = folder_of(FILES);
     let shape = "type = 'mesh', file = 'SIGN.obj', object = 'post', origin = [0, 0, 1], scale = [1, 2, 3], up = 'z'";

@@ -146,6 +146,9 @@ fn they_keep_apart_off_steep_ground_and_away_from_the_jeep() {
         );
     }
     assert_refused(&folder, &source(300), "room for only");
+    let wide = source(20).replace("radius = 0.01", "radius = 3");
+    let is_clear = |[x, _, z]: &[f64; 3]| (x + 10.0).hypot(*z) >= 9.0;
+    assert!(self::places(&folder, &wide)[..20].iter().all(is_clear));
 }
 
 #[test]

@@ -52,8 +52,11 @@ pub fn run(arguments: &Arguments) -> Result {
     let mut items = footprint::of(&level.start_as_on_a_chip()?);
     items.sort_by_key(|item| Reverse(item.room.ram + item.room.flash));
     if let Some(budget) = arguments.fit {
-        check(&items, arguments.program, budget)
-            .map_err(|cause| Error::new(&level.label, cause))?;
+        let fits = check(&items, arguments.program, budget);
+        if fits.is_err() && arguments.json {
+            console::print(to_json(&items, arguments.program))?;
+        }
+        fits.map_err(|cause| Error::new(&level.label, cause))?;
     }
     refuse_overwriting(&level.files, &[&arguments.out])?;
     write_whole(&arguments.out, &level.bytes)?;
@@ -146,8 +149,13 @@ fn shortfall(
         );
     }
     if of(program) > 0 {
+        let what = if cuts > 0 {
+            "the program"
+        } else {
+            "the program alone leaves no room"
+        };
         text += &format!(
-            "\n{own:>11}   the program: fewer cargo features take less, and --program says how much"
+            "\n{own:>11}   {what}: fewer cargo features take less, and --program says how much"
         );
     }
     text

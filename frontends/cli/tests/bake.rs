@@ -24,6 +24,8 @@ fn the_report_adds_up_to_the_file_and_a_budget_is_met_to_the_byte() {
             "--resample",
         ],
     );
+    let printed = folder.expect(1, &(fit(1, 1) + " --json"));
+    assert!(printed.0.contains("items") && printed.1.contains("the program alone"));
     folder.expect(0, &fit(ram, flash));
     folder.expect(
         0,

@@ -18,7 +18,7 @@ const INTERVAL: Duration = Duration::from_millis(200);
 type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
 
 fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let facts = path.metadata().ok()?;
+    let facts = truestep_assets::in_any_case(path)?.metadata().ok()?;
     Some((facts.modified().ok()?, facts.len()))
 }
 
@@ -71,7 +71,7 @@ impl Watch {
             return Some(level);
         }
         self.waited += elapsed;
-        if self.baking.is_none() && self.waited >= INTERVAL {
+        if self.waited >= INTERVAL {
             self.waited = Duration::ZERO;
             let now: Stamps = self
                 .baked
@@ -81,6 +81,7 @@ impl Watch {
             // A source that has been moved away has not changed.
             if now != self.baked && now == self.seen && now[&self.source].is_some() {
                 let source = self.source.clone();
+                // One that is under way is outdated, and is left to end unheard.
                 self.baking = Some(thread::spawn(move || LoadedLevel::open(&source)));
                 self.baked = now.clone();
             }

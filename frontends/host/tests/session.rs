@@ -108,7 +108,7 @@ fn a_change_of_looks_keeps_the_game_one_of_physics_restarts_it_and_a_mistake_doe
     drive(&mut session, 1);
 
     // The source is as it was. What changes is the file that it lacked.
-    fs::write(path("rock.obj"), "v 9 0 0\nv 9 1 0\nv 9 0 1\nf 1 2 3").unwrap();
+    fs::write(path("Rock.OBJ"), "v 9 0 0\nv 9 1 0\nv 9 0 1\nf 1 2 3").unwrap();
     assert!(matches!(reload(&mut session), Reload::Restarted(Some(_))));
     assert_eq!(
         (

@@ -190,6 +190,7 @@ impl Header {
             first: [west, south + (rows - 1) as f64 * step[1]],
             step,
             projection: Projection::METRES,
+            system: None,
         })
     }
 }

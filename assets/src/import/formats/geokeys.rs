@@ -28,6 +28,7 @@ const VERTICAL_UNIT: u16 = 4099;
 const PROJECTED: u16 = 1;
 const GEOGRAPHIC: u16 = 2;
 const PIXEL_IS_POINT: u16 = 2;
+const USER_DEFINED: u16 = 32767;
 const DEGREES: [u16; 2] = [9102, 9122];
 
 /// PROJ's names for the projections of world maps, whose lengths are far from true.
@@ -184,6 +185,9 @@ impl Tags {
             None => self.projection(notes)?,
         };
         let mut placing = Placing::from_corner(corner, step, projection);
+        placing.system = self
+            .key(PROJECTED_SYSTEM)
+            .filter(|&code| code != USER_DEFINED);
         if self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
             placing.first = corner;
         }

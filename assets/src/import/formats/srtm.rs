@@ -65,6 +65,7 @@ pub(super) fn read(path: &Path, packing: Packing, reading: &Reading) -> Outcome<
         first: [west, south + 1.0],
         step: size.map(|count| 1.0 / (count - 1) as f64),
         projection: Projection::Degrees,
+        system: None,
     });
     if placing.is_none() && reading.cell.is_none() {
         return Err("only its name says where an SRTM tile lies: call it as it came, such as N57E011.hgt, or give --cell".into());

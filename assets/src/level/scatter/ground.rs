@@ -6,7 +6,7 @@ use super::density::Uv;
 use crate::model::Model;
 use crate::point::{self, Point, from_fixed, plus, times};
 
-/// A height field starts in blocks of this many cells each way. Choosing a point visits every cell of one.
+/// A height field starts in blocks of this many cells each way.
 const BLOCK: u32 = 16;
 
 /// From 0 up to 1.
@@ -180,8 +180,11 @@ impl Ground<'_> {
         }
     }
 
-    pub fn area(&self, region: Region) -> f64 {
-        self.triangles(region).iter().map(Triangle::area).sum()
+    /// Its area, and that of its largest triangle.
+    pub fn areas(&self, region: Region) -> [f64; 2] {
+        let triangles = self.triangles(region);
+        let areas = triangles.iter().map(Triangle::area);
+        areas.fold([0.0; 2], |[sum, most], area| [sum + area, most.max(area)])
     }
 
     /// The low and the high corner of its texture coordinates.
@@ -200,15 +203,19 @@ impl Ground<'_> {
         }
     }
 
-    /// Any point of a region, evenly by area.
-    pub fn spot(&self, region: Region, rng: &mut Rng) -> Option<Spot> {
-        let triangles = self.triangles(region);
-        let mut left = share(rng) * triangles.iter().map(Triangle::area).sum::<f64>();
-        let chosen = triangles.iter().find(|triangle| {
-            left -= triangle.area();
-            left < 0.0
-        });
-        Some(chosen.or(triangles.last())?.spot(rng))
+    /// Any point of a region, evenly by area. Its `largest` triangle has some.
+    pub fn spot(&self, region: Region, largest: f64, rng: &mut Rng) -> Option<Spot> {
+        match (region, &self.surface) {
+            (Region::Triangle(triangle), _) => Some(triangle.spot(rng)),
+            (Region::Cells(first, end), &Surface::Field(field)) => loop {
+                let cell = [0, 1].map(|axis| first[axis] + rng.below(end[axis] - first[axis]));
+                let half = self.halves(field, cell)[rng.below(2) as usize];
+                if let Some(triangle) = half.filter(|half| share(rng) * largest < half.area()) {
+                    return Some(triangle.spot(rng));
+                }
+            },
+            (Region::Cells(..), Surface::Model(_)) => None,
+        }
     }
 
     pub fn split(&self, region: Region) -> Vec<Region> {

@@ -7,7 +7,7 @@ mod sampler;
 
 use std::rc::Rc;
 
-use truestep::query::Posed;
+use truestep::query::{Bounds, Posed};
 use truestep::{BodyDef, BodyKind, Geometry, Pose, Quat, Real, Rng, Vec3, limits, math, real};
 
 use super::{Scene, body, common, shape};
@@ -44,6 +44,9 @@ const MOST_MISSES: u32 = 10_000;
 
 const MAX_SIZES: usize = 16;
 
+const NO_GROUND: &str =
+    "things can be scattered on the terrain, a mesh, or a distance field that is made of a file";
+
 /// A body, and how many times as large as its table says it is.
 pub(super) type Placed = (BodyDef, Real);
 
@@ -54,20 +57,26 @@ pub(super) fn read(
     root: &Table<'_>,
     scene: &mut Scene<'_>,
 ) -> Result<Vec<Placed>> {
-    let own = body::keys()
-        .into_iter()
-        .filter(|key| !NOT_KEYS.contains(key));
-    table.allow(&own.chain(KEYS.iter().copied()).collect::<Vec<_>>())?;
+    table.allow(&[&body::keys(), KEYS].concat())?;
+    if let Some(place) = NOT_KEYS.iter().find_map(|key| table.value(key)) {
+        return Err(place.refuse("a scatter chooses the places, by `on` and `density_map`"));
+    }
     let mut rng = Rng::new(table.get("seed")?.unwrap_or(index));
-    let (spots, kinds) = (spots(table, root, scene, &mut rng)?, kinds(table, scene)?);
+    let kinds = kinds(table, scene)?;
+    let corners = kinds.iter().flat_map(|kind| [kind.1.low, kind.1.high]);
+    let [x, z] = corners.fold([Real::ZERO; 2], |[x, z], at| {
+        [x.max(at.x.abs()), z.max(at.z.abs())]
+    });
+    let room = room(table, root, scene, Vec3::new(x, Real::ZERO, z).length())?;
+    let spots = spots(table, room, scene, &mut rng)?;
     let (mut lean, mut sink) = (Real::ZERO, Real::ZERO);
     table.set_within("lean", &mut lean, Allowed(Real::ZERO..=Real::ONE, ""))?;
     table.set_within("sink", &mut sink, Allowed(real!(-100)..=real!(100), "m"))?;
     let place = |spot: &Spot| {
-        let ((mut body, size), bottom) = kinds[rng.below(kinds.len() as u32) as usize];
+        let ((mut body, size), bounds) = kinds[rng.below(kinds.len() as u32) as usize];
         let heading = Quat::from_axis_angle(Vec3::Y, rng.between(-math::PI, math::PI));
         let turn = tilt(spot.normal, lean) * heading.unwrap_or(Quat::IDENTITY);
-        let lift = turn.rotate(Vec3::Y * -(bottom + math::mul(sink, size)));
+        let lift = turn.rotate(Vec3::Y * -(bounds.low.y + math::mul(sink, size)));
         let rotation = turn * body.pose.rotation;
         let position = Vec3::from(spot.position.map(Real::from_num)) + lift;
         body.pose = Pose::new(position, rotation.normalized().unwrap_or(rotation));
@@ -84,8 +93,8 @@ fn tilt(normal: Point, share: Real) -> Quat {
     Quat::from_axis_angle(axis, angle).unwrap_or(Quat::IDENTITY)
 }
 
-/// The body at each of its sizes, with the height of its lowest point.
-fn kinds(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Vec<(Placed, Real)>> {
+/// The body at each of its sizes, with the box around it.
+fn kinds(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Vec<(Placed, Bounds)>> {
     let sizes = table.map("sizes", |value| {
         let sizes = value.list("factors, such as [0.5, 1, 2]", |size| {
             size.within(Allowed(real!(0.01)..=real!(100), ""))
@@ -106,14 +115,14 @@ fn kinds(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Vec<(Placed, Real)>
             .and_then(|figure| Posed::new(figure, body.pose).ok());
         let bounds = posed.and_then(|posed| posed.bounds());
         let bounds = bounds.ok_or_else(|| table.error("a plane cannot be scattered"))?;
-        kinds.push(((body, size), bounds.low.y));
+        kinds.push(((body, size), bounds));
     }
     Ok(kinds)
 }
 
 fn spots(
     table: &Table<'_>,
-    root: &Table<'_>,
+    mut room: Room,
     scene: &mut Scene<'_>,
     rng: &mut Rng,
 ) -> Result<Vec<Spot>> {
@@ -128,7 +137,6 @@ fn spots(
         }
     })?;
     let density = density.unwrap_or_else(Density::even);
-    let mut room = room(table, root, scene)?;
     let (slot, mut steepest) = (base(table, scene)?, real!(90));
     table.set_within(
         "max_slope_degrees",
@@ -145,15 +153,14 @@ fn spots(
         pose: scene.bodies[slot as usize].pose,
         // A little is let through, so that 0 takes level ground, and 90 no wall.
         least_rise: libm::cos(steepest.to_num::<f64>().to_radians()).clamp(1e-6, 1.0 - 1e-9),
-        surface: surface
-            .ok_or_else(|| table.error("things can be scattered on the terrain or on a mesh"))?,
+        surface: surface.ok_or_else(|| table.error(NO_GROUND))?,
     };
 
     table.log().progress("scattering", 0.0);
     let (mut sampler, mut spots, mut misses) = (Sampler::new(&ground, &density), Vec::new(), 0);
     while spots.len() < count {
         let nowhere = || {
-            table.error("no ground is left for it: all is black in `density_map`, over `max_slope_degrees`, or a hole")
+            table.error("no ground is left for it: all is black in `density_map`, over `max_slope_degrees`, a hole, or a face that looks down")
         };
         let spot = sampler.next(rng).ok_or_else(nowhere)?;
         misses += 1;
@@ -197,15 +204,14 @@ fn model(slot: u32, table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Option<R
         }
         (Some(Geometry::Mesh(mesh)), None) => Rc::new(Model::of_mesh(mesh)),
         _ => {
-            return Err(table
-                .require("on")?
-                .refuse("things can be scattered on the terrain or on a mesh"));
+            return Err(table.require("on")?.refuse(NO_GROUND));
         }
     };
     Ok(Some(model.mapped_from_above().map_or(model, Rc::new)))
 }
 
-fn room(table: &Table<'_>, root: &Table<'_>, scene: &Scene<'_>) -> Result<Room> {
+/// `reach` is that of the widest body, from its upright.
+fn room(table: &Table<'_>, root: &Table<'_>, scene: &Scene<'_>, reach: Real) -> Result<Room> {
     let (mut spacing, mut clearance) = (Real::ZERO, DEFAULT_CLEARANCE);
     let metres = Allowed(Real::ZERO..=real!(100_000), "m");
     table.set_within("spacing", &mut spacing, metres.clone())?;
@@ -217,6 +223,10 @@ fn room(table: &Table<'_>, root: &Table<'_>, scene: &Scene<'_>) -> Result<Room> 
     Ok(Room::new(
         spacing.to_num(),
         places.collect::<Result<_>>()?,
-        clearance.to_num(),
+        if clearance > 0 {
+            (clearance + reach).to_num()
+        } else {
+            0.0
+        },
     ))
 }

@@ -22,6 +22,8 @@ struct Entry {
     region: Region,
     ceiling: u16,
     weight: f64,
+    /// The area of its largest triangle.
+    largest: f64,
     has_rejected: bool,
 }
 
@@ -61,7 +63,7 @@ impl<'a> Sampler<'a> {
                     .partition_point(|&sum| sum <= target)
                     .min(self.sums.len() - 1);
                 let entry = &mut self.entries[index];
-                let spot = self.ground.spot(entry.region, rng)?;
+                let spot = self.ground.spot(entry.region, entry.largest, rng)?;
                 if rng.below(entry.ceiling.into()) < u32::from(self.density.at(spot.uv)) {
                     return Some(spot);
                 }
@@ -77,16 +79,17 @@ impl<'a> Sampler<'a> {
         for region in regions {
             let [low, high] = self.ground.uv_bounds(region);
             let ceiling = self.density.most(low, high);
-            let area = if ceiling > 0 {
-                self.ground.area(region)
+            let [area, largest] = if ceiling > 0 {
+                self.ground.areas(region)
             } else {
-                0.0
+                [0.0; 2]
             };
             if area > 0.0 {
                 self.entries.push(Entry {
                     region,
                     ceiling,
                     weight: area * f64::from(ceiling),
+                    largest,
                     has_rejected: false,
                 });
             }

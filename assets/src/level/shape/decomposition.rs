@@ -4,12 +4,13 @@
 //! so the hulls that add the least volume are then merged until it is met.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use parry3d_f64::math::Vector;
 use parry3d_f64::transformation::vhacd::{VHACD, VHACDParameters};
 use truestep::{Child, Compound, Error, Hull, HullDef, Piece, Real, Vec3, limits, real};
 
-use super::{Built, Shapes};
+use super::{Built, Shapes, times};
 use crate::error::Result;
 use crate::level::engine;
 use crate::model::Model;
@@ -26,12 +27,13 @@ const DEFAULT_VERTICES: u32 = 32;
 const SLACK: f64 = 0.01;
 /// V-HACD stops cutting at this share of the whole hull's volume.
 const CONCAVITY: f64 = 0.002;
-/// Voxels along a piece's longest side.
+/// Voxels along a part's longest side, and the fewer that do where it is to give only a few pieces.
 const RESOLUTION: u32 = 64;
+const COARSE_RESOLUTION: u32 = 32;
+/// V-HACD can be asked for no fewer.
+const FEWEST_CUT: u32 = 4;
 /// A flat piece is made this share of the model's size thick, and at least this many metres.
 const THICKNESS: (Real, Real) = (real!(0.01), real!(0.002));
-/// Merging compares every two hulls, so there are never more than this.
-const MOST_HULLS: usize = 128;
 
 /// The corners of a hull, and its volume in cubic metres.
 #[derive(Clone)]
@@ -47,16 +49,22 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     };
     let max_pieces = count("max_pieces", DEFAULT_PIECES, 1..=MAX_PIECES)?;
     let max_vertices = count("max_vertices", DEFAULT_VERTICES, limits::HULL_VERTICES)?;
-    let (_, model) = shapes.models.read(table, shapes.size)?;
-    let blame = |error| {
-        engine::blame_in_terms(
-            &[("points", "file", "m from its origin")],
-            error,
-            table,
-            &[],
-        )
+    // It is cut once, whatever its sizes in a scatter.
+    let (key, model) = shapes.models.read(table, Real::ONE)?;
+    let blame = |error| match error {
+        Error::OutOfRange { max, .. } => table.error(format_args!(
+            "the model reaches over {max} m from its origin: see `scale` and `origin`"
+        )),
+        other => engine::blame(other, table, &[]),
     };
-    let lumps = decompose(&model, max_pieces, table.log()).map_err(blame)?;
+    shapes.note_unused_materials(table, &model);
+    let lumps = match shapes.decompositions.entry((key, max_pieces)) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => {
+            let lumps = decompose(&model, max_pieces, table.log()).map_err(blame)?;
+            new.insert(lumps.into_iter().map(|lump| lump.points).collect())
+        }
+    };
     if lumps.is_empty() {
         return Err(table.error("the model is too thin to cut into pieces: use a mesh"));
     }
@@ -64,10 +72,11 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     let mut buffers = vec![vec![0; Hull::bytes_for(usize::MAX)]; lumps.len()];
     let mut children = Vec::new();
     for (lump, buffer) in lumps.iter().zip(&mut buffers) {
-        let hull = Hull::build(
-            HullDef::new(&lump.points).max_vertices(max_vertices),
-            buffer,
-        );
+        let points: Vec<_> = lump
+            .iter()
+            .map(|&point| times(point, shapes.size))
+            .collect();
+        let hull = Hull::build(HullDef::new(&points).max_vertices(max_vertices), buffer);
         children.push(Child::new(Piece::Hull(hull.map_err(blame)?)));
     }
     Built::with(table, Compound::bytes_needed(&children), |bytes| {
@@ -83,18 +92,20 @@ fn decompose(
     let [low, high] = point::bounds(model.vertices.iter().copied().map(from_fixed));
     let size = Real::saturating_from_num(point::length(point::minus(high, low)));
     let thickness = truestep::math::mul(size, THICKNESS.0).max(THICKNESS.1);
-    let (islands, mut lumps) = (model.islands(MAX_PIECES as usize), Vec::new());
-    for (island, index) in islands.iter().zip(0_u32..) {
-        log.progress(STAGE, f64::from(index) / islands.len() as f64);
+    let (mut concave, mut lumps) = (Vec::new(), Vec::new());
+    for island in model.islands(MAX_PIECES as usize) {
         let whole = Lump::around(&island.vertices, thickness)?;
-        let is_convex =
-            island.is_closed() && whole.volume <= (1.0 + SLACK) * island.signed_volume().abs();
-        let share = (MOST_HULLS / islands.len()).min(2 * max_pieces as usize);
-        let pieces = if is_convex || max_pieces == 1 {
-            None
-        } else {
-            cut(island, share as u32)
-        };
+        match island.is_closed() && whole.volume <= (1.0 + SLACK) * island.signed_volume().abs() {
+            true => lumps.push(whole),
+            false => concave.push((island, whole)),
+        }
+    }
+    let count = concave.len() as u32;
+    for ((island, whole), index) in concave.into_iter().zip(0_u32..) {
+        log.progress(STAGE, f64::from(index) / f64::from(count));
+        // With no piece to spare, all that is cut would be merged again.
+        let share = (count < max_pieces).then_some((2 * max_pieces / count).max(FEWEST_CUT));
+        let pieces = share.and_then(|share| cut(&island, share));
         match pieces {
             None => lumps.push(whole),
             // What has no volume even when thickened is a speck.
@@ -108,7 +119,7 @@ fn decompose(
     Ok(merge(lumps, max_pieces as usize, thickness, log))
 }
 
-/// The points of up to `most` pieces, which is at least 2. `None` if it is too small to be cut.
+/// The points of up to `most` pieces, which is at least [`FEWEST_CUT`]. `None` if it is too small to be cut.
 fn cut(model: &Model, most: u32) -> Option<Vec<Vec<Vec3>>> {
     let points: Vec<_> = model
         .vertices
@@ -117,7 +128,11 @@ fn cut(model: &Model, most: u32) -> Option<Vec<Vec<Vec3>>> {
         .collect();
     let parameters = VHACDParameters {
         concavity: CONCAVITY,
-        resolution: RESOLUTION,
+        resolution: if most < 2 * FEWEST_CUT {
+            COARSE_RESOLUTION
+        } else {
+            RESOLUTION
+        },
         // It makes up to twice the next power of two, and never fewer than 4.
         max_convex_hulls: 1 << (most / 2).ilog2(),
         ..VHACDParameters::default()

@@ -16,6 +16,7 @@ use super::engine;
 use super::material::Materials;
 use super::models::Models;
 use crate::error::Result;
+use crate::model::Model;
 use crate::source::{Table, Value};
 
 /// A shape that is in no level yet.
@@ -105,6 +106,9 @@ enum Entry {
 pub(super) struct Shapes<'a> {
     pub materials: Materials<'a>,
     pub models: Models,
+    /// The points of each piece, by the model and the budget.
+    #[cfg(feature = "decomposition")]
+    decompositions: BTreeMap<(super::models::Key, u32), Vec<Vec<Vec3>>>,
     /// Multiplies every length that is read.
     size: Real,
     entries: Vec<Entry>,
@@ -119,6 +123,8 @@ impl<'a> Shapes<'a> {
             entries: Vec::new(),
             indices: BTreeMap::new(),
             models: Models::default(),
+            #[cfg(feature = "decomposition")]
+            decompositions: BTreeMap::new(),
             size: Real::ONE,
         }
     }
@@ -147,8 +153,49 @@ impl<'a> Shapes<'a> {
     /// Of a shape that does not become part of the level.
     pub(super) fn mass_properties(&mut self, value: &Value<'_>) -> Result<MassProperties> {
         let (built, table) = self.build(value)?;
+        if self
+            .model_of(&table, "mesh")?
+            .is_some_and(|model| !model.is_closed())
+        {
+            let file = table.require("file")?.path()?;
+            let file = file.display();
+            table.log().note(format!(
+                "{file}: it may not be closed, and an open `mesh` weighs as a thin shell"
+            ));
+        }
         let solid = built.figure(&table)?.mass_properties();
         solid.ok_or_else(|| value.refuse("it is too large to move"))
+    }
+
+    /// The litres of the closed model that a decomposition stands in for. Its pieces overlap, and fill hollows.
+    pub(super) fn true_volume(&mut self, shape: &Table<'_>) -> Result<Option<Real>> {
+        let model = self
+            .model_of(shape, "decomposition")?
+            .filter(|model| model.is_closed());
+        let litres =
+            model.map(|model| Real::saturating_from_num(1000.0 * model.signed_volume().abs()));
+        Ok(litres.filter(|&litres| litres > 0))
+    }
+
+    /// That of a shape, if it is of this type and has a file.
+    fn model_of(&mut self, shape: &Table<'_>, kind: &str) -> Result<Option<Rc<Model>>> {
+        match shape.get("type")? == Some(kind) && shape.has("file") {
+            true => Ok(Some(self.models.read(shape, self.size)?.1)),
+            false => Ok(None),
+        }
+    }
+
+    /// A hull has no faces of the file's, to give a material to.
+    fn note_unused_materials(&self, table: &Table<'_>, model: &Model) {
+        let mut names = model.surfaces.iter().map(|surface| &surface.name);
+        if let Some(name) =
+            names.find(|name| self.materials.number(name).is_some_and(|number| number > 0))
+        {
+            table.log().note(format!(
+                "a hull or a decomposition takes only its look from the material {name:?} of its file; \
+                 the body's own `material` gives it friction"
+            ));
+        }
     }
 
     /// Makes the shapes that `read` reads so many times as large.

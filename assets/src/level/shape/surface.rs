@@ -33,7 +33,11 @@ pub(super) const MESH_KEYS: &[&str] = &[
 
 pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
     let points = match file_or(table, &["points"])? {
-        Some(_) => shapes.models.read(table, shapes.size)?.1.vertices.clone(),
+        Some(_) => {
+            let (_, model) = shapes.models.read(table, shapes.size)?;
+            shapes.note_unused_materials(table, &model);
+            model.vertices.clone()
+        }
         None => points(table, "points", shapes)?,
     };
     let mut def = HullDef::new(&points);

@@ -19,7 +19,11 @@ pub(super) fn read(model: &mut Model, owner: &Path, written: &str) -> Result<()>
     for name in written.split(|letter| are_several && letter == ' ') {
         if let Some(path) = model.find(owner, name, "its faces have no colour of their own") {
             let bytes = files::read(&path).map_err(|cause| BakeError::unreadable(&path, &cause))?;
-            apply(model, &path, &text::decode(&bytes).unwrap_or_default());
+            apply(
+                model,
+                &path,
+                &text::decode_exported(&bytes).unwrap_or_default(),
+            );
         }
     }
     Ok(())
@@ -45,7 +49,15 @@ fn apply(model: &mut Model, path: &Path, text: &str) {
             continue;
         };
         let image = material.diffuse_texture.as_ref().and_then(|written| {
-            let (name, wrap) = without_options(written);
+            let (
+                name,
+                Options {
+                    wrap,
+                    scale,
+                    offset,
+                },
+            ) = without_options(written);
+            model.move_texture(index, scale, offset);
             Some(Image {
                 file: model.find(path, name, "its faces have no texture")?,
                 bytes: None,
@@ -91,21 +103,56 @@ fn simplify(text: &str) -> (String, Option<usize>) {
     (plain, unread)
 }
 
-/// The file's name in `-s 1 1 1 -clamp on old wall.png`.
-fn without_options(mut written: &str) -> (&str, Wrap) {
-    let mut wrap = Wrap::Repeat;
+struct Options {
+    wrap: Wrap,
+    scale: [f32; 2],
+    offset: [f32; 2],
+}
+
+/// The file's name in `-s 1 1 1 -clamp on old wall.png`, and what comes before it.
+fn without_options(mut written: &str) -> (&str, Options) {
+    let (wrap, scale, offset) = (Wrap::Repeat, [1.0; 2], [0.0; 2]);
+    let mut options = Options {
+        wrap,
+        scale,
+        offset,
+    };
     while let Some((option, rest)) = written.split_once(' ').filter(|_| written.starts_with('-')) {
-        if option == "-clamp" && rest.starts_with("on ") {
-            wrap = Wrap::Clamp;
+        let numbers = rest.split(' ').map_while(|word| word.parse::<f32>().ok());
+        let numbers: Vec<_> = numbers.take_while(|number| number.is_finite()).collect();
+        let set = |parts: &mut [f32; 2]| {
+            parts
+                .iter_mut()
+                .zip(&numbers)
+                .for_each(|(part, &own)| *part = own)
+        };
+        match option {
+            "-clamp" if rest.starts_with("on ") => options.wrap = Wrap::Clamp,
+            "-s" => set(&mut options.scale),
+            "-o" => set(&mut options.offset),
+            _ => {}
         }
         // Each has one value, and some have more numbers.
-        written = rest.split_once(' ').map_or(rest, |(_, rest)| rest);
-        while let Some((_, rest)) = written
-            .split_once(' ')
-            .filter(|(word, _)| word.parse::<f64>().is_ok())
-        {
-            written = rest;
+        written = rest
+            .splitn(numbers.len().max(1) + 1, ' ')
+            .last()
+            .unwrap_or(rest);
+    }
+    (written, options)
+}
+
+impl Model {
+    /// In an OBJ file's own terms, where v runs up.
+    fn move_texture(&mut self, surface: usize, [wide, tall]: [f32; 2], [left, bottom]: [f32; 2]) {
+        let parts = self
+            .parts
+            .iter()
+            .filter(|part| part.surface == Some(surface));
+        for face in parts.flat_map(|part| part.triangles.clone()) {
+            let corners = self.corners.get_mut(face).into_iter().flatten();
+            for [u, v] in corners.filter_map(|corner| corner.uv.as_mut()) {
+                [*u, *v] = [*u * wide + left, *v * tall + (1.0 - tall - bottom)];
+            }
         }
     }
-    (written, wrap)
 }

@@ -15,8 +15,8 @@ use statements::{Fault, Statements};
 
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
     let refuse = |cause: &str| BakeError::in_file(path, cause.into());
-    let text =
-        text::decode(bytes).ok_or_else(|| refuse("this is not OBJ text, nor a glTF file"))?;
+    let text = text::decode_exported(bytes)
+        .ok_or_else(|| refuse("this is not OBJ text, nor a glTF file"))?;
     let blame = |fault: Option<Fault>| match fault {
         Some((offset, cause)) => BakeError::at(path, &text, offset, cause),
         None => refuse("it is not a sound OBJ file"),

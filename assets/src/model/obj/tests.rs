@@ -130,6 +130,23 @@ fn a_library_gives_colours_and_textures_and_what_is_missing_gets_a_note() {
 }
 
 #[test]
+fn a_texture_may_be_tiled_and_named_in_latin_1() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("a.mtl"),
+        b"newmtl a\nmap_Kd -o 0.5 0.25 0 -s 3 2 1 gr\xfcn.png",
+    )
+    .unwrap();
+    std::fs::write(folder.path().join("grün.png"), "").unwrap();
+    let text = format!("mtllib a.mtl\nusemtl a\n{SQUARE}vt 1 0.5\nf 1/1 2/1 3/1");
+    let obj = Model::parse(&folder.path().join("a.obj"), text.as_bytes()).unwrap();
+    assert_eq!(
+        (obj.corners(0)[0].uv, obj.notes),
+        (Some([3.5, 1.0 - 1.25]), vec![])
+    );
+}
+
+#[test]
 fn a_coordinate_keeps_its_micrometres_far_from_the_origin() {
     let obj = parse("v 99999.000001 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3").unwrap();
     assert_eq!(obj.vertices[0].x, real!(99999.000001));

@@ -187,3 +187,30 @@ fn the_files_own_heights_can_be_drawn_over_coarser_ones() {
         "{report}"
     );
 }
+
+#[test]
+fn a_layer_on_another_map_or_with_gaps_gets_a_note() {
+    let folder = plain();
+    folder.write("a.tif", band().bytes(|_, _| 9.0));
+    let mut other = band();
+    other.tags = Tiff::new(
+        &[[1024, 1], [3072, 32615]],
+        [500_054.5, 4_000_120.5],
+        [1.0; 2],
+    )
+    .tags;
+    folder.write("c.tif", other.bytes(|_, _| 30.0));
+    let import = "import a.tif --out out --photo c.tif --cover c.tif --legend 30=sand";
+    folder.refuses(
+        &format!("{import},30=ice"),
+        &["same key for sand and for ice"],
+    );
+    let notes = folder.expect(0, import).1;
+    for words in [
+        "EPSG:32615 and the elevation on EPSG:32614",
+        "photo covers only 50%",
+        "50% unknown",
+    ] {
+        assert!(notes.contains(words), "{notes}");
+    }
+}
