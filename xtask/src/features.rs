@@ -12,10 +12,19 @@ const SETS: [&[&str]; 4] = [
     &["meshes", "shapes"],
 ];
 
+/// Four builds are quicker unoptimized.
+const LEAN: [&str; 4] = [
+    "--package=truestep",
+    "--config=profile.dev.package.truestep.opt-level=0",
+    "--no-default-features",
+    "--features",
+];
+
 pub fn run() -> Result<()> {
     for systems in SETS {
         let features = systems.join(",");
-        let lean = hash(systems, &["--no-default-features", "--features", &features])?;
+        let lean = hash(systems, &[&LEAN[..], &[&features]].concat())?;
+        // With no package named, this is what `cargo test` built.
         let full = hash(systems, &[])?;
         ensure!(
             lean == full,
@@ -28,16 +37,7 @@ pub fn run() -> Result<()> {
 
 fn hash(systems: &[&str], options: &[&str]) -> Result<String> {
     let printed = cargo()
-        .args([
-            "run",
-            "--quiet",
-            "--package",
-            "truestep",
-            "--example",
-            "systems",
-        ])
-        // Five builds are quicker unoptimized.
-        .args(["--config", "profile.dev.package.truestep.opt-level=0"])
+        .args(["run", "--quiet", "--example", "systems"])
         .args(options)
         .arg("--")
         .args(systems)

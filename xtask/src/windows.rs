@@ -29,11 +29,17 @@ const LEAST_DISTANCE: f64 = 5.0;
 
 /// Tests both windows, and keeps their screenshots and recordings in `target/windows`.
 pub fn run() -> Result<()> {
-    for package in ["truestep-cli", "truestep-sdl2"] {
-        cargo()
-            .args(["build", "--release", "--package", package])
-            .run()?;
-    }
+    // Together, so that they share every dependency with a plain `cargo build --release`.
+    cargo()
+        .args([
+            "build",
+            "--release",
+            "-p",
+            "truestep-cli",
+            "-p",
+            "truestep-sdl2",
+        ])
+        .run()?;
     for (name, program, arguments) in WINDOWS {
         let folder = target_dir().join("windows").join(name);
         if folder.exists() {

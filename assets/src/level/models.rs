@@ -70,8 +70,10 @@ impl Models {
 
 /// It serves for points that are listed in the level too.
 pub(super) fn fit(table: &Table<'_>, size: Real) -> Result<Fit> {
-    let mut fit = Fit::default();
-    fit.object = table.get::<&str>("object")?.map(String::from);
+    let mut fit = Fit {
+        object: table.get::<&str>("object")?.map(String::from),
+        ..Fit::default()
+    };
     table.set_with("origin", &mut fit.origin, |value| {
         value.list("3 numbers", |part| part.within(ORIGIN))?;
         value.to()

@@ -38,6 +38,7 @@ pub struct Pool {
 /// One thing to draw.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "there is no heap to box it in")]
 pub enum Item<'a> {
     /// A body, a vehicle or the flag.
     Solid(Solid<'a>),

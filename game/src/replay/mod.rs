@@ -48,6 +48,7 @@ wire_struct!(Step {
 
 /// The level on which a replay was recorded.
 #[derive(Clone, Copy, Debug)]
+#[allow(clippy::large_enum_variant, reason = "there is no heap to box it in")]
 pub enum ReplayLevel<'a> {
     /// The replay holds the level, without its own name and description.
     Embedded(Level<'a>),

@@ -42,17 +42,20 @@ struct Timing {
     gap_mm: f64,
 }
 
-pub fn run(rounds: u32) -> Result<()> {
+/// With `is_short` the peer is built in haste, and its times mean nothing.
+pub fn run(rounds: u32, is_short: bool) -> Result<()> {
+    let mut peer = on_host();
+    if is_short {
+        peer.args([
+            "--config=profile.peer.opt-level=1",
+            "--config=profile.peer.lto='off'",
+        ]);
+        eprintln!("The peer is hardly optimized in a short run, so no ratio counts.");
+    }
     let programs = [
         truestep("time-truestep")?,
         // Rapier at its fastest.
-        build(
-            on_host(),
-            "time-rapier",
-            "rapier",
-            "peer",
-            "-Ctarget-cpu=native",
-        )?,
+        build(peer, "time-rapier", "rapier", "peer", "-Ctarget-cpu=native")?,
     ];
     let (mut rows, mut bars) = (Vec::new(), Vec::new());
     let (mut notes, mut engines) = (Vec::new(), String::new());

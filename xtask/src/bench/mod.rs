@@ -89,7 +89,7 @@ enum Part {
 
 pub fn run(options: &Options) -> Result<()> {
     match options.part {
-        Some(Part::Desktop { rounds }) => desktop::run(rounds),
+        Some(Part::Desktop { rounds }) => desktop::run(rounds, false),
         Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds),
         Some(Part::Import) => import::run(false),
         Some(Part::Neon { steps }) => neon::run(steps),
@@ -98,12 +98,12 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Part::Profile { scene, chip, worst }) => profile::run(scene, chip, worst),
         Some(Part::Freeze) => freeze(),
         None if options.short => {
-            desktop::run(1)?;
+            desktop::run(1, true)?;
             import::run(true)?;
             scale::run(scale::SHORT_STEPS, 1)
         }
         None => {
-            desktop::run(desktop::ROUNDS)?;
+            desktop::run(desktop::ROUNDS, false)?;
             scale::run(scale::STEPS, scale::ROUNDS)?;
             import::run(false)?;
             neon::run(neon::STEPS)?;

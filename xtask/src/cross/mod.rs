@@ -92,8 +92,14 @@ fn emulated(linux: &Linux) -> Result<impl Fn() -> Command> {
     let program = linux
         .cargo("build")?
         .args(BUILD_COMMAND_LINE)
-        // Link-time optimization would double the time of the build.
-        .args(["--config", "profile.release.lto=\"off\""])
+        // The engine is optimized as for a user. Doing so for the rest would double the time of the build.
+        .args(["--config", "profile.release.opt-level=1"])
+        .args(["--config", "profile.release.package.truestep.opt-level=3"])
+        .args([
+            "--config",
+            "profile.release.package.truestep-game.opt-level=3",
+        ])
+        .args(["--config", "profile.release.lto='off'"])
         .executable()?;
     Ok(move || {
         let mut truestep = linux.emulator();

@@ -109,8 +109,12 @@ fn parse(json: &str) -> Outcome<Root> {
             .entry("nodes")
             .or_insert(gltf_json::Value::Array(Vec::new()));
     }
-    gltf_json::deserialize::from_value(tree)
-        .map_err(|error| format!("it is not a sound glTF file: {error}"))
+    // From text, because that reader is compiled already, and another takes long to build.
+    Root::from_str(&tree.to_string()).map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        format!("it is not a sound glTF file: {cause}")
+    })
 }
 
 /// Those of its scene or, with no scene, every node that is no child.
@@ -238,15 +242,16 @@ impl Reader<'_> {
         if let Some(index) = indices.iter().find(|&&index| index >= count) {
             return Err(format!("there is no vertex {index}: it has {count}"));
         }
-        let rest = indices.windows(3).enumerate();
+        let rest = indices.windows(3);
         let triangles: Vec<_> = match primitive.mode {
             Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
             Valid(Mode::TriangleStrip) => rest
+                .enumerate()
                 .map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]])
                 .collect(),
-            Valid(Mode::TriangleFan) => rest
-                .map(|(_, three)| [three[1], three[2], indices[0]])
-                .collect(),
+            Valid(Mode::TriangleFan) => {
+                rest.map(|three| [three[1], three[2], indices[0]]).collect()
+            }
             Valid(_) => Vec::new(),
             _ => return Err("its mode is none that the standard has".into()),
         };

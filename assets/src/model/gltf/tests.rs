@@ -201,6 +201,7 @@ fn a_fault_is_named() {
             json!(["KHR_draco_mesh_compression"]),
             "without compression",
         ),
+        ("/nodes/1/mesh", json!("tile"), "string \"tile\", expected"),
         ("/asset/version", json!("1.0"), "only 2"),
         ("/scenes", json!([{}]), "no triangles"),
     ] {
