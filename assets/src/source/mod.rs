@@ -21,13 +21,14 @@ use crate::error::{BakeError, Result};
 const MAX_BYTES: usize = 64 << 20;
 
 /// The keys whose values name files.
-const PATH_KEYS: [&str; 6] = [
+const PATH_KEYS: [&str; 7] = [
     "heightmap",
     "detail",
     "photo",
     "cover",
     "density_map",
     "file",
+    "texture",
 ];
 
 pub(crate) struct Source<'a> {

@@ -93,6 +93,19 @@ fn a_models_texture_may_be_missing_or_damaged_and_one_that_the_level_names_may_n
 }
 
 #[test]
+fn a_textures_path_may_have_backslashes() {
+    let folder = folder_of(FILES);
+    paint(&folder, "art/wood.png", [2, 2], |_, _| [9; 3]);
+    let [plain, windows] = ["art/wood.png", r"art\wood.png"].map(|path| {
+        bake_in(
+            folder.path(),
+            sign(&format!("look = {{ texture = \"{path}\" }}")),
+        )
+    });
+    assert_eq!(windows, Ok(plain.unwrap()));
+}
+
+#[test]
 fn a_material_gives_friction_to_a_mesh_and_a_note_to_a_hull() {
     let folder = folder_of(&[FILES[0], ("sign.mtl", "")]);
     let notes = |kind| {
