@@ -10,7 +10,7 @@ use parry3d_f64::math::Vector;
 use parry3d_f64::transformation::vhacd::{VHACD, VHACDParameters};
 use truestep::{Child, Compound, Error, Hull, HullDef, Piece, Real, Vec3, limits, real};
 
-use super::{Built, Shapes, times};
+use super::{Built, Shapes};
 use crate::error::Result;
 use crate::level::engine;
 use crate::model::Model;
@@ -72,10 +72,7 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     let mut buffers = vec![vec![0; Hull::bytes_for(usize::MAX)]; lumps.len()];
     let mut children = Vec::new();
     for (lump, buffer) in lumps.iter().zip(&mut buffers) {
-        let points: Vec<_> = lump
-            .iter()
-            .map(|&point| times(point, shapes.size))
-            .collect();
+        let points: Vec<_> = lump.iter().map(|&point| point * shapes.size).collect();
         let hull = Hull::build(HullDef::new(&points).max_vertices(max_vertices), buffer);
         children.push(Child::new(Piece::Hull(hull.map_err(blame)?)));
     }

@@ -9,7 +9,7 @@ mod surface;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use truestep::{Error, Figure, Geometry, MassProperties, Real, Shape, Vec3, math};
+use truestep::{Error, Figure, Geometry, MassProperties, Real, Shape, math};
 use truestep_game::{GeometryDef, Level};
 
 use super::engine;
@@ -108,7 +108,7 @@ pub(super) struct Shapes<'a> {
     pub models: Models,
     /// The points of each piece, by the model and the budget.
     #[cfg(feature = "decomposition")]
-    decompositions: BTreeMap<(super::models::Key, u32), Vec<Vec<Vec3>>>,
+    decompositions: BTreeMap<(super::models::Key, u32), Vec<Vec<truestep::Vec3>>>,
     /// Multiplies every length that is read.
     size: Real,
     entries: Vec<Entry>,
@@ -188,9 +188,7 @@ impl<'a> Shapes<'a> {
     /// A hull has no faces of the file's, to give a material to.
     fn note_unused_materials(&self, table: &Table<'_>, model: &Model) {
         let mut names = model.surfaces.iter().map(|surface| &surface.name);
-        if let Some(name) =
-            names.find(|name| self.materials.number(name).is_some_and(|number| number > 0))
-        {
+        if let Some(name) = names.find(|name| self.materials.number(name).is_some()) {
             table.log().note(format!(
                 "a hull or a decomposition takes only its look from the material {name:?} of its file; \
                  the body's own `material` gives it friction"
@@ -209,7 +207,7 @@ impl<'a> Shapes<'a> {
     /// Of a compound's child, or of a cut.
     fn inner_pose(&self, table: &Table<'_>) -> Result<truestep::Pose> {
         let mut pose = super::common::pose(table, None)?;
-        pose.position = times(pose.position, self.size);
+        pose.position = pose.position * self.size;
         Ok(pose)
     }
 
@@ -271,10 +269,6 @@ pub(super) fn with_file<'a>(shape: &Table<'a>) -> Result<Option<Table<'a>>> {
         Some(solid) if !shape.has("cuts") => with_file(&solid),
         _ => Ok(shape.has("file").then_some(*shape)),
     }
-}
-
-fn times(vector: Vec3, factor: Real) -> Vec3 {
-    vector.to_array().map(|part| math::mul(part, factor)).into()
 }
 
 fn enlarged(mut shape: Shape, factor: Real) -> Shape {
