@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{GeometryError, HullError, JointError, Real, RestoreError};
+use crate::{DeformableError, GeometryError, HullError, JointError, Real, RestoreError};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub enum Error {
     Geometry(GeometryError),
     /// A joint could not be made or changed.
     Joint(JointError),
+    /// Something that bends, flows or breaks could not be made or changed.
+    Deformable(DeformableError),
     /// A shape of a kind that this call cannot take. The text says which it can.
     WrongShape(&'static str),
     /// The bytes end before the geometry does.
@@ -88,6 +90,8 @@ pub enum Pool {
     Contacts,
     /// The boxes of a tree.
     Leaves,
+    /// The memory of things that bend, flow and break.
+    DeformableBytes,
 }
 
 impl fmt::Display for Pool {
@@ -102,6 +106,7 @@ impl fmt::Display for Pool {
             Self::Pairs => "pairs",
             Self::Contacts => "contacts",
             Self::Leaves => "leaves",
+            Self::DeformableBytes => "bytes of deformable things",
         })
     }
 }
@@ -134,6 +139,7 @@ impl fmt::Display for Error {
             Self::Hull(error) => error.fmt(f),
             Self::Geometry(error) => error.fmt(f),
             Self::Joint(error) => error.fmt(f),
+            Self::Deformable(error) => error.fmt(f),
             Self::WrongShape(wanted) => write!(f, "the shape must be {wanted}"),
             Self::GeometryTooShort { needed, given } => {
                 write!(

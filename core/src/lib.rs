@@ -31,6 +31,7 @@
 //! | learn what happened | [`World::events`], [`World::contacts_of`], [`World::moved_bodies`] |
 //! | ask what is where | [`World::cast_ray`], [`World::sweep`], [`World::overlaps`], and [`query`] with no world |
 //! | walk a character | [`World::move_character`] |
+//! | add rope, cloth, soft bodies and liquids | [`SoftDef`], [`Lattice`], [`FluidDef`], [`World::add_deformable`] |
 //! | roll back, or save | [`World::snapshot`], [`World::save`] |
 //!
 //! # Cargo features
@@ -46,6 +47,13 @@
 //! | `joints` | joints |
 //! | `vehicles` | vehicles, with their own joints and wheels |
 //! | `forces` | air, water, radial fields and blasts |
+//! | `cloth` | rope, cloth, balloons, networks of springs, and recorded loops |
+//! | `soft-bodies` | soft bodies |
+//! | `fluids` | liquids of particles |
+//! | `structures` | trusses and elastic solids |
+//! | `fracture` | things that break. It turns on `meshes` |
+//!
+//! `rigid` is the first six, and `deformables` the last five.
 
 #![no_std]
 
@@ -59,6 +67,7 @@ pub mod limits;
 pub mod math;
 pub mod query;
 
+mod carve;
 mod clock;
 mod collide;
 mod dynamics;
@@ -72,6 +81,7 @@ mod material;
 mod setters;
 mod shape;
 mod slots;
+mod soft;
 mod tuning;
 mod vehicle;
 mod world;
@@ -86,5 +96,6 @@ pub use joint::*;
 pub use material::Material;
 pub use math::{Lanes, Pose, Quat, Real, Rng, Vec3};
 pub use shape::*;
+pub use soft::*;
 pub use vehicle::*;
 pub use world::*;

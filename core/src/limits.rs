@@ -8,6 +8,7 @@ pub use crate::geometry::limits::*;
 pub use crate::joint::limits::*;
 pub use crate::query::limits::*;
 pub use crate::shape::limits::*;
+pub use crate::soft::limits::*;
 use crate::{Error, Pose, Real, Vec3, real};
 
 /// Each coordinate of a position, in metres.

@@ -6,19 +6,19 @@ use crate::{Error, GeometryError};
 
 /// Item `index` of an array that starts at the first byte.
 #[inline]
-pub(super) fn read<T: Pod>(bytes: &[u8], index: u32) -> T {
+pub(crate) fn read<T: Pod>(bytes: &[u8], index: u32) -> T {
     let start = index as usize * size_of::<T>();
     pod_read_unaligned(&bytes[start..start + size_of::<T>()])
 }
 
 #[inline]
-pub(super) fn write<T: Pod>(bytes: &mut [u8], index: u32, value: &T) {
+pub(crate) fn write<T: Pod>(bytes: &mut [u8], index: u32, value: &T) {
     let start = index as usize * size_of::<T>();
     bytes[start..start + size_of::<T>()].copy_from_slice(bytes_of(value));
 }
 
 /// The first `needed` bytes of geometry that is being checked.
-pub(super) fn prefix(bytes: &[u8], needed: u64) -> Result<&[u8], Error> {
+pub(crate) fn prefix(bytes: &[u8], needed: u64) -> Result<&[u8], Error> {
     let found = usize::try_from(needed)
         .ok()
         .and_then(|end| bytes.get(..end));
@@ -29,20 +29,20 @@ pub(super) fn prefix(bytes: &[u8], needed: u64) -> Result<&[u8], Error> {
 }
 
 /// The header of geometry that is being checked.
-pub(super) fn header<T: Pod>(bytes: &[u8], tag: [u8; 4]) -> Result<T, Error> {
+pub(crate) fn header<T: Pod>(bytes: &[u8], tag: [u8; 4]) -> Result<T, Error> {
     require(prefix(bytes, 4)? == tag, "tag")?;
     Ok(read(prefix(bytes, size_of::<T>() as u64)?, 0))
 }
 
 /// The first `needed` bytes of a builder's buffer.
-pub(super) fn room(out: &mut [u8], needed: usize) -> Result<&mut [u8], Error> {
+pub(crate) fn room(out: &mut [u8], needed: usize) -> Result<&mut [u8], Error> {
     let given = out.len();
     out.get_mut(..needed)
         .ok_or(Error::BufferTooSmall { needed, given })
 }
 
 /// Refuses bytes whose `part` no builder would have written.
-pub(super) fn require(is_sound: bool, part: &'static str) -> Result<(), Error> {
+pub(crate) fn require(is_sound: bool, part: &'static str) -> Result<(), Error> {
     if is_sound {
         Ok(())
     } else {
@@ -50,7 +50,7 @@ pub(super) fn require(is_sound: bool, part: &'static str) -> Result<(), Error> {
     }
 }
 
-pub(super) fn check_count(
+pub(crate) fn check_count(
     quantity: &'static str,
     given: usize,
     expected: usize,

@@ -4,7 +4,7 @@
 //! once. After that, a view of them is made in constant time.
 
 mod bvh;
-mod bytes;
+pub(crate) mod bytes;
 mod child;
 mod compound;
 mod distance_field;

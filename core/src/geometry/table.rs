@@ -23,6 +23,8 @@ impl Kind {
     pub const DISTANCE_FIELD: Self = Self(5);
     /// Those of a height field whose grid is in the entry.
     const BARE_SAMPLES: Self = Self(6);
+    /// No shape: the data of something deformable.
+    pub const TABLE: Self = Self(7);
 
     pub fn of(geometry: &Geometry<'_>) -> Self {
         match geometry {
@@ -40,7 +42,7 @@ impl Kind {
 #[repr(C)]
 pub(crate) struct GeometryEntry {
     grid: Grid,
-    content_hash: u64,
+    pub content_hash: u64,
     pub user_data: u64,
     offset: u64,
     size: u64,
@@ -116,6 +118,12 @@ impl GeometryEntry {
     /// What of it is state. Where its bytes lie is not.
     pub fn without_place(&self) -> Self {
         Self { offset: 0, ..*self }
+    }
+
+    /// Its bytes, if it is a table.
+    pub fn table<'a>(&self, arena: &'a [u8], baked: &'a [u8]) -> Option<&'a [u8]> {
+        let bytes = self.bytes(if self.is_baked == 0 { arena } else { baked });
+        bytes.filter(|_| self.kind == Kind::TABLE)
     }
 
     /// `None` only if the read-only bytes have shrunk since it was added.

@@ -96,6 +96,20 @@ impl<L: Lane> Rotation<L> {
         });
         Axes(axes)
     }
+
+    /// One Newton step toward length 1, which keeps rounding from adding up.
+    #[inline(always)]
+    pub fn tidied(self) -> Self {
+        let (one, square) = (
+            Unit::splat(Unit::ONE),
+            self.axis.dot(self.axis) + self.w * self.w,
+        );
+        let scale = one + Fx((one - square.round()).0.halved(1));
+        Self {
+            axis: self.axis.scaled(scale),
+            w: self.w.scaled(scale),
+        }
+    }
 }
 
 impl core::fmt::Debug for Rotation {
@@ -151,17 +165,6 @@ impl Rotation {
             return self;
         }
         Self::about(angle).after(self).tidied()
-    }
-
-    /// One Newton step toward length 1, which keeps rounding from adding up.
-    #[inline(always)]
-    pub fn tidied(self) -> Self {
-        let square: Unit = (self.axis.square() + self.w * self.w).round();
-        let scale = Unit::ONE + (Unit::ONE - square).half();
-        Self {
-            axis: self.axis.scaled(scale),
-            w: self.w.scaled(scale),
-        }
     }
 
     /// About `share` of the short way to `other`.

@@ -18,6 +18,7 @@ mod frame;
 mod fx;
 pub(crate) mod lane;
 mod roots;
+mod scaled;
 mod vector;
 
 #[cfg(test)]
@@ -36,4 +37,5 @@ pub(crate) use frame::{Axes, Rotation, narrow_sin_cos};
 pub(crate) use fx::{Fine, Fx, Gain, Guard, Length, Speed, Unit, Wide, fx};
 pub(crate) use real::mul_div;
 pub(crate) use roots::{inverse_root, secant};
+pub(crate) use scaled::{Scaled, scaled};
 pub(crate) use vector::{Direction, Point, V3, WideV3, per_axis};

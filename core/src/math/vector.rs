@@ -299,6 +299,11 @@ impl<const A: u32, const B: u32, L: Lane> WideV3<A, B, L> {
     }
 
     #[inline(always)]
+    pub fn round_to<const F: u32>(self, limit: Fx<F>) -> V3<F, L> {
+        V3(per_axis!(i => self.0[i].round_to(limit)))
+    }
+
+    #[inline(always)]
     pub fn round_guarded<const F: u32>(self, guard: &mut Guard) -> V3<F, L> {
         V3(per_axis!(i => self.0[i].round_guarded(guard)))
     }

@@ -12,7 +12,7 @@ use crate::{Real, Vec3};
 const DESCENTS: u32 = 3;
 
 /// How far under a surface a point is.
-pub(super) struct Depth {
+pub(crate) struct Depth {
     /// Along `normal`. Negative above it.
     pub depth: Real,
     pub normal: Direction,
@@ -64,6 +64,11 @@ impl Posed<'_> {
             normal: self.axes.outer_of(found.normal),
             ..found
         })
+    }
+
+    /// The same, but `None` in a cave under the ground.
+    pub(crate) fn solid_depth_at(&self, point: Vec3) -> Option<Depth> {
+        (self.depth_at(point)).filter(|found| !self.is_ground() || found.depth <= THICKNESS)
     }
 
     fn buries(&self, other: &Posed<'_>) -> Option<(Gap, [u32; 2])> {

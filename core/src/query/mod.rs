@@ -44,4 +44,5 @@ pub use tree::{Tree, tree_words};
 pub(crate) use beam::Beam;
 pub(crate) use gap::Gap;
 pub(crate) use ordered::{Batch, ordered};
+pub(crate) use pieces::Piece;
 pub(crate) use tree::BeamSearch;

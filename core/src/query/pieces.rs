@@ -24,7 +24,7 @@ pub(crate) enum Piece<'a> {
 }
 
 /// Takes a piece and the number of its part, and may shrink the beam.
-pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Beam, &Piece<'a>, u32) + 'v;
+pub(crate) type Visit<'v, 'a> = dyn FnMut(&mut Beam, &Piece<'a>, u32) + 'v;
 
 impl Piece<'_> {
     /// The piece as seen from outside the frame that it is in.

@@ -116,7 +116,7 @@ impl<'a> Posed<'a> {
 
     /// Visits each piece that is in the beam, and some beside it. All is in the world's frame. If the beam
     /// starts from the box around a piece, `from` lets it be fitted again to this shape's axes.
-    pub(super) fn pieces(
+    pub(crate) fn pieces(
         &self,
         beam: &mut Beam,
         from: Option<&Piece<'_>>,

@@ -1,8 +1,8 @@
 //! How much a world can hold, and the memory for it.
 
 use super::store;
-use crate::Error;
-use crate::limits::{self, GEOMETRY_BYTES, POOL};
+use crate::limits::{self, DEFORMABLE_BYTES, GEOMETRY_BYTES, POOL};
+use crate::{Error, features};
 
 /// The sizes of a world's pools.
 ///
@@ -25,6 +25,7 @@ pub struct Capacity {
     force_fields: u32,
     geometries: u32,
     geometry_bytes: u32,
+    deformable_bytes: u32,
     events: Option<u32>,
 }
 
@@ -38,7 +39,7 @@ const fn in_proportion(other: u32, each: u32) -> u32 {
 }
 
 impl Capacity {
-    /// Room for 16 bodies, and for no vehicle, joint, force field or geometry.
+    /// Room for 16 bodies, and for no vehicle, joint, force field, geometry or deformable thing.
     #[must_use]
     pub const fn new() -> Self {
         Self {
@@ -50,6 +51,7 @@ impl Capacity {
             force_fields: 0,
             geometries: 0,
             geometry_bytes: 0,
+            deformable_bytes: 0,
             events: None,
         }
     }
@@ -108,6 +110,14 @@ impl Capacity {
     #[must_use]
     pub const fn geometry_bytes(mut self, count: u32) -> Self {
         self.geometry_bytes = count;
+        self
+    }
+
+    /// Sets the room for things that bend, flow and break: the sum of their
+    /// [`bytes_needed`](crate::DeformableDef::bytes_needed). A build with none of their features ignores it.
+    #[must_use]
+    pub const fn deformable_bytes(mut self, count: u32) -> Self {
+        self.deformable_bytes = count;
         self
     }
 
@@ -172,6 +182,16 @@ impl Capacity {
         self.geometry_bytes
     }
 
+    /// The room for bytes of deformable things.
+    #[must_use]
+    pub const fn max_deformable_bytes(&self) -> u32 {
+        self.deformable_bytes
+    }
+
+    pub(super) const fn deformable_words(&self) -> u32 {
+        self.deformable_bytes.div_ceil(8) * features::DEFORMABLES as u32
+    }
+
     /// The room for events.
     #[must_use]
     pub const fn max_events(&self) -> u32 {
@@ -206,7 +226,7 @@ impl Capacity {
         }
     }
 
-    /// Checks the pools against [`limits::POOL`] and [`limits::GEOMETRY_BYTES`]. There can be 262,144
+    /// Checks the pools against [`limits::POOL`], [`limits::GEOMETRY_BYTES`] and [`limits::DEFORMABLE_BYTES`]. There can be 262,144
     /// joints, and 65,536 each of vehicles, force fields and geometries.
     ///
     /// # Errors
@@ -232,6 +252,13 @@ impl Capacity {
             ("geometry_bytes", self.geometry_bytes, *GEOMETRY_BYTES.end()),
             ("events", self.max_events(), most),
         ];
+        if features::DEFORMABLES && self.deformable_bytes > *DEFORMABLE_BYTES.end() {
+            return Some((
+                "deformable_bytes",
+                self.deformable_bytes,
+                *DEFORMABLE_BYTES.end(),
+            ));
+        }
         let mut i = 0;
         while i < pools.len() {
             if pools[i].1 > pools[i].2 {

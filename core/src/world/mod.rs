@@ -8,6 +8,7 @@ mod changes;
 mod character;
 mod contact_view;
 mod contacts;
+mod deformables;
 mod events;
 mod filters;
 mod force_fields;
@@ -219,6 +220,9 @@ impl Store<'_> {
         };
         self.forget_events();
         self.refit_prodded();
+        if self.header.deformable_words() != 0 {
+            report.flags |= self.prepare_deformables();
+        }
         if features::FORCES {
             report.flags |= self.apply_force_fields();
         }
@@ -226,6 +230,9 @@ impl Store<'_> {
         self.update_contacts(hooks, &mut report);
         report.flags |= self.solve(lanes, hooks);
         self.sense(hooks);
+        if self.header.deformable_words() != 0 {
+            report.flags |= self.finish_deformables();
+        }
         self.put_islands_to_sleep();
         self.deliver_events(&mut report);
         self.header.steps += 1;

@@ -9,7 +9,7 @@ use super::store::{SECTIONS, Store, View};
 use super::{RestoreError, World};
 use crate::geometry::Surface;
 use crate::shape::Convex;
-use crate::{Error, features};
+use crate::{Deformable, Error, features};
 
 const MAGIC: [u8; 8] = *b"TSTPSAVE";
 /// A change to any stored type raises it, and needs a migration from the versions before.
@@ -18,13 +18,16 @@ const CHECKSUM: usize = size_of::<u64>();
 /// The version, the features, and the lengths.
 const WORDS: usize = 3 + SECTIONS.len();
 
-const FEATURES: [(&str, bool); 6] = [
+const FEATURES: [(&str, bool); 9] = [
     ("forces", features::FORCES),
     ("joints", features::JOINTS),
     ("meshes", features::MESHES),
     ("shapes", features::SHAPES),
     ("terrain", features::TERRAIN),
     ("vehicles", features::VEHICLES),
+    ("cloth", features::CLOTH),
+    ("soft-bodies", features::SOFT_BODIES),
+    ("fluids", features::FLUIDS),
 ];
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
@@ -103,6 +106,14 @@ impl View<'_> {
             shapes,
             terrain,
             header.vehicles.live > 0,
+            self.has_deformable(|thing| match thing {
+                Deformable::Soft(soft) => soft.cell(0).is_none(),
+                _ => matches!(thing, Deformable::Loop(_)),
+            }),
+            self.has_deformable(
+                |thing| matches!(thing, Deformable::Soft(soft) if soft.cell(0).is_some()),
+            ),
+            self.has_deformable(|thing| matches!(thing, Deformable::Fluid(_))),
         ];
         needed
             .iter()

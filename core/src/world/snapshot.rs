@@ -4,10 +4,11 @@ use core::fmt;
 
 use bytemuck::{bytes_of, pod_read_unaligned};
 
-use super::World;
 use super::events::EventLog;
 use super::store::{Header, SECTIONS, Store, View, used_counts};
+use super::{World, deformables};
 use crate::Error;
+use crate::features::DEFORMABLES;
 use crate::geometry::GeometryEntry;
 
 /// Where the table of geometry is among the sections.
@@ -195,16 +196,16 @@ impl Store<'_> {
         sections: [&[u8]; SECTIONS.len()],
     ) -> Result<(), RestoreError> {
         for ((bytes, room), section) in sections.iter().zip(self.view().sections()).zip(&SECTIONS) {
-            if bytes.len() > room.len() {
-                let pool = if section.name == "arena" {
-                    "geometry_bytes"
-                } else {
-                    section.name
-                };
-                return Err(RestoreError::NoRoom {
-                    pool,
-                    needed: (bytes.len() / section.item_size) as u32,
-                });
+            let (pool, length, each) = match section.name {
+                "arena" => ("geometry_bytes", bytes.len(), 1),
+                "deformables" if DEFORMABLES => {
+                    ("deformable_bytes", deformables::bytes_needed(bytes), 1)
+                }
+                name => (name, bytes.len(), section.item_size),
+            };
+            if length > room.len() {
+                let needed = (length / each) as u32;
+                return Err(RestoreError::NoRoom { pool, needed });
             }
         }
         self.check_geometry(sections[GEOMETRIES])?;

@@ -58,6 +58,9 @@ impl Store<'_> {
             lanes.run(&mut solver);
             solver.world.report_touches();
             solver.world.sweep(hooks);
+        } else if solver.world.header.deformable_words() != 0 {
+            (0..solver.world.header.timing.substeps)
+                .for_each(|substep| solver.step_deformables(substep));
         }
         let flags = solver.finish_bodies();
         if features::JOINTS {

@@ -9,6 +9,7 @@ use super::geometry::GeometryHeader;
 use super::joints::{JointHeader, Plan};
 use super::pairs::Pair;
 use super::seating::Ticket;
+use crate::carve::{take, take_mut, words_of};
 use crate::collide::{Node, Tree, TreeState};
 use crate::dynamics::{BodyState, ContactState, Drive, Motion, Movement, Rows, Timing, Trait};
 use crate::force::FieldState;
@@ -40,7 +41,8 @@ pub(super) struct Header {
     pub ccd_bodies: u32,
     /// How many are sensors, or report their contacts.
     pub watchers: u32,
-    pub unused: u32,
+    /// The words of state in the arena of deformable things.
+    pub deformable_words: u32,
     pub bodies: Slots,
     pub pairs: Slots,
     pub contacts: Slots,
@@ -59,13 +61,15 @@ impl Header {
         self.watchers -= u32::from(body.is_sensor() || body.is(Trait::ReportsContacts));
     }
 
+    /// A constant in a build that has nothing deformable.
+    #[inline(always)]
+    pub fn deformable_words(&self) -> u32 {
+        self.deformable_words * u32::from(crate::features::DEFORMABLES)
+    }
+
     pub fn body_words(&self) -> usize {
         Bits::words_for(self.bodies.reached)
     }
-}
-
-const fn words_of<T>(count: usize) -> usize {
-    (size_of::<T>() * count).div_ceil(size_of::<u64>())
 }
 
 /// Contacts, and the lanes that the last batch of each colour leaves empty. One more leaves room to
@@ -83,22 +87,6 @@ const fn row_count(contacts: usize) -> usize {
 pub(super) const fn words_for_lanes(capacity: &Capacity) -> usize {
     let contacts = capacity.max_contacts() as usize;
     words_of::<Rows>(row_count(contacts)) - words_of::<Rows>(contacts)
-}
-
-#[inline(always)]
-fn take<'a, T: Pod>(rest: &mut &'a [u64], count: usize) -> &'a [T] {
-    let (words, after) = rest.split_at(words_of::<T>(count));
-    *rest = after;
-    bytemuck::cast_slice(&bytemuck::must_cast_slice::<_, u8>(words)[..count * size_of::<T>()])
-}
-
-#[inline(always)]
-fn take_mut<'a, T: Pod>(rest: &mut &'a mut [u64], count: usize) -> &'a mut [T] {
-    let (words, after) = core::mem::take(rest).split_at_mut(words_of::<T>(count));
-    *rest = after;
-    bytemuck::cast_slice_mut(
-        &mut bytemuck::must_cast_slice_mut::<_, u8>(words)[..count * size_of::<T>()],
-    )
 }
 
 /// An array of state.
@@ -197,6 +185,7 @@ arrays! {
         stepped: Bits [Bits::words_for(capacity.max_bodies())] { header.body_words() },
         /// Every pair that has an awake body, and perhaps some that just had one.
         active: Bits [Bits::words_for(capacity.max_pairs())] { Bits::words_for(header.pairs.reached) },
+        deformables: u64 [capacity.deformable_words()] { header.deformable_words() },
         // The hash does not take the rest as it lies.
         geometries: GeometryEntry [capacity.max_geometries()] { header.geometry.used_entries() },
         /// The bytes of geometry that was built at run time.

@@ -42,6 +42,9 @@ impl Kernel for &mut Solver<'_, '_> {
                 if let Some(assemblies) = joints {
                     self.solve_joints(assemblies, pass);
                 }
+                if pass == Pass::Push && self.world.header.deformable_words() != 0 {
+                    self.step_deformables(substep);
+                }
                 self.end_pass(pass, substep == 0);
             }
         }

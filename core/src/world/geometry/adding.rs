@@ -188,6 +188,21 @@ impl Store<'_> {
         })
     }
 
+    /// Keeps the data of something deformable: in place if it is among the read-only bytes, else as a copy.
+    pub(in crate::world) fn add_table(&mut self, bytes: &[u8]) -> Result<GeometryId, Error> {
+        let offset = bytes
+            .as_ptr()
+            .addr()
+            .wrapping_sub(self.baked.as_ptr().addr());
+        if offset < self.baked.len() && bytes.len() <= self.baked.len() - offset {
+            return self.add_entry(GeometryEntry::new(Kind::TABLE, bytes, offset, true));
+        }
+        self.build_geometry(Kind::TABLE, &mut |out| {
+            crate::geometry::bytes::room(out, bytes.len())?.copy_from_slice(bytes);
+            Ok(bytes.len())
+        })
+    }
+
     /// The free part of the arena is not state, so a builder that fails there has changed nothing.
     fn build_geometry(&mut self, kind: Kind, build: Builder<'_>) -> Result<GeometryId, Error> {
         let offset = self.header.geometry.bytes as usize;
@@ -205,7 +220,7 @@ impl Store<'_> {
         Ok(id)
     }
 
-    fn remove_geometry(&mut self, id: GeometryId) -> Result<(), Error> {
+    pub(in crate::world) fn remove_geometry(&mut self, id: GeometryId) -> Result<(), Error> {
         let entry = *self.shapes().entry(id)?;
         if self.users_of(id).next().is_some() {
             return Err(GeometryError::InUse.into());

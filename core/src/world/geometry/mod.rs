@@ -134,6 +134,15 @@ impl<'a> Shapes<'a> {
             .ok_or(Error::StaleHandle)
     }
 
+    pub fn table(self, id: GeometryId) -> Option<&'a [u8]> {
+        self.entry(id).ok()?.table(self.arena, self.baked)
+    }
+
+    /// Zero for a stale handle.
+    pub fn content_hash(self, id: GeometryId) -> u64 {
+        self.entry(id).map_or(0, |entry| entry.content_hash)
+    }
+
     fn height_field(self, id: GeometryId) -> Result<HeightField<'a>, Error> {
         match self.geometry(id)? {
             Geometry::HeightField(field) => Ok(field),

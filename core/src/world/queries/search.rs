@@ -7,7 +7,7 @@ use crate::world::store::View;
 use crate::{BodyId, Real};
 
 /// Tests one body's shape, and need look no farther than a distance.
-pub(super) trait Test: Fn(&Posed<'_>, Real) -> Option<Hit> {}
+pub(in crate::world) trait Test: Fn(&Posed<'_>, Real) -> Option<Hit> {}
 impl<T: Fn(&Posed<'_>, Real) -> Option<Hit>> Test for T {}
 
 impl<'a> View<'a> {
@@ -45,7 +45,7 @@ impl<'a> View<'a> {
     }
 
     /// The hit at the least distance. Of equals, the one on the body with the lowest index.
-    pub(super) fn first_hit(
+    pub(in crate::world) fn first_hit(
         &self,
         beam: Beam,
         filter: &QueryFilter<'_>,

@@ -1,0 +1,287 @@
+//! A cloth's motion, recorded as frames, and played in a loop with no simulation.
+//!
+//! The bytes are a header, the triangles, and then each frame's nodes as three 16-bit steps from the origin.
+
+use bytemuck::{Pod, Zeroable, bytes_of};
+
+use super::{Items, Sizes};
+use crate::carve::words_of;
+use crate::geometry::bytes::{self, require};
+use crate::limits::{self, ELEMENTS, FRAMES, NODES, SOFT_SIZE};
+use crate::query::Bounds;
+use crate::{Error, Real, Vec3};
+
+const TAG: [u8; 4] = *b"FLIP";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    tag: [u8; 4],
+    nodes: u32,
+    triangles: u32,
+    frames: u32,
+    steps: u32,
+    columns: u32,
+    /// A stored step, in those of a [`Real`].
+    unit: u32,
+}
+
+impl Header {
+    fn size(&self) -> u64 {
+        let items = u64::from(self.triangles) + u64::from(self.frames) * u64::from(self.nodes);
+        size_of::<Self>() as u64 + 6 * items
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        limits::check_count("nodes in all", self.nodes as usize, NODES)?;
+        limits::check_count("triangles", self.triangles as usize, ELEMENTS)?;
+        limits::check_count("frames", self.frames as usize, FRAMES)?;
+        limits::check_count("steps between frames", self.steps as usize, FRAMES)?;
+        require(
+            self.columns == 0 || self.nodes.is_multiple_of(self.columns),
+            "header",
+        )
+    }
+}
+
+/// What a [`Flipbook`] is built from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FlipbookDef<'a> {
+    /// Each frame's nodes in turn, from the flipbook's origin. The first frame follows the last.
+    pub points: &'a [Vec3],
+    /// The nodes in a frame.
+    pub nodes: u32,
+    /// Their numbers.
+    pub triangles: &'a [[u32; 3]],
+    /// The steps from one frame to the next.
+    pub steps: u32,
+    /// See [`Soft::columns`](crate::Soft::columns).
+    pub columns: Option<u32>,
+}
+
+impl FlipbookDef<'_> {
+    /// The bytes of its flipbook.
+    #[must_use]
+    pub const fn bytes_needed(&self) -> usize {
+        size_of::<Header>() + 6 * (self.triangles.len() + self.points.len())
+    }
+}
+
+/// A recorded loop of a cloth's motion, read in place.
+///
+/// ```
+/// use truestep::*;
+///
+/// let points = [vec3!(0, 0, 0), vec3!(0, 1, 0), vec3!(1, 0, -0.25), vec3!(0, 0, 0), vec3!(0, 1, 0), vec3!(1, 0, 0.25)];
+/// let def = FlipbookDef { points: &points, nodes: 3, triangles: &[[0, 1, 2]], steps: 10, columns: None };
+/// let mut bytes = vec![0; def.bytes_needed()];
+/// let pennant = Flipbook::build(&def, &mut bytes)?;
+/// assert!(pennant.point(25, 2).unwrap().z.abs() < real!(0.0001));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Flipbook<'a> {
+    bytes: &'a [u8],
+    header: Header,
+}
+
+impl<'a> Flipbook<'a> {
+    /// Builds one at the start of `out`. It keeps points to a 32,767th of the farthest.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`], [`Error::Geometry`] or [`Error::BufferTooSmall`].
+    pub fn build(def: &FlipbookDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
+        let farthest = def
+            .points
+            .iter()
+            .map(|point| point.largest())
+            .max()
+            .unwrap_or_default();
+        limits::check("size", farthest, SOFT_SIZE)?;
+        let unit = farthest.to_bits() / i64::from(i16::MAX) + 1;
+        let header = Header {
+            tag: TAG,
+            nodes: def.nodes,
+            triangles: super::layout::counted(def.triangles.len()),
+            frames: super::layout::counted(def.points.len() / def.nodes.max(1) as usize),
+            steps: def.steps,
+            columns: def.columns.unwrap_or(0),
+            unit: unit as u32,
+        };
+        header.check()?;
+        bytes::check_count(
+            "points",
+            def.points.len(),
+            (header.frames * def.nodes) as usize,
+        )?;
+        let out = bytes::room(out, def.bytes_needed())?;
+        let (start, items) = out.split_at_mut(size_of::<Header>());
+        start.copy_from_slice(bytes_of(&header));
+        let steps = |part: Real| (part.to_bits() + unit / 2).div_euclid(unit) as u16;
+        let triangles = def
+            .triangles
+            .iter()
+            .map(|nodes| nodes.map(|node| node.min(u16::MAX.into()) as u16));
+        let all = triangles.chain(def.points.iter().map(|point| point.to_array().map(steps)));
+        for (room, item) in items.chunks_exact_mut(6).zip(all) {
+            room.copy_from_slice(bytes_of(&item));
+        }
+        Self::new(out)
+    }
+
+    /// Checks bytes that start with what [`build`](Self::build) wrote. They need no alignment.
+    ///
+    /// # Errors
+    /// [`Error::GeometryTooShort`], [`Error::Geometry`] or [`Error::OutOfRange`].
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        let header: Header = bytes::header(bytes, TAG)?;
+        header.check()?;
+        let book = Self::trusted(bytes::prefix(bytes, header.size())?);
+        require(
+            book.triangles().flatten().all(|node| node < header.nodes),
+            "triangles",
+        )?;
+        Ok(book)
+    }
+
+    pub(crate) fn trusted(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            header: bytes::read(bytes, 0),
+        }
+    }
+
+    /// What [`new`](Self::new) reads.
+    #[must_use]
+    pub const fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The nodes in a frame.
+    #[must_use]
+    pub fn node_count(&self) -> u32 {
+        self.header.nodes
+    }
+
+    /// See [`Soft::columns`](crate::Soft::columns).
+    #[must_use]
+    pub fn columns(&self) -> Option<u32> {
+        Some(self.header.columns).filter(|&columns| columns != 0)
+    }
+
+    /// The steps after which it repeats.
+    #[must_use]
+    pub fn period(&self) -> u32 {
+        self.header.frames * self.header.steps
+    }
+
+    /// The nodes of each triangle.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + Clone + use<'a> {
+        let rest = &mut &self.bytes[size_of::<Header>()..];
+        Items::<[u16; 3]>::take(rest, self.header.triangles as usize)
+            .iter()
+            .map(|nodes| nodes.map(u32::from))
+    }
+
+    /// Where a node is at a step, from the origin. Between frames it goes in a straight line.
+    #[must_use]
+    pub fn point(&self, step: u32, node: u32) -> Option<Vec3> {
+        let Header {
+            nodes,
+            triangles,
+            frames,
+            steps,
+            unit,
+            ..
+        } = self.header;
+        let at = |frame: u32| -> [i16; 3] {
+            bytes::read(
+                &self.bytes[size_of::<Header>()..],
+                triangles + frame % frames * nodes + node,
+            )
+        };
+        (node < nodes).then(|| {
+            let (from, to, passed) = (
+                at(step / steps % frames),
+                at(step / steps % frames + 1),
+                (step % steps) as i32,
+            );
+            Vec3::from([0, 1, 2].map(|i| {
+                let moved = (i32::from(to[i]) - i32::from(from[i])) * passed / steps as i32;
+                Real::from_bits(i64::from(i32::from(from[i]) + moved) * i64::from(unit))
+            }))
+        })
+    }
+}
+
+impl core::fmt::Debug for Flipbook<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Flipbook")
+            .field("frames", &self.header.frames)
+            .finish_non_exhaustive()
+    }
+}
+
+/// All the state of a loop.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct LoopHead {
+    pub origin: Vec3,
+    /// The bits of its table's handle.
+    pub table: u64,
+}
+
+impl LoopHead {
+    pub const SIZES: Sizes = Sizes {
+        state: words_of::<Self>(1) as u32,
+        scratch: 0,
+    };
+}
+
+/// A [`Flipbook`] in a world, at that world's step. It costs a step nothing, and touches nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct ClothLoop<'a> {
+    book: Flipbook<'a>,
+    origin: Vec3,
+    step: u32,
+    rate: u32,
+}
+
+impl<'a> ClothLoop<'a> {
+    pub(crate) fn new(book: Flipbook<'a>, origin: Vec3, steps: u64, rate: u32) -> Self {
+        Self {
+            book,
+            origin,
+            step: (steps % u64::from(book.period())) as u32,
+            rate,
+        }
+    }
+
+    /// Its nodes and triangles.
+    #[must_use]
+    pub fn flipbook(&self) -> Flipbook<'a> {
+        self.book
+    }
+
+    /// Where a node is.
+    #[must_use]
+    pub fn position(&self, node: u32) -> Option<Vec3> {
+        Some(self.origin + self.book.point(self.step, node)?)
+    }
+
+    /// A node's velocity in the last step.
+    #[must_use]
+    pub fn velocity(&self, node: u32) -> Option<Vec3> {
+        let before = self.book.point(self.step + self.book.period() - 1, node)?;
+        Some((self.book.point(self.step, node)? - before) * Real::from_num(self.rate))
+    }
+
+    /// A box around its nodes.
+    #[must_use]
+    pub fn bounds(&self) -> Bounds {
+        let first = Bounds::at(self.position(0).unwrap_or(self.origin));
+        (0..)
+            .map_while(|node| self.position(node))
+            .fold(first, |bounds, point| bounds.including(point))
+    }
+}

@@ -1,0 +1,40 @@
+//! The constants that set how deformable things behave. A change to one moves their hashes.
+
+use crate::math::{Length, Scaled, Speed, Unit, fx, scaled};
+use crate::{Real, real};
+
+/// A thing divides a substep into at most this many ticks, unless it is told to. What is stiffer than those
+/// can follow is made softer.
+pub const MOST_TICKS: i32 = 16;
+/// The gravity that ticks are chosen for, in metres a second squared.
+pub const USUAL_GRAVITY: Scaled = scaled!(9.81);
+/// The strain that its own weight may give the topmost thread of a rope, and of a cloth, before tethers. A rope's
+/// sag shows every bit of it, and a rope is cheap.
+pub const ROPE_STRAIN: Scaled = scaled!(0.003);
+pub const CLOTH_STRAIN: Scaled = scaled!(0.03);
+/// The same for the lowest layer of a fluid.
+pub const FLUID_STRAIN: Scaled = scaled!(0.08);
+/// Wind and a fluid's neighbours are found again after this many ticks, but at most once a substep.
+pub const TICKS_PER_REFRESH: i32 = 4;
+
+/// The speed at which waves of shear cross a cloth by default, squared: 3 m/s.
+pub const WEAK_SHEAR: Scaled = scaled!(10);
+/// The default radius of a node, in metres, unless its neighbours are too near for that.
+pub const CLOTH_RADIUS: Real = real!(0.01);
+pub const SOLID_RADIUS: Real = real!(0.005);
+/// Nodes start up to this many steps of 0.12 µm out of line. A perfectly straight rope could stand on its end.
+pub const CROOKEDNESS: u32 = 8;
+
+/// How far ahead of a node contacts are made, in metres, besides its radius and its travel.
+pub const TOUCH_MARGIN: Length = fx!(0.015);
+/// An overlap is undone at once only if that takes less than this speed. The rest goes at `RECOVERY_RATE` times
+/// its depth a second, up to `RECOVERY_SPEED`: to do it in one tick would fire the node away.
+pub const SNAP_SPEED: Speed = fx!(0.1);
+pub const RECOVERY_RATE: i32 = 20;
+pub const RECOVERY_SPEED: Speed = fx!(1);
+/// Two planes whose normals agree to this cosine, 4°, are one contact.
+pub const SAME_PLANE: Unit = fx!(0.9975);
+
+/// A thing may sleep when all its nodes are slower than this, in metres a second. It is a tenth of a body's
+/// threshold, because a slack rope swings slowly, and would freeze on its way.
+pub const SLEEP_SPEED: Speed = fx!(0.005);

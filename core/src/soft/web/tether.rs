@@ -1,0 +1,123 @@
+//! Tethers: no node may be farther from the nearest one that is held than the threads between them are long (Kim,
+//! Chentanez and Müller, "Long Range Attachments", 2012). Threads alone pass a pull on by one node a tick.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::tie::Tied;
+use super::{Tie, WebMut};
+use crate::math::{Fx, Unit};
+use crate::soft::swarm::Span;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tether {
+    pub(super) root: u32,
+    pub(super) length: Span,
+}
+
+impl Tether {
+    pub(super) const NONE: Self = Self {
+        root: 0,
+        length: Fx::MAX,
+    };
+}
+
+impl WebMut<'_> {
+    /// Follows a change of its pins or its ties.
+    #[inline(never)]
+    pub fn rehold(&mut self) {
+        self.head.is_reheld = 0;
+        for node in self.nodes.iter_mut() {
+            node.weight = node.own_weight.max(Fx::ZERO);
+        }
+        let ties = self.head.ties as usize;
+        for tie in self.ties[..ties]
+            .iter()
+            .filter(|tie| tie.kind == Tied::DRIVER)
+        {
+            self.nodes[tie.node as usize].weight = Fx::ZERO;
+        }
+        if !crate::features::CLOTH {
+            return;
+        }
+        let square = self.head.swarm.pace.square();
+        self.threads
+            .iter_mut()
+            .for_each(|thread| thread.regain(self.nodes, square));
+        self.bends
+            .iter_mut()
+            .for_each(|bend| bend.regain(self.nodes, square));
+        if self.tethers.is_empty() {
+            return;
+        }
+        // A dynamic body is leashed to the nearest other thing that holds the web.
+        for index in 0..ties {
+            let Tie { target, kind, .. } = self.ties[index];
+            let is_own = move |tie: &Tie| tie.kind == Tied::LOAD && tie.target == target;
+            if kind == Tied::LOAD && !self.ties[..index].iter().any(is_own) {
+                self.measure_tethers(&|tie| tie.kind == Tied::LOAD && !is_own(tie));
+                for tie in self.ties[..ties].iter_mut().filter(|tie| is_own(tie)) {
+                    tie.leash = self.tethers[tie.node as usize];
+                }
+            }
+        }
+        self.measure_tethers(&|_| false);
+    }
+
+    /// From the nodes that cannot move, and those of some ties, by Bellman and Ford's method.
+    fn measure_tethers(&mut self, is_root: &dyn Fn(&Tie) -> bool) {
+        let at = |root: u32| Tether {
+            root,
+            length: Fx::ZERO,
+        };
+        for ((tether, node), root) in self.tethers.iter_mut().zip(&*self.nodes).zip(0..) {
+            *tether = if node.weight == Fx::ZERO {
+                at(root)
+            } else {
+                Tether::NONE
+            };
+        }
+        for tie in self.ties[..self.head.ties as usize]
+            .iter()
+            .filter(|tie| is_root(tie))
+        {
+            self.tethers[tie.node as usize] = at(tie.node);
+        }
+        let mut has_changed = true;
+        while core::mem::take(&mut has_changed) {
+            for thread in self.threads.iter().filter(|thread| thread.is_taut()) {
+                let [a, b] = thread.nodes();
+                let (near, far) = if self.tethers[a].length < self.tethers[b].length {
+                    (a, b)
+                } else {
+                    (b, a)
+                };
+                let Tether { root, length } = self.tethers[near];
+                if length == self.tethers[far].length {
+                    continue;
+                }
+                // Rounded up, so that a tether never fights its threads.
+                let length = length.saturating_add(thread.length()).saturating_add(Fx(2));
+                if length < self.tethers[far].length {
+                    (self.tethers[far], has_changed) = (Tether { root, length }, true);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn pull_tethers(&mut self) {
+        for (index, &Tether { root, length }) in self.tethers.iter().enumerate() {
+            if length == Fx::MAX {
+                continue;
+            }
+            let way = self.nodes[index].place - self.nodes[root as usize].place;
+            let (square, most) = (way.square(), length * length);
+            if square > most {
+                // One Newton step, which falls a little short.
+                let excess: Unit = (square - most).ratio(square);
+                self.nodes[index].place -= way.scaled(excess.half());
+            }
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Threads: XPBD constraints on the distance between two nodes (Macklin, Müller and Chentanez, 2016).
+
+use bytemuck::must_cast;
+
+use super::weave::Strand;
+use super::{COLOURS, WebMut};
+use crate::Lanes;
+use crate::math::lane::{self, Kernel, Lane, lane_struct, rarely};
+use crate::math::{Fx, Gain, Guard, Scaled, Unit, V3, fx};
+use crate::soft::swarm::{Node, Place, Span, Swarm, held};
+
+/// The `strength` of a thread that has just torn, and of one whose faces have gone too.
+pub(super) const FRAYING: Span = Fx(-1);
+pub(super) const TORN: Span = Fx(-2);
+
+/// The part of the way between its ends by which a thread is too long.
+type Excess<L = i32> = Fx<28, L>;
+
+lane_struct! {
+    struct Thread {
+        /// The first in the low half, and the second in the high.
+        ends: L,
+        /// One over its length at rest.
+        inverse: Fx<21, L>,
+        /// The part of its excess by which each end is moved in a tick.
+        gains: [Unit<L>; 2],
+        /// The excess at which it tears.
+        limit: Excess<L>,
+        /// A [`Scaled`]: its stiffness over the unit of mass.
+        stiffness: [L; 2],
+        /// How far the tension that tears it would move the unit of mass in a tick.
+        strength: Span<L>,
+    }
+}
+
+/// The part of its error that a constraint undoes in a tick, given its stiffness × tick² over its mass.
+///
+/// XPBD has s / (1 + s). But neighbours put back half of what it undoes, on average, so a chain would be too soft by
+/// an amount that grows with the resolution. With s / (1 + s / 2) it carries a steady load by Hooke's law exactly.
+pub(super) fn gain_of(stiffness: Scaled) -> Scaled {
+    (stiffness / (stiffness / 2 + 1)).min(Scaled::ONE)
+}
+
+impl Thread {
+    /// [`regain`](Self::regain) must follow.
+    pub(super) fn new(strand: &Strand, swarm: &Swarm) -> Self {
+        let strength = strand.strength * swarm.pace.square() / swarm.unit_mass;
+        Self {
+            ends: (strand.ends[0] | strand.ends[1] << 16) as i32,
+            inverse: Fx::from_real((Scaled::ONE / strand.length).to_real()),
+            gains: [Fx::ZERO; 2],
+            limit: Fx::MAX,
+            stiffness: must_cast(strand.stiffness / swarm.unit_mass),
+            strength: strength.narrow().max(Fx::DELTA),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn nodes(&self) -> [usize; 2] {
+        [self.ends & 0xffff, self.ends >> 16].map(|end| end as usize)
+    }
+
+    pub(crate) fn is_torn(&self) -> bool {
+        self.strength.is_negative()
+    }
+
+    /// Whether it was made not to stretch.
+    pub(super) fn is_taut(&self) -> bool {
+        must_cast::<_, Scaled>(self.stiffness).bits() > Scaled::HUGE.bits() / 2
+    }
+
+    pub(super) fn length(&self) -> Span {
+        Gain::ONE.ratio(self.inverse)
+    }
+
+    pub(super) fn cut(&mut self, state: Span) {
+        (self.gains, self.limit, self.strength) = ([Fx::ZERO; 2], Fx::MAX, state);
+    }
+
+    /// Follows a change of its nodes' weights. `square` is that of a tick.
+    pub(super) fn regain(&mut self, nodes: &[Node], square: Scaled) {
+        let weights = self.nodes().map(|node| nodes[node].weight);
+        let total = Scaled::from(weights[0]) + weights[1];
+        if self.is_torn() || !total.is_positive() {
+            return self.cut(self.strength);
+        }
+        let each = match self.is_taut() {
+            true => Scaled::ONE,
+            false => gain_of(must_cast::<_, Scaled>(self.stiffness) * square * total),
+        } / total;
+        self.gains = weights.map(|weight| (each * weight).narrow());
+        if self.strength < Span::ONE.times(128) {
+            let strain = Scaled::from(self.strength) * self.inverse / each;
+            self.limit = (strain / (strain + 1)).narrow();
+        }
+    }
+}
+
+/// 1 − rest / length, from the way between the ends.
+#[inline(always)]
+fn excess_of<L: Lane>(way: Place<L>, inverse: Fx<21, L>) -> Excess<L> {
+    let stretched: V3<28, L> = (way * inverse).round_saturating();
+    let error: Gain<L> = stretched.dot(stretched).round::<24>() - Fx::splat(Gain::ONE);
+    let is_near = Fx::all_under(&[error], fx!(0.25));
+    // The series of 1 − 1/√(1 + e), which is within 0.2% there.
+    let near = if is_near {
+        error
+    } else {
+        error.within(Fx::splat(fx!(0.25)))
+    };
+    let near: Fx<32, L> = Fx(near.0.doubled(8));
+    let mut sum = Excess::splat(fx!(0.3125)) - Excess::splat(fx!(0.2734375)).scaled(near);
+    sum = Excess::splat(fx!(0.375)) - sum.scaled(near);
+    sum = (Excess::splat(fx!(0.5)) - sum.scaled(near)).scaled(near);
+    if !is_near {
+        for lane in 0..L::WIDTH {
+            if !Fx::all_under(&[error.lane(lane)], fx!(0.25)) {
+                sum.set_lane(lane, far_excess(way.lane(lane), inverse.lane(lane)));
+            }
+        }
+    }
+    sum
+}
+
+#[inline(never)]
+fn far_excess(way: Place, inverse: Fx<21>) -> Excess {
+    let shortness: Excess = Fx::<0>(1).widen::<30>().ratio(way.length() * inverse);
+    Excess::ONE - shortness
+}
+
+struct Pull<'a> {
+    threads: &'a mut [Thread],
+    nodes: &'a mut [Node],
+    /// Where each colour ends.
+    colours: &'a [u32; COLOURS],
+    fraying: &'a mut u32,
+    guard: &'a mut Guard,
+}
+
+impl Pull<'_> {
+    /// Solves the threads from `first`. Lanes past `last` repeat it, to the same effect.
+    #[inline(always)]
+    fn batch<L: Lane>(&mut self, first: usize, last: usize) {
+        let mut copy = None;
+        let thread: &Thread<L> = lane::view::<L, _, _>(
+            &mut copy,
+            #[inline(always)]
+            |lane| {
+                &self.threads[if L::WIDTH == 1 {
+                    first
+                } else {
+                    last.min(first + lane)
+                }]
+            },
+        );
+        let second = thread.ends.halved(16);
+        let (slots, mut excess) = ([thread.ends.minus(second.doubled(16)), second], Fx::zero());
+        lane::with_both::<L, Node, Node<L>>(
+            self.nodes,
+            &slots,
+            [true; 2],
+            #[inline(always)]
+            |[a, b]| {
+                let way = b.place - a.place;
+                excess = excess_of(way, thread.inverse);
+                // No part of a move is longer than the way, or than the thread at rest.
+                a.place = held(
+                    a.place + way.scaled(excess.scaled(thread.gains[0])),
+                    self.guard,
+                );
+                b.place = held(
+                    b.place - way.scaled(excess.scaled(thread.gains[1])),
+                    self.guard,
+                );
+            },
+        );
+        if excess.any_above(thread.limit) {
+            rarely();
+            for (thread, lane) in self.threads[first..=last].iter_mut().zip(0..L::WIDTH) {
+                if excess.lane(lane) > thread.limit {
+                    thread.cut(FRAYING);
+                    *self.fraying += 1;
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn one_by_one(&mut self, threads: core::ops::Range<usize>) {
+        for thread in threads {
+            self.batch::<i32>(thread, thread);
+        }
+    }
+}
+
+impl Kernel for Pull<'_> {
+    /// The first colours go last, so they end the nearest to their lengths.
+    #[inline(always)]
+    fn run<L: Lane>(mut self) {
+        let mut end = self.colours[COLOURS - 1] as usize;
+        self.one_by_one(end..self.threads.len());
+        for colour in (0..COLOURS).rev() {
+            let start = colour
+                .checked_sub(1)
+                .map_or(0, |before| self.colours[before] as usize);
+            if L::WIDTH > 1 {
+                for first in (start..end).step_by(L::WIDTH) {
+                    self.batch::<L>(first, end - 1);
+                }
+            } else if start < end {
+                self.one_by_one(start..end);
+            }
+            end = start;
+        }
+    }
+}
+
+impl WebMut<'_> {
+    #[inline(never)]
+    pub(super) fn solve_threads(&mut self, lanes: Lanes, guard: &mut Guard) {
+        lanes.run(Pull {
+            threads: self.threads,
+            nodes: self.nodes,
+            colours: &self.head.colours,
+            fraying: &mut self.head.fraying,
+            guard,
+        });
+    }
+}
