@@ -24,6 +24,8 @@ pub enum DeformableError {
     TiesFull,
     /// The structure's table has no column for that node.
     NotLoadable,
+    /// That body cannot be the structure's [`deck`](crate::StructureDef::deck).
+    NotADeck,
 }
 
 impl fmt::Display for DeformableError {
@@ -37,6 +39,9 @@ impl fmt::Display for DeformableError {
             Self::NoCells => f.write_str("the shape is too thin for cells of that spacing"),
             Self::TiesFull => f.write_str("there is no room for more anchors and links"),
             Self::NotLoadable => f.write_str("the structure was not baked to be loaded there"),
+            Self::NotADeck => f.write_str(
+                "a deck is a static mesh at its structure's pose, with a vertex for each deck node",
+            ),
         }
     }
 }

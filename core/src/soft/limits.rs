@@ -52,6 +52,8 @@ pub const STRUCTURE_NODES: RangeInclusive<u32> = 2..=4096;
 pub const FLEXIBILITY_BYTES: RangeInclusive<u32> = 0..=1 << 24;
 /// Each coordinate of a structure's node, in metres.
 pub const STRUCTURE_POINT: RangeInclusive<Real> = real!(-500)..=real!(500);
+/// The mass of a structure, in kilograms. Its weight fits a [`Real`] under any gravity.
+pub const STRUCTURE_MASS: RangeInclusive<Real> = real!(0)..=real!(2_000_000);
 /// Each component of a load on a structure, in newtons.
 pub const LOAD: RangeInclusive<Real> = real!(-500_000_000)..=real!(500_000_000);
 /// The pieces of a breakable thing.

@@ -14,6 +14,7 @@ mod items;
 mod lattice;
 mod layout;
 pub(crate) mod limits;
+pub(crate) mod structure;
 pub(crate) mod swarm;
 pub(crate) mod tuning;
 pub(crate) mod web;
@@ -25,6 +26,7 @@ pub use fluid::{Emitter, Fluid, FluidDef};
 pub use items::Items;
 pub use lattice::Lattice;
 pub(crate) use layout::{ENTRY_WORDS, Entry, Kind, Sizes};
+pub use structure::{Flexibility, FlexibilityDef, Load, TrussMember, Structure, StructureDef};
 pub use web::{Soft, SoftDef, SoftForm, SoftSpring};
 
 use crate::slots::handle;
@@ -44,6 +46,8 @@ pub enum DeformableDef<'a> {
     Soft(SoftDef<'a>),
     /// A liquid.
     Fluid(FluidDef<'a>),
+    /// A truss or an elastic solid.
+    Structure(StructureDef<'a>),
     /// A cloth's recorded motion, and where its origin is.
     Loop(Flipbook<'a>, Vec3),
 }
@@ -55,6 +59,7 @@ impl DeformableDef<'_> {
         match self {
             Self::Soft(def) => def.bytes_needed(),
             Self::Fluid(def) => def.bytes_needed(),
+            Self::Structure(def) => def.bytes_needed(),
             Self::Loop(..) => LoopHead::SIZES.bytes(),
         }
     }
@@ -67,6 +72,7 @@ impl DeformableDef<'_> {
         match self {
             Self::Soft(def) => def.validate(),
             Self::Fluid(def) => def.validate(),
+            Self::Structure(def) => def.validate(),
             Self::Loop(_, position) => {
                 crate::features::require(crate::features::CLOTH, "cloth")?;
                 crate::limits::check_each("position", *position, crate::limits::POSITION)
@@ -84,7 +90,7 @@ macro_rules! from_defs {
         }
     )*};
 }
-from_defs!(Soft(SoftDef), Fluid(FluidDef));
+from_defs!(Soft(SoftDef), Fluid(FluidDef), Structure(StructureDef));
 
 /// Any deformable thing, to read.
 #[derive(Clone, Copy, Debug)]
@@ -93,5 +99,6 @@ from_defs!(Soft(SoftDef), Fluid(FluidDef));
 pub enum Deformable<'a> {
     Soft(Soft<'a>),
     Fluid(Fluid<'a>),
+    Structure(Structure<'a>),
     Loop(ClothLoop<'a>),
 }

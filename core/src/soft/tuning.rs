@@ -38,3 +38,12 @@ pub const SAME_PLANE: Unit = fx!(0.9975);
 /// A thing may sleep when all its nodes are slower than this, in metres a second. It is a tenth of a body's
 /// threshold, because a slack rope swings slowly, and would freeze on its way.
 pub const SLEEP_SPEED: Speed = fx!(0.005);
+
+/// How many times slower than its stability allows a deck takes up a change of load. Less makes bodies ring.
+pub const DECK_LAG: i32 = 3;
+/// What is left of a change is taken at once if it would move the deck by less than this, in metres.
+pub const DECK_SNAP: Real = real!(0.00001);
+/// A deck's mesh is moved when a vertex is this far from its node, in metres. Each move wakes what is on it.
+pub const DECK_SLACK: Real = real!(0.0002);
+/// The farthest that a vertex follows its node along each axis, in metres, which keeps the mesh in range.
+pub const DECK_REACH: Real = real!(500);

@@ -300,6 +300,25 @@ impl Store<'_> {
         }
     }
 
+    /// The same when a mesh was only bent. Static bodies keep their pairs and contacts.
+    pub(super) fn bend_users_of(&mut self, id: GeometryId) {
+        let Ok(collider) = self.shapes().collider_for(Shape::Geometry(id), false) else {
+            return;
+        };
+        for index in (0..self.header.bodies.reached).map(BodyIx) {
+            let body = &self.bodies[index];
+            if !body.is_alive() || body.collider.geometry() != Some(id) {
+                continue;
+            }
+            if body.is_static() {
+                self.refit(index);
+                self.unsettle_pairs_of(index);
+            } else {
+                self.rebuild(index, &|body| body.collider = collider);
+            }
+        }
+    }
+
     /// Changes what a body's frame is made from, and brings all that depends on that up to date.
     fn rebuild(&mut self, index: BodyIx, apply: &dyn Fn(&mut BodyState)) {
         // Its island wakes while that is still whole.

@@ -56,26 +56,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// [`Error::StaleHandle`].
     pub fn contacts_of(&self, id: BodyId) -> Result<impl Iterator<Item = Contact<'_>>, Error> {
         let view = self.view();
-        let index = view.find_body(id)?;
-        let mut pairs = PairsOf::new(index, view.bodies);
-        Ok(
-            core::iter::from_fn(move || pairs.next(view.pairs)).flat_map(move |pair| {
-                let pair = &view.pairs[pair];
-                let [a, b] = pair.bodies.map(|body| &view.bodies[body]);
-                let touching = pair
-                    .contacts(view.contacts)
-                    .filter(move |state| state.is_within(a.slop.min(b.slop)));
-                touching.map(move |state| {
-                    let contact =
-                        view.contact(pair.bodies, state, pair.advance([a, b], &state.data));
-                    if pair.bodies[0] == index {
-                        contact
-                    } else {
-                        contact.flipped()
-                    }
-                })
-            }),
-        )
+        Ok(view.contacts_of(view.find_body(id)?))
     }
 }
 
@@ -97,6 +78,26 @@ impl ContactState {
 }
 
 impl<'a> View<'a> {
+    pub(super) fn contacts_of(&self, index: BodyIx) -> impl Iterator<Item = Contact<'a>> + use<'a> {
+        let view = *self;
+        let mut pairs = PairsOf::new(index, view.bodies);
+        core::iter::from_fn(move || pairs.next(view.pairs)).flat_map(move |pair| {
+            let pair = &view.pairs[pair];
+            let [a, b] = pair.bodies.map(|body| &view.bodies[body]);
+            let touching = pair
+                .contacts(view.contacts)
+                .filter(move |state| state.is_within(a.slop.min(b.slop)));
+            touching.map(move |state| {
+                let contact = view.contact(pair.bodies, state, pair.advance([a, b], &state.data));
+                if pair.bodies[0] == index {
+                    contact
+                } else {
+                    contact.flipped()
+                }
+            })
+        })
+    }
+
     pub(super) fn contact<'c>(
         &self,
         both: [BodyIx; 2],

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::hooks::MaybeHooks;
 use super::meeting::Meeting;
-use super::pairs::{Mark, Pair, PairIx, are_near};
+use super::pairs::{Mark, Pair, PairIx, PairsOf, are_near};
 use super::reaches::are_clear;
 use super::store::Store;
 use super::{Flags, StepReport};
@@ -96,6 +96,17 @@ impl Store<'_> {
                 }
                 self.wake_or_rest(index, is_new);
             }
+        }
+    }
+
+    /// Has a body's pairs collided afresh in the next step, and wakes what it touches.
+    pub(super) fn unsettle_pairs_of(&mut self, index: BodyIx) {
+        let mut pairs = PairsOf::new(index, self.bodies);
+        while let Some(pair) = pairs.next(self.pairs) {
+            if self.pairs[pair].is_settled == SETTLED {
+                self.pairs[pair].is_settled = INCOMPLETE;
+            }
+            self.wake_touching(pair);
         }
     }
 

@@ -5,6 +5,7 @@ mod changes;
 mod holds;
 mod rest;
 mod step;
+mod structures;
 mod surroundings;
 
 pub(super) use self::arena::bytes_needed;
@@ -12,7 +13,7 @@ use self::arena::{Bench, Shelf};
 use super::World;
 use super::store::{Store, View};
 use crate::carve::{take, take_mut};
-use crate::features::{CLOTH, FLUIDS, WEBS};
+use crate::features::{CLOTH, FLUIDS, STRUCTURES, WEBS};
 use crate::soft::fluid::FluidRef;
 use crate::soft::web::WebRef;
 use crate::soft::{Entry, Kind, LoopHead, Sizes};
@@ -143,6 +144,7 @@ impl<'a> View<'a> {
         Some(match entry.kind {
             Kind::WEB if WEBS => Deformable::Soft(Soft(WebRef::new(state))),
             Kind::FLUID if FLUIDS => Deformable::Fluid(Fluid(FluidRef::new(state))),
+            Kind::STRUCTURE if STRUCTURES => Deformable::Structure(self.structure(state)?),
             Kind::LOOP if CLOTH => {
                 let head: LoopHead = take(&mut state, 1)[0];
                 let book =
@@ -180,6 +182,7 @@ impl Store<'_> {
                 .add_thing((Kind::FLUID, def.sizes(), def.user_data), &mut |_, room| {
                     Ok(def.build(timing, room))
                 }),
+            DeformableDef::Structure(def) if STRUCTURES => self.add_structure(def),
             &DeformableDef::Loop(book, origin) if CLOTH => {
                 self.add_thing((Kind::LOOP, LoopHead::SIZES, 0), &mut |world, mut room| {
                     let table = world.add_table(book.as_bytes())?.to_bits();
@@ -211,6 +214,9 @@ impl Store<'_> {
         let entry = *self.view().shelf().find(id)?;
         self.with_bench(|world, bench| {
             world.wake_around(bench, &entry);
+            if STRUCTURES && entry.kind == Kind::STRUCTURE {
+                world.forget_structure(bench, &entry);
+            }
             if entry.kind == Kind::LOOP {
                 let head: LoopHead = take(&mut bench.shelf().state(&entry), 1)[0];
                 _ = world.remove_geometry(GeometryId::from_bits(head.table));

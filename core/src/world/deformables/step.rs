@@ -3,9 +3,10 @@
 use super::arena::{Bench, Shelf};
 use super::surroundings::Crowd;
 use crate::dynamics::{BodyIx, Timing};
-use crate::features::{FLUIDS, WEBS};
+use crate::features::{FLUIDS, STRUCTURES, WEBS};
 use crate::math::Guard;
 use crate::soft::fluid::FluidMut;
+use crate::soft::structure::StructureMut;
 use crate::soft::swarm::{Beat, Rigids};
 use crate::soft::tuning::TOUCH_MARGIN;
 use crate::soft::web::{Brush, Brushing, Tied, Weather, WebMut, WebRef, WebWork};
@@ -165,6 +166,9 @@ impl Store<'_> {
                         world.stop_strays(web.crowd().0);
                         world.snap_anchors(&mut web);
                         web.finish();
+                    }
+                    Kind::STRUCTURE if STRUCTURES => {
+                        world.step_structure(&mut StructureMut::new(bench.words(entry)));
                     }
                     Kind::FLUID if FLUIDS && is_awake => {
                         let mut fluid = FluidMut::new(bench.words(entry));

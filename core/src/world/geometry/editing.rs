@@ -143,6 +143,18 @@ impl Store<'_> {
         })
     }
 
+    /// Moves the vertices of a mesh in the arena a little, to places that are in range. Unlike an edit, it
+    /// leaves contacts their impulses, so what stands on the mesh goes on pressing.
+    pub(in crate::world) fn bend_mesh(&mut self, id: GeometryId, vertices: &[Vec3]) {
+        let entry = &mut self.geometries[id.index as usize];
+        if let Some(place) = entry.in_arena() {
+            let bytes = &mut self.arena[place];
+            Mesh::move_vertices(bytes, &|index, _| vertices[index as usize]);
+            entry.rehash(bytes);
+            self.bend_users_of(id);
+        }
+    }
+
     fn edit_field(&mut self, id: GeometryId, edit: Edit<'_>) -> Result<(), Error> {
         self.shapes().height_field(id)?;
         self.edit(id, edit)
