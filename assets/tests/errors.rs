@@ -175,13 +175,6 @@ fn keys_that_contradict_each_other_are_refused() {
     );
 }
 
-#[test]
-fn what_the_engine_lacks_is_not_taken_for_a_typing_error() {
-    for table in ["rope", "cloth", "soft", "fluid", "solid"] {
-        assert_refused(BALL, &[(&format!("[[{table}]]"), "not supported")]);
-    }
-}
-
 /// Each `?` is a number for which 1 is right.
 const TEMPLATE: &str = "
     world = { gravity = [?, ?, ?] }

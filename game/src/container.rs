@@ -112,6 +112,8 @@ pub enum FormatError {
     },
     /// A section that may not be skipped is unknown to this build.
     UnknownSection(Tag),
+    /// A section needs a cargo feature that this build leaves out.
+    LeftOut(Tag),
     /// A section that must be there is not.
     MissingSection(Tag),
     /// A section passes its checksum, but is out of place or its content means nothing.
@@ -143,6 +145,7 @@ impl fmt::Display for FormatError {
                 "the file is damaged: it should end at byte {offset}, but goes on"
             ),
             Self::UnknownSection(tag) => write!(f, "section `{tag}` needs a newer Truestep"),
+            Self::LeftOut(tag) => write!(f, "section `{tag}` needs a feature that is off"),
             Self::MissingSection(tag) => write!(f, "section `{tag}` is missing"),
             Self::Malformed(tag) => write!(f, "section `{tag}` is malformed"),
         }

@@ -38,6 +38,7 @@ pub mod art;
 mod character;
 mod contact_rules;
 mod container;
+mod deformable;
 mod game;
 mod input;
 pub mod jeep;
@@ -52,6 +53,7 @@ pub use action::{Action, BodyChange, JointChange, Reshape, Schedule, Timed};
 pub use character::CharacterDef;
 pub use contact_rules::ContactRule;
 pub use container::{FileKind, FormatError, Tag};
+pub use deformable::{DeformableChange, Tie};
 pub use game::{Game, GameError, Item, Refusal};
 pub use input::Input;
 pub use level::{

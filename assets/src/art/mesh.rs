@@ -93,7 +93,8 @@ fn vertex(position: Point, normal: Point, corner: Corner, paint: Paint) -> MeshV
     }
 }
 
-struct Normals {
+/// Smooth, but for creases.
+pub(crate) struct Normals {
     /// Of length 1, or 0 for a face with no area.
     faces: Vec<Point>,
     /// Each vertex with each face that it is in, sorted.
@@ -101,7 +102,7 @@ struct Normals {
 }
 
 impl Normals {
-    fn of(model: &Model) -> Self {
+    pub fn of(model: &Model) -> Self {
         let normal = |index| point::unit(point::normal(model.points(index))).unwrap_or_default();
         let faces = model.triangles.iter().zip(0..);
         let mut uses: Vec<_> = faces
@@ -114,7 +115,7 @@ impl Normals {
         }
     }
 
-    fn at(&self, face: usize, vertex: u32) -> Point {
+    pub fn at(&self, face: usize, vertex: u32) -> Point {
         let (own, first) = (
             self.faces[face],
             self.uses.partition_point(|entry| entry[0] < vertex),

@@ -4,5 +4,5 @@ mod clusters;
 mod mesh;
 mod texture;
 
-pub(crate) use mesh::{Paint, RenderMesh};
+pub(crate) use mesh::{Normals, Paint, RenderMesh};
 pub(crate) use texture::{Mipmaps, Shape as TextureShape};

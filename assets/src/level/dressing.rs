@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use truestep::Shape;
-use truestep_game::art::{Finish, Outfit};
+use truestep_game::art::{Finish, Outfit, SoftSkin};
 use truestep_game::{Action, BodyChange, LevelDef, Reshape};
 
 use super::layers::Drawn;
@@ -55,11 +55,11 @@ impl Dressing {
     }
 
     /// The baked file.
-    pub(super) fn write(&self, level: LevelDef<'_>) -> Vec<u8> {
+    pub(super) fn write(&self, level: LevelDef<'_>, skins: &[SoftSkin<'_>]) -> Vec<u8> {
         self.looks.with_art(|art| {
             let mut level = level;
             level.art = art;
-            level.art.finishes = &self.finishes;
+            (level.art.finishes, level.art.skins) = (&self.finishes, skins);
             (level.art.photo, level.art.relief) = (self.ground.photo, self.ground.relief());
             level.write(Vec::new())
         })

@@ -105,7 +105,7 @@ fn degrees(radians: Real) -> Real {
 }
 
 /// Hides the rounding of a product or a change of unit.
-fn to_millionths(number: Real) -> Real {
+pub(super) fn to_millionths(number: Real) -> Real {
     let millionths = (number.frac() * 1_000_000).round();
     number
         .int()

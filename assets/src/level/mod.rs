@@ -4,6 +4,7 @@ mod action;
 mod body;
 mod character;
 mod common;
+mod deformable;
 mod dressing;
 mod engine;
 mod field;
@@ -49,6 +50,12 @@ const KEYS: &[&str] = &[
     "joint",
     "pair",
     "field",
+    "rope",
+    "cloth",
+    "springs",
+    "soft",
+    "link",
+    "fluid",
     "action",
     "probe",
     "input",
@@ -59,27 +66,39 @@ const KEYS: &[&str] = &[
     "art",
 ];
 
-/// Tables of the level format whose systems the engine does not have.
-const UNSUPPORTED: &[&str] = &["rope", "cloth", "soft", "fluid", "solid"];
-
 pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {
-    for key in UNSUPPORTED {
-        if let Some(value) = root.value(key) {
-            let cause = format!("[[{key}]] is not supported by this version of Truestep");
-            return Err(value.error(cause));
-        }
-    }
     root.allow(KEYS)?;
     let world = root.map("world", |table| world(&table.to()?))?;
     let mut scene = Scene::read(root, world.unwrap_or_default())?;
     let timeline = Timeline::read(root, &mut scene)?;
     let probes = Probes::read(root, &mut scene)?;
     let dressing = Dressing::read(root, &mut scene, &timeline)?;
+    let finish = |scene: &Scene<'_>| {
+        let bytes = write(root, scene, &timeline, &probes, &dressing)?;
+        trial::try_out(&bytes, root, scene, &timeline, &probes)?;
+        Ok(bytes)
+    };
+    let bytes = finish(&scene)?;
+    match deformable::record_loops(&bytes, root, &mut scene.deformables)? {
+        true => finish(&scene),
+        false => Ok(bytes),
+    }
+}
+
+fn write(
+    root: &Table<'_>,
+    scene: &Scene<'_>,
+    timeline: &Timeline<'_>,
+    probes: &Probes<'_>,
+    dressing: &Dressing,
+) -> Result<Vec<u8>> {
     let labels = [&scene.slots, &scene.joint_names, &probes.names].map(Names::labels);
+    let (deformables, deformable_labels) =
+        (scene.deformables.defs(), scene.deformables.names.labels());
     let vehicles: Vec<_> = scene.vehicles.iter().map(Vehicle::def).collect();
     let geometries = scene.shapes.geometries();
-    let script = rules::script(root, &scene)?;
-    let route = rules::route(root, &scene)?;
+    let script = rules::script(root, scene)?;
+    let route = rules::route(root, scene)?;
 
     let mut level = LevelDef::default();
     root.set("name", &mut level.name)?;
@@ -91,21 +110,21 @@ pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {
     level.vehicles = &vehicles;
     level.joints = &scene.joints;
     level.fields = &scene.fields;
+    (level.deformables, level.deformable_labels) = (&deformables, &deformable_labels);
+    level.ties = &scene.deformables.ties;
     level.contact_rules = &scene.contact_rules;
     level.characters = &scene.characters;
     level.timeline = &timeline.actions;
     level.probes = &probes.probes;
     level.script = &script;
     level.expiries = &scene.expiries;
-    level.rules = rules::rules(root, &scene)?;
+    level.rules = rules::rules(root, scene)?;
     [level.labels, level.joint_labels, level.probe_labels] = labels.each_ref().map(Vec::as_slice);
     level.route = &route;
     level.pools = rules::pools(root, &level)?;
 
     root.log().progress("checking", 0.0);
-    let bytes = dressing.write(level);
-    trial::try_out(&bytes, root, &scene, &timeline, &probes)?;
-    Ok(bytes)
+    Ok(dressing.write(level, &scene.deformables.skins()))
 }
 
 fn world(table: &Table<'_>) -> Result<WorldDef> {

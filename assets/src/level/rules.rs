@@ -139,7 +139,7 @@ pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits
     let Some(table) = root.get::<Table<'_>>("capacity")? else {
         return Ok(pools);
     };
-    let geometries = level.geometries.len() + usize::from(level.terrain.is_some());
+    let geometries = level.geometries.len() + usize::from(level.terrain.is_some()) + level.tables();
     let sizes = [
         ("bodies", &mut pools.bodies, level.labels.len()),
         ("pairs", &mut pools.pairs, 0),
@@ -155,10 +155,19 @@ pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits
             copied_bytes(level.geometries),
         ),
     ];
-    table.allow(&sizes.each_ref().map(|size| size.0))?;
+    table.allow(
+        &[
+            &sizes.each_ref().map(|size| size.0)[..],
+            &["deformable_bytes"],
+        ]
+        .concat(),
+    )?;
     for (key, size, needed) in sizes {
         *size = table.map(key, |value| pool_size(value, needed))?;
     }
+    let needed = level.deformables.iter().map(|def| def.bytes_needed()).sum();
+    let allowed = Allowed(needed..=*limits::DEFORMABLE_BYTES.end(), "");
+    pools.deformable_bytes = table.map("deformable_bytes", |value| value.count(allowed))?;
     // Of the pools, only this one has a limit below the common one.
     let vehicles = Capacity::new().vehicles(pools.vehicles.unwrap_or(0));
     vehicles

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use truestep::{BodyDef, ForceField, Geometry, HeightField, JointDef, Real, Shape, WorldDef};
 use truestep_game::{CharacterDef, ContactRule, Expiry, LevelDef};
 
+use super::deformable::{self, Deformables};
 use super::material::Materials;
 use super::names::Names;
 use super::shape::Shapes;
@@ -28,6 +29,7 @@ pub(super) struct Scene<'a> {
     pub expiries: Vec<Expiry>,
     pub joints: Vec<JointDef>,
     pub fields: Vec<ForceField>,
+    pub deformables: Deformables<'a>,
     pub slots: Names<'a>,
     pub joint_names: Names<'a>,
     pub field_names: Names<'a>,
@@ -47,6 +49,7 @@ impl<'a> Scene<'a> {
             expiries: Vec::new(),
             joints: Vec::new(),
             fields: Vec::new(),
+            deformables: Deformables::new(),
             slots: Names::new("body"),
             joint_names: Names::new("joint"),
             field_names: Names::new("field"),
@@ -60,6 +63,7 @@ impl<'a> Scene<'a> {
             scene.fields.push(field::read(&table, &scene)?);
             scene.field_names.add(&table, 1)?;
         }
+        deformable::read(root, &mut scene)?;
         Ok(scene)
     }
 

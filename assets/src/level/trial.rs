@@ -1,9 +1,9 @@
 //! Starts a game of a level, so that none is baked that would be refused later, on a device.
 
 use truestep::{Error, JointError};
-use truestep_game::{Action, BodyChange, Game, GameError, Item, Level, Refusal};
+use truestep_game::{Action, BodyChange, DeformableChange, Game, GameError, Item, Level, Refusal};
 
-use super::{Probes, Scene, Timeline, body, field, joint};
+use super::{Probes, Scene, Timeline, body, deformable, field, joint};
 use crate::error::{BakeError, Result};
 use crate::source::Table;
 
@@ -49,7 +49,8 @@ fn rehearse(game: &mut Trial<'_>, action: Action) -> std::result::Result<(), Err
     match action {
         Action::Body(slot, MoveTo(..)) => game.act(Action::Body(slot, MoveTo(None, None))),
         Action::Blast(blast) => blast.validate(),
-        Action::Body(_, Force(..) | Impulse(..) | Torque(_) | AngularImpulse(_)) => {
+        Action::Body(_, Force(..) | Impulse(..) | Torque(_) | AngularImpulse(_))
+        | Action::Deformable(_, DeformableChange::Force(..)) => {
             let mut before = vec![0; game.snapshot_len()];
             game.snapshot(&mut before)?;
             game.act(action)?;
@@ -68,6 +69,8 @@ fn blame(refusal: Refusal, root: &Table<'_>, scene: &Scene<'_>) -> BakeError {
         }
         Item::Joint(index) => joint::blame(error, &scene.joint_names.table(index)),
         Item::Field(index) => field::blame(error, &scene.field_names.table(index)),
+        Item::Deformable(index) => deformable::blame(error, &scene.deformables.names.table(index)),
+        Item::Tie(index) => deformable::blame(error, &scene.deformables.tie_tables[index as usize]),
         _ => root.file_error(refusal),
     }
 }

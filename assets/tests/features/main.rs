@@ -1,12 +1,14 @@
 //! Each key of a shape, a joint, a field, an action or a probe reaches the engine.
 
 mod decomposition;
+mod deformables;
 mod layers;
 mod looks;
 mod mechanisms;
 mod mistakes;
 mod scatter;
 mod shapes;
+mod soft_bodies;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -58,10 +58,24 @@ fn to_json(difference: &Difference) -> Value {
             "from_poses": body.is_from_poses,
         })
     });
+    let deformable = difference.deformable.as_ref().map(|thing| {
+        let fields = thing
+            .fields
+            .iter()
+            .map(|(name, values)| (*name, json!(values)));
+        json!({
+            "step": thing.step,
+            "index": thing.index,
+            "name": thing.name,
+            "node": thing.node,
+            "fields": fields.collect::<Value>(),
+        })
+    });
     json!({
         "same": difference.is_empty(),
         "step": difference.step,
         "body": body,
+        "deformable": deformable,
         "input": difference.input.map(|(step, inputs)| json!({ "step": step, "values": inputs.map(input) })),
         "same_level": difference.is_same_level,
         "lengths": difference.lengths,
@@ -86,8 +100,25 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
                 rows.push(("field", format!("{name}: {}", arguments.both(values))));
             }
         }
+        None if difference.deformable.is_some() => {}
         None if difference.step.is_some() => rows.push(("body", "none is seen to differ".into())),
         None => {}
+    }
+    if let Some(thing) = &difference.deformable {
+        let name = (thing.name.as_ref()).map_or(format!("number {}", thing.index), |name| {
+            format!("{name:?}")
+        });
+        let node = thing
+            .node
+            .map(|node| format!(", node {node}"))
+            .unwrap_or_default();
+        rows.push((
+            "deformable",
+            format!("{name}{node}, at step {}", thing.step),
+        ));
+        for (name, values) in &thing.fields {
+            rows.push(("field", format!("{name}: {}", arguments.both(values))));
+        }
     }
     if let Some((step, inputs)) = difference.input {
         let inputs = inputs.map(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use truestep::{Capacity, Geometry, Shape};
+use truestep::{Capacity, DeformableDef, Geometry, Shape};
 use truestep_game::Level;
 use truestep_host::HostGame;
 
@@ -29,10 +29,15 @@ impl Item {
 /// The items add up to the level's bytes, and to the block that its world takes on a chip.
 pub fn of(game: &HostGame) -> Vec<Item> {
     let level = game.level();
-    let mut items: Vec<_> = [pools(level.capacity()), geometry(game), art(&level)]
-        .into_iter()
-        .flatten()
-        .collect();
+    let mut items: Vec<_> = [
+        pools(level.capacity().deformable_bytes(0)),
+        deformables(&level),
+        geometry(game),
+        art(&level),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     let listed = items
         .iter()
         .fold(Room::default(), |sum, item| sum + item.room);
@@ -94,6 +99,49 @@ fn pools(mut capacity: Capacity) -> Vec<Item> {
         )
     };
     POOLS.into_iter().enumerate().map(item).collect()
+}
+
+/// Each, and then its skin.
+fn deformables(level: &Level<'_>) -> Vec<Item> {
+    let items = (0..level.deformable_count()).filter_map(|index| {
+        let def = level.deformable(index)?;
+        let name = level.deformable_name(index as usize);
+        let name = name.map_or(format!("deformable {index}"), |name| format!("{name:?}"));
+        let (what, advice) = match def {
+            DeformableDef::Soft(soft) => (
+                format!(": {} nodes", soft.node_count()),
+                "use fewer nodes, or lower its `contacts`",
+            ),
+            DeformableDef::Fluid(_) => (
+                ": a fluid".into(),
+                "a `spacing` twice as wide takes an eighth; or lower its `contacts`",
+            ),
+            DeformableDef::Loop(..) => (
+                ": a loop".into(),
+                "use fewer nodes or `seconds`, or raise `every`",
+            ),
+            _ => (String::new(), "give it fewer parts"),
+        };
+        let (ram, flash) = (
+            def.bytes_needed() as usize,
+            level.deformable_stored_bytes(index),
+        );
+        let skin = level.art().skin(index).map(|skin| {
+            let what = format!("skin of {name}: {} triangles", skin.triangles.len());
+            Item::new(
+                what,
+                0,
+                skin.bytes(),
+                "set `look = false`, or bake with --bare",
+            )
+        });
+        Some(
+            [Item::new(name + &what, ram, flash, advice)]
+                .into_iter()
+                .chain(skin),
+        )
+    });
+    items.flatten().collect()
 }
 
 /// That of the bodies at step 0.

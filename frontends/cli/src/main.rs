@@ -8,6 +8,7 @@ mod import;
 mod inspect;
 mod launch;
 mod list;
+mod particles;
 mod play;
 mod progress;
 mod reading;

@@ -16,7 +16,7 @@ pub struct Report {
     /// Every flag that a step raised.
     pub flags: Flags,
     /// The name of each pool, and the most that was used of it.
-    pub peaks: [(&'static str, u32); 9],
+    pub peaks: [(&'static str, u32); 10],
     pub event_count: u64,
     events: Vec<Value>,
     refused: Vec<Item>,
@@ -67,6 +67,7 @@ impl Report {
             ("fields", world.force_fields().count() as u32),
             ("geometries", world.geometries().count() as u32),
             ("geometry_bytes", world.geometry_bytes_used()),
+            ("deformable_bytes", world.deformable_bytes_used()),
         ];
         for (peak, (name, count)) in self.peaks.iter_mut().zip(used) {
             *peak = (name, peak.1.max(count));

@@ -9,7 +9,7 @@ use truestep_levels::Driver;
 
 use crate::report::{self, Report};
 use crate::trace::Trace;
-use crate::{LEVEL_HELP, Result, console, play, progress};
+use crate::{LEVEL_HELP, Result, console, particles, play, progress};
 
 const DEFAULT_SECONDS: u64 = 10;
 /// The test driver gets this many seconds, and one for each metre of its route.
@@ -158,7 +158,7 @@ fn to_json(session: &Session, report: &Report) -> Value {
         "peaks": report.peaks.into_iter().collect::<Value>(),
         "events": report.events(),
         "probes": report::probes(session.game()),
-        "particles": {},
+        "particles": particles::to_json(session.game()),
         "solids": {},
     })
 }
@@ -189,5 +189,10 @@ fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String 
     let files = arguments
         .outputs()
         .map(|(kind, path)| (kind, path.display().to_string()));
-    console::table(results.into_iter().chain(files))
+    console::table(
+        results
+            .into_iter()
+            .chain(particles::to_rows(game))
+            .chain(files),
+    )
 }

@@ -271,3 +271,38 @@ fn an_empty_level_runs_with_a_note() {
     let (_, stderr) = Folder::with_level("").expect(0, "run level.toml");
     assert_eq!(stderr, "note: level.toml: the level is empty\n");
 }
+
+#[test]
+fn run_reports_the_nodes_of_each_deformable_thing_and_bake_its_memory() {
+    let folder = Folder::with_level(
+        "world = { gravity = [0, 0, 0] }
+        [[rope]]\nname = 'line'\npoints = [[0, 1, 0], [2, 1, 0]]\nsegments = 4\nvelocity = [0, 0, 3]
+        [[fluid]]\nspacing = 1\nparticles = 1\nemitters = [{ position = [0, 0, 0], velocity = [0, 0, 0] }]",
+    );
+    let report = folder.json("run level.toml --steps 60");
+    let (line, dry) = (&report["particles"]["line"], &report["particles"]["1"]);
+    for (key, expected) in [
+        ("min", [0.0, 1.0, 3.0]),
+        ("max", [2.0, 1.0, 3.0]),
+        ("centre", [1.0, 1.0, 3.0]),
+    ] {
+        let is_near =
+            |axis: usize| (line[key][axis].as_f64().unwrap() - expected[axis]).abs() < 0.001;
+        assert!((0..3).all(is_near), "{line}");
+    }
+    assert!(line["count"] == 5 && (line["max_speed"].as_f64().unwrap() - 3.0).abs() < 0.001);
+    assert!(dry["count"] == 0 && dry["centre"].is_null());
+    assert!(report["peaks"]["deformable_bytes"].as_u64() > Some(0));
+    assert!(
+        folder
+            .expect(0, "run level.toml --steps 1")
+            .0
+            .contains("\"line\": 5 from [0.000, 1.000, 0.050]")
+    );
+    assert!(
+        folder
+            .expect(0, "bake level.toml --out baked")
+            .0
+            .contains("\"line\": 5 nodes")
+    );
+}

@@ -163,3 +163,21 @@ fn a_file_that_is_no_replay_is_refused_by_name() {
     folder.refuses("diff missing a", &["missing: ", "cannot read"]);
     folder.expect(2, "diff a");
 }
+
+#[test]
+fn a_rope_that_differs_is_named_with_its_first_node() {
+    let folder = Folder::new();
+    let rope =
+        "[[rope]]\nname = 'line'\npoints = [[0, 9, 0], [1, 9, 0]]\nsegments = 2\npinned = [0]";
+    record(&folder, "a", 5, rope);
+    record(&folder, "b", 5, &format!("{rope}\nvelocity = [0, 0, 2]"));
+    let (text, json) = differing(&folder);
+    let expected = "\
+deformable  \"line\", node 1, at step 0
+field       velocity: [0, 0, 0] in a, [0, 0, 2] in b";
+    assert!(text.contains(expected), "{text}");
+    assert_eq!(
+        (&json["body"], &json["deformable"]["node"]),
+        (&json!(null), &json!(1))
+    );
+}

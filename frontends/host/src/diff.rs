@@ -7,6 +7,7 @@ use truestep_game::{Input, Level, Replay, SIMULATION_REVISION};
 
 use crate::error::Result;
 use crate::load::{HostGame, LoadedLevel, LoadedReplay};
+use crate::nodes::nodes_of;
 use crate::options::LaneChoice;
 
 /// How two replays differ. Each pair holds the first replay's value, then the second's.
@@ -27,6 +28,64 @@ pub struct Difference {
     pub strays: [Option<u64>; 2],
     /// The first body to differ. Controls or contacts can differ some steps before any body does.
     pub body: Option<BodyDifference>,
+    /// The first rope, cloth, soft body or fluid to differ, unless a body does so earlier.
+    pub deformable: Option<DeformableDifference>,
+}
+
+/// The first deformable thing, by step and then by index, whose nodes differ between two replays.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DeformableDifference {
+    /// When it differs.
+    pub step: u64,
+    /// Its index in the level.
+    pub index: u32,
+    /// Its name, if it has one.
+    pub name: Option<String>,
+    /// Its first node that differs, if it has as many in both.
+    pub node: Option<usize>,
+    /// Each field of it or of that node that differs, with its two values. There is at least one.
+    pub fields: Vec<(&'static str, [String; 2])>,
+}
+
+impl DeformableDifference {
+    fn first(step: u64, games: &[HostGame; 2]) -> Option<Self> {
+        let levels = games.each_ref().map(HostGame::level);
+        let count = levels[0]
+            .deformable_count()
+            .max(levels[1].deformable_count());
+        (0..count).find_map(|index| {
+            let things = games.each_ref().map(|game| game.deformable(index));
+            let nodes = things.map(|thing| thing.and_then(nodes_of).unwrap_or_default());
+            let is_alike = nodes[0].len() == nodes[1].len();
+            let node = zip(&nodes[0], &nodes[1])
+                .position(|(a, b)| a != b)
+                .filter(|_| is_alike);
+            let mut fields = vec![
+                ("exists", things.map(|thing| thing.is_some().to_string())),
+                ("count", nodes.each_ref().map(|all| all.len().to_string())),
+            ];
+            if let Some(node) = node {
+                let both = |which: usize| {
+                    nodes
+                        .each_ref()
+                        .map(|all| list(&all[node][which].to_array()))
+                };
+                fields.extend([("position", both(0)), ("velocity", both(1))]);
+            }
+            fields.retain(|(_, [a, b])| a != b);
+            let name = levels
+                .iter()
+                .find_map(|level| level.deformable_name(index as usize));
+            (!fields.is_empty()).then(|| Self {
+                step,
+                index,
+                name: name.map(String::from),
+                node,
+                fields,
+            })
+        })
+    }
 }
 
 /// The first body, by step and then by slot, that differs between two replays.
@@ -70,6 +129,7 @@ impl Difference {
             step,
             strays: [None; 2],
             body: None,
+            deformable: None,
         };
         if let Some(step) = step {
             difference.find_body(step, &replays, &[loaded[0].level()?, loaded[1].level()?])?;
@@ -110,7 +170,7 @@ impl Difference {
         Ok(())
     }
 
-    /// Plays both until a body differs, one of them ends, or this build strays from one.
+    /// Plays both until a body or a node differs, one of them ends, or this build strays from one.
     fn simulate(&mut self, from: u64, replays: &[Replay<'_>; 2], mut games: [HostGame; 2]) {
         let mut recorded = replays.map(|replay| replay.start_hash());
         let mut steps = zip(replays[0].steps(), replays[1].steps());
@@ -122,8 +182,10 @@ impl Difference {
             if step >= from {
                 let bodies = games.each_ref().map(|game| game.world().bodies());
                 self.body = first_difference(step, bodies.map(|all| all.map(state).collect()));
+                self.deformable = DeformableDifference::first(step, &games);
             }
-            let Some((a, b)) = steps.next().filter(|_| self.body.is_none()) else {
+            let is_found = self.body.is_some() || self.deformable.is_some();
+            let Some((a, b)) = steps.next().filter(|_| !is_found) else {
                 return;
             };
             games[0].step(a.input);

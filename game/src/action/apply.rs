@@ -65,6 +65,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             Action::Gravity(gravity) => self.world.set_gravity(gravity),
             // Each character looks this up for itself, as it may move only once in a step.
             Action::Walk(_, stride) => stride.validate(),
+            Action::Deformable(index, change) => self.change_deformable(index, change),
         }
     }
 

@@ -12,6 +12,7 @@ use truestep::{
 
 pub use reshape::Reshape;
 
+use crate::DeformableChange;
 use crate::wire::{Sink, Wire, read, wire_enum, wire_struct};
 
 /// Something that is done to the world just before a step.
@@ -37,6 +38,8 @@ pub enum Action {
     Gravity(Vec3),
     /// Steers the character in a slot, unless its player does.
     Walk(u32, Stride),
+    /// Changes a rope, a cloth, a soft body, a fluid or the like.
+    Deformable(u32, DeformableChange),
 }
 
 /// What an [`Action`] does to a body. Most call the `World` method of the same name.
@@ -171,6 +174,7 @@ wire_enum!(Action {
     5 => Blast(blast),
     6 => Gravity(gravity),
     7 => Walk(slot, stride),
+    8 => Deformable(index, change),
 });
 wire_enum!(BodyChange {
     0 => Force(force, point),

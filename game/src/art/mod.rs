@@ -5,16 +5,18 @@
 
 mod mesh;
 mod relief;
+mod soft_skin;
 mod texture;
 
 use truestep::Real;
 
 pub use mesh::{Cluster, ClusterDef, MeshVertex, RenderMesh, RenderMeshDef, Skin};
 pub use relief::Relief;
+pub use soft_skin::{SkinVertex, SoftSkin};
 pub use texture::{Texture, Wrap};
 
 use crate::level::{Level, Part};
-use crate::wire::{Sink, Wire, read, read_whole, wire_struct, write_all};
+use crate::wire::{Sink, Wire, blob, read_whole, wire_struct, write_all, write_blobs};
 
 /// The render mesh that a body is drawn as, in place of its shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,8 @@ pub struct ArtDef<'a> {
     pub photo: Option<u32>,
     /// The heights that the terrain is drawn from.
     pub relief: Option<Relief<'a>>,
+    /// One for each deformable thing. May stop short.
+    pub skins: &'a [SoftSkin<'a>],
 }
 
 impl ArtDef<'_> {
@@ -68,6 +72,7 @@ impl ArtDef<'_> {
             Part::Finishes => write_all(self.finishes, sink),
             Part::Photo => self.photo.iter().for_each(|index| index.write(sink)),
             Part::Relief => self.relief.iter().for_each(|relief| relief.write(sink)),
+            Part::Skins => write_blobs(self.skins, SoftSkin::write, sink),
             _ => {}
         }
     }
@@ -105,30 +110,13 @@ impl<'a> Art<'a> {
         self.texture(read_whole(self.0.payload(Part::Photo))?)
     }
 
+    /// What the soft body that is [`Game::deformable`](crate::Game::deformable) `index` is drawn as, if not as its cells.
+    pub fn skin(&self, index: u32) -> Option<SoftSkin<'a>> {
+        SoftSkin::read(blob(self.0.payload(Part::Skins), index)?)
+    }
+
     /// The heights that the terrain is drawn from, if not from its own.
     pub fn relief(&self) -> Option<Relief<'a>> {
         Relief::read(self.0.payload(Part::Relief))
     }
-}
-
-/// A count, where each ends, and then the items: so any one is found at once.
-fn write_blobs<T>(items: &[T], write: fn(&T, &mut Sink), sink: &mut Sink) {
-    if items.is_empty() {
-        return;
-    }
-    let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-    narrow(items.len()).write(sink);
-    let mut end = 0_usize;
-    for item in items {
-        write(item, &mut |bytes| end = end.saturating_add(bytes.len()));
-        narrow(end).write(sink);
-    }
-    items.iter().for_each(|item| write(item, sink));
-}
-
-fn blob(mut section: &[u8], index: u32) -> Option<&[u8]> {
-    let count = read::<u32>(&mut section)? as usize;
-    let ends = section.split_off(..count.checked_mul(4)?)?.as_chunks().0;
-    let end = |index: u32| Some(u32::from_le_bytes(*ends.get(index as usize)?) as usize);
-    section.get(index.checked_sub(1).map_or(Some(0), end)?..end(index)?)
 }

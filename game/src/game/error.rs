@@ -37,6 +37,8 @@ pub enum Item {
     Vehicle(u32),
     Joint(u32),
     Field(u32),
+    Deformable(u32),
+    Tie(u32),
     Character(u32),
     Action(u32),
     Probe(u32),
@@ -50,7 +52,7 @@ impl Refusal {
 
 impl GameError {
     /// A full pool is no fault of the item that finds it so.
-    pub(super) fn of(item: Item) -> impl Fn(truestep::Error) -> Self {
+    pub(crate) fn of(item: Item) -> impl Fn(truestep::Error) -> Self {
         move |error| match error {
             truestep::Error::Full(_) => Self::World(error),
             _ => Self::Refused(Refusal { item, error }),
@@ -89,6 +91,8 @@ impl fmt::Display for Refusal {
             Item::Vehicle(index) => ("vehicle", index),
             Item::Joint(index) => ("joint", index),
             Item::Field(index) => ("field", index),
+            Item::Deformable(index) => ("deformable", index),
+            Item::Tie(index) => ("tie", index),
             Item::Character(index) => ("character", index),
             Item::Action(index) => ("action", index),
             Item::Probe(index) => ("probe", index),

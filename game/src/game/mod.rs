@@ -17,7 +17,7 @@ use crate::level::{Layout, Level};
 use crate::recovery;
 use crate::rules::{Goal, Outcome, Progress, Rules};
 use crate::wire::Wire;
-use site::Site;
+pub(crate) use site::Site;
 
 /// A world made from a baked level, and that level's rules.
 ///

@@ -1,7 +1,8 @@
 //! From what a level says to what its world understands.
 
 use truestep::{
-    BodyId, Effect, ForceField, ForceFieldId, GeometryId, JointDef, JointId, Shape, Vec3,
+    BodyId, DeformableId, Effect, ForceField, ForceFieldId, GeometryId, JointDef, JointId, Shape,
+    Vec3,
 };
 
 /// Where a level was built, and the handles that it got.
@@ -15,6 +16,7 @@ pub(crate) struct Site {
     pub joints: u64,
     pub fields: u64,
     pub geometries: u64,
+    pub deformables: u64,
 }
 
 impl Site {
@@ -32,6 +34,10 @@ impl Site {
 
     pub(crate) fn geometry(&self, index: u32) -> GeometryId {
         GeometryId::from_bits(self.geometries | u64::from(index))
+    }
+
+    pub(crate) fn deformable(&self, index: u32) -> DeformableId {
+        DeformableId::from_bits(self.deformables | u64::from(index))
     }
 
     pub(crate) fn shape(&self, shape: Shape) -> Shape {

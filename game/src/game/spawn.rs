@@ -1,6 +1,7 @@
 //! Building a level's world.
 
 use super::{Game, GameError, Item};
+use crate::deformable;
 use crate::level::StoredGeometry;
 use crate::wire::Place;
 
@@ -15,7 +16,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             self.site.bodies = first.id().to_bits();
         }
         self.spawn_joints()?;
-        self.spawn_fields()
+        self.spawn_fields()?;
+        if deformable::IS_BUILT {
+            self.spawn_deformables()?;
+            self.spawn_ties()?;
+        }
+        Ok(())
     }
 
     fn spawn_geometry(&mut self) -> Result<(), GameError> {

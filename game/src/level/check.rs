@@ -9,7 +9,7 @@ use super::{Cue, Expiry, Level, PoolLimits, TerrainDef, Waypoint, fixed_body};
 use crate::container::FormatError;
 use crate::rules::Rules;
 use crate::wire::read;
-use crate::{ContactRule, Probe};
+use crate::{ContactRule, Probe, Tie, deformable};
 
 impl Level<'_> {
     pub(super) fn check_parts(&self) -> Result<(), FormatError> {
@@ -25,6 +25,12 @@ impl Level<'_> {
         require(Part::Bodies, self.bodies().all(|_| true))?;
         require(Part::Joints, self.joints().all(|_| true))?;
         require(Part::Fields, self.fields().all(|_| true))?;
+        if deformable::IS_BUILT {
+            require(Part::Deformables, self.deformables_are_sound())?;
+            require(Part::Ties, self.ties_are_sound())?;
+        } else if !self.payload(Part::Deformables).is_empty() {
+            return Err(FormatError::LeftOut(Part::Deformables.tag()));
+        }
         require(Part::ContactRules, self.contact_rules_are_sound())?;
         require(Part::Characters, self.characters().all(|_| true))?;
         require(Part::Timeline, self.timeline().all(|_| true))?;
@@ -40,7 +46,12 @@ impl Level<'_> {
         for part in [Part::Name, Part::Description, Part::Text] {
             require(part, str::from_utf8(self.payload(part)).is_ok())?;
         }
-        for part in [Part::Looks, Part::JointLooks, Part::ProbeLooks] {
+        for part in [
+            Part::Looks,
+            Part::JointLooks,
+            Part::ProbeLooks,
+            Part::DeformableLooks,
+        ] {
             require(part, self.table::<Look>(part).is_valid())?;
         }
         require(Part::Route, self.table::<Waypoint>(Part::Route).is_valid())
@@ -88,6 +99,20 @@ impl Level<'_> {
     fn fixed_bodies_are_sound(&self) -> bool {
         let mut records = self.payload(Part::FixedBodies).chunks(fixed_body::SIZE);
         records.all(|record| fixed_body::body(record).is_some())
+    }
+
+    fn deformables_are_sound(&self) -> bool {
+        let count = self.deformable_count();
+        (count == 0) == self.payload(Part::Deformables).is_empty()
+            && (0..count).all(|index| self.deformable(index).is_some())
+    }
+
+    fn ties_are_sound(&self) -> bool {
+        let count = self.deformable_count();
+        self.ties().all(|tie| match tie {
+            Tie::Anchor { deformable, .. } => deformable < count,
+            Tie::Link { deformables, .. } => deformables.iter().all(|&index| index < count),
+        })
     }
 
     fn contact_rules_are_sound(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Writing a baked level.
 
-use truestep::{BodyDef, ForceField, JointDef, VehicleDef, WorldDef};
+use truestep::{BodyDef, DeformableDef, ForceField, JointDef, VehicleDef, WorldDef};
 
 use super::geometry::GeometryDef;
 use super::layout::Part;
@@ -8,11 +8,12 @@ use super::pools::PoolLimits;
 use super::records::{Cue, Expiry, Look, StoredVehicle, TerrainDef, Waypoint, vehicle_slots};
 use crate::art::ArtDef;
 use crate::container::{FileKind, Writer, append_to};
+use crate::deformable::{self, Tie};
 use crate::rules::Rules;
-use crate::wire::{Sink, Wire, write_all, write_records};
+use crate::wire::{Sink, Wire, write_all, write_blobs, write_records};
 use crate::{CharacterDef, ContactRule, Probe, Timed};
 
-/// The name and colour of a slot, a joint or a probe. Neither affects the simulation.
+/// The name and colour of a slot, a joint, a probe or a deformable thing. Neither affects the simulation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Label<'a> {
     /// Empty for no name.
@@ -46,6 +47,10 @@ pub struct LevelDef<'a> {
     pub joints: &'a [JointDef],
     /// Air, water and radial fields, which name bodies likewise.
     pub fields: &'a [ForceField],
+    /// Ropes, cloth, soft bodies, fluids and the like, which name bodies likewise.
+    pub deformables: &'a [DeformableDef<'a>],
+    /// What holds their nodes to bodies, and to each other.
+    pub ties: &'a [Tie],
     /// Teams, one-way platforms and conveyors, in order of slot.
     pub contact_rules: &'a [ContactRule],
     /// With no vehicle, the first is the player's.
@@ -68,6 +73,8 @@ pub struct LevelDef<'a> {
     pub joint_labels: &'a [Label<'a>],
     /// One for each probe. May stop short.
     pub probe_labels: &'a [Label<'a>],
+    /// One for each deformable thing. May stop short.
+    pub deformable_labels: &'a [Label<'a>],
     /// The test driver's way to the goal.
     pub route: &'a [Waypoint],
     /// Textures, render meshes and the ground's layers.
@@ -78,6 +85,13 @@ impl LevelDef<'_> {
     /// How many slots a vehicle fills: one for its chassis and one for each wheel.
     pub fn slots_of(vehicle: &VehicleDef<'_>) -> u32 {
         vehicle_slots(vehicle)
+    }
+
+    /// How many geometry slots the baked tables of its deformable things take.
+    pub fn tables(&self) -> usize {
+        (self.deformables.iter())
+            .map(|def| deformable::tables(def) as usize)
+            .sum()
     }
 
     /// Appends the baked level to `output`, and hands it back.
@@ -118,6 +132,10 @@ impl LevelDef<'_> {
         });
         section(Part::Joints, &|sink| write_records(self.joints, sink));
         section(Part::Fields, &|sink| write_records(self.fields, sink));
+        section(Part::Deformables, &|sink| {
+            write_blobs(self.deformables, deformable::write, sink)
+        });
+        section(Part::Ties, &|sink| write_records(self.ties, sink));
         section(Part::ContactRules, &|sink| {
             write_all(self.contact_rules, sink)
         });
@@ -133,11 +151,21 @@ impl LevelDef<'_> {
 
         section(Part::Name, &|sink| sink(self.name.as_bytes()));
         section(Part::Description, &|sink| sink(self.description.as_bytes()));
-        let labels = [self.labels, self.joint_labels, self.probe_labels];
+        let labels = [
+            self.labels,
+            self.joint_labels,
+            self.probe_labels,
+            self.deformable_labels,
+        ];
         let mut text_length = 0;
-        for (part, labels) in [Part::Looks, Part::JointLooks, Part::ProbeLooks]
-            .into_iter()
-            .zip(labels)
+        for (part, labels) in [
+            Part::Looks,
+            Part::JointLooks,
+            Part::ProbeLooks,
+            Part::DeformableLooks,
+        ]
+        .into_iter()
+        .zip(labels)
         {
             section(part, &|sink| _ = write_looks(labels, text_length, sink));
             text_length = write_looks(labels, text_length, &mut |_| {});

@@ -34,6 +34,8 @@ parts! {
     Vehicles = b"VHCL",
     Joints = b"JNTS",
     Fields = b"FLDS",
+    Deformables = b"DFRM",
+    Ties = b"TIES",
     ContactRules = b"CNTC",
     Characters = b"CHRS",
     Timeline = b"TIME",
@@ -47,6 +49,7 @@ parts! {
     Looks = b"look",
     JointLooks = b"jlok",
     ProbeLooks = b"plok",
+    DeformableLooks = b"dlok",
     Text = b"text",
     Route = b"path",
     Textures = b"txtr",
@@ -55,17 +58,19 @@ parts! {
     Finishes = b"fnsh",
     Photo = b"foto",
     Relief = b"rlef",
+    Skins = b"skin",
 }
 
 impl Part {
     /// Those that [`Art`](crate::art::Art) reads.
-    pub(crate) const ART: [Self; 6] = [
+    pub(crate) const ART: [Self; 7] = [
         Self::Textures,
         Self::Meshes,
         Self::Outfits,
         Self::Finishes,
         Self::Photo,
         Self::Relief,
+        Self::Skins,
     ];
 }
 

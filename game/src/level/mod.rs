@@ -12,7 +12,8 @@ use core::fmt;
 use core::ops::Range;
 
 use truestep::{
-    BodyDef, BodyId, Capacity, Controls, ForceField, GeometryId, HeightFieldDef, JointDef, WorldDef,
+    BodyDef, BodyId, Capacity, Controls, DeformableDef, ForceField, GeometryId, HeightFieldDef,
+    JointDef, WorldDef,
 };
 
 pub use def::{Label, LevelDef};
@@ -25,8 +26,8 @@ pub use records::{Cue, Expiry, TerrainDef, Waypoint};
 use crate::art::Art;
 use crate::container::{self, FileKind, FormatError, Writer, append_to};
 use crate::rules::{Goal, Rules};
-use crate::wire::{Fixed, List, Place, Sink, Table, Wire, read, read_whole};
-use crate::{CharacterDef, ContactRule, Probe, Timed};
+use crate::wire::{Fixed, List, Place, Sink, Table, Wire, blob, blob_count, read, read_whole};
+use crate::{CharacterDef, ContactRule, Probe, Tie, Timed, deformable};
 use pools::Census;
 use records::{Look, StoredVehicle};
 
@@ -130,6 +131,34 @@ impl<'a> Level<'a> {
         self.label(Part::ProbeLooks, index)
     }
 
+    /// How many ropes, cloths, soft bodies, fluids and the like it starts with.
+    pub fn deformable_count(&self) -> u32 {
+        match deformable::IS_BUILT {
+            true => blob_count(self.payload(Part::Deformables)),
+            false => 0,
+        }
+    }
+
+    /// How one of them starts. Its index in the level is also its index in the world.
+    pub fn deformable(&self, index: u32) -> Option<DeformableDef<'a>> {
+        deformable::read(blob(self.payload(Part::Deformables), index)?)
+    }
+
+    /// The bytes that it takes of the level, without its skin.
+    pub fn deformable_stored_bytes(&self, index: u32) -> usize {
+        blob(self.payload(Part::Deformables), index).map_or(0, <[u8]>::len)
+    }
+
+    /// Its name.
+    pub fn deformable_name(&self, index: usize) -> Option<&'a str> {
+        self.label(Part::DeformableLooks, index)
+    }
+
+    /// Its red, green and blue, if the level chooses them.
+    pub fn deformable_colour(&self, index: usize) -> Option<[u8; 3]> {
+        self.table::<Look>(Part::DeformableLooks).get(index)?.colour
+    }
+
     fn label(&self, part: Part, index: usize) -> Option<&'a str> {
         let look: Look = self.table(part).get(index)?;
         let text = self.payload(Part::Text).get(look.name_start as usize..)?;
@@ -216,6 +245,10 @@ impl<'a> Level<'a> {
 
     pub(crate) fn fields(&self) -> List<'a, ForceField> {
         self.list(Part::Fields)
+    }
+
+    pub(crate) fn ties(&self) -> List<'a, Tie> {
+        self.list(Part::Ties)
     }
 
     pub(crate) fn contact_rules(&self) -> Table<'a, ContactRule> {

@@ -5,7 +5,7 @@ use truestep::{BodyKind, Capacity, Freedom, JointDef, Shape, limits};
 use super::records::vehicle_slots;
 use super::{Level, StoredGeometry};
 use crate::wire::{Place, Sink, Wire, read};
-use crate::{Action, BodyChange};
+use crate::{Action, BodyChange, deformable};
 
 /// A pair can hold this many contacts if one of its shapes has data, and otherwise one.
 const CONTACTS_ON_GEOMETRY: u64 = 4;
@@ -57,10 +57,12 @@ pub struct PoolLimits {
     pub geometries: Option<u32>,
     /// Bytes of the geometry that changes.
     pub geometry_bytes: Option<u32>,
+    /// Bytes of ropes, cloth, soft bodies, fluids and the like.
+    pub deformable_bytes: Option<u32>,
 }
 
 impl PoolLimits {
-    fn in_order(&mut self) -> [&mut Option<u32>; 9] {
+    fn in_order(&mut self) -> [&mut Option<u32>; 10] {
         [
             &mut self.bodies,
             &mut self.pairs,
@@ -71,6 +73,7 @@ impl PoolLimits {
             &mut self.fields,
             &mut self.geometries,
             &mut self.geometry_bytes,
+            &mut self.deformable_bytes,
         ]
     }
 }
@@ -92,7 +95,11 @@ impl Wire for PoolLimits {
     }
 
     fn write(&self, sink: &mut Sink) {
-        { *self }.in_order().map(|size| *size).write(sink);
+        let [always @ .., last] = { *self }.in_order().map(|size| *size);
+        always.write(sink);
+        if last.is_some() {
+            last.write(sink);
+        }
     }
 }
 
@@ -109,6 +116,7 @@ pub(crate) struct Census {
     fields: u64,
     geometries: u64,
     geometry_bytes: u64,
+    deformable_bytes: u32,
     /// Each takes a pair, however far apart its bodies are.
     pair_rules: u64,
     has_events: bool,
@@ -129,6 +137,9 @@ impl Census {
         census.count_bodies(level);
         census.count_copies(level);
         census.count_actions(level);
+        if deformable::IS_BUILT {
+            census.count_deformables(level);
+        }
         census.has_events |= census.joints > 0;
         census
     }
@@ -156,6 +167,14 @@ impl Census {
             {
                 self.geometry_bytes += u64::from(length).next_multiple_of(8);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn count_deformables(&mut self, level: &Level<'_>) {
+        for def in (0..level.deformable_count()).filter_map(|index| level.deformable(index)) {
+            self.deformable_bytes = self.deformable_bytes.saturating_add(def.bytes_needed());
+            self.geometries += u64::from(deformable::tables(&def));
         }
     }
 
@@ -211,6 +230,7 @@ impl Census {
             .force_fields(chosen.fields.unwrap_or(narrow(self.fields)))
             .geometries(chosen.geometries.unwrap_or(narrow(self.geometries)))
             .geometry_bytes(chosen.geometry_bytes.unwrap_or(geometry_bytes))
+            .deformable_bytes(chosen.deformable_bytes.unwrap_or(self.deformable_bytes))
     }
 }
 

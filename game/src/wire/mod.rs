@@ -1,5 +1,6 @@
 //! Values as little-endian bytes, at any alignment.
 
+mod blobs;
 mod engine;
 mod varied;
 
@@ -7,6 +8,7 @@ use core::marker::PhantomData;
 
 use truestep::{Pose, Quat, Real, Vec3};
 
+pub(crate) use blobs::{blob, blob_count, read_bytes, read_items, write_blobs, write_bytes};
 pub(crate) use varied::{List, Place, wire_enum, wire_fields, write_records};
 
 /// Takes the bytes of a section as they are made.

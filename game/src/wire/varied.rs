@@ -35,13 +35,17 @@ macro_rules! wire_fields {
 pub(crate) use wire_fields;
 
 /// Implements [`Wire`] for an enum as a code, and then the variant's fields in order. A variant
-/// that is not listed gets the code 255, which no reader accepts.
+/// that is not listed gets the code 255, which no reader accepts. None reads unless what follows `if`
+/// holds, so that a build can drop the code.
 macro_rules! wire_enum {
-    ($name:ty {
+    ($name:ty $(, if $is_built:expr,)? {
         $($code:literal => $variant:ident $(($($item:ident),+))? $({ $($field:ident),+ })?),+ $(,)?
     }) => {
         impl $crate::wire::Wire for $name {
             fn read(bytes: &mut &[u8]) -> Option<Self> {
+                $(if !$is_built {
+                    return None;
+                })?
                 match $crate::wire::read::<u8>(bytes)? {
                     $($code => {
                         $($(let $item = $crate::wire::read(bytes)?;)+)?

@@ -1,12 +1,17 @@
 //! `[[action]]` and `[[pair]]`.
 
 mod bodies;
+mod deformables;
 mod ground;
 
-use truestep::{Blast, BodyDef, Error, ForceField, JointDef, PairRule, Real, Stride, real};
-use truestep_game::{Action, BodyChange, JointChange, Schedule, Timed};
+use std::collections::BTreeMap;
 
-use super::{Scene, body, common, engine, field, joint};
+use truestep::{
+    Blast, BodyDef, Emitter, Error, ForceField, JointDef, PairRule, Real, Stride, real,
+};
+use truestep_game::{Action, BodyChange, DeformableChange, JointChange, Schedule, Timed};
+
+use super::{Scene, body, common, deformable, engine, field, joint};
 use crate::error::{BakeError, Result};
 use crate::source::{Allowed, Table};
 
@@ -15,7 +20,10 @@ const SHARED_KEYS: &[&str] = &["type", "time", "duration", "every"];
 type Reader = fn(&mut Script<'_, '_>, &Table<'_>) -> Result<Vec<Action>>;
 
 const TYPES: &[(&str, Reader)] = &[
-    ("push", bodies::push),
+    ("push", |script, table| match table.has("deformable") {
+        true => deformables::push(script, table),
+        false => bodies::push(script, table),
+    }),
     ("move", bodies::travel),
     ("set", bodies::set),
     ("set_joint", set_joint),
@@ -34,6 +42,13 @@ const TYPES: &[(&str, Reader)] = &[
     ("raise", ground::raise),
     ("wave", ground::wave),
     ("cells", ground::cells),
+    ("pin", |script, table| {
+        deformables::each_node(script, table, DeformableChange::Pin)
+    }),
+    ("release", |script, table| {
+        deformables::each_node(script, table, DeformableChange::Release)
+    }),
+    ("set_emitter", deformables::set_emitter),
 ];
 
 const PAIR_KEYS: &[&str] = &["bodies", "collide"];
@@ -52,6 +67,8 @@ struct Script<'s, 'a> {
     bodies: Vec<BodyDef>,
     joints: Vec<JointDef>,
     fields: Vec<ForceField>,
+    /// Those that have changed, by their fluid and their number.
+    emitters: BTreeMap<[u32; 2], Emitter>,
 }
 
 impl<'a> Timeline<'a> {
@@ -70,6 +87,7 @@ impl<'a> Timeline<'a> {
             bodies: scene.bodies.clone(),
             joints: scene.joints.clone(),
             fields: scene.fields.clone(),
+            emitters: BTreeMap::new(),
             scene,
         };
         for (read, schedule, table) in entries {
@@ -93,6 +111,7 @@ impl<'a> Timeline<'a> {
         let table = &self.tables[index];
         match (self.actions[index].action, error) {
             (Action::Joint(..), _) => joint::blame(error, table),
+            (Action::Deformable(..), _) => deformable::blame(error, table),
             (Action::Field(..) | Action::Blast(_), _) => field::blame(error, table),
             (Action::Body(_, change), Error::WrongBodyKind) => table.error(match change {
                 BodyChange::MoveTo(..) => "only a kinematic body can be moved to a target",
@@ -165,13 +184,15 @@ fn set_field(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Actio
 }
 
 fn remove(Script { scene, .. }: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
-    allow(table, &["body", "joint", "field"])?;
+    allow(table, &["body", "joint", "field", "deformable"])?;
+    let thing = table.map("deformable", |name| scene.deformables.names.find(name))?;
     let body = table.map("body", |name| scene.slots.find(name))?;
     let joint = table.map("joint", |name| scene.joint_names.find(name))?;
     let field = table.map("field", |name| scene.field_names.find(name))?;
     let actions = [
         joint.map(|index| Action::Joint(index, JointChange::Remove)),
         field.map(|index| Action::Field(index, None)),
+        thing.map(|index| Action::Deformable(index, DeformableChange::Remove)),
         body.map(|slot| Action::Body(slot, BodyChange::Remove)),
     ];
     Ok(actions.into_iter().flatten().collect())

@@ -20,7 +20,7 @@ use crate::model::Model;
 use crate::source::{Table, Value};
 
 /// A shape that is in no level yet.
-enum Built {
+pub(super) enum Built {
     Primitive(Shape),
     /// As one of the engine's builders made them.
     Geometry(Vec<u8>),
@@ -138,7 +138,7 @@ impl<'a> Shapes<'a> {
         })
     }
 
-    fn build<'v>(&mut self, value: &Value<'v>) -> Result<(Built, Table<'v>)> {
+    pub(super) fn build<'v>(&mut self, value: &Value<'v>) -> Result<(Built, Table<'v>)> {
         let not_a_shape = |_| value.expected("a table such as { type = \"sphere\", radius = 1 }");
         let table: Table<'_> = value.to().map_err(not_a_shape)?;
         let (keys, make) = table.kind(TYPES)?;
@@ -314,7 +314,14 @@ impl Built {
         Ok(Self::Geometry(bytes))
     }
 
-    fn figure(&self, table: &Table<'_>) -> Result<Figure<'_>> {
+    pub(super) fn geometry(&self) -> Option<Geometry<'_>> {
+        match self {
+            Self::Primitive(_) => None,
+            Self::Geometry(bytes) => Geometry::new(bytes).ok(),
+        }
+    }
+
+    pub(super) fn figure(&self, table: &Table<'_>) -> Result<Figure<'_>> {
         let figure = match self {
             Self::Primitive(shape) => Figure::new(*shape),
             Self::Geometry(bytes) => Geometry::new(bytes).map(Figure::from),

@@ -1,0 +1,79 @@
+//! A level's ropes, cloth, soft bodies, fluids and the like: how they are stored, built and changed.
+
+mod change;
+mod record;
+mod spawn;
+
+use truestep::{Deformable, DeformableDef, Real};
+
+pub use change::DeformableChange;
+pub(crate) use record::{read, write};
+
+use crate::Game;
+use crate::wire::wire_enum;
+
+const CLOTH: bool = cfg!(feature = "cloth");
+const WEBS: bool = CLOTH || cfg!(feature = "soft-bodies");
+const FLUIDS: bool = cfg!(feature = "fluids");
+
+/// Whether this build has any kind. Every way into this module tests it, so that the linker can drop the rest.
+pub(crate) const IS_BUILT: bool =
+    WEBS || FLUIDS || cfg!(any(feature = "structures", feature = "fracture"));
+
+/// Holds a node from step 0. Deformable things are named by their index in the [`LevelDef`](crate::LevelDef).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    /// To the point of a body at which it starts. See [`World::anchor_node`](truestep::World::anchor_node).
+    Anchor {
+        /// Whose node it is.
+        deformable: u32,
+        /// Its number.
+        node: u32,
+        /// The body's.
+        slot: u32,
+        /// Whether the body meets the other nodes.
+        collide: bool,
+    },
+    /// To another node. See [`World::link_nodes`](truestep::World::link_nodes).
+    Link {
+        /// Whose nodes they are.
+        deformables: [u32; 2],
+        /// Their numbers.
+        nodes: [u32; 2],
+        /// The farthest that they may part, in metres.
+        length: Real,
+    },
+}
+
+wire_enum!(Tie {
+    0 => Anchor { deformable, node, slot, collide },
+    1 => Link { deformables, nodes, length },
+});
+
+impl Tie {
+    /// The thing that needs room for it in its [`ties`](truestep::SoftDef::ties).
+    pub const fn owner(&self) -> u32 {
+        match *self {
+            Self::Anchor { deformable, .. }
+            | Self::Link {
+                deformables: [deformable, _],
+                ..
+            } => deformable,
+        }
+    }
+}
+
+/// The geometry slots that its baked tables take.
+pub(crate) fn tables(def: &DeformableDef<'_>) -> u32 {
+    match def {
+        DeformableDef::Loop(..) => 1,
+        _ => 0,
+    }
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
+    /// One of the level's deformable things, unless it has been removed. [`Level`](crate::Level) has its name.
+    pub fn deformable(&self, index: u32) -> Option<Deformable<'_>> {
+        IS_BUILT.then(|| self.world.deformable(self.site.deformable(index)).ok())?
+    }
+}
