@@ -28,6 +28,7 @@ mod picture;
 mod point;
 mod source;
 mod stock;
+mod voronoi;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};

@@ -86,7 +86,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 && !passed.contains(&ground.body)
             {
                 let ground = self.world.body(ground.body)?;
-                stride.velocity += ContactRule::of(&ground, &rules).surface_velocity(&ground);
+                stride.velocity +=
+                    ContactRule::of(&ground, &rules, &self.site).surface_velocity(&ground);
             }
         }
         let is_solid = |other: Body<'_>| !passed.contains(&other.id());
@@ -113,7 +114,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         stride: Stride,
     ) -> Result<heapless::Vec<BodyId, MAX_PASSED>, Error> {
         let (rules, shape) = (self.level().contact_rules(), self.world.posed(walker.id())?);
-        let own = ContactRule::of(walker, &rules);
+        let own = ContactRule::of(walker, &rules, &self.site);
         let speed = (walker.velocity().length())
             .saturating_add(stride.velocity.length())
             .saturating_add(stride.jump);
@@ -123,7 +124,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             .saturating_add(def.character.skin);
         let around = shape.bounds().unwrap_or(Bounds::at(walker.position()));
         let is_passed = |other: Body<'_>| {
-            let rule = ContactRule::of(&other, &rules);
+            let rule = ContactRule::of(&other, &rules, &self.site);
             let gap = || self.world.posed(other.id()).ok()?.separation(&shape);
             rule.is_team_mate(&own)
                 || rule.one_way.is_some()

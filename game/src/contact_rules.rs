@@ -2,6 +2,7 @@
 
 use truestep::{Body, BodyPair, ContactEdit, Hooks, Real, Vec3, real};
 
+use crate::game::Site;
 use crate::level::{Layout, Level};
 use crate::wire::{Table, wire_struct};
 
@@ -31,9 +32,9 @@ impl ContactRule {
     pub const MAX_CONVEYOR: Real = real!(200);
 
     /// The rule of `body`, from a table that is sorted by slot.
-    pub(crate) fn of(body: &Body<'_>, rules: &Table<'_, Self>) -> Self {
-        let slot = body.id().index();
-        rules.find(slot).unwrap_or_default()
+    pub(crate) fn of(body: &Body<'_>, rules: &Table<'_, Self>, site: &Site) -> Self {
+        let slot = site.slot_of(body.id());
+        slot.and_then(|slot| rules.find(slot)).unwrap_or_default()
     }
 
     pub(crate) fn is_team_mate(&self, other: &Self) -> bool {
@@ -55,12 +56,14 @@ impl ContactRule {
 }
 
 /// Holds a step to a level's rules. The level's bytes are the world's, so each call brings them.
-pub(crate) struct Referee<'a>(pub &'a Layout);
+pub(crate) struct Referee<'a>(pub &'a Layout, pub &'a Site);
 
 impl Referee<'_> {
     fn rules(&self, bodies: &[Body<'_>; 2], baked: &[u8]) -> [ContactRule; 2] {
         let rules = Level::from_layout(baked, *self.0).contact_rules();
-        bodies.each_ref().map(|body| ContactRule::of(body, &rules))
+        bodies
+            .each_ref()
+            .map(|body| ContactRule::of(body, &rules, self.1))
     }
 }
 

@@ -104,10 +104,13 @@ pub static DEPOT: BuiltIn = built_in!("depot", 5);
 /// A character, with steps, a lift and a flag to walk to.
 pub static COURTYARD: BuiltIn = built_in!("courtyard");
 
+/// A ball that goes through a wall, and a block that breaks on the floor.
+pub static SHATTER: BuiltIn = built_in!("shatter", 3);
+
 /// Every built-in level. The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 8] = [
-        &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD,
+    static ALL: [&BuiltIn; 9] = [
+        &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD, &SHATTER,
     ];
     &ALL
 }

@@ -3,7 +3,7 @@
 use truestep::{BodyDef, BodyKind, Locks, MassDef, Material, Real, Shape, Vec3, limits, math};
 use truestep_game::ContactRule;
 
-use super::shape::Shapes;
+use super::shape::{Pieces, Shapes};
 use super::terrain::Terrain;
 use super::{common, engine, material};
 use crate::error::{BakeError, Result};
@@ -55,6 +55,15 @@ pub(super) const MASS_KEYS: &[&str] = &[
     "inertia_axes",
 ];
 
+/// Those that describe a body as a whole, and so could not be shared out among its pieces.
+const WHOLE_KEYS: &[&str] = &[
+    "look",
+    "mass_shape",
+    "centre_of_mass",
+    "inertia_per_mass",
+    "inertia_axes",
+];
+
 pub(super) const KINDS: &[(&str, BodyKind)] = &[
     ("dynamic", BodyKind::Dynamic),
     ("static", BodyKind::Static),
@@ -78,13 +87,29 @@ pub(super) fn keys() -> Vec<&'static str> {
     [FIXED_KEYS, &changing_keys()].concat()
 }
 
+/// With its pieces, if it has `fracture`.
 pub(super) fn read(
     table: &Table<'_>,
     shapes: &mut Shapes<'_>,
     terrain: Option<&Terrain>,
-) -> Result<BodyDef> {
-    table.allow(&keys())?;
-    define(table, BodyKind::Dynamic, shapes, terrain)
+) -> Result<(BodyDef, Option<Pieces>)> {
+    table.allow(&[&keys()[..], &["fracture"]].concat())?;
+    let Some(fracture) = table.value("fracture") else {
+        return Ok((define(table, BodyKind::Dynamic, shapes, terrain)?, None));
+    };
+    if let Some(value) = WHOLE_KEYS.iter().find_map(|key| table.value(key)) {
+        return Err(value.refuse(
+            "a body with `fracture` takes its look and the spread of its mass from its pieces",
+        ));
+    }
+    let mut body = BodyDef::dynamic(Shape::point());
+    place_and_change(&mut body, table, shapes, terrain)?;
+    let down = body.pose.rotation.inverse().rotate(-Vec3::Y);
+    let down = (body.kind != BodyKind::Dynamic).then_some(down);
+    let pieces = shapes.cut(&table.require("shape")?, &fracture, down)?;
+    body.shape = pieces.shape;
+    weigh_by_volume(&mut body, pieces.litres);
+    Ok((checked(body, table)?, Some(pieces)))
 }
 
 /// From a table that may have other keys too. `kind` is its default.
@@ -98,15 +123,33 @@ pub(super) fn define(
         plane @ Shape::Plane => BodyDef::fixed(plane),
         solid => BodyDef::new(kind, solid),
     };
-    body.pose = common::pose(table, terrain)?;
-    table.set("asleep", &mut body.asleep)?;
-    change(&mut body, table, shapes)?;
+    place_and_change(&mut body, table, shapes, terrain)?;
     if let Some(shape) = table.value("mass_shape") {
         weigh_as(&mut body, &shape, shapes)?;
     } else if let Some(litres) = shapes.true_volume(&table.require("shape")?.to()?)? {
-        body.mass
-            .get_or_insert(weight(litres, &body).clamp(*limits::MASS.start(), *limits::MASS.end()));
+        weigh_by_volume(&mut body, litres);
     }
+    checked(body, table)
+}
+
+fn place_and_change(
+    body: &mut BodyDef,
+    table: &Table<'_>,
+    shapes: &Shapes<'_>,
+    terrain: Option<&Terrain>,
+) -> Result<()> {
+    body.pose = common::pose(table, terrain)?;
+    table.set("asleep", &mut body.asleep)?;
+    change(body, table, shapes)
+}
+
+/// Unless it has a mass.
+fn weigh_by_volume(body: &mut BodyDef, litres: Real) {
+    body.mass
+        .get_or_insert(weight(litres, body).clamp(*limits::MASS.start(), *limits::MASS.end()));
+}
+
+fn checked(body: BodyDef, table: &Table<'_>) -> Result<BodyDef> {
     check_kind(table, &body)?;
     body.validate().map_err(|error| blame(error, table))?;
     Ok(body)

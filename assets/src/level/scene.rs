@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use truestep::{BodyDef, ForceField, Geometry, HeightField, JointDef, Real, Shape, WorldDef};
 use truestep_game::{CharacterDef, ContactRule, Expiry, LevelDef};
 
-use super::deformable::{self, Deformables};
+use super::deformable::{self, Deformables, Thing};
 use super::material::Materials;
 use super::names::Names;
-use super::shape::Shapes;
+use super::shape::{Pieces, Shapes};
 use super::terrain::Terrain;
 use super::vehicle::Vehicle;
 use super::{body, character, common, field, joint, scatter};
@@ -54,7 +54,7 @@ impl<'a> Scene<'a> {
             joint_names: Names::new("joint"),
             field_names: Names::new("field"),
         };
-        scene.fill_slots(root)?;
+        let breakables = scene.fill_slots(root)?;
         for table in root.tables("joint")? {
             scene.joints.push(joint::read(&table, &scene)?);
             scene.joint_names.add(&table, 1)?;
@@ -64,10 +64,18 @@ impl<'a> Scene<'a> {
             scene.field_names.add(&table, 1)?;
         }
         deformable::read(root, &mut scene)?;
+        for (slot, pieces) in breakables {
+            let table = scene.slots.table(slot);
+            scene
+                .deformables
+                .add(&table, Thing::Breakable(slot, pieces))?;
+        }
         Ok(scene)
     }
 
-    fn fill_slots(&mut self, root: &Table<'a>) -> Result<()> {
+    /// Returns the slots that have `fracture`, with their pieces.
+    fn fill_slots(&mut self, root: &Table<'a>) -> Result<Vec<(u32, Pieces)>> {
+        let mut breakables = Vec::new();
         if let Some(table) = root.get("terrain")? {
             let terrain = Terrain::read(&table, &mut self.shapes.materials)?;
             let (body, is_plain) = (terrain.body, terrain.is_plain());
@@ -78,8 +86,12 @@ impl<'a> Scene<'a> {
             }
         }
         for table in root.tables("body")? {
-            let body = body::read(&table, &mut self.shapes, self.terrain.as_ref())?;
-            self.sizes.insert(self.bodies.len() as u32, Real::ONE);
+            let (body, pieces) = body::read(&table, &mut self.shapes, self.terrain.as_ref())?;
+            let slot = self.bodies.len() as u32;
+            match pieces {
+                Some(pieces) => breakables.push((slot, pieces)),
+                None => _ = self.sizes.insert(slot, Real::ONE),
+            }
             self.add_body(&table, body, "")?;
         }
         for (table, index) in root.tables("scatter")?.iter().zip(0..) {
@@ -103,7 +115,7 @@ impl<'a> Scene<'a> {
             self.vehicles.push(vehicle);
         }
         self.expiries.sort_unstable();
-        Ok(())
+        Ok(breakables)
     }
 
     /// `suffix` follows its name.

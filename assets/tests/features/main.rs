@@ -2,6 +2,7 @@
 
 mod decomposition;
 mod deformables;
+mod fracture;
 mod layers;
 mod looks;
 mod mechanisms;

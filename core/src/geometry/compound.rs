@@ -26,6 +26,9 @@ struct Counts {
     nodes: u32,
 }
 
+/// Gives a child by its number.
+type Children<'f, 'h> = &'f dyn Fn(usize) -> Child<'h>;
+
 const HEADER: usize = size_of::<Counts>() + size_of::<Measures>();
 
 impl Counts {
@@ -119,7 +122,11 @@ impl<'a> Compound<'a> {
     /// Enough bytes for these children.
     #[must_use]
     pub fn bytes_needed(children: &[Child<'_>]) -> usize {
-        Self::bytes_for(children.len(), lay_out_hulls(children, &mut |_, _| ()))
+        Self::bytes_of(children.len(), &|index| children[index])
+    }
+
+    pub(crate) fn bytes_of(count: usize, child: Children<'_, '_>) -> usize {
+        Self::bytes_for(count, lay_out_hulls(count, child, &mut |_, _| ()))
     }
 
     /// Builds a compound at the start of `out`, which has [`bytes_needed`](Self::bytes_needed).
@@ -127,17 +134,26 @@ impl<'a> Compound<'a> {
     /// # Errors
     /// Those of [`Child::validate`], or [`Error::BufferTooSmall`].
     pub fn build(children: &[Child<'_>], out: &'a mut [u8]) -> Result<Self, Error> {
-        limits::check_count("children", children.len(), CHILDREN)?;
-        children.iter().try_for_each(Child::validate)?;
-        let out = bytes::room(out, Self::bytes_needed(children))?;
+        Self::build_from(children.len(), &|index| children[index], out)
+    }
+
+    /// The same for children that are in no slice.
+    pub(crate) fn build_from(
+        count: usize,
+        child: Children<'_, '_>,
+        out: &'a mut [u8],
+    ) -> Result<Self, Error> {
+        limits::check_count("children", count, CHILDREN)?;
+        (0..count).try_for_each(|index| child(index).validate())?;
+        let out = bytes::room(out, Self::bytes_of(count, child))?;
         let mut counts = Counts {
             tag: Self::TAG,
-            children: children.len() as u32,
+            children: count as u32,
             ..Counts::zeroed()
         };
         let (records, hulls) = out[HEADER..].split_at_mut(counts.offsets()[0] - HEADER);
-        counts.hull_bytes = lay_out_hulls(children, &mut |index, offset| {
-            let child = &children[index];
+        counts.hull_bytes = lay_out_hulls(count, child, &mut |index, offset| {
+            let child = &child(index);
             if let Piece::Hull(hull) = child.piece {
                 hulls[offset..][..hull.as_bytes().len()].copy_from_slice(hull.as_bytes());
             }
@@ -219,7 +235,12 @@ impl<'a> Compound<'a> {
     /// One of its children.
     #[must_use]
     pub fn child(&self, index: u32) -> Option<Child<'a>> {
-        (index < self.counts.children).then(|| self.child_of(&self.record(index)))
+        (index < self.counts.children).then(|| self.child_at(index))
+    }
+
+    /// `index` is that of a child.
+    pub(crate) fn child_at(&self, index: u32) -> Child<'a> {
+        self.child_of(&self.record(index))
     }
 
     /// Its children, in order.
@@ -367,13 +388,17 @@ impl Record {
 }
 
 /// Tells `place` each child's number and where its hull goes, and returns the bytes of all the hulls.
-fn lay_out_hulls(children: &[Child<'_>], place: &mut dyn FnMut(usize, usize)) -> usize {
+fn lay_out_hulls(
+    count: usize,
+    child: Children<'_, '_>,
+    place: &mut dyn FnMut(usize, usize),
+) -> usize {
     let mut recent: heapless::HistoryBuf<(&[u8], usize), REMEMBERED_HULLS> =
         heapless::HistoryBuf::new();
     let mut used: usize = 0;
-    for (index, child) in children.iter().enumerate() {
+    for index in 0..count {
         let mut offset = 0;
-        if let Piece::Hull(hull) = child.piece {
+        if let Piece::Hull(hull) = child(index).piece {
             let bytes = hull.as_bytes();
             offset = recent
                 .iter()

@@ -58,6 +58,8 @@ pub const STRUCTURE_MASS: RangeInclusive<Real> = real!(0)..=real!(2_000_000);
 pub const LOAD: RangeInclusive<Real> = real!(-500_000_000)..=real!(500_000_000);
 /// The pieces of a breakable thing.
 pub const PIECES: RangeInclusive<u32> = 1..=256;
+/// The width of a breakable thing along each axis, in metres, so that any group of its pieces can move.
+pub const BREAKABLE_SIZE: RangeInclusive<Real> = real!(0)..=real!(50);
 /// The bonds between them.
 pub const BONDS: RangeInclusive<u32> = 0..=4096;
 /// The impulse that breaks a bond, in newton seconds.

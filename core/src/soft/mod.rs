@@ -6,7 +6,9 @@
 //! | `web` | nodes that are joined: rope, cloth, springs and soft bodies |
 //! | `fluid` | nodes that are not |
 //! | `structure` | trusses and solids, from a baked inverse of their stiffness |
+//! | `breakable` | bonds between the children of a compound |
 
+mod breakable;
 mod error;
 mod flipbook;
 pub(crate) mod fluid;
@@ -19,6 +21,8 @@ pub(crate) mod swarm;
 pub(crate) mod tuning;
 pub(crate) mod web;
 
+pub(crate) use breakable::{Blow, BreakableMut, BreakableRef, Groups, Shard};
+pub use breakable::{Bond, Breakable, BreakableDef};
 pub use error::DeformableError;
 pub(crate) use flipbook::LoopHead;
 pub use flipbook::{ClothLoop, Flipbook, FlipbookDef};
@@ -26,7 +30,7 @@ pub use fluid::{Emitter, Fluid, FluidDef};
 pub use items::Items;
 pub use lattice::Lattice;
 pub(crate) use layout::{ENTRY_WORDS, Entry, Kind, Sizes};
-pub use structure::{Flexibility, FlexibilityDef, Load, TrussMember, Structure, StructureDef};
+pub use structure::{Flexibility, FlexibilityDef, Load, Structure, StructureDef, TrussMember};
 pub use web::{Soft, SoftDef, SoftForm, SoftSpring};
 
 use crate::slots::handle;
@@ -50,6 +54,8 @@ pub enum DeformableDef<'a> {
     Structure(StructureDef<'a>),
     /// A cloth's recorded motion, and where its origin is.
     Loop(Flipbook<'a>, Vec3),
+    /// The bonds between the children of a compound.
+    Breakable(BreakableDef<'a>),
 }
 
 impl DeformableDef<'_> {
@@ -61,6 +67,7 @@ impl DeformableDef<'_> {
             Self::Fluid(def) => def.bytes_needed(),
             Self::Structure(def) => def.bytes_needed(),
             Self::Loop(..) => LoopHead::SIZES.bytes(),
+            Self::Breakable(def) => def.bytes_needed(),
         }
     }
 
@@ -77,6 +84,7 @@ impl DeformableDef<'_> {
                 crate::features::require(crate::features::CLOTH, "cloth")?;
                 crate::limits::check_each("position", *position, crate::limits::POSITION)
             }
+            Self::Breakable(def) => def.validate(),
         }
     }
 }
@@ -90,7 +98,12 @@ macro_rules! from_defs {
         }
     )*};
 }
-from_defs!(Soft(SoftDef), Fluid(FluidDef), Structure(StructureDef));
+from_defs!(
+    Soft(SoftDef),
+    Fluid(FluidDef),
+    Structure(StructureDef),
+    Breakable(BreakableDef)
+);
 
 /// Any deformable thing, to read.
 #[derive(Clone, Copy, Debug)]
@@ -101,4 +114,5 @@ pub enum Deformable<'a> {
     Fluid(Fluid<'a>),
     Structure(Structure<'a>),
     Loop(ClothLoop<'a>),
+    Breakable(Breakable<'a>),
 }

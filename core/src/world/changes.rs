@@ -235,7 +235,7 @@ impl Store<'_> {
             .map_or(Ok(index), |_| Err(Error::PartOfVehicle))
     }
 
-    fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
+    pub(super) fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
         let index = self.find_loose(id)?;
         let body = &self.bodies[index];
         if body.kind() != kind {
@@ -263,7 +263,7 @@ impl Store<'_> {
         Ok(())
     }
 
-    fn reshape(
+    pub(super) fn reshape(
         &mut self,
         id: BodyId,
         shape: Option<Shape>,

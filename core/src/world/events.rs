@@ -45,6 +45,13 @@ pub enum Event {
         /// Its bodies. `None` is the world.
         bodies: [Option<BodyId>; 2],
     },
+    /// Pieces of a breakable body came loose, and are now a body of their own.
+    Fragment {
+        /// The body that they were part of. It has the pieces that are left.
+        parent: Party,
+        /// The new body.
+        fragment: Party,
+    },
 }
 
 /// A body in an event. It may have been removed since, so its user data comes along.
@@ -83,6 +90,7 @@ pub(super) enum Kind {
     Enter,
     Leave,
     JointBroken,
+    Fragment,
 }
 
 /// An [`Event`] as it is stored. A joint keeps its user data and its handle in `user_data`.
@@ -130,6 +138,10 @@ impl EventRecord {
             kind if kind == Kind::End as u64 => Event::End(parties),
             kind if kind == Kind::Enter as u64 => Event::Enter { sensor, visitor },
             kind if kind == Kind::Leave as u64 => Event::Leave { sensor, visitor },
+            kind if kind == Kind::Fragment as u64 => Event::Fragment {
+                parent: parties[0],
+                fragment: parties[1],
+            },
             _ => Event::JointBroken {
                 joint: JointId::from_bits(self.user_data[1]),
                 user_data: self.user_data[0],

@@ -152,7 +152,7 @@ impl BodyState {
     }
 
     /// Divides each component by the radius of gyration about that axis of the body's frame.
-    fn per_gyration(&self, inner: Vec3) -> Vec3 {
+    pub(super) fn per_gyration(&self, inner: Vec3) -> Vec3 {
         let inverse = self.frame.inverse_gyration.to_vec3();
         Vec3::new(
             mul(inner.x, inverse.x),
@@ -239,7 +239,7 @@ impl Store<'_> {
         Ok(())
     }
 
-    fn strike(&mut self, id: BodyId, impulse: Vec3, angular: Vec3) -> Result<(), Error> {
+    pub(super) fn strike(&mut self, id: BodyId, impulse: Vec3, angular: Vec3) -> Result<(), Error> {
         let index = self.find_of_kind(id, BodyState::is_dynamic)?;
         // With its own inertia, a bead would take a spin that its net then carried as that of a far larger body.
         let body = &self.view().as_joints_turn(index);

@@ -234,6 +234,9 @@ impl Store<'_> {
             report.flags |= self.finish_deformables();
         }
         self.put_islands_to_sleep();
+        if features::FRACTURE && self.header.deformable_words() != 0 {
+            report.flags |= self.break_bodies();
+        }
         self.deliver_events(&mut report);
         self.header.steps += 1;
         report

@@ -22,14 +22,17 @@ impl Flags {
     pub const TERRAIN_COARSENED: Self = Self(1 << 4);
     /// There was no room for some events, which are lost. The simulation is not affected.
     pub const EVENTS_FULL: Self = Self(1 << 5);
+    /// A body stayed whole, for want of bodies, geometries or geometry bytes for its fragments.
+    pub const FRAGMENTS_FULL: Self = Self(1 << 6);
 
-    const NAMES: [(Self, &'static str); 6] = [
+    const NAMES: [(Self, &'static str); 7] = [
         (Self::PAIRS_FULL, "pairs_full"),
         (Self::CONTACTS_FULL, "contacts_full"),
         (Self::CLAMPED, "clamped"),
         (Self::OUT_OF_WORLD, "out_of_world"),
         (Self::TERRAIN_COARSENED, "terrain_coarsened"),
         (Self::EVENTS_FULL, "events_full"),
+        (Self::FRAGMENTS_FULL, "fragments_full"),
     ];
 
     /// Whether no flag is raised.

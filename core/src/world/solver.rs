@@ -57,6 +57,9 @@ impl Store<'_> {
         if solver.awake > 0 {
             lanes.run(&mut solver);
             solver.world.report_touches();
+            if features::FRACTURE && solver.world.header.deformable_words() != 0 {
+                solver.world.note_blows();
+            }
             solver.world.sweep(hooks);
         } else if solver.world.header.deformable_words() != 0 {
             (0..solver.world.header.timing.substeps)

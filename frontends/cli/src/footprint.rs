@@ -120,6 +120,10 @@ fn deformables(level: &Level<'_>) -> Vec<Item> {
                 ": a loop".into(),
                 "use fewer nodes or `seconds`, or raise `every`",
             ),
+            DeformableDef::Breakable(whole) => (
+                format!(": the bonds of {} pieces", whole.pieces),
+                "lower its `pieces`",
+            ),
             _ => (String::new(), "give it fewer parts"),
         };
         let (ram, flash) = (

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use truestep::query::Separation;
 use truestep::{BodyId, Event, Flags, Impact, Party, Real, StepReport, Vec3};
-use truestep_game::{Item, Level, Reading};
+use truestep_game::{Item, Reading};
 use truestep_host::HostGame;
 
 use crate::console;
@@ -75,7 +75,7 @@ impl Report {
 
         self.event_count += world.events().len() as u64;
         let listed = world.events().take(MAX_EVENTS - self.events.len());
-        (self.events).extend(listed.map(|event| describe(event, steps, &game.level())));
+        (self.events).extend(listed.map(|event| describe(event, steps, game)));
     }
 
     pub fn events(&self) -> Value {
@@ -91,12 +91,12 @@ pub fn probes(game: &HostGame) -> Value {
             .probe_name(index)
             .map_or(index.to_string(), String::from);
         let reading = game.read(&probe).unwrap_or(Reading::Nothing);
-        (name, answer(reading, &level))
+        (name, answer(reading, game))
     });
     readings.collect::<Map<_, _>>().into()
 }
 
-fn answer(reading: Reading, level: &Level<'_>) -> Value {
+fn answer(reading: Reading, game: &HostGame) -> Value {
     let gap = |gap: Separation| {
         json!({
             "distance": number(gap.distance),
@@ -108,14 +108,14 @@ fn answer(reading: Reading, level: &Level<'_>) -> Value {
     match reading {
         Reading::Blocked => json!({ "blocked": true }),
         Reading::Hit(id, hit, count) => json!({
-            "body": body(id, level),
+            "body": body(id, game),
             "count": count,
             "distance": number(hit.distance),
             "point": vector(hit.point),
             "normal": vector(hit.normal),
             "part": hit.part,
         }),
-        Reading::Bodies(id, count) => json!({ "body": body(id, level), "count": count }),
+        Reading::Bodies(id, count) => json!({ "body": body(id, game), "count": count }),
         Reading::Gap(separation) => gap(separation),
         Reading::Impact(time, separation) => {
             let mut impact = gap(separation);
@@ -128,12 +128,12 @@ fn answer(reading: Reading, level: &Level<'_>) -> Value {
     }
 }
 
-fn describe(event: Event, step: u64, level: &Level<'_>) -> Value {
+fn describe(event: Event, step: u64, game: &HostGame) -> Value {
     let between = |kind: &str, parties: [Party; 2]| {
         json!({
             "step": step,
             "type": kind,
-            "bodies": parties.map(|party| body(party.body, level)),
+            "bodies": parties.map(|party| body(party.body, game)),
             "user_data": parties.map(|party| party.user_data),
         })
     };
@@ -159,16 +159,21 @@ fn describe(event: Event, step: u64, level: &Level<'_>) -> Value {
         } => json!({
             "step": step,
             "type": "break",
-            "joint": name_or(level.joint_name(joint.index() as usize), joint.index()),
-            "bodies": bodies.map(|id| id.map(|id| body(id, level))),
+            "joint": name_or(game.level().joint_name(joint.index() as usize), joint.index()),
+            "bodies": bodies.map(|id| id.map(|id| body(id, game))),
             "user_data": user_data,
         }),
+        Event::Fragment { parent, fragment } => between("fragment", [parent, fragment]),
         _ => json!({ "step": step, "type": "other" }),
     }
 }
 
-fn body(id: BodyId, level: &Level<'_>) -> Value {
-    name_or(level.body_name(id.index() as usize), id.index())
+fn body(id: BodyId, game: &HostGame) -> Value {
+    let slot = game.slot_of(id);
+    name_or(
+        slot.and_then(|slot| game.level().body_name(slot as usize)),
+        id.index(),
+    )
 }
 
 fn name_or(name: Option<&str>, index: u32) -> Value {

@@ -29,7 +29,8 @@ impl Trace {
         let level = game.level();
         let mut rows = String::new();
         for body in game.world().bodies() {
-            let Some(name) = level.body_name(body.id().index() as usize) else {
+            let slot = game.slot_of(body.id());
+            let Some(name) = slot.and_then(|slot| level.body_name(slot as usize)) else {
                 continue;
             };
             write!(rows, "{},{}", game.steps(), text_cell(name))?;

@@ -11,7 +11,7 @@ use truestep::{Body, BodyKind, Geometry, Real, Shape};
 
 use crate::look::bounding_sphere;
 use crate::view::{float, rotation, to_fixed, to_float, to_local};
-use crate::{Block, Moment, View};
+use crate::{Block, Moment, View, deformables};
 
 /// The chase, in radii of the chassis: how far behind and above it the eye is, and how far above
 /// it the eye aims.
@@ -147,18 +147,18 @@ fn wrap(radians: f32) -> f32 {
     radians - TAU * libm::floorf((radians + PI) / TAU)
 }
 
-/// A sphere around the bodies. It grows at once, so that none is lost, and shrinks at leisure.
+/// A sphere around the bodies and the deformable things. It grows at once, so that none is lost, and shrinks at leisure.
 fn frame<M: Block, B: AsRef<[u8]>>(
     moment: &Moment<'_, M, B>,
     last: Option<Shot>,
     ease: f32,
 ) -> Shot {
     let world = moment.game.world();
-    let anchor = world
-        .bodies()
-        .next()
-        .map_or(truestep::Vec3::ZERO, |body| body.position());
-    let spheres = || {
+    let things =
+        || (world.deformables()).filter_map(|(_, thing)| deformables::bounding_sphere(&thing));
+    let places = world.bodies().map(|body| body.position());
+    let anchor = (places.chain(things().map(|(centre, _)| centre)).next()).unwrap_or_default();
+    let bodies = || {
         world.bodies().filter_map(|body| {
             let ((centre, radius), pose) =
                 (bounding_sphere(world, body.shape())?, moment.pose(&body));
@@ -171,6 +171,7 @@ fn frame<M: Block, B: AsRef<[u8]>>(
             })
         })
     };
+    let spheres = || bodies().chain(things().map(|(at, radius)| (to_float(at - anchor), radius)));
     let bounds = spheres()
         .map(|(centre, radius)| (centre - radius, centre + radius))
         .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));

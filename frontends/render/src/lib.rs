@@ -40,6 +40,7 @@ extern crate std;
 
 mod camera;
 mod colour;
+mod deformables;
 mod fittings;
 mod hud;
 mod list;
@@ -58,7 +59,7 @@ pub use colour::Colour;
 pub use glam;
 pub use hud::{Bearing, Hud, Rates};
 pub use list::{DrawList, Item, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid};
-pub use model::{Face, Model, Paint};
+pub use model::{Face, Faces, Model, Paint};
 pub use moment::{Block, Moment, PastPose};
 pub use raster::{DrawError, MAX_SIDE, Rasterizer};
 pub use scene::Scene;

@@ -63,6 +63,11 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
         (steps as f32 + float(self.alpha)) / rate as f32
     }
 
+    /// The seconds from this instant to the end of the last step.
+    pub(crate) fn lag(&self) -> f32 {
+        (1.0 - float(self.alpha)) / self.game.rate() as f32
+    }
+
     pub(crate) fn player(&self) -> Option<Vehicle<'a>> {
         self.game.world().vehicle(self.game.player()?).ok()
     }

@@ -8,7 +8,7 @@ use crate::look::Look;
 use crate::model::paint;
 use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
-use crate::{PATTERN_PERIOD, Pattern, Setting, fittings, vehicle};
+use crate::{PATTERN_PERIOD, Pattern, Setting, deformables, fittings, vehicle};
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
 const PALETTE: [Colour; 6] = [
@@ -82,16 +82,33 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
     }
 
     fn colour(&self, body: &Body<'_>, otherwise: Colour) -> Colour {
-        let given = self.moment.game.level().colour(body.id().index() as usize);
+        let game = self.moment.game;
+        let given = (game.source_of(body.id())).and_then(|slot| game.level().colour(slot as usize));
         given.map_or(otherwise, from_levels)
+    }
+
+    /// A fragment has that of the body which it broke from.
+    fn usual_colour(&self, body: &Body<'_>) -> Colour {
+        let (game, id) = (self.moment.game, body.id());
+        let slot = game.source_of(id).unwrap_or(id.index());
+        let source = game
+            .slot_of(id)
+            .is_none()
+            .then(|| game.body(slot))
+            .flatten();
+        match source.as_ref().unwrap_or(body).kind() {
+            BodyKind::Static => STATIC,
+            _ => PALETTE[slot as usize % PALETTE.len()],
+        }
     }
 
     fn body(&self, body: &Body<'_>, visit: &mut dyn FnMut(&Item<'_>)) {
         let (pose, is_static) = (self.moment.pose(body), body.kind() == BodyKind::Static);
-        let by_slot = PALETTE[body.id().index() as usize % PALETTE.len()];
-        let colour = self.colour(body, if is_static { STATIC } else { by_slot });
-        let art = self.moment.game.level().art();
-        if let Some(look) = Look::of_outfit(&art, body.id().index() as usize) {
+        let (game, id) = (self.moment.game, body.id());
+        let colour = self.colour(body, self.usual_colour(body));
+        let art = game.level().art();
+        if let Some(look) = (game.slot_of(id)).and_then(|slot| Look::of_outfit(&art, slot as usize))
+        {
             return solid(look, self.view.place(pose), colour, is_static, visit);
         }
         if body.is_sensor() {
@@ -211,6 +228,7 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
         for joint in world.joints().filter(|joint| !joint.is_broken()) {
             fittings::joint(self.moment, &self.view, &joint, visit);
         }
+        deformables::draw(self.moment, &self.view, visit);
         fittings::rays(self.moment, &self.view, visit);
     }
 

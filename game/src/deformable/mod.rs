@@ -1,6 +1,7 @@
 //! A level's ropes, cloth, soft bodies, fluids and the like: how they are stored, built and changed.
 
 mod change;
+mod fragments;
 mod record;
 mod spawn;
 
@@ -14,6 +15,7 @@ use crate::wire::wire_enum;
 
 const CLOTH: bool = cfg!(feature = "cloth");
 const WEBS: bool = CLOTH || cfg!(feature = "soft-bodies");
+pub(crate) const FRACTURE: bool = cfg!(feature = "fracture");
 const FLUIDS: bool = cfg!(feature = "fluids");
 
 /// Whether this build has any kind. Every way into this module tests it, so that the linker can drop the rest.

@@ -1,10 +1,11 @@
 //! A definition as bytes: a code for its kind, its lists, and then its other fields.
 
 use truestep::{
-    DeformableDef, Emitter, Flipbook, FluidDef, Lattice, Real, SoftDef, SoftForm, Vec3,
+    BreakableDef, DeformableDef, Emitter, Flipbook, FluidDef, Lattice, Real, SoftDef, SoftForm,
+    Vec3,
 };
 
-use super::{CLOTH, FLUIDS, WEBS};
+use super::{CLOTH, FLUIDS, FRACTURE, WEBS};
 use crate::wire::{
     self, Sink, Wire, read_bytes, read_items, wire_fields, wire_struct, write_bytes,
 };
@@ -12,6 +13,7 @@ use crate::wire::{
 const SOFT: u8 = 0;
 const FLUID: u8 = 1;
 const LOOP: u8 = 2;
+const BREAKABLE: u8 = 4;
 
 wire_fields!(SoftDef<'_>, from SoftDef::rope(&[], 0), {
     1 => pose.position, 2 => pose.rotation, 3 => velocity, 4 => mass, 5 => stretch, 6 => shear,
@@ -49,6 +51,12 @@ pub(crate) fn read(mut record: &[u8]) -> Option<DeformableDef<'_>> {
         LOOP if CLOTH => {
             DeformableDef::Loop(Flipbook::new(read_bytes(bytes)?).ok()?, wire::read(bytes)?)
         }
+        BREAKABLE if FRACTURE => {
+            let bonds = read_items(bytes)?;
+            let mut def = BreakableDef::new(wire::read(bytes)?, wire::read(bytes)?, &[]);
+            (def.bonds, def.user_data) = (bonds, wire::read(bytes)?);
+            def.into()
+        }
         _ => return None,
     };
     record.is_empty().then_some(def)
@@ -72,6 +80,12 @@ pub(crate) fn write(def: &DeformableDef<'_>, sink: &mut Sink) {
         DeformableDef::Loop(book, origin) => {
             write_head(&[LOOP], &[book.as_bytes()], sink);
             origin.write(sink);
+        }
+        DeformableDef::Breakable(def) => {
+            write_head(&[BREAKABLE], &[def.bonds.as_bytes()], sink);
+            def.body.write(sink);
+            def.pieces.write(sink);
+            def.user_data.write(sink);
         }
         _ => sink(&[u8::MAX]),
     }

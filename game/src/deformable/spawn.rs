@@ -16,6 +16,7 @@ impl Site {
         match &mut def {
             DeformableDef::Soft(soft) => soft.pose.position += self.offset,
             DeformableDef::Loop(_, origin) => *origin += self.offset,
+            DeformableDef::Breakable(whole) => whole.body = self.body(whole.body.index()),
             _ => {}
         }
         def

@@ -86,7 +86,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         self.drive(input);
         let report = match self.level().contact_rules().len() {
             0 => self.world.step(),
-            _ => self.world.step_with(&mut Referee(&self.layout)),
+            _ => self.world.step_with(&mut Referee(&self.layout, &self.site)),
         };
         let player = self.player_body().map(|body| body.position());
         self.conclude_step(self.rules.judge(self.progress.steps + 1, player));

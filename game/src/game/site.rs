@@ -7,12 +7,14 @@ use truestep::{
 
 /// Where a level was built, and the handles that it got.
 ///
-/// A game uses no slot of any pool twice, so the handles of a pool differ only in their index: their
+/// A level uses no slot of any pool twice, so its handles of a pool differ only in their index: their
 /// low bits. Each number here is a pool's first handle, or zero if it has none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Site {
     pub offset: Vec3,
     pub bodies: u64,
+    /// How many bodies it starts with.
+    pub slots: u32,
     pub joints: u64,
     pub fields: u64,
     pub geometries: u64,

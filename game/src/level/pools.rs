@@ -1,6 +1,9 @@
 //! How large a level's pools should be, on a chip and on a host.
 
-use truestep::{BodyKind, Capacity, Freedom, JointDef, Shape, limits};
+use truestep::{
+    BodyDef, BodyKind, BreakableDef, Capacity, Compound, DeformableDef, Freedom, JointDef, Shape,
+    limits,
+};
 
 use super::records::vehicle_slots;
 use super::{Level, StoredGeometry};
@@ -175,7 +178,29 @@ impl Census {
         for def in (0..level.deformable_count()).filter_map(|index| level.deformable(index)) {
             self.deformable_bytes = self.deformable_bytes.saturating_add(def.bytes_needed());
             self.geometries += u64::from(deformable::tables(&def));
+            if deformable::FRACTURE
+                && let DeformableDef::Breakable(def) = def
+            {
+                self.count_pieces(level, &def);
+            }
         }
+    }
+
+    /// Makes room for it to break all the way. One that has no compound is refused when the game starts.
+    fn count_pieces(&mut self, level: &Level<'_>, def: &BreakableDef<'_>) {
+        let Some((body, compound)) = compound_body(level, def.body.index()) else {
+            return;
+        };
+        let fragments = u64::from(compound.child_count()) - 1;
+        if body.kind == BodyKind::Static && self.fixed > 0 {
+            self.fixed -= 1;
+            self.moving += 1;
+        }
+        self.moving += fragments;
+        self.with_geometry += fragments;
+        self.geometries += fragments + 2;
+        self.geometry_bytes += BreakableDef::geometry_bytes_needed(&compound) as u64;
+        self.has_events = true;
     }
 
     fn count_actions(&mut self, level: &Level<'_>) {
@@ -232,6 +257,25 @@ impl Census {
             .geometry_bytes(chosen.geometry_bytes.unwrap_or(geometry_bytes))
             .deformable_bytes(chosen.deformable_bytes.unwrap_or(self.deformable_bytes))
     }
+}
+
+/// The body in a slot, if its shape is a compound.
+fn compound_body<'a>(level: &Level<'a>, slot: u32) -> Option<(BodyDef, Compound<'a>)> {
+    let mut place = Place::START;
+    let mut bodies = (0..).map_while(|index| level.next_body(index, &mut place));
+    let body = bodies.nth(slot.checked_sub(level.terrain().is_some().into())? as usize)?;
+    let Shape::Geometry(id) = body.shape else {
+        return None;
+    };
+    let stored = match level.geometry(id.index())? {
+        StoredGeometry::Copy { original } => level.geometry(original)?,
+        baked @ StoredGeometry::Baked { .. } => baked,
+    };
+    let StoredGeometry::Baked { start, .. } = stored else {
+        return None;
+    };
+    let bytes = level.bytes().get(level.geometry_offset(start)..)?;
+    Some((body, Compound::new(bytes).ok()?))
 }
 
 /// One for each axis that is not free, each motor and the cone.

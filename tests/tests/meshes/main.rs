@@ -3,6 +3,7 @@
 mod chaos;
 mod data;
 mod editing;
+mod fracture;
 mod matrix;
 mod models;
 mod moving;

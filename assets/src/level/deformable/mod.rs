@@ -13,11 +13,13 @@ mod tie;
 mod web;
 
 use truestep::{
-    Capacity, DeformableDef, DeformableError, DeformableId, Error, Vec3, World, WorldDef, limits,
+    BreakableDef, Capacity, DeformableDef, DeformableError, DeformableId, Error, Vec3, World,
+    WorldDef, limits,
 };
-use truestep_game::Tie;
 use truestep_game::art::SoftSkin;
+use truestep_game::{Level, Tie};
 
+use super::shape::Pieces;
 use super::{Names, Scene, engine};
 use crate::error::{BakeError, Result};
 use crate::source::{Allowed, Table, Value};
@@ -95,6 +97,8 @@ pub(super) enum Thing {
     Fluid(Fluid),
     /// A flipbook's bytes, and where its origin is.
     Loop(Vec<u8>, Vec3),
+    /// The slot of a body, and what it breaks into.
+    Breakable(u32, Pieces),
 }
 
 impl Thing {
@@ -103,6 +107,9 @@ impl Thing {
             Self::Web(web) => web.def().into(),
             Self::Fluid(fluid) => fluid.def().into(),
             Self::Loop(bytes, origin) => flipbook::def(bytes, *origin),
+            Self::Breakable(slot, Pieces { count, bonds, .. }) => {
+                BreakableDef::new(Level::body_handle(*slot), *count, bonds).into()
+            }
         }
     }
 }

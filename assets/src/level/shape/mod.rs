@@ -4,6 +4,7 @@ mod compound;
 #[cfg(feature = "decomposition")]
 mod decomposition;
 mod distance_field;
+mod pieces;
 mod surface;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use super::models::Models;
 use crate::error::Result;
 use crate::model::Model;
 use crate::source::{Table, Value};
+pub(super) use pieces::Pieces;
 
 /// A shape that is in no level yet.
 pub(super) enum Built {

@@ -2,6 +2,7 @@
 
 mod arena;
 mod changes;
+mod fracture;
 mod holds;
 mod rest;
 mod step;
@@ -13,13 +14,13 @@ use self::arena::{Bench, Shelf};
 use super::World;
 use super::store::{Store, View};
 use crate::carve::{take, take_mut};
-use crate::features::{CLOTH, FLUIDS, STRUCTURES, WEBS};
+use crate::features::{CLOTH, FLUIDS, FRACTURE, STRUCTURES, WEBS};
 use crate::soft::fluid::FluidRef;
 use crate::soft::web::WebRef;
-use crate::soft::{Entry, Kind, LoopHead, Sizes};
+use crate::soft::{BreakableRef, Entry, Kind, LoopHead, Sizes};
 use crate::{
-    ClothLoop, Deformable, DeformableDef, DeformableError, DeformableId, Error, Flipbook, Fluid,
-    GeometryError, GeometryId, Soft,
+    Breakable, ClothLoop, Deformable, DeformableDef, DeformableError, DeformableId, Error,
+    Flipbook, Fluid, GeometryError, GeometryId, Soft,
 };
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
@@ -156,6 +157,9 @@ impl<'a> View<'a> {
                     self.header.timing.rate,
                 ))
             }
+            Kind::BREAKABLE if FRACTURE => {
+                Deformable::Breakable(Breakable(BreakableRef::new(state)))
+            }
             _ => return None,
         })
     }
@@ -189,6 +193,10 @@ impl Store<'_> {
                     take_mut(&mut room, 1)[0] = LoopHead { origin, table };
                     Ok(LoopHead::SIZES)
                 })
+            }
+            DeformableDef::Breakable(def) if FRACTURE => {
+                let thing = (Kind::BREAKABLE, def.sizes(), def.user_data);
+                self.add_thing(thing, &mut |world, room| world.build_breakable(def, room))
             }
             // Its own check has refused it.
             _ => Err(Error::FeatureOff("of this kind of thing")),

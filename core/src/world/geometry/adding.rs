@@ -13,6 +13,8 @@ use crate::{
 
 /// Writes geometry to the start of a buffer, and returns its length.
 type Builder<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<usize, Error>;
+/// The same, from a compound.
+type Deriver<'a> = &'a dyn Fn(Compound<'_>, &mut [u8]) -> Result<usize, Error>;
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Names geometry that starts at byte `offset` of the read-only bytes, for
@@ -201,6 +203,29 @@ impl Store<'_> {
             crate::geometry::bytes::room(out, bytes.len())?.copy_from_slice(bytes);
             Ok(bytes.len())
         })
+    }
+
+    /// Whether so many more geometries fit, with so many bytes in all.
+    pub(in crate::world) fn has_room_for_geometry(&self, count: usize, bytes: usize) -> bool {
+        let table = &self.header.geometry;
+        table.slots.live as usize + count <= self.geometries.len()
+            && bytes <= self.arena.len() - table.bytes as usize
+    }
+
+    /// Builds a geometry from a compound of this world.
+    pub(in crate::world) fn derive_geometry(
+        &mut self,
+        from: GeometryId,
+        kind: Kind,
+        build: Deriver<'_>,
+    ) -> Result<GeometryId, Error> {
+        let entry = *self.shapes().entry(from)?;
+        let (used, free) = self.arena.split_at_mut(self.header.geometry.bytes as usize);
+        let Some(Geometry::Compound(compound)) = entry.view(used, self.baked) else {
+            return Err(Error::WrongShape("a compound"));
+        };
+        let written = build(compound, free);
+        self.build_geometry(kind, &mut |_| written)
     }
 
     /// The free part of the arena is not state, so a builder that fails there has changed nothing.

@@ -4,6 +4,7 @@ mod build;
 mod flag;
 mod geometry;
 mod jeep;
+mod nodes;
 mod render_mesh;
 mod round;
 
@@ -16,6 +17,7 @@ use build::Builder;
 pub(crate) use build::along;
 pub(crate) use geometry::paint;
 pub(crate) use jeep::RIM;
+pub(crate) use nodes::Sketch;
 pub(crate) use render_mesh::{Corner, sphere_of};
 
 /// A shape in a frame of its own. Round ones turn about y.
@@ -75,6 +77,14 @@ pub enum Model<'a> {
     DistanceField(DistanceField<'a>),
     /// A level's render mesh, in metres. Its clusters have the textures, which its faces lack.
     Render(RenderMesh<'a>),
+    /// Something whose shape changes from frame to frame, such as a cloth or a fluid, in metres.
+    Faces(&'a dyn Faces),
+}
+
+/// A model that makes its own faces. A program that has no such thing links none of their code.
+pub trait Faces: core::fmt::Debug + Sync {
+    /// As [`Model::faces`].
+    fn faces(&self, pixels: f32, visit: &mut dyn FnMut(&Face));
 }
 
 /// A quadrilateral. The last two corners of a triangle coincide.
@@ -136,6 +146,7 @@ impl Model<'_> {
             Self::Mesh(mesh) => geometry::mesh(builder, mesh),
             Self::DistanceField(field) => geometry::distance_field(builder, field),
             Self::Render(mesh) => render_mesh::faces(builder, mesh),
+            Self::Faces(own) => own.faces(pixels, visit),
         }
     }
 }

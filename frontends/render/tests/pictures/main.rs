@@ -2,6 +2,7 @@
 
 mod art;
 mod camera;
+mod deformables;
 mod hud;
 mod models;
 mod raster;
