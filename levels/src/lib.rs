@@ -104,13 +104,23 @@ pub static DEPOT: BuiltIn = built_in!("depot", 5);
 /// A character, with steps, a lift and a flag to walk to.
 pub static COURTYARD: BuiltIn = built_in!("courtyard");
 
+/// A flag in the wind, a recorded one, a lamp on a rope and a sheet that tears.
+pub static BUNTING: BuiltIn = built_in!("bunting", 3);
+
+/// Soft bodies in a stack, clay that keeps a dent, and a balloon.
+pub static JELLY: BuiltIn = built_in!("jelly", 3);
+
+/// A fluid with an emitter and a drain, and a ball that floats in it.
+pub static SPRING: BuiltIn = built_in!("spring", 3);
+
 /// A ball that goes through a wall, and a block that breaks on the floor.
 pub static SHATTER: BuiltIn = built_in!("shatter", 3);
 
 /// Every built-in level. The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 9] = [
-        &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD, &SHATTER,
+    static ALL: [&BuiltIn; 12] = [
+        &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD, &BUNTING,
+        &JELLY, &SPRING, &SHATTER,
     ];
     &ALL
 }

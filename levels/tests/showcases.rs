@@ -3,9 +3,11 @@
 mod support;
 
 use support::{TestGame, body, start};
-use truestep::{Axis, BodyKind, Event, Geometry, Real, Shape, Vec3};
+use truestep::{Axis, BodyKind, Deformable, Event, Geometry, Real, Shape, Soft, Vec3};
 use truestep_game::{Input, Outcome, Reading, Replay};
-use truestep_levels::{CLOCKWORK, COURTYARD, DEPOT, HARBOUR, QUARRY, TOYBOX};
+use truestep_levels::{
+    BUNTING, CLOCKWORK, COURTYARD, DEPOT, HARBOUR, JELLY, QUARRY, SPRING, TOYBOX,
+};
 
 const G: f64 = 9.81;
 
@@ -324,4 +326,81 @@ fn courtyard_is_won_by_way_of_the_crate_the_walkway_and_the_lift() {
     assert_near(farthest, 6.0 + 1.5 * 2.0, 0.001);
     assert_near(at(&game, "hero")[1], 3.175 + 0.9, 0.02);
     assert!(at(&game, "crate")[0] > 2.1);
+}
+
+fn deformable<'a>(game: &'a TestGame, name: &str) -> Deformable<'a> {
+    let index = (0..game.level().deformable_count())
+        .find(|&index| game.level().deformable_name(index as usize) == Some(name));
+    game.deformable(index.unwrap()).unwrap()
+}
+
+fn soft<'a>(game: &'a TestGame, name: &str) -> Soft<'a> {
+    match deformable(game, name) {
+        Deformable::Soft(soft) => soft,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn bunting_flies_its_flags_holds_its_lamp_and_tears_its_sheet() {
+    let mut game = start(&BUNTING);
+    let mut tips = [const { Vec::new() }; 2];
+    run_to(&mut game, 1.5);
+    watch_until(&mut game, 3.0, |game| {
+        let Deformable::Loop(recorded) = deformable(game, "recorded flag") else {
+            panic!("it is a loop");
+        };
+        let corners = [soft(game, "flag").position(23), recorded.position(69)];
+        for ((tips, corner), pole) in tips.iter_mut().zip(corners).zip([-1.8, 0.5]) {
+            let [x, _, z] = floats(corner.unwrap());
+            assert!(x - pole > 0.6, "it hangs limp: {x}");
+            tips.push(z);
+        }
+        // A metre of cord, and the lamp's radius.
+        let [x, y, _] = at(game, "lamp");
+        assert_near((x + 1.5).hypot(y - 2.0), 1.15, 0.01);
+    });
+    for mut tips in tips {
+        tips.sort_by(f64::total_cmp);
+        assert!(tips[tips.len() - 1] - tips[0] > 0.05, "it does not flutter");
+    }
+    assert!(soft(&game, "sheet").torn_threads() > 0 && soft(&game, "flag").torn_threads() == 0);
+    assert_near(at(&game, "stone")[1], 0.2, 0.025);
+}
+
+#[test]
+fn jelly_stacks_dents_and_stays_blown_up() {
+    let mut game = start(&JELLY);
+    run_to(&mut game, 3.0);
+    let [lime, cherry, clay, balloon] = ["lime", "cherry", "clay", "balloon"].map(|name| {
+        let bounds = soft(&game, name).bounds();
+        [bounds.low, bounds.high].map(|corner| floats(corner)[1])
+    });
+    assert_near(cherry[0], lime[1], 0.015);
+    // Its own weight shortens it by rho g L^2 / 2E, and a little less where friction holds its foot.
+    assert_near(
+        0.5 - (cherry[1] - cherry[0]),
+        1000.0 * G * 0.25 / 6e4,
+        0.015,
+    );
+    // Its own weight would take about a centimetre.
+    assert!(clay[1] - clay[0] < 0.5, "{clay:?}");
+    assert_near(balloon[1] - balloon[0], 0.7, 0.07);
+}
+
+#[test]
+fn spring_fills_to_its_overflow_and_floats_its_ball() {
+    let mut game = start(&SPRING);
+    run_to(&mut game, 3.0);
+    let Deformable::Fluid(water) = deformable(&game, "water") else {
+        panic!("it is a fluid");
+    };
+    // The spout has added 48 to the first 60, and there is room for 96.
+    assert!((70..90).contains(&water.node_count()), "{water:?}");
+    let is_inside = |[x, y, z]: [f64; 3]| x.abs() < 0.45 && y > 0.0 && z.abs() < 0.375;
+    assert!(water.positions().map(floats).all(is_inside));
+    // At 0.4 of water's density, a ball's centre is 0.134 of its radius above the surface.
+    let displaced = 0.4 * 4.0 / 3.0 * std::f64::consts::PI * 0.18_f64.powi(3);
+    let level = (f64::from(water.node_count()) * 0.15_f64.powi(3) + displaced) / (0.9 * 0.75);
+    assert_near(at(&game, "ball")[1], level + 0.134 * 0.18, 0.15 / 2.0);
 }

@@ -1,7 +1,9 @@
 //! A cloth's `loop`: its motion is recorded while the level is baked, and stored in its place.
 
+use std::thread;
+
 use truestep::{Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real};
-use truestep_game::{Game, Input, Level};
+use truestep_game::{Game, GameError, Input, Level};
 
 use super::{Deformables, Thing};
 use crate::error::Result;
@@ -17,6 +19,8 @@ const LONGEST: Real = real!(60);
 const FADE: u32 = 3;
 /// Of nodes in all frames. It takes 48 MiB.
 const MOST_POINTS: u64 = 1 << 23;
+/// A build script is not optimized, and a step of cloth then takes more stack than Windows gives a program.
+const STACK: usize = 32 << 20;
 
 /// When a loop is recorded, in steps.
 #[derive(Clone, Copy)]
@@ -72,6 +76,7 @@ impl Cycle {
     }
 }
 
+#[derive(Clone)]
 struct Recording {
     index: u32,
     cycle: Cycle,
@@ -80,6 +85,7 @@ struct Recording {
     columns: Option<u32>,
     points: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
+    is_cut_short: bool,
 }
 
 /// Plays the level in `baked`, and puts a flipbook in place of each cloth that asks for one. Returns whether any did.
@@ -88,29 +94,58 @@ pub(in crate::level) fn record_loops(
     root: &Table<'_>,
     all: &mut Deformables<'_>,
 ) -> Result<bool> {
-    let mut recordings = recordings(all)?;
-    let Some(last) = recordings
-        .iter()
-        .map(|recording| recording.cycle.last_step())
-        .max()
-    else {
+    let blank = recordings(all)?;
+    if blank.is_empty() {
         return Ok(false);
-    };
-    let capacity = Level::parse(baked)
-        .map_err(|error| root.file_error(error))?
-        .host_capacity();
-    let mut game = Game::new(baked, capacity, vec![0; capacity.words()])
-        .map_err(|error| root.file_error(error))?;
-    for step in 0..=last {
-        root.log()
-            .progress("recording a loop", f64::from(step) / f64::from(last));
+    }
+    root.log().progress("recording loops", 0.0);
+    let recordings = with_room(&|| record(baked, blank.clone()));
+    for recording in recordings.map_err(|error| root.file_error(error))? {
+        let (index, origin) = (recording.index, recording.origin);
+        let key = all.names.table(index).require("loop")?;
+        if recording.is_cut_short {
+            return Err(key.refuse("an action removes the cloth before that is recorded"));
+        }
+        let bytes = recording
+            .build()
+            .map_err(|error| key.refuse(format_args!("as it is recorded, {error}")))?;
+        all.things[index as usize] = Thing::Loop(bytes, origin);
+    }
+    Ok(true)
+}
+
+/// Does `work` on a thread with a large stack, where there are threads.
+fn with_room<T: Send>(work: &(dyn Fn() -> T + Sync)) -> T {
+    thread::scope(|scope| {
+        match thread::Builder::new()
+            .stack_size(STACK)
+            .spawn_scoped(scope, work)
+        {
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => work(),
+        }
+    })
+}
+
+fn record(
+    baked: &[u8],
+    mut recordings: Vec<Recording>,
+) -> std::result::Result<Vec<Recording>, GameError> {
+    let capacity = Level::parse(baked)?.host_capacity();
+    let mut game = Game::new(baked, capacity, vec![0; capacity.words()])?;
+    let ends = recordings
+        .iter()
+        .map(|recording| recording.cycle.last_step());
+    for step in 0..=ends.max().unwrap_or(0) {
         for recording in recordings
             .iter_mut()
             .filter(|recording| recording.cycle.takes(step))
         {
             let Some(Deformable::Soft(cloth)) = game.deformable(recording.index) else {
-                let key = all.names.table(recording.index).require("loop")?;
-                return Err(key.refuse("an action removes the cloth before that is recorded"));
+                recording.is_cut_short = true;
+                continue;
             };
             recording
                 .points
@@ -119,15 +154,7 @@ pub(in crate::level) fn record_loops(
         }
         game.step(Input::NONE);
     }
-    for recording in recordings {
-        let (index, origin) = (recording.index, recording.origin);
-        let key = all.names.table(index).require("loop")?;
-        let bytes = recording
-            .build()
-            .map_err(|error| key.refuse(format_args!("as it is recorded, {error}")))?;
-        all.things[index as usize] = Thing::Loop(bytes, origin);
-    }
-    Ok(true)
+    Ok(recordings)
 }
 
 fn recordings(all: &Deformables<'_>) -> Result<Vec<Recording>> {
@@ -150,6 +177,7 @@ fn recordings(all: &Deformables<'_>) -> Result<Vec<Recording>> {
             columns: web.nodes.columns,
             points: Vec::new(),
             triangles: Vec::new(),
+            is_cut_short: false,
         });
     }
     Ok(recordings)
