@@ -6,7 +6,7 @@ use support::{TestGame, body, start};
 use truestep::{Axis, BodyKind, Deformable, Event, Geometry, Real, Shape, Soft, Vec3};
 use truestep_game::{Input, Outcome, Reading, Replay};
 use truestep_levels::{
-    BUNTING, CLOCKWORK, COURTYARD, DEPOT, HARBOUR, JELLY, QUARRY, SPRING, TOYBOX,
+    BUNTING, CLOCKWORK, COURTYARD, DEPOT, HARBOUR, JELLY, QUARRY, SHATTER, SPRING, TOYBOX,
 };
 
 const G: f64 = 9.81;
@@ -403,4 +403,20 @@ fn spring_fills_to_its_overflow_and_floats_its_ball() {
     let displaced = 0.4 * 4.0 / 3.0 * std::f64::consts::PI * 0.18_f64.powi(3);
     let level = (f64::from(water.node_count()) * 0.15_f64.powi(3) + displaced) / (0.9 * 0.75);
     assert_near(at(&game, "ball")[1], level + 0.134 * 0.18, 0.15 / 2.0);
+}
+
+#[test]
+fn shatter_lets_its_ball_through_the_wall_and_loses_no_mass() {
+    let mut game = start(&SHATTER);
+    run_to(&mut game, 3.0);
+    assert!(at(&game, "ball")[2] > 1.0);
+    assert_eq!(body(&game, "wall").kind(), BodyKind::Static);
+    let pieces_of = |slot| {
+        let bodies = game.world().bodies();
+        let own = bodies.filter(|body| game.source_of(body.id()) == Some(slot));
+        own.map(|body| body.mass().to_num()).collect::<Vec<f64>>()
+    };
+    let (wall, block) = (pieces_of(1), pieces_of(3));
+    assert!(wall.len() >= 4 && block.len() >= 2, "{wall:?} {block:?}");
+    assert_near(block.iter().sum::<f64>(), 125.0, 1e-4);
 }

@@ -60,9 +60,9 @@ fn the_ground_holds_a_static_body_by_the_area_of_its_lowest_face() {
         let feet = (breakable(&game).bonds()).filter(|bond| bond.pieces[1] == Bond::GROUND);
         feet.map(|bond| bond.strength.to_num::<f64>()).sum::<f64>()
     };
-    assert!((wall("kind = 'static'") - 50.0).abs() < 0.01);
+    assert!((wall("kind = 'static'") - 4.0 * 50.0).abs() < 0.01);
     let on_end = "kind = 'static'\nrotation = { axis = [0, 0, 1], degrees = 90 }";
-    assert!((wall(on_end) - 25.0).abs() < 0.01);
+    assert!((wall(on_end) - 4.0 * 25.0).abs() < 0.01);
     assert_eq!(wall(""), 0.0);
 }
 

@@ -180,10 +180,10 @@ fn frame<M: Block, B: AsRef<[u8]>>(
         centre = to_float(last.subject - anchor).lerp(centre, ease);
     }
     // A lone body is given room, so that it is seen to move against its surroundings.
-    let reach =
-        |(at, radius): (Vec3, f32)| (at.distance(centre) + radius).max(4.0 * radius.min(1.0));
+    let rooms = bodies().map(|(_, radius)| 4.0 * radius.min(1.0));
     let radius = spheres()
-        .map(reach)
+        .map(|(at, radius)| at.distance(centre) + radius)
+        .chain(rooms)
         .reduce(f32::max)
         .unwrap_or(2.0 * MAX_PROP_RADIUS);
     Shot {

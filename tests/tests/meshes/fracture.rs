@@ -108,6 +108,27 @@ fn a_break_keeps_mass_momentum_and_angular_momentum_and_adds_no_energy() {
     }
 }
 
+#[test]
+fn a_ring_that_breaks_shields_the_next_from_half_of_what_it_could_not_bear() {
+    // Of 32 N s the first bond bears 8, so the second feels 8 + 12.
+    for (strength, expected) in [(19.5, 3), (20.5, 2)] {
+        let mut scene = space(ROOMY);
+        let shape = bricks(&mut scene, &[0.0, 0.2, 0.4].map(|y| v(0, -y, 0)));
+        let body = scene.add(BodyDef::fixed(shape));
+        let bonds = [
+            Bond::new(0, 1, r(8)),
+            Bond::new(1, 2, r(strength)),
+            Bond::to_ground(2, r(99)),
+        ];
+        let id = scene
+            .world
+            .add_deformable(BreakableDef::new(body, 3, &bonds));
+        shoot(&mut scene, 4.0);
+        scene.step();
+        assert_eq!(groups(&scene, id.unwrap()), expected, "{strength}");
+    }
+}
+
 /// Three by three static bricks across x, of which the lowest are bonded to the ground.
 fn wall(scene: &mut Scene, strength: f64) -> (BodyId, DeformableId) {
     let place = |index: u32| {

@@ -25,6 +25,9 @@ const LEAST_SHARE: f64 = 0.002;
 /// A face stands on the ground if its normal points down within this much of the one that does so most.
 const FOOT_SLACK: Real = real!(0.05);
 
+/// The ground's glue is this many times as strong, so that a wall is holed before it is uprooted.
+const FOOTING: f64 = 4.0;
+
 /// A shape that was cut.
 pub(in crate::level) struct Pieces {
     pub shape: Shape,
@@ -205,7 +208,7 @@ fn bonds(cells: &[Polyhedron], feet: &[bool], strength: f64) -> Vec<Bond> {
             }
         }
         if footprint > 0.0 {
-            bonds.push(Bond::to_ground(piece, over(footprint)));
+            bonds.push(Bond::to_ground(piece, over(FOOTING * footprint)));
         }
     }
     bonds

@@ -2,7 +2,7 @@
 //!
 //! Ring *k* is the pieces that are *k* bonds from the one that was hit. For the body to move as one, the bonds that
 //! lead out of a ring must pass on the impulse J × (mass beyond) / (whole mass). A body that is held passes all of J,
-//! and the bonds to the ground within the ring help to bear it.
+//! and the bonds to the ground within the ring help to bear it. A ring that breaks shields those beyond.
 
 use super::{Bond, BreakableMut};
 use crate::Real;
@@ -10,6 +10,10 @@ use crate::math::mul_div;
 
 /// The label of a piece that has none.
 const APART: u16 = u16::MAX;
+
+/// A ring that breaks passes on what it bears, and the rest over this. If it passed all, a bullet would topple a wall;
+/// if none, no blow would take out more than one piece.
+const SHIELDING: i64 = 2;
 
 /// The groups that a body's pieces make without the doomed bonds. They are labelled from 0.
 #[derive(Clone, Copy)]
@@ -43,7 +47,7 @@ impl BreakableMut<'_> {
     }
 
     /// Follows a blow outwards, and returns as much of it as every ring bears.
-    fn spread(&mut self, hit: usize, impulse: Real, is_held: bool) -> Real {
+    fn spread(&mut self, hit: usize, mut impulse: Real, is_held: bool) -> Real {
         let body = self.shards[hit].body;
         let whole = self.weight_of(|piece| self.shards[piece].body == body);
         let (mut beyond, mut borne) = (whole, impulse);
@@ -62,6 +66,7 @@ impl BreakableMut<'_> {
             };
             if strength > 0 && impulse > bears {
                 borne = borne.min(bears);
+                impulse = bears + (impulse - bears) / SHIELDING;
                 self.doom_ring(ring, is_held);
             }
         }
