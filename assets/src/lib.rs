@@ -16,6 +16,7 @@
 //! ```
 
 mod art;
+mod elastic;
 mod error;
 mod files;
 mod heightmap;

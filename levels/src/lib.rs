@@ -116,11 +116,14 @@ pub static SPRING: BuiltIn = built_in!("spring", 3);
 /// A ball that goes through a wall, and a block that breaks on the floor.
 pub static SHATTER: BuiltIn = built_in!("shatter", 3);
 
+/// A truss bridge that a ball crosses, and an elastic beam.
+pub static GIRDER: BuiltIn = built_in!("girder", 3);
+
 /// Every built-in level. The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 12] = [
+    static ALL: [&BuiltIn; 13] = [
         &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD, &BUNTING,
-        &JELLY, &SPRING, &SHATTER,
+        &JELLY, &SPRING, &SHATTER, &GIRDER,
     ];
     &ALL
 }

@@ -6,7 +6,7 @@ use support::{TestGame, body, start};
 use truestep::{Axis, BodyKind, Deformable, Event, Geometry, Real, Shape, Soft, Vec3};
 use truestep_game::{Input, Outcome, Reading, Replay};
 use truestep_levels::{
-    BUNTING, CLOCKWORK, COURTYARD, DEPOT, HARBOUR, JELLY, QUARRY, SHATTER, SPRING, TOYBOX,
+    BUNTING, CLOCKWORK, COURTYARD, DEPOT, GIRDER, HARBOUR, JELLY, QUARRY, SHATTER, SPRING, TOYBOX,
 };
 
 const G: f64 = 9.81;
@@ -419,4 +419,28 @@ fn shatter_lets_its_ball_through_the_wall_and_loses_no_mass() {
     let (wall, block) = (pieces_of(1), pieces_of(3));
     assert!(wall.len() >= 4 && block.len() >= 2, "{wall:?} {block:?}");
     assert_near(block.iter().sum::<f64>(), 125.0, 1e-4);
+}
+
+#[test]
+fn the_girders_supports_carry_the_ball_by_the_lever_rule() {
+    let mut game = start(&GIRDER);
+    run_to(&mut game, 2.0);
+    let upward = |game: &TestGame, index, is_counted: fn(u32) -> bool| {
+        let Some(Deformable::Structure(structure)) = game.deformable(index) else {
+            panic!("{index} is no structure");
+        };
+        let counted = structure.reactions().filter(|&(node, _)| is_counted(node));
+        counted.map(|(_, force)| floats(force)[1]).sum::<f64>()
+    };
+    let (weight, [x, y, _]) = (400.0 * G, at(&game, "ball"));
+    let east = upward(&game, 0, |node| matches!(node, 4 | 9));
+    assert!((upward(&game, 0, |_| true) / weight - 1.0).abs() < 0.03);
+    // The deck takes up a moving load a little late.
+    assert!(
+        (east / weight - (x + 3.0) / 6.0).abs() < 0.08,
+        "{east} N at {x}"
+    );
+    assert!((0.001..0.01).contains(&(1.15 - y)), "the ball is at {y}");
+    let beam = 7850.0 * 2.8 * 0.32 * 0.4 * G + 30_000.0;
+    assert!((upward(&game, 1, |_| true) - beam).abs() < 0.1);
 }

@@ -56,6 +56,8 @@ const KEYS: &[&str] = &[
     "soft",
     "link",
     "fluid",
+    "truss",
+    "solid",
     "action",
     "probe",
     "input",

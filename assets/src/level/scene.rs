@@ -19,7 +19,7 @@ pub(super) struct Scene<'a> {
     pub world: WorldDef,
     pub shapes: Shapes<'a>,
     pub terrain: Option<Terrain>,
-    /// By slot: the terrain, the bodies, those that are scattered and the characters. Plain terrain has a plane for its shape.
+    /// By slot: the terrain, the bodies, those that are scattered, the characters and the decks. Plain terrain has a plane for its shape.
     pub bodies: Vec<BodyDef>,
     /// For each slot that may have a `look`: how many times as large it is as its table says.
     pub sizes: BTreeMap<u32, Real>,
@@ -109,6 +109,7 @@ impl<'a> Scene<'a> {
             self.add_body(&table, body, "")?;
             self.characters.push(def);
         }
+        deformable::structure::read(root, self)?;
         for table in root.tables("vehicle")? {
             let vehicle = Vehicle::read(&table, self.terrain.as_ref())?;
             self.slots.add(&table, LevelDef::slots_of(&vehicle.def()))?;
@@ -119,7 +120,12 @@ impl<'a> Scene<'a> {
     }
 
     /// `suffix` follows its name.
-    fn add_body(&mut self, table: &Table<'a>, body: BodyDef, suffix: &str) -> Result<()> {
+    pub(super) fn add_body(
+        &mut self,
+        table: &Table<'a>,
+        body: BodyDef,
+        suffix: &str,
+    ) -> Result<()> {
         let slot = self.slots.add_as(table, 1, suffix)?;
         self.slots
             .set_colour(slot, self.shapes.materials.finish_of(table)?.colour);

@@ -61,6 +61,18 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The same for one that may be too large or too small for a `Real`. Every host rounds it alike.
+    pub(crate) fn float(&self, allowed: Allowed<'_, f64>) -> Result<f64> {
+        self.number()?;
+        let number = match self.value.get_ref() {
+            DeValue::Float(number) => number.as_str().replace('_', "").parse().ok(),
+            other => (other.as_integer())
+                .and_then(|whole| i64::from_str_radix(whole.as_str(), whole.radix()).ok())
+                .map(|whole| whole as f64),
+        };
+        (number.filter(|number| allowed.0.contains(number))).ok_or_else(|| self.refuse(allowed))
+    }
+
     /// A whole number that must lie in a range.
     pub(crate) fn count(&self, allowed: Allowed<'_, u32>) -> Result<u32> {
         let number = self.number()?;

@@ -1,5 +1,6 @@
 //! Each key of a shape, a joint, a field, an action or a probe reaches the engine.
 
+mod decks;
 mod decomposition;
 mod deformables;
 mod fracture;
@@ -10,6 +11,7 @@ mod mistakes;
 mod scatter;
 mod shapes;
 mod soft_bodies;
+mod structures;
 #[path = "../support/mod.rs"]
 mod support;
 

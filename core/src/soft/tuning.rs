@@ -39,11 +39,17 @@ pub const SAME_PLANE: Unit = fx!(0.9975);
 /// threshold, because a slack rope swings slowly, and would freeze on its way.
 pub const SLEEP_SPEED: Speed = fx!(0.005);
 
-/// How many times slower than its stability allows a deck takes up a change of load. Less makes bodies ring.
-pub const DECK_LAG: i32 = 3;
+/// A deck takes up a change of load so many times slower than a body's inertia allows, or as many times as there
+/// are substeps if that is more: those stiffen contacts, and a box would rock from corner to corner.
+pub const LEAST_DECK_LAG: i32 = 2;
 /// What is left of a change is taken at once if it would move the deck by less than this, in metres.
 pub const DECK_SNAP: Real = real!(0.00001);
-/// A deck's mesh is moved when a vertex is this far from its node, in metres. Each move wakes what is on it.
-pub const DECK_SLACK: Real = real!(0.0002);
+/// A deck's mesh is moved when a vertex is this far from its node, in metres. A coarser step would throw a box's
+/// weight from corner to corner.
+pub const DECK_SLACK: Real = real!(0.00002);
+/// What is on a deck is woken when a vertex is this far from where it last did that, in metres.
+pub const DECK_WAKING: Real = real!(0.0002);
+/// Once all on a deck sleep, it takes up the rest of their weight at once if that is under this share.
+pub const DECK_SHORTFALL: Real = real!(0.05);
 /// The farthest that a vertex follows its node along each axis, in metres, which keeps the mesh in range.
 pub const DECK_REACH: Real = real!(500);

@@ -301,7 +301,7 @@ impl Store<'_> {
     }
 
     /// The same when a mesh was only bent. Static bodies keep their pairs and contacts.
-    pub(super) fn bend_users_of(&mut self, id: GeometryId) {
+    pub(super) fn bend_users_of(&mut self, id: GeometryId, wakes: bool) {
         let Ok(collider) = self.shapes().collider_for(Shape::Geometry(id), false) else {
             return;
         };
@@ -312,7 +312,7 @@ impl Store<'_> {
             }
             if body.is_static() {
                 self.refit(index);
-                self.unsettle_pairs_of(index);
+                self.unsettle_pairs_of(index, wakes);
             } else {
                 self.rebuild(index, &|body| body.collider = collider);
             }

@@ -99,14 +99,16 @@ impl Store<'_> {
         }
     }
 
-    /// Has a body's pairs collided afresh in the next step, and wakes what it touches.
-    pub(super) fn unsettle_pairs_of(&mut self, index: BodyIx) {
+    /// Has a body's pairs collided afresh in the next step, and if it `wakes`, wakes what it touches.
+    pub(super) fn unsettle_pairs_of(&mut self, index: BodyIx, wakes: bool) {
         let mut pairs = PairsOf::new(index, self.bodies);
         while let Some(pair) = pairs.next(self.pairs) {
             if self.pairs[pair].is_settled == SETTLED {
                 self.pairs[pair].is_settled = INCOMPLETE;
             }
-            self.wake_touching(pair);
+            if wakes {
+                self.wake_touching(pair);
+            }
         }
     }
 

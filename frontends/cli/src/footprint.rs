@@ -116,6 +116,14 @@ fn deformables(level: &Level<'_>) -> Vec<Item> {
                 ": a fluid".into(),
                 "a `spacing` twice as wide takes an eighth; or lower its `contacts`",
             ),
+            DeformableDef::Structure(def) => (
+                format!(
+                    ": {} nodes, {} loadable",
+                    def.table.nodes().len(),
+                    def.table.loadable().len()
+                ),
+                "use fewer nodes, or set `loadable = \"none\"`",
+            ),
             DeformableDef::Loop(..) => (
                 ": a loop".into(),
                 "use fewer nodes or `seconds`, or raise `every`",

@@ -15,6 +15,7 @@ mod reading;
 mod report;
 mod run;
 mod size;
+mod solids;
 mod trace;
 mod verify;
 

@@ -180,10 +180,10 @@ fn name_or(name: Option<&str>, index: u32) -> Value {
     name.map_or(index.into(), Value::from)
 }
 
-fn number(value: Real) -> Value {
+pub fn number(value: Real) -> Value {
     value.to_num::<f64>().into()
 }
 
-fn vector(value: Vec3) -> Value {
+pub fn vector(value: Vec3) -> Value {
     value.to_array().map(number).to_vec().into()
 }

@@ -9,7 +9,7 @@ use truestep_levels::Driver;
 
 use crate::report::{self, Report};
 use crate::trace::Trace;
-use crate::{LEVEL_HELP, Result, console, particles, play, progress};
+use crate::{LEVEL_HELP, Result, console, particles, play, progress, solids};
 
 const DEFAULT_SECONDS: u64 = 10;
 /// The test driver gets this many seconds, and one for each metre of its route.
@@ -159,7 +159,7 @@ fn to_json(session: &Session, report: &Report) -> Value {
         "events": report.events(),
         "probes": report::probes(session.game()),
         "particles": particles::to_json(session.game()),
-        "solids": {},
+        "solids": solids::to_json(session.game()),
     })
 }
 
@@ -193,6 +193,7 @@ fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String 
         results
             .into_iter()
             .chain(particles::to_rows(game))
+            .chain(solids::to_rows(game))
             .chain(files),
     )
 }

@@ -227,7 +227,8 @@ impl Session {
 
     fn note(&self) -> Option<String> {
         // An empty source is a valid level, and more often an export that failed.
-        if self.game.world().bodies().next().is_none() {
+        if self.game.world().bodies().next().is_none() && self.game.level().deformable_count() == 0
+        {
             return Some(format!(
                 "{}: the level is empty",
                 self.level.label.display()

@@ -7,7 +7,7 @@ use truestep_game::art::SoftSkin;
 use crate::colour::{from_levels, hex};
 use crate::model::Sketch;
 use crate::view::{float, to_float};
-use crate::{Block, Colour, Face, Faces, Item, Model, Moment, Paint, Part, Solid, View};
+use crate::{Block, Colour, Face, Faces, Item, Model, Moment, Paint, Part, Solid, View, structure};
 
 /// For those that the level gives no colour.
 const ROPE: Colour = hex(0xb8925a);
@@ -34,6 +34,7 @@ pub(crate) fn bounding_sphere(thing: &Deformable<'_>) -> Option<(truestep::Vec3,
             (fluid.bounds(), float(fluid.radius()))
         }
         Deformable::Loop(cloth) => (cloth.bounds(), 0.0),
+        Deformable::Structure(own) => return Some(structure::bounding_sphere(own)),
         _ => return None,
     };
     let half = (bounds.high - bounds.low) * truestep::real!(0.5);
@@ -48,6 +49,10 @@ pub(crate) fn draw<M: Block, B: AsRef<[u8]>>(
     visit: &mut dyn FnMut(&Item<'_>),
 ) {
     for (id, thing) in moment.game.world().deformables() {
+        if let Deformable::Structure(own) = &thing {
+            structure::draw(own, moment.game.world(), view, visit);
+            continue;
+        }
         let Some((middle, radius)) = bounding_sphere(&thing) else {
             continue;
         };

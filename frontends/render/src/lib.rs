@@ -49,6 +49,7 @@ mod model;
 mod moment;
 mod raster;
 mod scene;
+mod structure;
 mod terrain;
 mod vehicle;
 mod view;

@@ -8,7 +8,7 @@ use crate::look::Look;
 use crate::model::paint;
 use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
-use crate::{PATTERN_PERIOD, Pattern, Setting, deformables, fittings, vehicle};
+use crate::{PATTERN_PERIOD, Pattern, Setting, deformables, fittings, structure, vehicle};
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
 const PALETTE: [Colour; 6] = [
@@ -222,7 +222,9 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
         if let Some(goal) = self.moment.game.goal() {
             self.flag(goal.position, visit);
         }
-        for body in world.bodies().filter(|body| body.vehicle().is_none()) {
+        let is_plain =
+            |body: &Body<'_>| body.vehicle().is_none() && !structure::is_deck(world, body);
+        for body in world.bodies().filter(is_plain) {
             self.body(&body, visit);
         }
         for joint in world.joints().filter(|joint| !joint.is_broken()) {

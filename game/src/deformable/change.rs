@@ -2,7 +2,7 @@
 
 use truestep::{Emitter, Error, Vec3};
 
-use super::{FLUIDS, IS_BUILT, WEBS};
+use super::{FLUIDS, IS_BUILT, STRUCTURES, WEBS};
 use crate::Game;
 use crate::wire::wire_enum;
 
@@ -20,6 +20,8 @@ pub enum DeformableChange {
     Emitter(u32, Emitter),
     /// Removes it.
     Remove,
+    /// Replaces the force on a node of a structure.
+    Load(u32, Vec3),
 }
 
 wire_enum!(DeformableChange, if IS_BUILT, {
@@ -28,6 +30,7 @@ wire_enum!(DeformableChange, if IS_BUILT, {
     2 => Release(node),
     3 => Emitter(index, emitter),
     4 => Remove,
+    5 => Load(node, force),
 });
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
@@ -48,6 +51,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 emitter.position += self.site.offset;
                 world.set_emitter(id, index, emitter)
             }
+            DeformableChange::Load(node, force) if STRUCTURES => world.set_load(id, node, force),
             DeformableChange::Remove if IS_BUILT => world.remove_deformable(id),
             _ => Err(Error::FeatureOff("of this kind of thing")),
         }

@@ -17,10 +17,10 @@ const CLOTH: bool = cfg!(feature = "cloth");
 const WEBS: bool = CLOTH || cfg!(feature = "soft-bodies");
 pub(crate) const FRACTURE: bool = cfg!(feature = "fracture");
 const FLUIDS: bool = cfg!(feature = "fluids");
+const STRUCTURES: bool = cfg!(feature = "structures");
 
 /// Whether this build has any kind. Every way into this module tests it, so that the linker can drop the rest.
-pub(crate) const IS_BUILT: bool =
-    WEBS || FLUIDS || cfg!(any(feature = "structures", feature = "fracture"));
+pub(crate) const IS_BUILT: bool = WEBS || FLUIDS || STRUCTURES || cfg!(feature = "fracture");
 
 /// Holds a node from step 0. Deformable things are named by their index in the [`LevelDef`](crate::LevelDef).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Tie {
 /// The geometry slots that its baked tables take.
 pub(crate) fn tables(def: &DeformableDef<'_>) -> u32 {
     match def {
-        DeformableDef::Loop(..) => 1,
+        DeformableDef::Loop(..) | DeformableDef::Structure(_) => 1,
         _ => 0,
     }
 }

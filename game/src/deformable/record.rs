@@ -1,11 +1,11 @@
 //! A definition as bytes: a code for its kind, its lists, and then its other fields.
 
 use truestep::{
-    BreakableDef, DeformableDef, Emitter, Flipbook, FluidDef, Lattice, Real, SoftDef, SoftForm,
-    Vec3,
+    BreakableDef, DeformableDef, Emitter, Flexibility, Flipbook, FluidDef, Lattice, Real, SoftDef,
+    SoftForm, StructureDef, Vec3,
 };
 
-use super::{CLOTH, FLUIDS, FRACTURE, WEBS};
+use super::{CLOTH, FLUIDS, FRACTURE, STRUCTURES, WEBS};
 use crate::wire::{
     self, Sink, Wire, read_bytes, read_items, wire_fields, wire_struct, write_bytes,
 };
@@ -13,6 +13,7 @@ use crate::wire::{
 const SOFT: u8 = 0;
 const FLUID: u8 = 1;
 const LOOP: u8 = 2;
+const STRUCTURE: u8 = 3;
 const BREAKABLE: u8 = 4;
 
 wire_fields!(SoftDef<'_>, from SoftDef::rope(&[], 0), {
@@ -48,6 +49,13 @@ pub(crate) fn read(mut record: &[u8]) -> Option<DeformableDef<'_>> {
             (def.emitters, def.drains) = lists;
             def.into()
         }
+        STRUCTURE if STRUCTURES => {
+            let mut def = StructureDef::new(Flexibility::new(read_bytes(bytes)?).ok()?);
+            def.loads = read_items(bytes)?;
+            (def.pose.position, def.pose.rotation) = (wire::read(bytes)?, wire::read(bytes)?);
+            (def.deck, def.user_data) = (wire::read(bytes)?, wire::read(bytes)?);
+            def.into()
+        }
         LOOP if CLOTH => {
             DeformableDef::Loop(Flipbook::new(read_bytes(bytes)?).ok()?, wire::read(bytes)?)
         }
@@ -76,6 +84,17 @@ pub(crate) fn write(def: &DeformableDef<'_>, sink: &mut Sink) {
                 sink,
             );
             def.write(sink);
+        }
+        DeformableDef::Structure(def) => {
+            write_head(
+                &[STRUCTURE],
+                &[def.table.as_bytes(), def.loads.as_bytes()],
+                sink,
+            );
+            def.pose.position.write(sink);
+            def.pose.rotation.write(sink);
+            def.deck.write(sink);
+            def.user_data.write(sink);
         }
         DeformableDef::Loop(book, origin) => {
             write_head(&[LOOP], &[book.as_bytes()], sink);

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use truestep::query::Bounds;
 use truestep::{DeformableDef, DeformableId, Emitter, Error, FluidDef, Items, limits};
 
-use super::{FLUIDS, Tie, WEBS};
+use super::{FLUIDS, STRUCTURES, Tie, WEBS};
 use crate::game::{Game, GameError, Item, Site};
 use crate::level::Level;
 use crate::wire::Place;
@@ -15,6 +15,10 @@ impl Site {
     fn place_deformable<'a>(&self, mut def: DeformableDef<'a>) -> DeformableDef<'a> {
         match &mut def {
             DeformableDef::Soft(soft) => soft.pose.position += self.offset,
+            DeformableDef::Structure(structure) if STRUCTURES => {
+                structure.pose.position += self.offset;
+                structure.deck = structure.deck.map(|deck| self.body(deck.index()));
+            }
             DeformableDef::Loop(_, origin) => *origin += self.offset,
             DeformableDef::Breakable(whole) => whole.body = self.body(whole.body.index()),
             _ => {}

@@ -1,4 +1,4 @@
-//! The actions on ropes, cloth, soft bodies and fluids.
+//! The actions on ropes, cloth, soft bodies, fluids and structures.
 
 use truestep_game::{Action, DeformableChange};
 
@@ -56,4 +56,16 @@ pub(super) fn set_emitter(script: &mut Script<'_, '_>, table: &Table<'_>) -> Res
     let is_changed = Fluid::EMITTER_KEYS.iter().any(|key| table.has(key));
     let action = Action::Deformable(index, DeformableChange::Emitter(number, *emitter));
     Ok(is_changed.then_some(action).into_iter().collect())
+}
+
+pub(super) fn load(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
+    allow(table, &["deformable", "node", "force"])?;
+    let (all, name) = (&script.scene.deformables, table.require("deformable")?);
+    let index = all.names.find(&name)?;
+    let Thing::Structure(structure) = &all.things[index as usize] else {
+        return Err(name.expected("a truss or a solid"));
+    };
+    let load = structure.load(table)?;
+    let change = DeformableChange::Load(load.node, load.force);
+    Ok(vec![Action::Deformable(index, change)])
 }

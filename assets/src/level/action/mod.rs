@@ -48,6 +48,7 @@ const TYPES: &[(&str, Reader)] = &[
     ("release", |script, table| {
         deformables::each_node(script, table, DeformableChange::Release)
     }),
+    ("load", deformables::load),
     ("set_emitter", deformables::set_emitter),
 ];
 

@@ -8,6 +8,7 @@ mod rope;
 mod skin;
 mod soft;
 mod springs;
+pub(super) mod structure;
 mod surface;
 mod tie;
 mod web;
@@ -29,7 +30,7 @@ use web::Web;
 
 type Reader = fn(&Table<'_>, &mut Scene<'_>) -> Result<Thing>;
 
-/// The tables of each kind. Things are numbered in this order.
+/// The tables of each kind. Things are numbered in this order, after any structures.
 const KINDS: &[(&str, Reader)] = &[
     ("rope", rope::read),
     ("cloth", cloth::read),
@@ -95,6 +96,7 @@ const DERIVED: &[(&str, &str, &str)] = &[
 pub(super) enum Thing {
     Web(Web),
     Fluid(Fluid),
+    Structure(structure::Structure),
     /// A flipbook's bytes, and where its origin is.
     Loop(Vec<u8>, Vec3),
     /// The slot of a body, and what it breaks into.
@@ -106,6 +108,7 @@ impl Thing {
         match self {
             Self::Web(web) => web.def().into(),
             Self::Fluid(fluid) => fluid.def().into(),
+            Self::Structure(structure) => structure.def(),
             Self::Loop(bytes, origin) => flipbook::def(bytes, *origin),
             Self::Breakable(slot, Pieces { count, bonds, .. }) => {
                 BreakableDef::new(Level::body_handle(*slot), *count, bonds).into()

@@ -3,10 +3,11 @@
 use super::Flexibility;
 use super::state::StructureMut;
 use super::table::Block;
-use crate::math::Scaled;
+use crate::dynamics::Timing;
 use crate::math::lane::Lane;
+use crate::math::{Scaled, div, mul};
 use crate::soft::Items;
-use crate::soft::tuning::{DECK_LAG, DECK_SNAP};
+use crate::soft::tuning::{DECK_SHORTFALL, DECK_SNAP, LEAST_DECK_LAG};
 use crate::{Quat, Real, Vec3};
 
 /// The low bits that are left out of a sum of forces, so that all of a structure's fit 64 bits.
@@ -68,7 +69,7 @@ impl StructureMut<'_> {
     }
 
     /// Moves what it bears toward what its deck's contacts now press with, which is in the scratch.
-    /// `touching` is the mass of those bodies. Returns whether it has arrived.
+    /// `touching` is the mass of those bodies, and `is_asleep` is of them all. Returns whether it has arrived.
     ///
     /// A deck that gives c metres a newton under a mass m pushes back in the next step with cm/dt²
     /// times any change of load, so unless that is under 1 the loop would ring ever harder. Taking
@@ -78,7 +79,8 @@ impl StructureMut<'_> {
         table: &Flexibility<'_>,
         touching: Real,
         gravity: Real,
-        rate: u32,
+        timing: &Timing,
+        is_asleep: bool,
     ) -> bool {
         let size = |force: Vec3| force.to_array().map(Real::saturating_abs);
         let add = |sum: Real, force| size(force).into_iter().fold(sum, Real::saturating_add);
@@ -95,9 +97,13 @@ impl StructureMut<'_> {
         }
         // The load tells of what stands on the bodies that touch.
         let mass = Scaled::from(touching).max(Scaled::from(load) / gravity.max(Real::ONE));
-        let gain = compliance * mass * Scaled::whole(rate.into()).square();
-        let share = (Scaled::ONE / (gain * DECK_LAG + 1)).to_real();
+        let gain = compliance * mass * Scaled::whole(timing.rate.into()).square();
+        let share = (Scaled::ONE / (gain * timing.substeps.max(LEAST_DECK_LAG) + 1)).to_real();
         let has_arrived = compliance * change < DECK_SNAP.into();
+        self.head.is_stale = 1;
+        if is_asleep && !has_arrived && self.match_total() {
+            return true;
+        }
         for (borne, &pressed) in self.borne.iter_mut().zip(&*self.work.forces) {
             if has_arrived {
                 *borne = pressed;
@@ -105,8 +111,23 @@ impl StructureMut<'_> {
                 *borne += (pressed - *borne) * share.max(Real::DELTA);
             }
         }
-        self.head.is_stale = 1;
         has_arrived
+    }
+
+    /// Scales what it bears to the sum of the contacts, if that is near, and returns whether it was.
+    ///
+    /// How a box's weight is spread over its corners turns on microns, so the spread in the step that it
+    /// fell asleep is one of chance. To follow that would warp the deck, and wake it again.
+    fn match_total(&mut self) -> bool {
+        let sum = |forces: &[Vec3]| forces.iter().fold(Vec3::ZERO, |sum, &force| sum + force);
+        let borne = sum(self.borne);
+        let (lacking, size) = (sum(self.work.forces) - borne, borne.length());
+        let is_near = lacking.largest() < mul(size, DECK_SHORTFALL);
+        if is_near && let Some(along) = borne.normalized() {
+            let growth = div(lacking.dot(along), size).unwrap_or_default();
+            (self.borne.iter_mut()).for_each(|borne| *borne += *borne * growth);
+        }
+        is_near
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Flexibility, Load, StructureDef};
-use crate::math::Scaled;
+use crate::math::{Scaled, V3};
 use crate::soft::layout::layout;
 use crate::{BodyId, Error, GeometryId, Pose, Quat, Real, Vec3};
 
@@ -46,6 +46,8 @@ layout! {
         borne: Vec3[counts.bearing],
         /// By node and own axis: its displacement or, if it is held, its support's force.
         responses: [i32; 3][counts.nodes],
+        /// By vertex of the deck: its displacement when the deck last woke what is on it.
+        woken: V3<20>[counts.vertices],
     }
     scratch {
         /// By column, and one for the weight.
@@ -98,6 +100,7 @@ impl<'a> StructureMut<'a> {
             loads: self.loads,
             borne: self.borne,
             responses: self.responses,
+            woken: self.woken,
         }
     }
 

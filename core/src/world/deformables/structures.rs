@@ -3,9 +3,9 @@
 use super::arena::Bench;
 use crate::dynamics::BodyIx;
 use crate::features::MESHES;
-use crate::math::{div, mul};
+use crate::math::{V3, div, mul};
 use crate::soft::structure::{StructureMut, StructureRef};
-use crate::soft::tuning::{DECK_REACH, DECK_SLACK};
+use crate::soft::tuning::{DECK_REACH, DECK_SLACK, DECK_WAKING};
 use crate::soft::{Entry, Kind};
 use crate::world::World;
 use crate::world::store::{Store, View};
@@ -97,7 +97,7 @@ impl<'a> View<'a> {
         if resting.is_some_and(|digest| digest != 0 && digest == structure.head.resting) {
             return;
         }
-        let rate = self.header.timing.rate;
+        let timing = &self.header.timing;
         structure.work.forces.fill(Vec3::ZERO);
         let (mut touching, mut last) = (Real::ZERO, None);
         for contact in pressing() {
@@ -105,7 +105,7 @@ impl<'a> View<'a> {
             if last.replace(body.id()) != Some(body.id()) {
                 touching = touching.saturating_add(body.mass());
             }
-            each_force(&contact, rate, &mut |point, force| {
+            each_force(&contact, timing.rate, &mut |point, force| {
                 self.share(index, deck, point, &mut |vertex, share| {
                     if let Some(column) = table.column_of(table.deck().at(vertex as usize).into()) {
                         structure.work.forces[column] += force * share;
@@ -113,7 +113,13 @@ impl<'a> View<'a> {
                 });
             });
         }
-        let has_arrived = structure.bear(table, touching, self.header.gravity_strength, rate);
+        let has_arrived = structure.bear(
+            table,
+            touching,
+            self.header.gravity_strength,
+            timing,
+            resting.is_some(),
+        );
         structure.head.resting = resting.filter(|_| has_arrived).unwrap_or(0);
     }
 
@@ -156,17 +162,26 @@ fn each_force(contact: &Contact<'_>, rate: u32, visit: &mut dyn FnMut(Vec3, Vec3
     }
 }
 
-/// Notes where each vertex of the deck belongs. Returns whether any is too far from there.
-fn aim_deck(deck: &Deck<'_>, table: &Flexibility<'_>, structure: &mut StructureMut<'_>) -> bool {
-    let mut is_off = false;
+/// Notes where each vertex of the deck belongs. If it must move, returns whether that wakes what is on it.
+fn aim_deck(
+    deck: &Deck<'_>,
+    table: &Flexibility<'_>,
+    structure: &mut StructureMut<'_>,
+) -> Option<bool> {
+    let rest = |vertex: usize| table.nodes().at(table.deck().at(vertex).into());
+    let (mut moves, mut wakes) = (false, false);
     for (vertex, (node, old)) in table.deck().iter().zip(deck.mesh.vertices()).enumerate() {
         let moved = structure.as_ref().displacement(table, node.into());
-        let new =
-            table.nodes().at(node.into()) + moved.map(|part| part.clamp(-DECK_REACH, DECK_REACH));
-        is_off |= (new - old).largest() > DECK_SLACK;
+        let moved = moved.map(|part| part.clamp(-DECK_REACH, DECK_REACH));
+        let new = rest(vertex) + moved;
+        moves |= (new - old).largest() > DECK_SLACK;
+        wakes |= (moved - structure.woken[vertex].to_vec3()).largest() > DECK_WAKING;
         structure.work.vertices[vertex] = new;
     }
-    is_off
+    for (vertex, woken) in structure.woken.iter_mut().enumerate().filter(|_| wakes) {
+        *woken = V3::from_vec3(structure.work.vertices[vertex] - rest(vertex));
+    }
+    (moves || wakes).then_some(wakes)
 }
 
 impl Store<'_> {
@@ -227,10 +242,10 @@ impl Store<'_> {
         }
         if structure.respond(&table, self.header.stated_gravity)
             && let Some(deck) = deck.filter(|_| MESHES)
-            && aim_deck(&deck, &table, structure)
+            && let Some(wakes) = aim_deck(&deck, &table, structure)
         {
             let geometry = deck.geometry;
-            self.bend_mesh(geometry, structure.work.vertices);
+            self.bend_mesh(geometry, structure.work.vertices, wakes);
         }
     }
 }

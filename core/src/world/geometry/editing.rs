@@ -145,13 +145,13 @@ impl Store<'_> {
 
     /// Moves the vertices of a mesh in the arena a little, to places that are in range. Unlike an edit, it
     /// leaves contacts their impulses, so what stands on the mesh goes on pressing.
-    pub(in crate::world) fn bend_mesh(&mut self, id: GeometryId, vertices: &[Vec3]) {
+    pub(in crate::world) fn bend_mesh(&mut self, id: GeometryId, vertices: &[Vec3], wakes: bool) {
         let entry = &mut self.geometries[id.index as usize];
         if let Some(place) = entry.in_arena() {
             let bytes = &mut self.arena[place];
             Mesh::move_vertices(bytes, &|index, _| vertices[index as usize]);
             entry.rehash(bytes);
-            self.bend_users_of(id);
+            self.bend_users_of(id, wakes);
         }
     }
 

@@ -1,0 +1,115 @@
+//! `[[truss]]`.
+
+use std::ops::RangeInclusive;
+
+use truestep::{Pose, limits};
+
+use super::{Draft, Naming, density, halves, young};
+use crate::elastic::{Bar, Frame};
+use crate::error::Result;
+use crate::level::Scene;
+use crate::point::{self, Point};
+use crate::source::{Allowed, Table, Value};
+
+pub(super) const KEYS: &[&str] = &["nodes", "members", "area", "supports", "lock", "deck"];
+
+/// From a hair to a pier, in square metres.
+const AREA: RangeInclusive<f64> = 1e-9..=100.0;
+/// In metres.
+const SHORTEST_MEMBER: f64 = 0.001;
+
+pub(super) fn read(table: &Table<'_>, _: &mut Scene<'_>, _: Pose) -> Result<Draft> {
+    let nodes = counted(table, "nodes", limits::STRUCTURE_NODES)?.list("points", node)?;
+    let naming = Naming::Numbers(nodes.len() as u32);
+    let bars = counted(table, "members", limits::ELEMENTS)?;
+    let bars = bars.list("members", |member| bar(member, table, &nodes, &naming))?;
+
+    let mut held = vec![table.map("lock", axes)?.unwrap_or_default(); nodes.len()];
+    let supports = table.map("supports", |all| {
+        all.list("supports", |one| support(one, &naming))
+    })?;
+    for (node, axes) in supports.unwrap_or_default() {
+        (0..3).for_each(|axis| held[node][axis] |= axes[axis]);
+    }
+    let panels = table.map("deck", |all| all.list("panels", |one| panel(one, &naming)))?;
+    let triangles = panels.unwrap_or_default().concat();
+    Ok(Draft {
+        frame: Frame {
+            nodes,
+            held,
+            bars,
+            ..Frame::default()
+        },
+        naming,
+        top: triangles.as_flattened().iter().copied().collect(),
+        triangles,
+    })
+}
+
+/// A list whose length has a range.
+fn counted<'a>(table: &Table<'a>, key: &str, range: RangeInclusive<u32>) -> Result<Value<'a>> {
+    let list = table.require(key)?;
+    match list.items().map(|items| items.len()) {
+        Some(length) if !u32::try_from(length).is_ok_and(|length| range.contains(&length)) => {
+            Err(list.refuse(format_args!("it has {length}, and {}", Allowed(range, key))))
+        }
+        _ => Ok(list),
+    }
+}
+
+fn node(value: &Value<'_>) -> Result<Point> {
+    value.list("3 numbers", |part| {
+        part.within(Allowed(limits::STRUCTURE_POINT, "m"))
+    })?;
+    value.to().map(point::from_fixed)
+}
+
+/// Two nodes, or a table with those as `nodes` and with keys that override the truss's.
+fn bar(value: &Value<'_>, truss: &Table<'_>, nodes: &[Point], naming: &Naming) -> Result<Bar> {
+    let own = value.to::<Table<'_>>().ok();
+    if let Some(own) = &own {
+        own.allow(&["nodes", "area", "young", "density"])?;
+    }
+    let pair = own.map_or(Ok(*value), |own| own.require("nodes"))?;
+    let [from, to] = pair.list("two nodes", |end| naming.find(end))?[..] else {
+        return Err(pair.expected("two nodes, such as [0, 1]"));
+    };
+    if point::length(point::minus(nodes[to], nodes[from])) < SHORTEST_MEMBER {
+        return Err(pair.refuse(format_args!(
+            "its ends must be at least {SHORTEST_MEMBER} m apart"
+        )));
+    }
+    let source = |key| own.filter(|own| own.has(key)).unwrap_or(*truss);
+    Ok(Bar {
+        ends: [from, to],
+        area: source("area").require("area")?.float(Allowed(AREA, "m²"))?,
+        young: young(&source("young").require("young")?)?,
+        density: source("density").map("density", density)?.unwrap_or(0.0),
+    })
+}
+
+pub(super) fn axes(value: &Value<'_>) -> Result<[bool; 3]> {
+    let axis = |name: &Value<'_>| name.choice(&[("x", 0), ("y", 1), ("z", 2)]);
+    let named = value.list("axes, such as [\"y\", \"z\"]", axis)?;
+    Ok([0, 1, 2].map(|axis| named.contains(&axis)))
+}
+
+/// A node that is pinned, or a table with a `node` and the `axes` along which it is held.
+fn support(value: &Value<'_>, naming: &Naming) -> Result<(usize, [bool; 3])> {
+    let Ok(table) = value.to::<Table<'_>>() else {
+        return Ok((naming.find(value)?, [true; 3]));
+    };
+    table.allow(&["node", "axes"])?;
+    let node = naming.find(&table.require("node")?)?;
+    Ok((node, table.map("axes", axes)?.unwrap_or([true; 3])))
+}
+
+fn panel(value: &Value<'_>, naming: &Naming) -> Result<Vec<[usize; 3]>> {
+    let corners = value.list("3 or 4 nodes", |corner| naming.find(corner))?;
+    let is_repeated = (1..corners.len().min(4)).any(|at| corners[..at].contains(&corners[at]));
+    match corners[..] {
+        [a, b, c] if !is_repeated => Ok(vec![[a, b, c]]),
+        [a, b, c, d] if !is_repeated => Ok(halves([a, b, c, d]).to_vec()),
+        _ => Err(value.expected("3 or 4 different nodes, in order around a panel")),
+    }
+}
