@@ -189,3 +189,35 @@ fn no_deck_throws_a_body_higher_than_it_fell_from() {
         }
     }
 }
+
+#[test]
+fn a_deck_far_from_the_origin_bears_the_same() {
+    let baked = super::support::bake(beam(2e8)).unwrap();
+    let capacity = truestep_game::Level::parse(&baked).unwrap().capacity();
+    let [near, far] = [[0; 3], [3_000_000, -500, 77]].map(|offset| {
+        let memory = vec![0; capacity.words()];
+        let game = truestep_game::Game::moved_by(baked.clone(), capacity, memory, offset);
+        let mut world = game.unwrap().world().clone();
+        (0..20).for_each(|_| _ = world.step());
+        Vec::from_iter(structure(&world).reactions())
+    });
+    assert!(near[0].1.y != 0);
+    assert_eq!(near, far);
+}
+
+#[test]
+fn a_jeep_that_drives_off_pushes_its_bridge_back() {
+    let source =
+        "[[solid]]\ncells = [6, 1, 1]\ncell = [3, 0.5, 4]\nposition = [-4, -0.5, -2]\nyoung = 3e9
+        fixed = [{ min = [0, 0, 0], max = [0, 1, 1] }, { min = [6, 0, 0], max = [6, 1, 1] }]
+        [[vehicle]]\n[[input]]\nstep = 0\nthrottle = 0.5";
+    let mut world = play(source, 60);
+    let speed = |world: &TestWorld| world.vehicles().next().unwrap().speed().to_num::<f64>();
+    let before = speed(&world);
+    (0..10).for_each(|_| _ = world.step());
+    let acceleration = (speed(&world) - before) * 6.0;
+    let mass: f64 = world.bodies().map(|body| body.mass().to_num::<f64>()).sum();
+    assert!(acceleration > 1.0);
+    let want = [mass * acceleration, mass * GRAVITY, 0.0];
+    assert_near(total_reaction(&world), want, 0.01 * mass * GRAVITY);
+}

@@ -143,18 +143,23 @@ fn compliance_of(table: &Flexibility<'_>, column: usize) -> Scaled {
     Scaled::new(most.into(), table.header.displacement_exponent)
 }
 
-/// Adds the high word of each row's product with `force`, to nearest. The sizes of all the forces sum
-/// to under 2³¹, so whatever the table holds, no response passes 2³⁰ by more than its roundings.
+/// Adds the high word of each row's product with `force`. The sizes of all the forces sum to under 2³¹,
+/// so whatever the table holds, no response passes 2³⁰ by more than its roundings.
+///
+/// Each row starts from the low word that the last one left. That rounds without bias, and makes a row
+/// three multiply-adds on a Cortex-M4, where a constant half takes twice as many instructions.
 #[inline(never)]
 fn add_column(responses: &mut [[i32; 3]], column: Items<'_, Block>, [x, y, z]: [i32; 3]) {
     let blocks = column.as_bytes().as_chunks::<4>().0.as_chunks::<9>().0;
+    let mut low = 1_u32 << 31;
     for (response, block) in responses.iter_mut().zip(blocks) {
         let entry = |index: usize| i32::from_le_bytes(block[index]);
-        let row = |so_far: i32, first: usize| {
-            let sum = (i64::from(so_far) << 32 | 1 << 31)
+        let mut row = |so_far: i32, first: usize| {
+            let sum = (i64::from(so_far) << 32 | i64::from(low))
                 .wrapping_add(entry(first).times(x))
                 .wrapping_add(entry(first + 1).times(y))
                 .wrapping_add(entry(first + 2).times(z));
+            low = sum as u32;
             (sum >> 32) as i32
         };
         response[0] = row(response[0], 0);
