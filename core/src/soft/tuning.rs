@@ -17,13 +17,17 @@ pub const FLUID_STRAIN: Scaled = scaled!(0.08);
 /// Wind and a fluid's neighbours are found again after this many ticks, but at most once a substep.
 pub const TICKS_PER_REFRESH: i32 = 4;
 
-/// The speed at which waves of shear cross a cloth by default, squared: 3 m/s.
-pub const WEAK_SHEAR: Scaled = scaled!(10);
+/// The speed at which waves of shear cross a cloth by default, squared: 8 m/s, as in a light cotton.
+pub const WEAK_SHEAR: Scaled = scaled!(60);
+/// Threads are made this many times as stiff as a stated shear, or their give would add to it.
+pub const TAUT_PER_SHEAR: i32 = 40;
 /// The default radius of a node, in metres, unless its neighbours are too near for that.
 pub const CLOTH_RADIUS: Real = real!(0.01);
 pub const SOLID_RADIUS: Real = real!(0.005);
-/// Nodes start up to this many steps of 0.12 µm out of line. A perfectly straight rope could stand on its end.
-pub const CROOKEDNESS: u32 = 8;
+/// Nodes start out of line by up to their spacing over this. A perfectly straight rope could stand on its end.
+pub const CROOKEDNESS: i32 = 1024;
+/// A web is tethered to a dynamic body that is this many times as heavy. A lighter one would be thrown about.
+pub const HEAVY_BODY: i32 = 30;
 
 /// How far ahead of a node contacts are made, in metres, besides its radius and its travel.
 pub const TOUCH_MARGIN: Length = fx!(0.015);

@@ -145,7 +145,7 @@ impl FluidMut<'_> {
             self.blend_velocities(rigids);
         }
         let touches = &mut self.work.touches[..swarm.touches as usize];
-        Touch::solve_all(touches, self.nodes, rigids, &swarm.pace);
+        Touch::solve_all(touches, self.nodes, rigids, (&swarm.pace, beat));
     }
 }
 

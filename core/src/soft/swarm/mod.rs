@@ -147,11 +147,21 @@ impl Swarm {
         }
     }
 
-    pub fn count_step(&mut self, may_sleep: bool, timing: &Timing) {
-        self.slow_steps = match may_sleep && self.fastest < SLEEP_SPEED {
-            true => (self.slow_steps + 1).min(timing.steps_to_sleep),
-            false => 0,
-        };
+    /// It goes by how far its nodes have moved. Under a body their velocities waver within each step.
+    pub fn count_step(
+        &mut self,
+        nodes: &[Node],
+        trails: &[Trail],
+        may_sleep: bool,
+        timing: &Timing,
+    ) {
+        let limit: Span = (SLEEP_SPEED * timing.step).round();
+        let is_slow = |(node, trail): (&Node, &Trail)| (node.place - trail.start).largest() < limit;
+        self.slow_steps =
+            match may_sleep && nodes[..self.count as usize].iter().zip(trails).all(is_slow) {
+                true => (self.slow_steps + 1).min(timing.steps_to_sleep),
+                false => 0,
+            };
     }
 }
 

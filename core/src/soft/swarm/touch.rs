@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Grip, Node, Pace, Place, Rigids, Span, blend};
+use super::{Beat, Grip, Node, Pace, Place, Rigids, Span, blend};
 use crate::math::{Direction, Fx, Gain, Speed, Unit, V3};
 use crate::soft::tuning::{RECOVERY_RATE, RECOVERY_SPEED, SNAP_SPEED};
 
@@ -117,11 +117,23 @@ impl Touch {
         self.part(shift, nodes, rigids, pace);
     }
 
-    /// What stays still has the last word, so that nothing is pressed through a wall.
+    /// What stays still has the last word, so that nothing is pressed through a wall. The rest take turns to go
+    /// first: in one order they would rock a body the same way each time, and it would creep.
     #[inline(never)]
-    pub fn solve_all(all: &mut [Self], nodes: &mut [Node], rigids: &mut Rigids<'_>, pace: &Pace) {
+    pub fn solve_all(
+        all: &mut [Self],
+        nodes: &mut [Node],
+        rigids: &mut Rigids<'_>,
+        (pace, beat): (&Pace, Beat),
+    ) {
         for is_still in [false, true] {
-            for touch in all.iter_mut().rev() {
+            let is_backward = is_still || beat.substep % 2 == 0;
+            for index in 0..all.len() {
+                let touch = &mut all[if is_backward {
+                    all.len() - 1 - index
+                } else {
+                    index
+                }];
                 if (touch.grip.slot == 0) == is_still {
                     touch.solve(nodes, rigids, pace);
                 }

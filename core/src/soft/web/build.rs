@@ -14,9 +14,10 @@ use crate::limits::{self, SOFT_SIZE, THREAD_LENGTH};
 use crate::math::{Fx, Rotation, Scaled, V3, far};
 use crate::query::Bounds;
 use crate::soft::Sizes;
-use crate::soft::swarm::{Node, Pace};
+use crate::soft::swarm::{Node, Pace, span_of};
 use crate::soft::tuning::{
-    CLOTH_RADIUS, CLOTH_STRAIN, CROOKEDNESS, ROPE_STRAIN, SOLID_RADIUS, USUAL_GRAVITY,
+    CLOTH_RADIUS, CLOTH_STRAIN, CROOKEDNESS, ROPE_STRAIN, SOLID_RADIUS, TAUT_PER_SHEAR,
+    USUAL_GRAVITY,
 };
 use crate::{DeformableError, Error, Rng, Vec3};
 
@@ -44,6 +45,11 @@ impl SoftDef<'_> {
             web.head.gas = Gas::new(self, &mut web, largest_face);
         }
         let swarm = &mut web.head.swarm;
+        web.head.mass = (web
+            .nodes
+            .iter()
+            .map(|node| swarm.unit_mass / node.own_weight))
+        .sum();
         swarm.set_pace(swarm.pace, self.damping);
         swarm.measure(web.nodes);
         web.head.sail = Sail::new(self, swarm, largest_face);
@@ -209,6 +215,9 @@ impl WebMut<'_> {
             }
         });
         checked?;
+        if def.stretch.is_none() && def.shear.is_some() {
+            need = need * TAUT_PER_SHEAR;
+        }
         let mut bends = self.bends.iter_mut();
         weave.for_each_crease(&mut |crease| {
             if let Some(bend) = bends.next() {
@@ -247,15 +256,17 @@ impl WebMut<'_> {
             let node = &mut self.nodes[node as usize];
             (node.own_weight, node.velocity) = (-node.own_weight.abs(), V3::ZERO);
         }
-        let mut rng = Rng::new(0);
-        let is_woven = self.cells.is_empty() && !self.faces.is_empty();
-        for node in self
-            .nodes
-            .iter_mut()
-            .filter(|node| is_woven && node.own_weight.is_positive())
-        {
-            node.place +=
-                V3([0; 3].map(|_| Fx(rng.below(2 * CROOKEDNESS + 1) as i32 - CROOKEDNESS as i32)));
+        let (mut rng, most) = (Rng::new(0), span_of(self.head.narrowest).over(CROOKEDNESS));
+        for face in self.faces.iter().filter(|_| self.head.is_closed == 0) {
+            let [a, b, c] = face.nodes.map(|node| self.nodes[usize::from(node)].place);
+            let across = match face.is_segment() {
+                true => (b - a).direction().map(V3::perpendicular),
+                false => (b - a).cross(c - a).direction(),
+            };
+            let node = &mut self.nodes[usize::from(face.nodes[0])];
+            if let Some(across) = across.filter(|_| node.own_weight.is_positive()) {
+                node.place += across.reach(Fx(rng.below(2 * most.0 as u32 + 1) as i32) - most);
+            }
         }
     }
 }

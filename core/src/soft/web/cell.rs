@@ -210,16 +210,40 @@ impl Cell {
                 *rest += error.scaled(share);
             }
         }
-        if self.rest != before {
-            // Past twice its first length, a mode would pull harder than a tick can follow.
-            let is_sound = |(rest, dual): (&V3<25>, V3<24>)| {
-                rest.largest() < fx!(2) && dual.dot(*rest) < Gain::ONE.times(4).widen()
-            };
-            if !self.rest.iter().zip(self.duals()).all(is_sound) {
-                self.rest = before;
-            }
-            self.find_trace();
+        if self.rest == before {
+            return;
         }
+        if !self.is_sound() {
+            self.rest = before;
+            return;
+        }
+        self.find_trace();
+        // Swelling has become stiffer if an edge has grown.
+        let stiffness: Scaled = self
+            .duals()
+            .iter()
+            .map(|dual| Scaled::from(dual.square()))
+            .sum();
+        let most = self.weights.into_iter().max().unwrap_or(Fx::ZERO);
+        self.bulk = self
+            .bulk
+            .min(((MOST_GAIN - Scaled::from(self.gain) * most) / stiffness).narrow());
+    }
+
+    /// A rest shape that was flatter or longer than this would have no rotation that clearly fits best.
+    fn is_sound(&self) -> bool {
+        if self.rest.iter().any(|rest| rest.largest() >= fx!(2)) {
+            return false;
+        }
+        let squares = self.rest.map(|rest| Scaled::from(rest.square()));
+        let stretch = |k: usize| squares[k] * self.weights[k.min(3)];
+        (0..7).all(|k| {
+            if k < 3 {
+                (scaled!(0.16)..scaled!(4)).contains(&stretch(k))
+            } else {
+                stretch(k) < scaled!(0.25)
+            }
+        }) && self.volume() * 3 > (squares[0] * squares[1] * squares[2]).root()
     }
 }
 

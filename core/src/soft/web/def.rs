@@ -322,7 +322,9 @@ impl<'a> SoftDef<'a> {
             },
             tethered: nodes * is_taut as u32,
             brushed: nodes * (self.soft_collision || self.self_collision) as u32,
-            summed: nodes * (cells != 0 || self.pressure.to_bits() != 0) as u32,
+            summed: nodes
+                * (cells != 0 || self.pressure.to_bits() != 0 || (is_taut && self.ties != 0))
+                    as u32,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Nodes that are joined: rope, cloth, balloons, networks of springs, and soft bodies.
 
+mod balance;
 mod bend;
 mod brush;
 mod build;
@@ -31,7 +32,7 @@ use super::swarm::{Beat, Grid, Node, Place, Rigids, Swarm, Touch, Trail};
 use crate::Lanes;
 use crate::carve::words_of;
 use crate::features::{CLOTH, SOFT_BODIES};
-use crate::math::{Fx, Length, V3};
+use crate::math::{Fx, Length, Scaled, V3};
 
 /// No two threads of a colour share a node. Those that find no colour follow, and are solved one by one.
 const COLOURS: usize = 16;
@@ -81,6 +82,8 @@ pub(crate) struct WebCounts {
 pub(crate) struct WebHead {
     pub swarm: Swarm,
     pub counts: WebCounts,
+    /// In kilograms.
+    pub mass: Scaled,
     substance: Substance,
     gas: Gas,
     sail: Sail,
@@ -126,7 +129,7 @@ layout! {
         kicks: V3<20> [counts.nodes],
         /// Where free flight took each node in this tick.
         aims: Place [counts.nodes],
-        /// What cells or pressure add up for each node.
+        /// What cells, pressure or tethers add up for each node.
         sums: V3<0> [counts.summed],
         touches: Touch [counts.touches],
         starts: u16 [Grid::starts_for(counts.brushed) * (counts.brushed != 0) as u32],
@@ -166,18 +169,22 @@ impl WebMut<'_> {
                 self.yield_cells();
             }
             self.solve_cells(weather.lanes, rigids.guard);
+            self.hold_anchors(rigids);
         } else if CLOTH {
             self.inflate(rigids.guard);
             self.solve_bends(rigids.guard);
             self.solve_threads(weather.lanes, rigids.guard);
-            self.pull_tethers();
+            if self.head.gas.is_inflated() {
+                self.balance(rigids.guard);
+            }
+            self.hold_anchors(rigids);
+            self.pull_tethers(rigids);
         }
         for (node, &aim) in self.nodes.iter_mut().zip(&*self.work.aims) {
             node.speed_up(node.place - aim, pace.rate, rigids.guard);
         }
-        self.hold_anchors(rigids);
         let touches = &mut self.work.touches[..self.head.swarm.touches as usize];
-        Touch::solve_all(touches, self.nodes, rigids, &pace);
+        Touch::solve_all(touches, self.nodes, rigids, (&pace, beat));
     }
 
     fn find_kicks(&mut self, weather: &Weather<'_>) {

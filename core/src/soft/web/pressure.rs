@@ -7,8 +7,8 @@ use crate::math::{Fx, Guard, Scaled, V3, per_axis};
 use crate::soft::swarm::{Node, Place, held};
 
 /// The largest face has about this many bits of area at rest, and none has more than `MOST_AREA`.
-const AREA_BITS: i32 = 18;
-const MOST_AREA: i64 = 1 << 24;
+const AREA_BITS: i32 = 21;
+const MOST_AREA: i64 = 1 << 27;
 /// The pressure stops rising at this many times the first.
 const MOST_COMPRESSION: i32 = 8;
 
@@ -42,6 +42,10 @@ impl Gas {
         }
     }
 
+    pub fn is_inflated(&self) -> bool {
+        self.push.is_positive()
+    }
+
     pub fn burst(&mut self) {
         self.push = Scaled::ZERO;
     }
@@ -68,7 +72,7 @@ impl WebMut<'_> {
     #[inline(never)]
     pub(super) fn inflate(&mut self, guard: &mut Guard) {
         let gas = self.head.gas;
-        if !gas.push.is_positive() {
+        if !gas.is_inflated() {
             return;
         }
         let volume = measure(self.faces, self.nodes, gas.dropped, self.work.sums);

@@ -5,8 +5,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::tie::Tied;
 use super::{Tie, WebMut};
-use crate::math::{Fx, Unit};
-use crate::soft::swarm::Span;
+use crate::math::{Fx, Scaled, Unit, V3};
+use crate::soft::swarm::{Place, Rigids, Span};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -61,7 +61,7 @@ impl WebMut<'_> {
                 }
             }
         }
-        self.measure_tethers(&|_| false);
+        self.measure_tethers(&|tie| tie.is_heavy != 0);
     }
 
     /// From the nodes that cannot move, and those of some ties, by Bellman and Ford's method.
@@ -106,18 +106,41 @@ impl WebMut<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn pull_tethers(&mut self) {
+    pub(super) fn pull_tethers(&mut self, rigids: &mut Rigids<'_>) {
+        let ties = self.ties[..self.head.ties as usize]
+            .iter()
+            .zip(&*self.work.holds);
+        let heavy = ties.filter(|(tie, _)| tie.is_heavy != 0 && !self.tethers.is_empty());
+        for (tie, _) in heavy.clone() {
+            self.work.sums[tie.node as usize] = V3::ZERO;
+        }
         for (index, &Tether { root, length }) in self.tethers.iter().enumerate() {
             if length == Fx::MAX {
                 continue;
             }
-            let way = self.nodes[index].place - self.nodes[root as usize].place;
+            let (root, node) = (root as usize, self.nodes[index]);
+            let way = node.place - self.nodes[root].place;
             let (square, most) = (way.square(), length * length);
             if square > most {
                 // One Newton step, which falls a little short.
                 let excess: Unit = (square - most).ratio(square);
-                self.nodes[index].place -= way.scaled(excess.half());
+                let shift = way.scaled(excess.half());
+                self.nodes[index].place -= shift;
+                if self.nodes[root].weight != Fx::ZERO {
+                    let pull: Place = match node.weight {
+                        Unit::ONE => shift,
+                        weight => (Scaled::ONE / weight).times(shift),
+                    };
+                    let sum = &mut self.work.sums[root];
+                    *sum = sum.saturating_add(bytemuck::must_cast(pull));
+                }
             }
+        }
+        let swarm = &self.head.swarm;
+        for (tie, hold) in heavy.filter(|(_, hold)| hold.grip.slot != 0) {
+            let pull: Place = bytemuck::must_cast(self.work.sums[tie.node as usize]);
+            let each = hold.grip.inverse_mass(rigids.bodies) * swarm.unit_mass * swarm.pace.rate;
+            rigids.strike(&hold.grip, each.times(pull));
         }
     }
 }

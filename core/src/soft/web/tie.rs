@@ -38,7 +38,8 @@ pub(crate) struct Tie {
     pub other: u32,
     pub slack: Span,
     pub(super) leash: Tether,
-    unused: u32,
+    /// Whether the web is tethered to it, though it is dynamic.
+    pub is_heavy: u32,
 }
 
 impl Tie {
@@ -59,7 +60,7 @@ impl Tie {
 pub(crate) struct Hold {
     /// Where the body's point is when the step begins, or the other web's origin.
     pub start: Place,
-    grip: Grip,
+    pub(super) grip: Grip,
     /// What the node takes of the error, and what the other end does.
     gains: [Unit; 2],
     /// For a link: the word at which the other node lies, and the ticks in a substep at which both webs are in time.
@@ -186,7 +187,7 @@ impl WebMut<'_> {
             if tie.kind == Tied::LOAD {
                 let node = &mut self.nodes[tie.node as usize];
                 let error = hold.place(rigids) - node.place;
-                node.nudge(error.scaled(hold.gains[0]), rate, rigids.guard);
+                node.place += error.scaled(hold.gains[0]);
                 rigids.recoil(&hold.grip, error, hold.gains[1], rate);
             }
         }
@@ -212,8 +213,11 @@ impl WebMut<'_> {
             let is_root =
                 |(other, _): &(&Tie, &Hold)| other.node == root && other.kind != Tied::NODE;
             let other = ties.clone().find(is_root).map_or(&pin, |(_, hold)| hold);
+            let excess = (hold.place(rigids) - other.place(rigids)).length() - length;
+            // Pulled along the line as it ends up, a pendulum would lose energy.
+            rigids.elapsed = Fx::ZERO;
             let way = hold.place(rigids) - other.place(rigids);
-            let excess = way.length() - length;
+            rigids.elapsed = timing.substep;
             if let Some(outward) = way.direction().filter(|_| excess.is_positive()) {
                 let speed = (excess * timing.substep_rate).round_saturating();
                 pull_in([&hold.grip, &other.grip], outward, speed, rigids);

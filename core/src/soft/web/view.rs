@@ -1,7 +1,6 @@
 //! A rope, a cloth or a soft body, to read.
 
 use super::WebRef;
-use crate::math::Scaled;
 use crate::query::Bounds;
 use crate::{Real, Vec3};
 
@@ -56,18 +55,14 @@ impl<'a> Soft<'a> {
     /// In kilograms, with its pinned nodes.
     #[must_use]
     pub fn mass(&self) -> Real {
-        let masses = (0..self.node_count()).filter_map(|node| self.scaled_mass(node));
-        masses.sum::<Scaled>().to_real()
+        self.0.head.mass.to_real()
     }
 
     /// That of one node.
     #[must_use]
     pub fn node_mass(&self, node: u32) -> Option<Real> {
-        self.scaled_mass(node).map(Scaled::to_real)
-    }
-
-    fn scaled_mass(&self, node: u32) -> Option<Scaled> {
-        Some(self.0.head.swarm.unit_mass / self.0.nodes.get(node as usize)?.own_weight.abs())
+        let weight = self.0.nodes.get(node as usize)?.own_weight.abs();
+        Some((self.0.head.swarm.unit_mass / weight).to_real())
     }
 
     /// The share of its stated modulus that a solid has. It is under 1 if its divisions are too few for that.

@@ -2,10 +2,11 @@
 
 use super::arena::{Bench, Shelf};
 use crate::dynamics::{BodyIx, BodyState};
-use crate::math::V3;
+use crate::math::{Scaled, V3};
 use crate::slots::BitSet;
 use crate::soft::Entry;
 use crate::soft::swarm::Grip;
+use crate::soft::tuning::HEAVY_BODY;
 use crate::soft::web::{Brush, Hold, Tie, Tied, WebMut, WebRef, WebWork};
 use crate::world::store::{Store, View};
 use crate::{BodyId, DeformableId, Real, Vec3, real};
@@ -54,7 +55,9 @@ impl Store<'_> {
                 } else {
                     Tied::DRIVER
                 };
-                web.head.is_reheld |= u8::from(core::mem::replace(&mut tie.kind, kind) != kind);
+                let is_heavy = (Scaled::from(body.mass) >= web.head.mass * HEAVY_BODY).into();
+                web.head.is_reheld |= u8::from((tie.kind, tie.is_heavy) != (kind, is_heavy));
+                (tie.kind, tie.is_heavy) = (kind, is_heavy);
             }
         }
         if let Some((first, point)) = ties

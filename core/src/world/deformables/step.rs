@@ -163,7 +163,7 @@ impl Store<'_> {
                 match entry.kind {
                     Kind::WEB if WEBS && is_awake => {
                         let mut web = WebMut::new(bench.words(entry));
-                        world.stop_strays(web.crowd().0);
+                        world.review_paths(web.crowd().0);
                         world.snap_anchors(&mut web);
                         web.finish();
                     }
@@ -172,13 +172,12 @@ impl Store<'_> {
                     }
                     Kind::FLUID if FLUIDS && is_awake => {
                         let mut fluid = FluidMut::new(bench.words(entry));
-                        world.stop_strays(fluid.crowd());
+                        world.review_paths(fluid.crowd());
                         flags |= Flags::PAIRS_FULL.when(fluid.finish());
                     }
                     _ => {}
                 }
                 if let Some(swarm) = bench.swarm(entry).filter(|_| is_awake) {
-                    swarm.count_step(world.header.may_sleep != 0, &world.header.timing);
                     flags |= Flags::OUT_OF_WORLD.when(swarm.keep_in_world());
                 }
             }

@@ -131,8 +131,12 @@ impl Store<'_> {
         !is_full
     }
 
-    /// Stops each stray where its path meets a body that stood still.
-    pub(super) fn stop_strays(&self, crowd: Crowd<'_>) {
+    /// Counts the step toward sleep, and stops each stray where its path meets a body that stood still.
+    pub(super) fn review_paths(&self, crowd: Crowd<'_>) {
+        let (may_sleep, timing) = (self.header.may_sleep != 0, &self.header.timing);
+        crowd
+            .swarm
+            .count_step(crowd.nodes, crowd.trails, may_sleep, timing);
         let (view, swarm) = (self.view(), &*crowd.swarm);
         for touch in &crowd.touches[..swarm.touches as usize] {
             let depth = || touch.base.saturating_sub(touch.height(crowd.nodes));

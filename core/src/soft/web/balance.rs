@@ -1,0 +1,72 @@
+//! Takes the net force and torque out of a tick's inner corrections.
+//!
+//! Threads are solved one after another, each along its line as the last left it. That leaves a torque of the second
+//! order in their moves, which only matters where they pull hard for ever: it would spin a balloon up.
+
+use super::WebMut;
+use crate::math::{Guard, Scaled, V3, per_axis};
+use crate::soft::swarm::{Place, held};
+
+type Triple = [Scaled; 3];
+
+fn cross(a: Triple, b: Triple) -> Triple {
+    per_axis!(i => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
+}
+
+fn dot(a: Triple, b: Triple) -> Scaled {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+impl WebMut<'_> {
+    /// Does nothing if a node is held, since that gives a force from outside.
+    #[inline(never)]
+    pub(super) fn balance(&mut self, guard: &mut Guard) {
+        if self.nodes.iter().any(|node| !node.weight.is_positive()) {
+            return;
+        }
+        // Arms are cut to 13 bits, moves to 18 and masses to 14, so that the sums over all nodes fit.
+        let (middle, size) = (
+            self.head.swarm.middle(),
+            self.head.swarm.bounds[1] - self.head.swarm.bounds[0],
+        );
+        let dropped = (20 - size.largest().0.leading_zeros() as i32).max(0);
+        let arm_of = |aim: Place| per_axis!(i => i64::from(((aim[i] - middle[i]).0 >> dropped).clamp(-1 << 13, 1 << 13)));
+        let (mut mass, mut moment, mut shove, mut twist, mut squares) =
+            (0, [0; 3], [0; 3], [0; 3], [[0; 3]; 3]);
+        for (node, &aim) in self.nodes.iter().zip(&*self.work.aims) {
+            let own = i64::from(((1 << 30) / (node.weight.0 >> 8).max(1 << 16)) as u16);
+            let (arm, shift) = (
+                arm_of(aim),
+                per_axis!(i => i64::from((node.place[i] - aim[i]).0.clamp(-1 << 18, 1 << 18))),
+            );
+            mass += own;
+            for (i, j, k) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+                (moment[i], shove[i]) = (moment[i] + own * arm[i], shove[i] + own * shift[i]);
+                twist[i] += own * (arm[j] * shift[k] - arm[k] * shift[j]);
+                squares[i] = per_axis!(other => squares[i][other] + own * arm[i] * arm[other]);
+            }
+        }
+        let mass = Scaled::whole(mass);
+        let (centre, shove) = (
+            moment.map(|sum| Scaled::whole(sum) / mass),
+            shove.map(Scaled::whole),
+        );
+        let torque: Triple = per_axis!(i => Scaled::whole(twist[i]) - cross(centre, shove)[i]);
+        let spread: [Triple; 3] = per_axis!(i => per_axis!(j => Scaled::whole(squares[i][j]) - centre[i] * centre[j] * mass));
+        // A little more about each axis keeps one that has collapsed to a line from being spun.
+        let trace = (spread[0][0] + spread[1][1] + spread[2][2]) * 1025 / 1024 + mass;
+        let inertia: [Triple; 3] =
+            per_axis!(i => per_axis!(j => trace * i32::from(i == j) - spread[i][j]));
+        let cofactors: [Triple; 3] =
+            per_axis!(i => cross(inertia[(i + 1) % 3], inertia[(i + 2) % 3]));
+        let turn = cofactors.map(|row| dot(row, torque) / dot(inertia[0], cofactors[0]));
+
+        let drift: V3<8> = V3(per_axis!(i => (shove[i] / mass - cross(turn, centre)[i]).narrow()));
+        let turn: V3<20> = V3(turn.map(Scaled::narrow));
+        for (node, &aim) in self.nodes.iter_mut().zip(&*self.work.aims) {
+            let arm = V3::<0>(arm_of(aim).map(|part| crate::math::Fx(part as i32)));
+            let back: V3<0> = (turn.cross(arm) + drift.widen::<12>()).round_saturating();
+            node.place = held(node.place - bytemuck::must_cast(back), guard);
+        }
+    }
+}
