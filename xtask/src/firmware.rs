@@ -17,7 +17,8 @@ pub fn folder() -> PathBuf {
     root().join("frontends/firmware")
 }
 
-/// Builds the replay checker around `recording`, or else around the golden replays.
+/// Builds the replay checker around `recording`, or else around the golden replays. It holds every
+/// built-in level, and so gets 2 MiB of flash.
 pub fn build(chip: &Chip, recording: Option<&Path>) -> Result<PathBuf> {
     let mut command = command(chip)?;
     command.envs(recording.map(|path| ("TRUESTEP_REPLAY", path)));

@@ -27,10 +27,16 @@ fn main() {
             return;
         }
     };
-    let map = own.as_deref().unwrap_or(usual);
+    let map = own.unwrap_or_else(|| {
+        if cfg!(feature = "large-flash") {
+            usual.replace("LENGTH = 1M", "LENGTH = 2M")
+        } else {
+            usual.to_owned()
+        }
+    });
     let layout = include_str!("memory/layout.x");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("memory.x"), [map, layout].concat()).expect("OUT_DIR is writable");
+    fs::write(out.join("memory.x"), map + layout).expect("OUT_DIR is writable");
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rerun-if-changed=memory");
 }

@@ -13,11 +13,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 use self::verdict::{Check, Trial, read_check, report};
-use crate::firmware;
+use crate::firmware::{self, Log};
 use crate::shell::{Run, all_of, capture, cargo};
 use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
 
 const BUILD_COMMAND_LINE: [&str; 3] = ["--release", "--package", "truestep-cli"];
+
+/// What the firmware says of a replay that names a level which the image lacks.
+const NOT_BUILT_IN: &str = "its level is not built in";
 
 pub fn run(recording: Option<&Path>) -> Result<()> {
     let recording = recording.map(absolute).transpose()?;
@@ -116,11 +119,10 @@ fn same_baking(hosts_program: &Path) -> Result<()> {
 }
 
 fn on_chip(chip: &Chip, recording: Option<&Path>, hosts_program: &Path) -> Result<Vec<Check>> {
-    let image = firmware::build(chip, recording)?;
-    let log = firmware::run(chip, &image)?;
-    if recording.is_none() && log.failure.is_none() && chip.triple.starts_with("thumb") {
-        fitting::check(hosts_program, firmware::flash_bytes(&image)?, &log)?;
-    }
+    let log = match recording {
+        Some(recording) => play_recording(chip, recording)?,
+        None => play_goldens(chip, hosts_program)?,
+    };
     let mut checks: Vec<_> = log
         .lines
         .iter()
@@ -139,6 +141,25 @@ fn on_chip(chip: &Chip, recording: Option<&Path>, hosts_program: &Path) -> Resul
         check.replay = path.display().to_string();
     }
     Ok(checks)
+}
+
+fn play_goldens(chip: &Chip, hosts_program: &Path) -> Result<Log> {
+    let image = firmware::build(chip, None)?;
+    let log = firmware::run(chip, &image)?;
+    if log.failure.is_none() && chip.triple.starts_with("thumb") {
+        fitting::check(hosts_program, firmware::flash_bytes(&image)?, &log)?;
+    }
+    Ok(log)
+}
+
+/// A recording holds its level, and so needs no other. Only a golden replay names one instead.
+fn play_recording(chip: &Chip, recording: &Path) -> Result<Log> {
+    let alone = firmware::build_around(chip, &[recording.to_owned()], None)?;
+    let log = firmware::run(chip, &alone)?;
+    if log.lines.iter().any(|line| line.ends_with(NOT_BUILT_IN)) {
+        return firmware::run(chip, &firmware::build(chip, Some(recording))?);
+    }
+    Ok(log)
 }
 
 /// These hold NEON to the scalar lane on values that no replay reaches.
