@@ -27,11 +27,20 @@ pub fn run() -> Result<()> {
         clippy(AARCH64.cargo("clippy")?, root(), "-p truestep"),
         // The smallest target shows that the renderer, like the firmware, needs no std.
         clippy(chip()?, root(), "-p truestep-render"),
-        clippy(chip()?, firmware, "--workspace"),
-        clippy(chip()?, benches, "-p bench-chips"),
+        // In the profiles of their images, so that both share build scripts, and the levels are baked once.
+        clippy(chip()?, firmware, "--release --workspace"),
+        clippy(chip()?, benches, "--profile=chip -p bench-chips"),
         // Only these two have code of their own for RISC-V.
-        clippy(RISCV32.cargo("clippy")?, firmware, "-p truestep-board"),
-        clippy(RISCV32.cargo("clippy")?, benches, "-p bench-chips"),
+        clippy(
+            RISCV32.cargo("clippy")?,
+            firmware,
+            "--release -p truestep-board",
+        ),
+        clippy(
+            RISCV32.cargo("clippy")?,
+            benches,
+            "--profile=chip -p bench-chips",
+        ),
     ])
 }
 

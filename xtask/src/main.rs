@@ -7,6 +7,7 @@ mod features;
 mod firmware;
 mod goldens;
 mod lint;
+mod programs;
 mod purity;
 mod setup;
 mod shell;
@@ -37,6 +38,9 @@ enum Task {
         /// Check this recording instead
         #[arg(long, value_name = "FILE")]
         replay: Option<PathBuf>,
+        /// Build sooner: use the host's test build, optimize less for ARM Linux, and bake less there
+        #[arg(long)]
+        short: bool,
     },
     /// Build for a device with the chosen levels, and hand the result to scp, adb or probe-rs
     Deploy(deploy::Options),
@@ -47,12 +51,16 @@ enum Task {
         keep_revision: bool,
     },
     /// Drive the game in each window, under Xvfb
-    Windows,
+    Windows {
+        /// Use the test build of each program, instead of a release build
+        #[arg(long)]
+        short: bool,
+    },
     /// Measure speed beside Rapier and at scale, and instructions and memory on the chips
     Bench(bench::Options),
-    /// Simulate for a long time with overflow checks on
+    /// Simulate for a long time with overflow checks on, then run in full each check that CI runs short
     Soak {
-        /// Run a tenth of the steps
+        /// Only simulate, and for a tenth of the steps
         #[arg(long)]
         short: bool,
     },
@@ -64,10 +72,10 @@ fn main() -> ExitCode {
         Task::Lint => lint::run(),
         Task::Purity => purity::run(),
         Task::Features => features::run(),
-        Task::Cross { replay } => cross::run(replay.as_deref()),
+        Task::Cross { replay, short } => cross::run(replay.as_deref(), short),
         Task::Deploy(options) => deploy::run(&options),
         Task::Goldens { keep_revision } => goldens::run(keep_revision),
-        Task::Windows => windows::run(),
+        Task::Windows { short } => windows::run(short),
         Task::Bench(options) => bench::run(&options),
         Task::Soak { short } => soak::run(short),
     };

@@ -1,11 +1,21 @@
-//! `cargo xtask soak`: the soak test, for longer than `cargo test` runs it.
+//! `cargo xtask soak`: the soak test, for longer than `cargo test` runs it, and then in full
+//! each check that CI runs with `--short`.
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, all_of, cargo};
 
 const SHORT_STEPS: u32 = 6000;
 const FULL_STEPS: u32 = 60_000;
+
+const FULL_CHECKS: [&[&str]; 6] = [
+    &["cross"],
+    &["bench", "check"],
+    &["bench", "desktop", "--rounds=1"],
+    &["bench", "scale", "--rounds=1"],
+    &["bench", "import"],
+    &["windows"],
+];
 
 pub fn run(short: bool) -> Result<()> {
     let steps = if short { SHORT_STEPS } else { FULL_STEPS };
@@ -13,5 +23,9 @@ pub fn run(short: bool) -> Result<()> {
     cargo()
         .args(["test", "--test", "soak"])
         .env("TRUESTEP_SOAK_STEPS", steps.to_string())
-        .run()
+        .run()?;
+    if short {
+        return Ok(());
+    }
+    all_of(FULL_CHECKS.map(|task| cargo().arg("xtask").args(task).run()))
 }

@@ -5,11 +5,12 @@
 mod screen;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::programs::as_tested;
 use crate::shell::{Run, cargo, target_dir};
 use screen::{Picture, Process, Screen, wait_for};
 
@@ -28,31 +29,21 @@ const DIAL_AT_SPEED: usize = 380;
 const LEAST_DISTANCE: f64 = 5.0;
 
 /// Tests both windows, and keeps their screenshots and recordings in `target/windows`.
-pub fn run() -> Result<()> {
-    // Together, so that they share every dependency with a plain `cargo build --release`.
-    cargo()
-        .args([
-            "build",
-            "--release",
-            "-p",
-            "truestep-cli",
-            "-p",
-            "truestep-sdl2",
-        ])
-        .run()?;
+pub fn run(is_short: bool) -> Result<()> {
+    let programs = build(is_short)?;
     for (name, program, arguments) in WINDOWS {
         let folder = target_dir().join("windows").join(name);
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir_all(&folder)?;
-        let mut game = built(program);
+        let mut game = Command::new(programs.join(program));
         game.args(arguments)
             .arg(LEVEL)
             .arg("--record")
             .arg(folder.join("drive.replay"));
         let metres = play(&mut game, &folder)
-            .and_then(|()| check_recording(&folder))
+            .and_then(|()| check_recording(&programs, &folder))
             .with_context(|| format!("the {name} window (see {})", folder.display()))?;
         println!(
             "{name}: drove {metres:.1} m; the recording verifies; see {}",
@@ -62,8 +53,17 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn built(program: &str) -> Command {
-    Command::new(target_dir().join("release").join(program))
+/// Returns the folder of both programs.
+fn build(is_short: bool) -> Result<PathBuf> {
+    if is_short {
+        return as_tested(&["--workspace", "--exclude", "xtask"]);
+    }
+    // Together, so that they share every dependency with a plain `cargo build --release`.
+    cargo()
+        .args(["build", "--release"])
+        .args(["-p", "truestep-cli", "-p", "truestep-sdl2"])
+        .run()?;
+    Ok(target_dir().join("release"))
 }
 
 /// Waits for the scene, holds the throttle until the dial shows speed, and quits with Escape.
@@ -129,19 +129,15 @@ fn dial(picture: &Picture) -> usize {
 }
 
 /// Verifies the recording, and returns the metres that its inputs moved the jeep.
-fn check_recording(folder: &Path) -> Result<f64> {
+fn check_recording(programs: &Path, folder: &Path) -> Result<f64> {
+    let truestep = || Command::new(programs.join("truestep"));
     let recording = folder.join("drive.replay");
-    built("truestep").arg("verify").arg(&recording).run()?;
+    truestep().arg("verify").arg(&recording).run()?;
     let (steps, driven) = jeep_at_end(
-        built("truestep")
-            .args(["run", LEVEL, "--replay"])
-            .arg(&recording),
+        truestep().args(["run", LEVEL, "--replay"]).arg(&recording),
         folder,
     )?;
-    let (_, idle) = jeep_at_end(
-        built("truestep").args(["run", LEVEL, "--steps", &steps]),
-        folder,
-    )?;
+    let (_, idle) = jeep_at_end(truestep().args(["run", LEVEL, "--steps", &steps]), folder)?;
     let metres = (driven[0] - idle[0]).hypot(driven[1] - idle[1]);
     ensure!(
         metres >= LEAST_DISTANCE,

@@ -1,4 +1,4 @@
-//! Times one scene in one engine: `time-ENGINE SCENE`.
+//! Times one scene in one engine: `time-ENGINE SCENE [STEPS]`.
 //!
 //! Prints one JSON object, which `cargo xtask bench desktop` reads.
 
@@ -37,14 +37,19 @@ pub fn main<E: Engine>() -> ExitCode {
         );
         return ExitCode::from(2);
     };
+    let steps = env::args().nth(2).map(|word| word.parse());
+    let Ok(steps @ 1..) = steps.unwrap_or(Ok(scene.steps())) else {
+        eprintln!("the word after the scene is a number of steps, 1 or more");
+        return ExitCode::from(2);
+    };
     let mut engine = E::new(scene);
     let start = engine.last_position();
 
     let clock = Instant::now();
-    for _ in 0..scene.steps() {
+    for _ in 0..steps {
         engine.step();
     }
-    let step_ms = clock.elapsed().as_secs_f64() * 1e3 / f64::from(scene.steps());
+    let step_ms = clock.elapsed().as_secs_f64() * 1e3 / f64::from(steps);
 
     let end = engine.last_position();
     let squares = (0..3).map(|axis| (end[axis] - start[axis]).powi(2));

@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::chips::{self, Row};
+use super::chips::{self, Core, Row, Scene};
 use super::{chip_tables, folder};
 use crate::table::thousands;
 use crate::target::rustc_fact;
@@ -32,16 +32,26 @@ struct Figures {
     ram: u64,
 }
 
-pub fn run(record: bool) -> Result<()> {
+pub fn run(record: bool, is_short: bool) -> Result<()> {
     let path = folder().join("budgets.json");
     if record {
-        fs::write(&path, serde_json::to_string_pretty(&measure()?)? + "\n")?;
+        fs::write(
+            &path,
+            serde_json::to_string_pretty(&measure(false)?)? + "\n",
+        )?;
         println!("Recorded in {}.", path.display());
         return Ok(());
     }
     let read = || anyhow::Ok(serde_json::from_str(&fs::read_to_string(&path)?)?);
-    let recorded = read().with_context(|| format!("{} (made by {RECORD})", path.display()))?;
-    let gains = compare(&recorded, &measure()?)?;
+    let mut recorded: Budgets =
+        read().with_context(|| format!("{} (made by {RECORD})", path.display()))?;
+    let measured = measure(is_short)?;
+    if is_short {
+        recorded
+            .rows
+            .retain(|row, _| measured.rows.contains_key(row));
+    }
+    let gains = compare(&recorded, &measured)?;
     println!("No figure is more than {TOLERANCE_PERCENT}% over its budget.");
     if !gains.is_empty() {
         println!(
@@ -52,8 +62,16 @@ pub fn run(record: bool) -> Result<()> {
     Ok(())
 }
 
-fn measure() -> Result<Budgets> {
-    let rows = chips::measure(None, None)?;
+fn measure(is_short: bool) -> Result<Budgets> {
+    let mut rows = chips::measure(None, is_short.then_some(Core::M4), is_short)?;
+    if is_short {
+        // The Cortex-M0 multiplies by code of its own.
+        rows.extend(chips::measure(
+            Some(Scene::MiniPyramid),
+            Some(Core::M0),
+            true,
+        )?);
+    }
     chip_tables::print(&rows);
     let entry = |row: &Row| {
         let name = format!("{}, {}", row.core.chip().name, row.scene.name());

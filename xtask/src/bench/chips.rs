@@ -71,14 +71,18 @@ impl Row {
     }
 }
 
-/// Measures every row, or those of one scene or one chip.
-pub fn measure(only_scene: Option<Scene>, only_core: Option<Core>) -> Result<Vec<Row>> {
+/// Measures every row, or those of one scene or one chip. `is_short` leaves the host's program unoptimized.
+pub fn measure(
+    only_scene: Option<Scene>,
+    only_core: Option<Core>,
+    is_short: bool,
+) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for core in chosen(only_core) {
         for scene in chosen(only_scene) {
             if (scene == Scene::Tiny) == (core == Core::Microbit) {
                 let row = || format!("`{}` on the {}", scene.name(), core.chip().name);
-                rows.push(measure_row(scene, core).with_context(row)?);
+                rows.push(measure_row(scene, core, is_short).with_context(row)?);
             }
         }
     }
@@ -93,13 +97,16 @@ fn chosen<T: ValueEnum + Copy>(only: Option<T>) -> Vec<T> {
     only.map_or(T::value_variants().to_vec(), |one| vec![one])
 }
 
-fn measure_row(scene: Scene, core: Core) -> Result<Row> {
+fn measure_row(scene: Scene, core: Core, is_short: bool) -> Result<Row> {
     let image = build(scene, core, &[])?;
     let mut log = boot(core, &image)?;
     let summary = log.pop().context("the image logged nothing")?;
     // `jeep` is a replay, and `cargo xtask cross` compares those.
     if scene != Scene::Jeep {
-        same_state(&summary, &on_host(scene, field(&summary, "steps")?)?)?;
+        same_state(
+            &summary,
+            &on_host(scene, field(&summary, "steps")?, is_short)?,
+        )?;
     }
     let figure = |key| field(&summary, key);
     Ok(Row {
@@ -117,8 +124,8 @@ fn measure_row(scene: Scene, core: Core) -> Result<Row> {
     })
 }
 
-fn on_host(scene: Scene, steps: u32) -> Result<String> {
-    let mut program = Command::new(desktop::truestep("hash-truestep")?);
+fn on_host(scene: Scene, steps: u32, is_short: bool) -> Result<String> {
+    let mut program = Command::new(desktop::truestep("hash-truestep", is_short)?);
     program.arg(scene.name()).arg(steps.to_string()).read()
 }
 

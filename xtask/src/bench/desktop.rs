@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::chart::{self, Bar};
-use super::{folder, verdict};
+use super::{SHORT_STEPS, folder, verdict};
 use crate::shell::{Run, cargo, root};
 use crate::table::markdown;
 use crate::target::rustc_fact;
@@ -42,25 +42,22 @@ struct Timing {
     gap_mm: f64,
 }
 
-/// With `is_short` the peer is built in haste, and its times mean nothing.
+/// With `is_short` both engines are built in haste and run a few steps, and their times mean nothing.
 pub fn run(rounds: u32, is_short: bool) -> Result<()> {
-    let mut peer = on_host();
-    if is_short {
-        peer.args([
-            "--config=profile.peer.opt-level=1",
-            "--config=profile.peer.lto='off'",
-        ]);
-        eprintln!("The peer is hardly optimized in a short run, so no ratio counts.");
-    }
-    let programs = [
-        truestep("time-truestep")?,
+    let (profile, flags) = if is_short {
+        ("hasty", "")
+    } else {
         // Rapier at its fastest.
-        build(peer, "time-rapier", "rapier", "peer", "-Ctarget-cpu=native")?,
+        ("peer", "-Ctarget-cpu=native")
+    };
+    let programs = [
+        truestep("time-truestep", is_short)?,
+        build(on_host(), "time-rapier", "rapier", profile, flags)?,
     ];
     let (mut rows, mut bars) = (Vec::new(), Vec::new());
     let (mut notes, mut engines) = (Vec::new(), String::new());
     for (scene, goal) in SCENES {
-        let [ours, peer] = fastest(&programs, scene, rounds)?;
+        let [ours, peer] = fastest(&programs, scene, rounds, is_short)?;
         let ratio = ours.step_ms / peer.step_ms;
         rows.push([
             format!("`{scene}`"),
@@ -95,9 +92,10 @@ pub fn run(rounds: u32, is_short: bool) -> Result<()> {
     Ok(())
 }
 
-/// Builds one of the programs that hold Truestep, as users get it.
-pub fn truestep(program: &str) -> Result<PathBuf> {
-    build(on_host(), program, "truestep", "release", "")
+/// Builds one of the programs that hold Truestep, as users get it, or with `is_short` unoptimized.
+pub fn truestep(program: &str, is_short: bool) -> Result<PathBuf> {
+    let profile = if is_short { "hasty" } else { "release" };
+    build(on_host(), program, "truestep", profile, "")
 }
 
 fn on_host() -> Command {
@@ -124,18 +122,25 @@ pub fn build(
 }
 
 /// Takes turns, so that a slow spell of the machine slows both alike.
-fn fastest(programs: &[PathBuf; 2], scene: &str, rounds: u32) -> Result<[Timing; 2]> {
-    let mut best = [time(&programs[0], scene)?, time(&programs[1], scene)?];
+fn fastest(
+    programs: &[PathBuf; 2],
+    scene: &str,
+    rounds: u32,
+    is_short: bool,
+) -> Result<[Timing; 2]> {
+    let time = |program| time(program, scene, is_short);
+    let mut best = [time(&programs[0])?, time(&programs[1])?];
     for _ in 1..rounds {
         for (program, best) in programs.iter().zip(&mut best) {
-            best.step_ms = best.step_ms.min(time(program, scene)?.step_ms);
+            best.step_ms = best.step_ms.min(time(program)?.step_ms);
         }
     }
     Ok(best)
 }
 
-fn time(program: &Path, scene: &str) -> Result<Timing> {
-    let output = Command::new(program).arg(scene).read()?;
+fn time(program: &Path, scene: &str, is_short: bool) -> Result<Timing> {
+    let steps = is_short.then(|| SHORT_STEPS.to_string());
+    let output = Command::new(program).arg(scene).args(steps).read()?;
     serde_json::from_str(&output).with_context(|| format!("{} printed {output}", program.display()))
 }
 

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use wait4::Wait4;
 
 use super::{desktop, verdict};
-use crate::shell::{Run, cargo};
+use crate::programs;
 use crate::table::markdown;
 
 /// The samples along a side of SRTM's two tiles, and the vertices along one of meshes of 20,000 and 200,000 triangles.
@@ -84,11 +84,9 @@ fn measure(program: &Path, folder: &Path, arguments: &str) -> Result<[f64; 2]> {
     Ok([seconds, megabytes])
 }
 
-/// `short` leaves out the large sources.
+/// `short` leaves out the large sources, and times the test build.
 pub fn run(short: bool) -> Result<()> {
-    let program = cargo()
-        .args(["build", "--release", "--package", "truestep-cli"])
-        .executable()?;
+    let program = programs::command_line(short)?;
     let scratch = tempfile::tempdir()?;
     let (folder, mut rows, mut multiple) = (scratch.path(), Vec::new(), 0.0);
     let mut add = |what: String, arguments: &str| {

@@ -17,11 +17,14 @@ use clap::{Args, Subcommand};
 
 use crate::shell::{Run, cargo, root};
 
+/// Of each scene in a short run.
+const SHORT_STEPS: u32 = 3;
+
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Options {
-    /// Only show that the timed parts start: one round of `desktop`, a few steps of `scale`, and the small files of
-    /// `import`
+    /// Only show that the timed parts start: a few unoptimized steps of `desktop` and `scale`, and the small files
+    /// of `import`
     #[arg(long)]
     short: bool,
     #[command(subcommand)]
@@ -71,6 +74,9 @@ enum Part {
         /// Write the figures to that file instead
         #[arg(long)]
         record: bool,
+        /// Only the Cortex-M4, and `mini-pyramid` on the Cortex-M0
+        #[arg(long, conflicts_with = "record")]
+        short: bool,
     },
     /// Show which functions a step's instructions go to, on an emulated chip
     Profile {
@@ -90,21 +96,22 @@ enum Part {
 pub fn run(options: &Options) -> Result<()> {
     match options.part {
         Some(Part::Desktop { rounds }) => desktop::run(rounds, false),
-        Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds),
+        Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds, false),
         Some(Part::Import) => import::run(false),
         Some(Part::Neon { steps }) => neon::run(steps),
         Some(Part::Chips { scene, chip }) => print_chips(scene, chip),
-        Some(Part::Check { record }) => budgets::run(record),
+        Some(Part::Check { record, short }) => budgets::run(record, short),
         Some(Part::Profile { scene, chip, worst }) => profile::run(scene, chip, worst),
         Some(Part::Freeze) => freeze(),
         None if options.short => {
+            eprintln!("A short run is not built as users get it, so none of its times counts.");
             desktop::run(1, true)?;
             import::run(true)?;
-            scale::run(scale::SHORT_STEPS, 1)
+            scale::run(SHORT_STEPS, 1, true)
         }
         None => {
             desktop::run(desktop::ROUNDS, false)?;
-            scale::run(scale::STEPS, scale::ROUNDS)?;
+            scale::run(scale::STEPS, scale::ROUNDS, false)?;
             import::run(false)?;
             neon::run(neon::STEPS)?;
             print_chips(None, None)
@@ -113,7 +120,7 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn print_chips(scene: Option<chips::Scene>, chip: Option<chips::Core>) -> Result<()> {
-    chips::measure(scene, chip).map(|rows| chip_tables::print(&rows))
+    chips::measure(scene, chip, false).map(|rows| chip_tables::print(&rows))
 }
 
 /// The benchmarks' workspace.

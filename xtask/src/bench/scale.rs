@@ -10,8 +10,6 @@ use crate::shell::Run;
 use crate::table::{markdown, thousands};
 
 pub const STEPS: u32 = 600;
-/// Enough for the lowest layers to land.
-pub const SHORT_STEPS: u32 = 45;
 pub const ROUNDS: u32 = 7;
 
 const BYTES_A_BODY_GOAL: u64 = 4000;
@@ -53,8 +51,8 @@ const ROWS: [(&str, &str, f64, Option<f64>); 9] = [
     ("stacks, asleep: a step, µs", "asleep_idle_step", 1e3, FLAT),
 ];
 
-pub fn run(steps: u32, rounds: u32) -> Result<()> {
-    let output = Command::new(desktop::truestep("scale-truestep")?)
+pub fn run(steps: u32, rounds: u32, is_short: bool) -> Result<()> {
+    let output = Command::new(desktop::truestep("scale-truestep", is_short)?)
         .args([steps.to_string(), rounds.to_string()])
         .read()?;
     let [small, large] = output.lines().collect::<Vec<_>>()[..] else {

@@ -16,8 +16,8 @@ const IMPORT: &str = "import minnesota/height.png --tile 17/31341/46360 --height
 /// The content of each file, by its name.
 pub type Outputs = BTreeMap<PathBuf, Vec<u8>>;
 
-/// Imports a level, and bakes it, the example and every built-in one.
-pub fn outputs(truestep: impl Fn() -> Command) -> Result<Outputs> {
+/// Imports a level, and bakes it, the example and, unless `is_short`, every built-in one.
+pub fn outputs(truestep: impl Fn() -> Command, is_short: bool) -> Result<Outputs> {
     let (sources, scratch) = (root().join("levels/sources"), tempfile::tempdir()?);
     let run = |command: &mut Command, out: &Path| {
         command
@@ -32,9 +32,11 @@ pub fn outputs(truestep: impl Fn() -> Command) -> Result<Outputs> {
         (scratch.path().to_owned(), "imported".into()),
         (root().join("examples/meadow"), "meadow".into()),
     ];
-    for level in fs::read_dir(&sources)? {
-        let level = level?;
-        levels.push((level.path(), level.file_name()));
+    if !is_short {
+        for level in fs::read_dir(&sources)? {
+            let level = level?;
+            levels.push((level.path(), level.file_name()));
+        }
     }
     for (folder, name) in levels {
         run(

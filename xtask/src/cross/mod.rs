@@ -14,20 +14,19 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::verdict::{Check, Trial, read_check, report};
 use crate::firmware::{self, Log};
-use crate::shell::{Run, all_of, capture, cargo};
+use crate::programs;
+use crate::shell::{Run, all_of, capture};
 use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
-
-const BUILD_COMMAND_LINE: [&str; 3] = ["--release", "--package", "truestep-cli"];
 
 /// What the firmware says of a replay that names a level which the image lacks.
 const NOT_BUILT_IN: &str = "its level is not built in";
 
-pub fn run(recording: Option<&Path>) -> Result<()> {
+pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     let recording = recording.map(absolute).transpose()?;
     let recording = recording.as_deref();
 
     let host = rustc_fact("host")?;
-    let program = cargo().arg("build").args(BUILD_COMMAND_LINE).executable()?;
+    let program = programs::command_line(is_short)?;
     let on_host = |lanes| verify(Command::new(&program), lanes, recording);
     let reference = on_host("scalar")?;
     // A file that does not even open is not worth five cross builds.
@@ -39,7 +38,8 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
     trials.extend(host_wide_lanes().map(|lanes| Trial::new(&host, lanes, on_host(lanes))));
     for linux in LINUXES {
         for lanes in ["scalar"].into_iter().chain(linux.wide_lanes) {
-            let checks = emulated(linux).and_then(|truestep| verify(truestep(), lanes, recording));
+            let checks =
+                emulated(linux, is_short).and_then(|truestep| verify(truestep(), lanes, recording));
             trials.push(Trial::new(linux.triple, lanes, checks));
         }
     }
@@ -52,7 +52,10 @@ pub fn run(recording: Option<&Path>) -> Result<()> {
     }
     // Before the report, so that the table is the last thing on the screen.
     let others = match recording {
-        None => all_of([lane_tests_on_neon(), same_baking(&program)]),
+        None => all_of([
+            lane_tests_on_neon(is_short),
+            same_baking(&program, is_short),
+        ]),
         Some(_) => Ok(()),
     };
     all_of([report(&reference, &trials), others])
@@ -91,18 +94,11 @@ fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Resul
 }
 
 /// Builds `truestep`, and returns what makes a command to run it.
-fn emulated(linux: &Linux) -> Result<impl Fn() -> Command> {
+fn emulated(linux: &Linux, is_short: bool) -> Result<impl Fn() -> Command> {
+    let profile = if is_short { "emulated" } else { "release" };
     let program = linux
         .cargo("build")?
-        .args(BUILD_COMMAND_LINE)
-        // The engine is optimized as for a user. Doing so for the rest would double the time of the build.
-        .args(["--config", "profile.release.opt-level=1"])
-        .args(["--config", "profile.release.package.truestep.opt-level=3"])
-        .args([
-            "--config",
-            "profile.release.package.truestep-game.opt-level=3",
-        ])
-        .args(["--config", "profile.release.lto='off'"])
+        .args(["--package", "truestep-cli", "--profile", profile])
         .executable()?;
     Ok(move || {
         let mut truestep = linux.emulator();
@@ -111,10 +107,11 @@ fn emulated(linux: &Linux) -> Result<impl Fn() -> Command> {
     })
 }
 
-fn same_baking(hosts_program: &Path) -> Result<()> {
-    let hosts = baking::outputs(|| Command::new(hosts_program))?;
+fn same_baking(hosts_program: &Path, is_short: bool) -> Result<()> {
+    let hosts = baking::outputs(|| Command::new(hosts_program), is_short)?;
     LINUXES.into_iter().try_for_each(|linux| {
-        baking::compare(linux.triple, &baking::outputs(emulated(linux)?)?, &hosts)
+        let own = baking::outputs(emulated(linux, is_short)?, is_short)?;
+        baking::compare(linux.triple, &own, &hosts)
     })
 }
 
@@ -163,8 +160,17 @@ fn play_recording(chip: &Chip, recording: &Path) -> Result<Log> {
 }
 
 /// These hold NEON to the scalar lane on values that no replay reaches.
-fn lane_tests_on_neon() -> Result<()> {
+fn lane_tests_on_neon(is_short: bool) -> Result<()> {
     let mut tests = AARCH64.cargo("test")?;
+    if is_short {
+        // No feature changes the lanes.
+        tests.args([
+            "--no-default-features",
+            "--profile=emulated",
+            "--config=profile.emulated.package.truestep.opt-level=0",
+            "--config=profile.emulated.package.truestep.overflow-checks=true",
+        ]);
+    }
     tests.args(["--package", "truestep", "--lib", "--", "math::lane"]);
     tests.run()?;
     // A filter that matches nothing passes too.
