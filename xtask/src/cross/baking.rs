@@ -16,7 +16,7 @@ const IMPORT: &str = "import minnesota/height.png --tile 17/31341/46360 --height
 /// The content of each file, by its name.
 pub type Outputs = BTreeMap<PathBuf, Vec<u8>>;
 
-/// Imports a level, and bakes it, the example and, unless `is_short`, every built-in one.
+/// Bakes every built-in level. Unless `is_short`, it also imports a level, and bakes that and the example.
 pub fn outputs(truestep: impl Fn() -> Command, is_short: bool) -> Result<Outputs> {
     let (sources, scratch) = (root().join("levels/sources"), tempfile::tempdir()?);
     let run = |command: &mut Command, out: &Path| {
@@ -27,16 +27,16 @@ pub fn outputs(truestep: impl Fn() -> Command, is_short: bool) -> Result<Outputs
             .stdout(Stdio::piped())
             .read()
     };
-    run(truestep().args(IMPORT.split(' ')), scratch.path())?;
-    let mut levels = vec![
-        (scratch.path().to_owned(), "imported".into()),
-        (root().join("examples/meadow"), "meadow".into()),
-    ];
+    let mut levels = Vec::new();
+    // Unoptimized and emulated, these two take minutes.
     if !is_short {
-        for level in fs::read_dir(&sources)? {
-            let level = level?;
-            levels.push((level.path(), level.file_name()));
-        }
+        run(truestep().args(IMPORT.split(' ')), scratch.path())?;
+        levels.push((scratch.path().to_owned(), "imported".into()));
+        levels.push((root().join("examples/meadow"), "meadow".into()));
+    }
+    for level in fs::read_dir(&sources)? {
+        let level = level?;
+        levels.push((level.path(), level.file_name()));
     }
     for (folder, name) in levels {
         run(
@@ -60,7 +60,7 @@ pub fn compare(target: &str, own: &Outputs, hosts: &Outputs) -> Result<()> {
         "{target} bakes or imports {different:?} to other bytes than the host does"
     );
     println!(
-        "{target} bakes and imports {} files to the host's bytes",
+        "{target} writes {} level files with the host's bytes",
         own.len()
     );
     Ok(())
