@@ -125,10 +125,10 @@ fn what_cannot_be_cut_is_refused_with_the_reason() {
         (cube, "strength = 1", "mass = 0.0002", "mass of a piece"),
         ("type = 'plane'", "strength = 1", "", "cuts a sphere"),
         (
-            "type = 'box', size = [51, 1, 1]",
+            "type = 'box', size = [26, 1, 1]",
             "strength = 1",
             "",
-            "50 m",
+            "25 m",
         ),
         (
             "type = 'box', size = [1, -1, 1]",

@@ -160,7 +160,7 @@ impl Difference {
         if !is_current || self.strays != [None; 2] {
             self.body = in_pose_tracks(replays);
         }
-        if let Some(body) = &mut self.body {
+        if let Some(body) = self.body.as_mut().filter(|body| body.is_from_poses) {
             let levels: [Level<'_>; 2] = [levels[0].parse()?, levels[1].parse()?];
             let mut names = levels
                 .iter()
@@ -182,6 +182,9 @@ impl Difference {
             if step >= from {
                 let bodies = games.each_ref().map(|game| game.world().bodies());
                 self.body = first_difference(step, bodies.map(|all| all.map(state).collect()));
+                if let Some(body) = &mut self.body {
+                    body.name = games.iter().find_map(|game| name_in(game, body.slot));
+                }
                 self.deformable = DeformableDifference::first(step, &games);
             }
             let is_found = self.body.is_some() || self.deformable.is_some();
@@ -197,6 +200,12 @@ impl Difference {
 
 /// A body's slot, and its fields as text that tells every two values apart.
 type State = (u32, Vec<(&'static str, String)>);
+
+/// A fragment does not take the name of the body whose slot it has.
+fn name_in(game: &HostGame, slot: u32) -> Option<String> {
+    let name = game.body(slot).and(game.level().body_name(slot as usize));
+    name.map(String::from)
+}
 
 fn state(body: Body<'_>) -> State {
     let (slot, mut fields) = placing((body.id().index(), body.pose()));

@@ -89,7 +89,8 @@ fn outline(built: &Built, shape: &Table<'_>) -> Result<Vec<u8>> {
     };
     let points = points.ok_or_else(|| kind.refuse(allowed))?;
     let [low, high] = point::bounds(points.iter().copied());
-    let most = *limits::BREAKABLE_SIZE.end();
+    // A compound's bounds, which the engine checks, may be up to twice its true size.
+    let most = *limits::BREAKABLE_SIZE.end() / 2;
     if minus(high, low).iter().any(|&size| size > most) {
         let cause = format!("a body with `fracture` is at most {most} m along each axis");
         return Err(shape.error(cause));

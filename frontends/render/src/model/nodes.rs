@@ -204,3 +204,31 @@ impl Sketch<'_> {
         2.0 * radius
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::{to_fixed, to_float};
+
+    #[test]
+    fn a_skin_is_where_the_level_puts_it_in_a_twisted_cell() {
+        let corners = core::array::from_fn(|index| {
+            let [x, y, z] = [0, 1, 2].map(|axis| (index >> axis & 1) as f32);
+            Vec3::new(2.0 * x + 0.3 * y * z, y - 0.2 * x, 0.5 * z + 0.4 * x * y)
+        });
+        let vertex = SkinVertex {
+            cell: 0,
+            place: [1000, -500, 3500],
+            normal: [9000, -20_000, 24_000],
+        };
+        let ((position, normal), exact) =
+            (Sketch::in_cell(&vertex, &corners), corners.map(to_fixed));
+        assert!(position.distance(to_float(vertex.position(&exact))) < 1e-5);
+        assert!(
+            normal
+                .normalize()
+                .distance(to_float(vertex.direction(&exact).unwrap()))
+                < 1e-5
+        );
+    }
+}
