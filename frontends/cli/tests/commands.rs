@@ -270,6 +270,8 @@ fn a_trace_to_redirected_standard_output_is_added_to_that_file() {
 fn an_empty_level_runs_with_a_note() {
     let (_, stderr) = Folder::with_level("").expect(0, "run level.toml");
     assert_eq!(stderr, "note: level.toml: the level is empty\n");
+    let rope = Folder::with_level("[[rope]]\npoints = [[0, 0, 0], [1, 0, 0]]\nsegments = 1");
+    assert_eq!(rope.expect(0, "run level.toml --steps 1").1, "");
 }
 
 #[test]
