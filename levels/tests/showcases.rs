@@ -395,7 +395,7 @@ fn spring_fills_to_its_overflow_and_floats_its_ball() {
     let Deformable::Fluid(water) = deformable(&game, "water") else {
         panic!("it is a fluid");
     };
-    // The spout has added 48 to the first 60, and there is room for 96.
+    // The spout has added 40 to the first 60, and there is room for 96.
     assert!((70..90).contains(&water.node_count()), "{water:?}");
     let is_inside = |[x, y, z]: [f64; 3]| x.abs() < 0.45 && y > 0.0 && z.abs() < 0.375;
     assert!(water.positions().map(floats).all(is_inside));
