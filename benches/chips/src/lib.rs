@@ -15,7 +15,7 @@ mod sampler;
 
 use bench_scenes::Scene;
 use defmt::unwrap;
-use truestep::{Capacity, StepReport};
+use truestep::{Capacity, StepReport, World};
 use truestep_board::{exit, ram};
 
 use crate::counter::InstructionCounter;
@@ -62,6 +62,23 @@ impl Meter {
         let (instructions, hash) = self.counter.count(hash);
         self.hash_total += u64::from(instructions);
         self.last_hash = hash;
+    }
+
+    /// Counts steps of a world, each with the `change` that comes before it, and then finishes.
+    pub fn measure<G: AsRef<[u8]>>(
+        mut self,
+        mut world: World<&mut [u64], G>,
+        steps: u32,
+        change: impl Fn(&mut World<&mut [u64], G>),
+    ) -> ! {
+        for _ in 0..steps {
+            self.step(|| {
+                change(&mut world);
+                world.step()
+            });
+            self.hash(|| world.hash());
+        }
+        self.finish(world.capacity())
     }
 
     /// Logs the figures and stops the program.

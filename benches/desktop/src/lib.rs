@@ -9,7 +9,7 @@ use std::env;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use bench_scenes::Scene;
+use bench_scenes::{METRE, Scene, Sheet};
 
 /// An engine with a scene in it.
 pub trait Engine {
@@ -27,14 +27,15 @@ pub trait Engine {
 
     /// The widest gap between the anchors of a joint, in metres. Zero if there is none.
     fn widest_gap(&self) -> f64;
+
+    /// Where the nodes of the scene's cloth or soft cube are, in metres. Those of a cloth go row by row.
+    fn nodes(&self) -> Vec<[f64; 3]>;
 }
 
 /// Runs the scene that the command line names.
 pub fn main<E: Engine>() -> ExitCode {
     let Some(scene) = env::args().nth(1).as_deref().and_then(Scene::named) else {
-        eprintln!(
-            "usage: time-ENGINE pyramid|pile|big-pile|avalanche|net|chains|mini-pyramid|mini-pit|tiny"
-        );
+        eprintln!("usage: time-ENGINE SCENE, which docs/performance.md lists");
         return ExitCode::from(2);
     };
     let steps = env::args().nth(2).map(|word| word.parse());
@@ -52,12 +53,38 @@ pub fn main<E: Engine>() -> ExitCode {
     let step_ms = clock.elapsed().as_secs_f64() * 1e3 / f64::from(steps);
 
     let end = engine.last_position();
-    let squares = (0..3).map(|axis| (end[axis] - start[axis]).powi(2));
-    let moved_mm = squares.sum::<f64>().sqrt() * 1e3;
+    let moved_mm = distance(start, end) * 1e3;
     let gap_mm = engine.widest_gap() * 1e3;
+    let height_mm = height(&engine.nodes()) * 1e3;
+    let stretch = scene
+        .sheet()
+        .map_or(0.0, |sheet| stretch(&engine.nodes(), sheet));
     let engine = engine.describe();
     println!(
-        r#"{{"engine": "{engine}", "step_ms": {step_ms}, "moved_mm": {moved_mm}, "gap_mm": {gap_mm}}}"#
+        r#"{{"engine": "{engine}", "step_ms": {step_ms}, "moved_mm": {moved_mm}, "gap_mm": {gap_mm}, "height_mm": {height_mm}, "stretch": {stretch}}}"#
     );
     ExitCode::SUCCESS
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    let squares = (0..3).map(|axis| (a[axis] - b[axis]).powi(2));
+    squares.sum::<f64>().sqrt()
+}
+
+/// From the lowest node to the highest.
+fn height(nodes: &[[f64; 3]]) -> f64 {
+    let heights = || nodes.iter().map(|node| node[1]);
+    let [low, high] = [f64::min, f64::max].map(|pick| heights().reduce(pick).unwrap_or(0.0));
+    high - low
+}
+
+/// The greatest strain of a thread between two nodes.
+fn stretch(nodes: &[[f64; 3]], sheet: Sheet) -> f64 {
+    let side = sheet.nodes as usize;
+    let rest = f64::from(sheet.side) / f64::from(METRE) / f64::from(sheet.nodes - 1);
+    let along = (1..nodes.len()).filter(|node| node % side > 0);
+    let threads = (along.map(|node| [node - 1, node]))
+        .chain((side..nodes.len()).map(|node| [node - side, node]));
+    let strains = threads.map(|[a, b]| distance(nodes[a], nodes[b]) / rest - 1.0);
+    strains.fold(0.0, f64::max)
 }

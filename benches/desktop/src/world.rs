@@ -15,6 +15,7 @@ pub fn build(scene: Scene, capacity: Capacity) -> (World, BodyId) {
     let built = scene.build_with(capacity, memory, geometry);
     let (mut world, last) = built.expect("the scene is valid");
     scene.tie(&mut world).expect("the joints are valid");
+    scene.soften(&mut world).expect("the soft things are valid");
     (world, last)
 }
 

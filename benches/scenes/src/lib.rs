@@ -6,8 +6,11 @@
 #![no_std]
 
 pub mod bowl;
+mod pliable;
 #[cfg(feature = "truestep")]
 mod world;
+
+pub use pliable::{Jelly, Sheet};
 
 /// Millimetres in a metre.
 pub const METRE: i32 = 1000;
@@ -104,6 +107,14 @@ pub enum Scene {
     MiniPit,
     /// A sphere that rolls off a cube and into another sphere.
     Tiny,
+    /// A cloth of 32 x 32 nodes that falls over a static sphere.
+    Drape,
+    /// A soft cube of 6 x 6 x 6 nodes that falls 10 cm to the ground.
+    Jelly,
+    /// A cube of 4,096 particles of water, let go at one end of a tank three times as long.
+    DamBreak,
+    /// A flag of 8 x 8 nodes in a wind of 8 m/s.
+    Flag,
 }
 
 impl Scene {
@@ -119,6 +130,10 @@ impl Scene {
             "mini-pyramid" => Some(Self::MiniPyramid),
             "mini-pit" => Some(Self::MiniPit),
             "tiny" => Some(Self::Tiny),
+            "drape" => Some(Self::Drape),
+            "jelly" => Some(Self::Jelly),
+            "dam-break" => Some(Self::DamBreak),
+            "flag" => Some(Self::Flag),
             _ => None,
         }
     }
@@ -131,8 +146,11 @@ impl Scene {
             | Self::BigPile
             | Self::Net
             | Self::Chains
-            | Self::Avalanche => 600,
-            Self::MiniPyramid | Self::MiniPit | Self::Tiny => 300,
+            | Self::Avalanche
+            | Self::Drape
+            | Self::Jelly
+            | Self::DamBreak => 600,
+            Self::MiniPyramid | Self::MiniPit | Self::Tiny | Self::Flag => 300,
         }
     }
 
@@ -147,6 +165,12 @@ impl Scene {
             Self::Pile => pile([10, 10], add),
             Self::BigPile => pile([40, 25], add),
             Self::Net | Self::Chains => net(add),
+            Self::Drape => {
+                add(floor());
+                add(Part::fixed(BALL, [0, METRE / 2, 0]));
+            }
+            Self::Jelly | Self::Flag => add(floor()),
+            Self::DamBreak => pit([2400, 800], 4 * METRE, add),
         }
     }
 

@@ -1,11 +1,20 @@
 //! Builds a scene in Truestep.
 
 use truestep::{
-    BodyDef, BodyId, Capacity, Error, HeightFieldDef, JointDef, Pose, Quat, Real, Shape, Vec3,
-    World, WorldDef, real,
+    Air, BodyDef, BodyId, Capacity, Error, Figure, FluidDef, ForceField, HeightFieldDef, JointDef,
+    Lattice, Pose, Quat, Real, Shape, SoftDef, Vec3, World, WorldDef, real, vec3,
 };
 
 use crate::{METRE, Part, Scene, Solid, bowl};
+
+const DAM: FluidDef<'_> =
+    FluidDef::new(real!(0.05)).fill(vec3!(-1.2, 0, -0.4), vec3!(-0.4, 0.8, 0.4));
+const FLAG: SoftDef<'_> = SoftDef::cloth([vec3!(1, 0, 0), vec3!(0, -0.7, 0)], [8, 8])
+    .at(vec3!(0, 3, 0))
+    .mass(real!(0.1))
+    .pinned(&[0, 8, 16, 24, 32, 40, 48, 56])
+    .soft_collision(false)
+    .contacts(16);
 
 impl Scene {
     /// The smallest pools that the scene never fills.
@@ -21,6 +30,11 @@ impl Scene {
             Self::MiniPyramid => pools.bodies(11).pairs(22).contacts(22).events(0),
             Self::MiniPit => pools.bodies(21).pairs(128).contacts(64).events(0),
             Self::Tiny => pools.bodies(4).pairs(6).contacts(4),
+            Self::Flag => {
+                let pools = pools.bodies(1).pairs(0).contacts(0).events(0);
+                pools.force_fields(1).deformable_bytes(FLAG.bytes_needed())
+            }
+            Self::Drape | Self::Jelly | Self::DamBreak => pools.bodies(8).deformable_bytes(4 << 20),
             // With room to spare: the benchmark of scale finds the smallest itself.
             Self::BigPile => pools.bodies(10_005).pairs(262_144).contacts(131_072),
         }
@@ -77,6 +91,45 @@ impl Scene {
             world.add_joint(JointDef::ball(first, second, Vec3::ZERO).local_frames(frames))?;
         }
         Ok(())
+    }
+
+    /// Adds its cloth, soft cube or water, which is apart for the same reason.
+    pub fn soften<M, G>(self, world: &mut World<M, G>) -> Result<(), Error>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        G: AsRef<[u8]>,
+    {
+        if let Some(sheet) = self.sheet() {
+            let edges = [[sheet.side, 0, 0], [0, 0, sheet.side]].map(vector);
+            let corner = vector([-sheet.side / 2, sheet.height, -sheet.side / 2]);
+            let cloth = SoftDef::cloth(edges, [sheet.nodes; 2]).at(corner);
+            world.add_deformable(cloth.mass(Real::from_num(sheet.mass)))?;
+        }
+        if let Some(jelly) = self.jelly() {
+            let cube = Figure::new(Shape::cuboid(vector([jelly.side; 3])))?;
+            let (spacing, mut bytes) = (
+                metres(jelly.side) / i64::from(jelly.nodes - 1),
+                [0; 1 << 16],
+            );
+            let solid = SoftDef::solid(Lattice::build(&cube, spacing, &mut bytes)?);
+            let solid = solid.at(vector([0, jelly.height, 0]));
+            world.add_deformable(solid.young(Real::from_num(jelly.young)))?;
+        }
+        match self {
+            Self::DamBreak => world.add_deformable(DAM).map(drop),
+            Self::Flag => Self::hoist(world),
+            _ => Ok(()),
+        }
+    }
+
+    /// All that [`soften`](Self::soften) does for [`Flag`](Self::Flag).
+    pub fn hoist<M, G>(world: &mut World<M, G>) -> Result<(), Error>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        G: AsRef<[u8]>,
+    {
+        world.add_force_field(ForceField::air(Air::new().wind(vec3!(8, 0, 0))))?;
+        world.add_deformable(FLAG).map(drop)
     }
 }
 

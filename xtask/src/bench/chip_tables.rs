@@ -30,6 +30,8 @@ fn mean_goal(row: &Row) -> Option<u64> {
         (Core::M4, Scene::MiniPyramid) => Some(250_000),
         (Core::M4, Scene::MiniPit) => Some(180_000),
         (Core::M4, Scene::Jeep) => Some(150_000),
+        (Core::M4, Scene::Flag) => Some(200_000),
+        (Core::M4, Scene::Slab) => Some(60_000),
         (Core::M0, Scene::MiniPyramid) => Some(1_400_000),
         (Core::M0, Scene::MiniPit) => Some(1_000_000),
         (Core::M0, Scene::Jeep) => Some(700_000),
@@ -50,7 +52,7 @@ fn memory_goals(scene: Scene) -> [Option<u64>; 2] {
     match scene {
         Scene::MiniPyramid => [Some(96), Some(24)],
         Scene::Jeep => [None, Some(32)],
-        Scene::MiniPit | Scene::Tiny => [None, None],
+        _ => [None, None],
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Scene {
     MiniPit,
     Jeep,
     Tiny,
+    Flag,
+    Slab,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -34,6 +36,25 @@ impl Scene {
             Self::MiniPit => "mini-pit",
             Self::Jeep => "jeep",
             Self::Tiny => "tiny",
+            Self::Flag => "flag",
+            Self::Slab => "slab",
+        }
+    }
+
+    fn runs_on(self, core: Core) -> bool {
+        match self {
+            Self::Tiny => core == Core::Microbit,
+            Self::Flag | Self::Slab => core == Core::M4,
+            _ => core != Core::Microbit,
+        }
+    }
+
+    /// Of bench-chips.
+    fn feature(self) -> Option<&'static str> {
+        match self {
+            Self::Jeep => Some("jeep"),
+            Self::Flag | Self::Slab => Some("deformables"),
+            _ => None,
         }
     }
 }
@@ -80,7 +101,7 @@ pub fn measure(
     let mut rows = Vec::new();
     for core in chosen(only_core) {
         for scene in chosen(only_scene) {
-            if (scene == Scene::Tiny) == (core == Core::Microbit) {
+            if scene.runs_on(core) {
                 let row = || format!("`{}` on the {}", scene.name(), core.chip().name);
                 rows.push(measure_row(scene, core, is_short).with_context(row)?);
             }
@@ -88,7 +109,7 @@ pub fn measure(
     }
     ensure!(
         !rows.is_empty(),
-        "there is no such row: the micro:bit runs `tiny`, and the other chips run the other scenes"
+        "there is no such row: the micro:bit runs `tiny` alone, and only the Cortex-M4 runs `flag` and `slab`"
     );
     Ok(rows)
 }
@@ -101,8 +122,8 @@ fn measure_row(scene: Scene, core: Core, is_short: bool) -> Result<Row> {
     let image = build(scene, core, &[])?;
     let mut log = boot(core, &image)?;
     let summary = log.pop().context("the image logged nothing")?;
-    // `jeep` is a replay, and `cargo xtask cross` compares those.
-    if scene != Scene::Jeep {
+    // These two are levels, and `cargo xtask cross` compares those.
+    if !matches!(scene, Scene::Jeep | Scene::Slab) {
         same_state(
             &summary,
             &on_host(scene, field(&summary, "steps")?, is_short)?,
@@ -141,7 +162,7 @@ fn same_state(chip: &str, host: &str) -> Result<()> {
 /// Builds the image that runs one scene.
 pub fn build(scene: Scene, core: Core, features: &[&str]) -> Result<PathBuf> {
     let mut features = features.to_vec();
-    features.extend((scene == Scene::Jeep).then_some("jeep"));
+    features.extend(scene.feature());
     features.extend((core == Core::Microbit).then_some("microbit"));
     core.chip()
         .cargo("build")?

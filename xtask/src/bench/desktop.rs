@@ -20,12 +20,14 @@ const TRUSTED_ROUNDS: u32 = 7;
 const CHART: &str = "docs/performance.svg";
 
 /// Each scene, with the goal for Truestep's time divided by Rapier's.
-pub const SCENES: [(&str, f64); 5] = [
+pub const SCENES: [(&str, f64); 7] = [
     ("pyramid", 1.0),
     ("pile", 1.0),
     ("avalanche", 0.6),
     ("net", 0.8),
     ("chains", 1.0),
+    ("drape", 1.0),
+    ("jelly", 1.0),
 ];
 
 /// Speed counts only at equal quality: the pyramid's top cube may move this far.
@@ -40,6 +42,8 @@ struct Timing {
     step_ms: f64,
     moved_mm: f64,
     gap_mm: f64,
+    height_mm: f64,
+    stretch: f64,
 }
 
 /// With `is_short` both engines are built in haste and run a few steps, and their times mean nothing.
@@ -70,6 +74,8 @@ pub fn run(rounds: u32, is_short: bool) -> Result<()> {
         match scene {
             "pyramid" => notes.push(top_cube(&ours, &peer)),
             "net" | "chains" => notes.push(widest_gap(scene, &ours, &peer)),
+            "drape" => notes.push(stretch(&ours, &peer)),
+            "jelly" => notes.push(height(&ours, &peer)),
             _ => {}
         }
         engines = format!("{} and {}", ours.engine, peer.engine);
@@ -159,6 +165,22 @@ fn widest_gap(scene: &str, ours: &Timing, peer: &Timing) -> String {
         ours.gap_mm,
         peer.gap_mm,
         verdict(ours.gap_mm <= GAP_LIMIT_MM)
+    )
+}
+
+fn stretch(ours: &Timing, peer: &Timing) -> String {
+    format!(
+        "The worst thread of `drape` ends {:.1}% longer (Rapier {:.1}%, which is the limit, {}).",
+        100.0 * ours.stretch,
+        100.0 * peer.stretch,
+        verdict(ours.stretch <= peer.stretch)
+    )
+}
+
+fn height(ours: &Timing, peer: &Timing) -> String {
+    format!(
+        "`jelly` ends {:.0} mm high (Rapier {:.0} mm).",
+        ours.height_mm, peer.height_mm
     )
 }
 

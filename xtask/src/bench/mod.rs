@@ -89,7 +89,7 @@ enum Part {
         #[arg(long, value_name = "STEPS")]
         worst: Option<usize>,
     },
-    /// Replace the frozen `jeep` scene with the current golden drive of `minnesota`
+    /// Replace the frozen `jeep` scene with the current golden drive of `minnesota`, and bake `slab` again
     Freeze,
 }
 
@@ -134,6 +134,12 @@ fn freeze() -> Result<()> {
         .args(["run", "--release", "--"])
         .args(["run", "minnesota", "--demo", "--record"])
         .arg(folder().join("chips/jeep.replay"))
+        .run()?;
+    cargo()
+        .args(["run", "--release", "--", "bake", "--bare"])
+        .arg(folder().join("chips/slab.toml"))
+        .arg("--out")
+        .arg(folder().join("chips/slab.level"))
         .run()
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{desktop, folder};
+use super::{desktop, folder, verdict};
 use crate::firmware::field;
 use crate::shell::{Run, cargo, target_dir};
 use crate::table::{markdown, thousands};
@@ -12,6 +12,11 @@ use crate::target::{AARCH64, rustc_fact};
 
 /// Enough for the bodies of every scene to land.
 pub const STEPS: u32 = 150;
+
+const WATER: &str = "dam-break";
+const PARTICLES: u64 = 4096;
+/// Instructions a particle and step.
+const PARTICLE_GOAL: u64 = 12_000;
 
 pub fn run(steps: u32) -> Result<()> {
     let plugin = build_plugin()?;
@@ -23,11 +28,10 @@ pub fn run(steps: u32) -> Result<()> {
         "",
     )?;
     let mut rows = Vec::new();
+    let mut water = String::new();
     // Chains are solved whole, on no lanes.
-    for (scene, _) in desktop::SCENES
-        .into_iter()
-        .filter(|&(scene, _)| scene != "chains")
-    {
+    let scenes = desktop::SCENES.into_iter().map(|(scene, _)| scene);
+    for scene in scenes.filter(|&scene| scene != "chains").chain([WATER]) {
         let count = |lanes, steps| count(&plugin, &program, scene, lanes, steps);
         let (building, _) = count("scalar", 0)?;
         let (scalar, scalar_state) = count("scalar", steps)?;
@@ -38,6 +42,15 @@ pub fn run(steps: u32) -> Result<()> {
         );
         let [scalar, neon] =
             [scalar, neon].map(|all| all.saturating_sub(building) / u64::from(steps));
+        if scene == WATER {
+            let each = neon / PARTICLES;
+            water = format!(
+                "`{WATER}` takes {} a particle on NEON (goal {}, {}).",
+                thousands(each),
+                thousands(PARTICLE_GOAL),
+                verdict(each <= PARTICLE_GOAL)
+            );
+        }
         rows.push([
             format!("`{scene}`"),
             thousands(scalar),
@@ -50,7 +63,7 @@ pub fn run(steps: u32) -> Result<()> {
         markdown(["scene", "scalar", "NEON", "ratio"], &rows)
     );
     let rust = rustc_fact("release")?;
-    println!("Mean instructions of the first {steps} steps, with Rust {rust}.");
+    println!("Mean instructions of the first {steps} steps, with Rust {rust}.\n{water}");
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use bench_desktop::Engine;
-use bench_scenes::{METRE, Part, Scene, Solid, bowl};
+use bench_scenes::{Jelly, METRE, Part, Scene, Sheet, Solid, bowl};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 
@@ -11,6 +11,7 @@ struct Rapier {
     world: PhysicsWorld,
     scene: Scene,
     parts: Vec<RigidBodyHandle>,
+    soft: Option<SoftBodyHandle>,
 }
 
 impl Engine for Rapier {
@@ -30,10 +31,13 @@ impl Engine for Rapier {
                 .contacts_enabled(false);
             world.impulse_joints.insert(first, second, joint, true);
         }
+        let soft = scene.sheet().map(cloth).or(scene.jelly().map(cube));
+        let soft = soft.map(|soft| world.insert_soft_body(soft.can_sleep(false)));
         Self {
             world,
             scene,
             parts,
+            soft,
         }
     }
 
@@ -61,6 +65,38 @@ impl Engine for Rapier {
         });
         gaps.fold(0.0, f64::max)
     }
+
+    fn nodes(&self) -> Vec<[f64; 3]> {
+        let softs = self.soft.iter().map(|&soft| &self.world.soft_bodies[soft]);
+        let nodes = softs.flat_map(|soft| soft.particle_positions());
+        nodes.map(|node| node.to_array().map(f64::from)).collect()
+    }
+}
+
+/// As thick as Truestep's, and as free to bend, which spares Rapier those springs.
+fn cloth(sheet: Sheet) -> SoftBodyBuilder {
+    let (side, nodes) = (metres(sheet.side), sheet.nodes as usize);
+    let corner = Vector::new(-side / 2.0, metres(sheet.height), -side / 2.0);
+    let [along, across] = [Vector::X, Vector::Z].map(|axis| axis * side / (nodes - 1) as f32);
+    SoftBodyBuilder::cloth(corner, along, across, nodes, nodes)
+        .bend_edges(Vec::new())
+        .particle_radius(0.01)
+        .mass(sheet.mass as f32)
+}
+
+fn cube(jelly: Jelly) -> SoftBodyBuilder {
+    let (side, nodes) = (metres(jelly.side), jelly.nodes as usize);
+    let centre = Vector::Y * metres(jelly.height);
+    let material = SoftBodyMaterial {
+        young_modulus: jelly.young as f32,
+        poisson_ratio: 0.3,
+        ..SoftBodyMaterial::default()
+    };
+    SoftBodyBuilder::cuboid(centre, Vector::splat(side / 2.0), nodes, nodes, nodes)
+        .cell_model(SoftBodyCellModel::Corotational)
+        .material(material)
+        .particle_radius(0.005)
+        .mass(1000.0 * side.powi(3))
 }
 
 fn body(part: Part) -> RigidBodyBuilder {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use bench_desktop::Engine;
 use bench_desktop::world::{self, World};
 use bench_scenes::Scene;
-use truestep::BodyId;
+use truestep::{BodyId, Deformable};
 
 struct Truestep {
     world: World,
@@ -36,6 +36,14 @@ impl Engine for Truestep {
         let anchors = self.world.joints().map(|joint| joint.anchors());
         let gaps = anchors.map(|[first, second]| (second - first).length());
         gaps.max().unwrap_or_default().to_num()
+    }
+
+    fn nodes(&self) -> Vec<[f64; 3]> {
+        let Some((_, Deformable::Soft(soft))) = self.world.deformables().next() else {
+            return Vec::new();
+        };
+        let floats = |node: truestep::Vec3| [node.x, node.y, node.z].map(|along| along.to_num());
+        soft.positions().map(floats).collect()
     }
 }
 
