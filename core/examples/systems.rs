@@ -15,12 +15,24 @@ const CAPACITY: Capacity = Capacity::new()
     .force_fields(2)
     .vehicles(1)
     .geometries(4)
-    .geometry_bytes(1 << 14);
+    .geometry_bytes(1 << 14)
+    .deformable_bytes(1 << 17);
 
 /// Samples along each side of the height field.
 const SIDE: u32 = 9;
 
+/// What Windows gives a main thread. It must be enough in an unoptimized build too.
+const STACK: usize = 1 << 20;
+
 fn main() -> Result<(), Error> {
+    let thread = std::thread::Builder::new().stack_size(STACK).spawn(run);
+    thread
+        .expect("a thread starts")
+        .join()
+        .expect("it does not panic")
+}
+
+fn run() -> Result<(), Error> {
     let samples = (0..SIDE * SIDE).flat_map(|i| ((i * i % 13 * 5000) as u16).to_le_bytes());
     let mut world = World::with_geometry(
         WorldDef::new(),
@@ -42,10 +54,13 @@ fn main() -> Result<(), Error> {
     }
     for system in std::env::args().skip(1) {
         match system.as_str() {
+            "cloth" => add_cloth(&mut world)?,
+            "fluids" => add_fluid(&mut world)?,
             "forces" => add_forces(&mut world)?,
             "joints" => add_joints(&mut world)?,
             "meshes" => add_meshes(&mut world)?,
             "shapes" => add_shapes(&mut world)?,
+            "soft-bodies" => add_soft_body(&mut world)?,
             "terrain" => add_terrain(&mut world)?,
             "vehicles" => add_vehicle(&mut world)?,
             _ => {
@@ -73,6 +88,22 @@ fn drop_in(world: &mut Scene, shape: Shape) -> Result<(), Error> {
         )?;
     }
     Ok(())
+}
+
+fn add_cloth(world: &mut Scene) -> Result<(), Error> {
+    let sheet = SoftDef::cloth([vec3!(1, 0, 0), vec3!(0, 0, 1)], [4, 4]);
+    world.add_deformable(sheet.at(vec3!(1, 1, -0.5))).map(drop)
+}
+
+fn add_fluid(world: &mut Scene) -> Result<(), Error> {
+    let water = FluidDef::new(real!(0.2)).fill(vec3!(0, 2, 0), vec3!(0.6, 2.4, 0.4));
+    world.add_deformable(water).map(drop)
+}
+
+fn add_soft_body(world: &mut Scene) -> Result<(), Error> {
+    let (cube, mut bytes) = (Figure::new(Shape::cuboid(vec3!(1, 0.5, 0.5)))?, [0; 4096]);
+    let solid = SoftDef::solid(Lattice::build(&cube, real!(0.5), &mut bytes)?);
+    world.add_deformable(solid.at(vec3!(2, 2, 0))).map(drop)
 }
 
 fn add_forces(world: &mut Scene) -> Result<(), Error> {

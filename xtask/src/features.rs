@@ -7,8 +7,8 @@ use crate::shell::{Run, cargo};
 /// Each is built alone. Between them, every feature is both on and off.
 const SETS: [&[&str]; 4] = [
     &[],
-    &["terrain"],
-    &["forces", "joints", "vehicles"],
+    &["fluids", "soft-bodies", "terrain"],
+    &["cloth", "forces", "joints", "vehicles"],
     &["meshes", "shapes"],
 ];
 

@@ -120,7 +120,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
             memory,
             geometry,
             capacity,
-            lanes: Lanes::widest(),
+            lanes: Lanes::usual(),
         };
         world.store().reset(&def);
         Ok(world)
@@ -157,7 +157,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         self.capacity
     }
 
-    /// The instructions that its solver runs on: at first, the widest that the processor has.
+    /// The instructions that its solver runs on: at first, the widest that the processor has, or in an unoptimized
+    /// build the scalar lane, which needs far less stack there.
     #[must_use]
     pub fn lanes(&self) -> Lanes {
         self.lanes

@@ -1,7 +1,5 @@
 //! A cloth's `loop`: its motion is recorded while the level is baked, and stored in its place.
 
-use std::thread;
-
 use truestep::{Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real};
 use truestep_game::{Game, GameError, Input, Level};
 
@@ -19,8 +17,6 @@ const LONGEST: Real = real!(60);
 const FADE: u32 = 3;
 /// Of nodes in all frames. It takes 48 MiB.
 const MOST_POINTS: u64 = 1 << 23;
-/// A build script is not optimized, and a step of cloth then takes more stack than Windows gives a program.
-const STACK: usize = 32 << 20;
 
 /// When a loop is recorded, in steps.
 #[derive(Clone, Copy)]
@@ -99,7 +95,7 @@ pub(in crate::level) fn record_loops(
         return Ok(false);
     }
     root.log().progress("recording loops", 0.0);
-    let recordings = with_room(&|| record(baked, blank.clone()));
+    let recordings = record(baked, blank);
     for recording in recordings.map_err(|error| root.file_error(error))? {
         let (index, origin) = (recording.index, recording.origin);
         let key = all.names.table(index).require("loop")?;
@@ -112,21 +108,6 @@ pub(in crate::level) fn record_loops(
         all.things[index as usize] = Thing::Loop(bytes, origin);
     }
     Ok(true)
-}
-
-/// Does `work` on a thread with a large stack, where there are threads.
-fn with_room<T: Send>(work: &(dyn Fn() -> T + Sync)) -> T {
-    thread::scope(|scope| {
-        match thread::Builder::new()
-            .stack_size(STACK)
-            .spawn_scoped(scope, work)
-        {
-            Ok(thread) => thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => work(),
-        }
-    })
 }
 
 fn record(

@@ -167,6 +167,15 @@ impl Lanes {
         }
     }
 
+    /// What a new world uses. Unoptimized, a wide kernel takes over 3 MiB of stack, which is more than a thread has.
+    pub(crate) fn usual() -> Self {
+        if cfg!(unoptimized) {
+            Self::Scalar
+        } else {
+            Self::widest()
+        }
+    }
+
     pub(crate) fn width(self) -> usize {
         match self {
             Self::Scalar => 1,
