@@ -222,13 +222,15 @@ fn image(
             .with_context(|| format!("cannot read {}", map.display()))
     });
     let (memory, folder) = (memory.transpose()?, empty_folder(chip.triple)?);
-    let mut recordings = Vec::new();
+    let (mut recordings, mut has_deformables) = (Vec::new(), false);
     for (level, name) in levels {
         let facts = Command::new(host)
             .args(["inspect", "--json", "--"])
             .arg(level)
             .read()?;
-        let has_route = serde_json::from_str::<Value>(&facts)?["waypoints"].as_u64() > Some(0);
+        let facts: Value = serde_json::from_str(&facts)?;
+        let has_route = facts["waypoints"].as_u64() > Some(0);
+        has_deformables |= facts["deformables"].as_u64() > Some(0);
         let recording = folder.join(format!("{name}.replay"));
         truestep(
             host,
@@ -242,7 +244,7 @@ fn image(
         )?;
         recordings.push(recording);
     }
-    let built = firmware::build_around(chip, &recordings, memory.as_deref());
+    let built = firmware::build_around(chip, &recordings, memory.as_deref(), has_deformables);
     let built = built
         .context("if the image outgrew its flash, `truestep bake --bare --fit` says what to cut")?;
     let image = folder.join("truestep.elf");

@@ -26,10 +26,16 @@ pub fn build(chip: &Chip, recording: Option<&Path>) -> Result<PathBuf> {
 }
 
 /// Builds it with no level but those in `recordings`, for a board that may have a `memory` map of its own.
-pub fn build_around(chip: &Chip, recordings: &[PathBuf], memory: Option<&Path>) -> Result<PathBuf> {
+pub fn build_around(
+    chip: &Chip,
+    recordings: &[PathBuf],
+    memory: Option<&Path>,
+    has_deformables: bool,
+) -> Result<PathBuf> {
     let mut command = command(chip)?;
     command
         .arg("--no-default-features")
+        .args(has_deformables.then_some("--features=deformables"))
         .env("TRUESTEP_REPLAY", env::join_paths(recordings)?);
     command.envs(memory.map(|path| ("TRUESTEP_MEMORY", path)));
     command.executable()

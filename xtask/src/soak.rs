@@ -27,5 +27,9 @@ pub fn run(short: bool) -> Result<()> {
     if short {
         return Ok(());
     }
+    cargo()
+        .args(["test", "--test", "deformables", "extremes"])
+        .env("TRUESTEP_SOAK_STEPS", steps.to_string())
+        .run()?;
     all_of(FULL_CHECKS.map(|task| cargo().arg("xtask").args(task).run()))
 }

@@ -132,6 +132,7 @@ fn of_level(level: &Level<'_>) -> Value {
         "bodies": capacity.max_bodies(),
         "vehicles": capacity.max_vehicles(),
         "joints": capacity.max_joints(),
+        "deformables": level.deformable_count(),
         "has_goal": level.goal().is_some(),
         "waypoints": level.route().count(),
     })

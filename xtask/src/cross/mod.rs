@@ -20,6 +20,8 @@ use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
 
 /// What the firmware says of a replay that names a level which the image lacks.
 const NOT_BUILT_IN: &str = "its level is not built in";
+/// And of one whose level needs a system that the image lacks.
+const FEATURE_OFF: &str = "needs a feature that is off";
 
 pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     let recording = recording.map(absolute).transpose()?;
@@ -149,11 +151,13 @@ fn play_goldens(chip: &Chip, hosts_program: &Path) -> Result<Log> {
     Ok(log)
 }
 
-/// A recording holds its level, and so needs no other. Only a golden replay names one instead.
+/// A recording holds its level, and so needs no other. A golden replay, which names one instead, and a level
+/// with deformables get the image that holds everything.
 fn play_recording(chip: &Chip, recording: &Path) -> Result<Log> {
-    let alone = firmware::build_around(chip, &[recording.to_owned()], None)?;
+    let alone = firmware::build_around(chip, &[recording.to_owned()], None, false)?;
     let log = firmware::run(chip, &alone)?;
-    if log.lines.iter().any(|line| line.ends_with(NOT_BUILT_IN)) {
+    let needs_more = |line: &String| line.ends_with(NOT_BUILT_IN) || line.contains(FEATURE_OFF);
+    if log.lines.iter().any(needs_more) {
         return firmware::run(chip, &firmware::build(chip, Some(recording))?);
     }
     Ok(log)
