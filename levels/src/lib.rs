@@ -105,19 +105,19 @@ pub static DEPOT: BuiltIn = built_in!("depot", 5);
 pub static COURTYARD: BuiltIn = built_in!("courtyard");
 
 /// A flag in the wind, a recorded one, a lamp on a rope and a sheet that tears.
-pub static BUNTING: BuiltIn = built_in!("bunting", 3);
+pub static BUNTING: BuiltIn = built_in!("bunting", 5);
 
 /// Soft bodies in a stack, clay that keeps a dent, and a balloon.
-pub static JELLY: BuiltIn = built_in!("jelly", 3);
+pub static JELLY: BuiltIn = built_in!("jelly", 5);
 
 /// A fluid with an emitter and a drain, and a ball that floats in it.
-pub static SPRING: BuiltIn = built_in!("spring", 3);
+pub static SPRING: BuiltIn = built_in!("spring", 5);
 
 /// A ball that goes through a wall, and a block that breaks on the floor.
-pub static SHATTER: BuiltIn = built_in!("shatter", 3);
+pub static SHATTER: BuiltIn = built_in!("shatter", 5);
 
 /// A truss bridge that a ball crosses, and an elastic beam.
-pub static GIRDER: BuiltIn = built_in!("girder", 3);
+pub static GIRDER: BuiltIn = built_in!("girder", 5);
 
 /// Every built-in level. The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {

@@ -138,6 +138,7 @@ impl<const F: u32> Fx<F> {
     /// The nearest value, saturated.
     #[inline]
     pub const fn from_real(value: Real) -> Self {
+        const { assert!(F < 32) };
         // Most values are well inside, which the high word shows.
         if F < 30
             && (((value.to_bits() >> 32) as i32).wrapping_add(1 << (30 - F)) as u32) < 1 << (31 - F)

@@ -130,6 +130,7 @@ impl From<i32> for Scaled {
 
 impl<T: Into<Self>> Mul<T> for Scaled {
     type Output = Self;
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "exponents add")]
     fn mul(self, other: T) -> Self {
         let other = other.into();
         Self::new(

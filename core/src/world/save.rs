@@ -18,7 +18,7 @@ const CHECKSUM: usize = size_of::<u64>();
 /// The version, the features, and the lengths.
 const WORDS: usize = 3 + SECTIONS.len();
 
-const FEATURES: [(&str, bool); 9] = [
+const FEATURES: [(&str, bool); 11] = [
     ("forces", features::FORCES),
     ("joints", features::JOINTS),
     ("meshes", features::MESHES),
@@ -28,6 +28,8 @@ const FEATURES: [(&str, bool); 9] = [
     ("cloth", features::CLOTH),
     ("soft-bodies", features::SOFT_BODIES),
     ("fluids", features::FLUIDS),
+    ("structures", features::STRUCTURES),
+    ("fracture", features::FRACTURE),
 ];
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
@@ -114,6 +116,8 @@ impl View<'_> {
                 |thing| matches!(thing, Deformable::Soft(soft) if soft.cell(0).is_some()),
             ),
             self.has_deformable(|thing| matches!(thing, Deformable::Fluid(_))),
+            self.has_deformable(|thing| matches!(thing, Deformable::Structure(_))),
+            self.has_deformable(|thing| matches!(thing, Deformable::Breakable(_))),
         ];
         needed
             .iter()

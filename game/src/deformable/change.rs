@@ -53,7 +53,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             }
             DeformableChange::Load(node, force) if STRUCTURES => world.set_load(id, node, force),
             DeformableChange::Remove if IS_BUILT => world.remove_deformable(id),
-            _ => Err(Error::FeatureOff("of this kind of thing")),
+            _ => Err(Error::FeatureOff("deformables")),
         }
     }
 }

@@ -86,11 +86,14 @@ fn a_stiff_sheet_droops_alike_as_a_grid_and_as_a_mesh() {
 }
 
 #[test]
-fn a_sheet_holds_a_ball_of_its_own_mass_or_of_ten_times_that() {
-    for mass in [4, 40] {
+fn a_sheet_holds_a_ball_of_its_own_mass_and_with_more_divisions_ten_times_that() {
+    // By default a sheet has the divisions for its own weight.
+    for (mass, divisions) in [(4, None), (40, Some(4))] {
         let (mut scene, pins) = (stage([]), corners(21));
-        scene.put(sheet(2.0, 21, 0.0).mass(r(4)).pinned(&pins).damping(r(10)));
-        let end = last(&scene.follow(ball(0.3).mass(r(mass)).at(v(0.03, 0.6, 0.02)), 8));
+        let mut cloth = sheet(2.0, 21, 0.0).mass(r(4)).pinned(&pins).damping(r(10));
+        cloth.divisions = divisions;
+        scene.put(cloth);
+        let end = last(&scene.follow(ball(0.3).mass(r(mass)).at(v(0.03, 0.6, 0.02)), 16));
         assert_near!(end.p[1], -0.1, 0.43, "{mass} kg");
         assert_below!(end.speed(), 0.25, "{mass} kg");
     }
@@ -237,9 +240,10 @@ fn a_balloon_swells_as_the_gas_law_and_its_skin_say_and_bounces() {
 
     let dropped = balloon.at(v(0, 1, 0)).damping(r(1));
     assert_near!(radius(stage([ground()]).settle(dropped, 5)), full, 0.003);
+    // Without gas it dents, though its triangles are too stiff for it to lie flat.
     assert_below!(
         stage([ground()]).settle(dropped.pressure(r(0)), 5).size(1),
-        0.45
+        0.8 * 2.0 * full
     );
 }
 

@@ -1,6 +1,6 @@
 //! What ropes, cloth, springs and soft bodies share.
 
-use truestep::{Items, Lattice, Pose, Real, SoftDef, SoftForm, SoftSpring, Vec3, limits, real};
+use truestep::{Items, Lattice, Pose, Real, SoftDef, SoftForm, SoftSpring, Vec3, limits};
 
 use super::flipbook::Cycle;
 use super::nodes::Nodes;
@@ -36,9 +36,6 @@ const KEYS: &[&str] = &[
 
 /// Those of a rope, a cloth and a balloon.
 pub(super) const THREAD_KEYS: &[&str] = &["bending", "tear", "self_collision"];
-
-/// Any more of its modulus is all of it, but for rounding.
-const REACHED: Real = real!(0.999);
 
 /// A [`SoftForm`] that owns its lists.
 pub(super) enum Form {
@@ -109,7 +106,7 @@ impl Web {
         let soft = world.soft(id).map_err(|error| blame(error, table))?;
         self.nodes.places = soft.positions().collect();
         self.nodes.columns = soft.columns();
-        if let Some(share) = soft.stiffness_reached().filter(|&share| share < REACHED) {
+        if let Some(share) = soft.stiffness_reached().filter(|&share| share < Real::ONE) {
             table.log().note(too_stiff(table, share, soft.divisions()));
         }
         table.set_with("pinned", &mut self.pinned, |list| self.nodes.find_all(list))?;

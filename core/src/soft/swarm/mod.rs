@@ -18,11 +18,11 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) use grid::Grid;
 pub(crate) use grip::{Grip, Rigids};
 pub(crate) use nearest::{blend, nearest_between, nearest_shares};
-pub(crate) use node::{Node, Pace, Place, Span, held, span_of};
+pub(crate) use node::{LIMIT, Node, Pace, Place, Span, held, span_of};
 pub(crate) use obstacle::{Obstacle, Obstacles};
 pub(crate) use readers::node_readers;
 pub(crate) use survey::{Survey, Trail};
-pub(crate) use touch::{Touch, ease_out, rub};
+pub(crate) use touch::{Touch, ease_out, rise_out, rub};
 
 use super::tuning::SLEEP_SPEED;
 use crate::dynamics::Timing;

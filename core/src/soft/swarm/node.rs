@@ -14,7 +14,7 @@ pub(crate) type Place<L = i32> = V3<23, L>;
 
 /// A place is within 64 m, and a velocity within 512 m/s: a quarter of their formats. So two can be subtracted,
 /// that can be squared, and any guarded rounding can be added to one.
-const LIMIT: i32 = 1 << 29;
+pub(crate) const LIMIT: i32 = 1 << 29;
 
 lane_struct! {
     struct Node {

@@ -8,7 +8,7 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::obstacle::Patch;
-use super::{Node, Obstacle, Obstacles, Place, Swarm, Touch, ease_out, span_of};
+use super::{Node, Obstacle, Obstacles, Place, Swarm, Touch, ease_out, rise_out, span_of};
 use crate::dynamics::{BodyIx, BodyState};
 use crate::math::{Direction, Fx, Length, Point, Scaled, Unit, V3, fx, per_axis};
 use crate::query::Bounds;
@@ -35,6 +35,18 @@ pub(crate) struct Trail {
     pub(super) distance: Length,
 }
 
+impl Trail {
+    #[inline]
+    fn of(node: &Node, leeway: Length) -> Self {
+        Self {
+            start: node.place,
+            leeway,
+            body: BodyIx::NONE,
+            distance: Fx::MAX,
+        }
+    }
+}
+
 /// A plane that a point must stay in front of.
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -57,6 +69,8 @@ type Finds<'p, 'a> = heapless::Vec<Find<'p, 'a>, MOST_PLANES>;
 
 /// Lists the bodies in a box, by rising index, and returns whether there were more than it has room for.
 pub(crate) type Gather<'s, 'a> = &'s dyn Fn(&Bounds, &mut Obstacles<'a>) -> bool;
+
+type Work<'s, 'a, S> = &'s mut dyn FnMut(&mut S, Range<usize>, &[Obstacle<'a>]);
 
 pub(crate) struct Survey<'s, 'a> {
     pub swarm: &'s Swarm,
@@ -166,7 +180,7 @@ impl<'a> Survey<'_, 'a> {
         &mut self,
         count: usize,
         box_of: &dyn Fn(&Self, usize) -> [Point; 2],
-        work: &mut dyn FnMut(&mut Self, Range<usize>, &[Obstacle<'a>]),
+        work: Work<'_, 'a, Self>,
     ) {
         let (mut start, mut length, mut obstacles) = (0, count, Obstacles::new());
         while start < count {
@@ -186,8 +200,30 @@ impl<'a> Survey<'_, 'a> {
         }
     }
 
+    /// Whether no body is near any node, which one box can tell. If so, it starts their trails.
+    fn is_in_the_open(&mut self) -> bool {
+        let swarm = self.swarm;
+        let reach = self.reach_of(&Node::new(V3::ZERO, V3::splat(swarm.fastest)));
+        let [low, high]: [Point; 2] = swarm.bounds.map(|corner| corner.convert());
+        let bounds = Bounds::new(
+            (low - V3::splat(reach)).to_vec3(),
+            (high + V3::splat(reach)).to_vec3(),
+        );
+        let mut obstacles = Obstacles::new();
+        if (self.gather)(&bounds, &mut obstacles) || !obstacles.is_empty() {
+            return false;
+        }
+        for (trail, node) in self.trails.iter_mut().zip(self.nodes) {
+            *trail = Trail::of(node, reach - swarm.radius.half());
+        }
+        true
+    }
+
     /// Returns whether any body is near.
     pub fn find_at_nodes(&mut self) -> bool {
+        if self.is_in_the_open() {
+            return false;
+        }
         let mut is_any_near = false;
         let box_of = |survey: &Self, node: usize| survey.box_of(&survey.nodes[node]);
         self.in_runs(self.nodes.len(), &box_of, &mut |survey, run, obstacles| {
@@ -200,12 +236,7 @@ impl<'a> Survey<'_, 'a> {
     fn find_at(&mut self, index: usize, obstacles: &[Obstacle<'a>]) {
         let (node, radius) = (&self.nodes[index], self.swarm.radius);
         let (point, still_reach) = (node.place.convert(), self.reach_of(node));
-        self.trails[index] = Trail {
-            start: node.place,
-            leeway: still_reach - radius.half(),
-            body: BodyIx::NONE,
-            distance: Fx::MAX,
-        };
+        self.trails[index] = Trail::of(node, still_reach - radius.half());
         let around = |reach| [point - V3::splat(reach), point + V3::splat(reach)];
         let (mut finds, mut is_unsure) = (Finds::new(), false);
         for obstacle in obstacles {
@@ -295,10 +326,18 @@ impl<'a> Survey<'_, 'a> {
         };
         let (swarm, corners) = (self.swarm, nodes.map(|node| &self.nodes[usize::from(node)]));
         let point: Point = super::blend(corners.map(|node| node.place), shares).convert();
-        let (gap, rise) = ease_out(span_of(plane.distance - swarm.radius), &swarm.pace);
+        let (gap, is_single) = (
+            span_of(plane.distance - swarm.radius),
+            shares[0] == Unit::ONE,
+        );
+        // The point on a face is found afresh in each step, and a jolt for each small error would keep it awake.
+        let (gap, rise) = match is_single {
+            true => ease_out(gap, &swarm.pace),
+            false => rise_out(gap, Fx::ZERO, &swarm.pace),
+        };
         *touch = Touch {
             nodes,
-            is_single: (shares[0] == Unit::ONE).into(),
+            is_single: is_single.into(),
             shares,
             normal: plane.normal,
             rise,

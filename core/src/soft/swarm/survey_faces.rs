@@ -103,8 +103,12 @@ impl<'a> Survey<'_, 'a> {
         }
     }
 
+    /// A face rests nearer than a node, and nearer than it takes to be found. Otherwise its contact would come and
+    /// go, and it would shiver.
     fn add_ahead(&mut self, facet: &Facet, shares: [Unit; 3], find: &Find<'_, 'a>) {
-        if let Some(plane) = find.ahead(blend(facet.corners, shares), self.swarm.radius) {
+        let nearer = self.swarm.radius.half();
+        if let Some(mut plane) = find.ahead(blend(facet.corners, shares), nearer) {
+            plane.distance += nearer;
             self.add(facet.nodes, shares, (find, plane), Fx::ZERO);
         }
     }
@@ -136,7 +140,7 @@ impl<'a> Survey<'_, 'a> {
             trail if trail.body == obstacle.index => trail.distance,
             _ => measure(facet.corners[corner]).distance,
         };
-        let clearly = at_corner(0).min(at_corner(1)).min(at_corner(2)) - self.swarm.radius.half();
+        let clearly = at_corner(0).min(at_corner(1)).min(at_corner(2)) - self.swarm.radius.over(4);
         if lowest >= clearly {
             return None;
         }
@@ -184,6 +188,7 @@ impl<'a> Survey<'_, 'a> {
             let is_inside = shares.iter().all(|share| share.is_positive());
             if is_inside && distance < reach && distance >= find.plane.distance - self.swarm.radius
             {
+                let distance = distance + self.swarm.radius.half();
                 self.add(
                     facet.nodes,
                     shares,

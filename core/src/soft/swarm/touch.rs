@@ -33,8 +33,13 @@ pub(crate) struct Touch {
 
 /// Splits a gap into what counts at once, and what is added in each tick of the step.
 pub(crate) fn ease_out(gap: Span, pace: &Pace) -> (Span, Span) {
+    rise_out(gap, SNAP_SPEED, pace)
+}
+
+/// The same, undoing at once what takes less than the speed `snap`.
+pub(crate) fn rise_out(gap: Span, snap: Speed, pace: &Pace) -> (Span, Span) {
     let per_tick = |speed: Speed| -> Span { (speed * pace.tick).round() };
-    let counted = gap.max(-per_tick(SNAP_SPEED));
+    let counted = gap.max(-per_tick(snap));
     let depth: Speed = (counted - gap).min(Fx::ONE).convert();
     let speed = depth.times(RECOVERY_RATE).min(RECOVERY_SPEED);
     (counted, per_tick(speed))

@@ -4,7 +4,7 @@
 //! order in their moves, which only matters where they pull hard for ever: it would spin a balloon up.
 
 use super::WebMut;
-use crate::math::{Guard, Scaled, V3, per_axis};
+use crate::math::{Fx, Guard, Scaled, V3, per_axis};
 use crate::soft::swarm::{Place, held};
 
 type Triple = [Scaled; 3];
@@ -63,10 +63,13 @@ impl WebMut<'_> {
 
         let drift: V3<8> = V3(per_axis!(i => (shove[i] / mass - cross(turn, centre)[i]).narrow()));
         let turn: V3<20> = V3(turn.map(Scaled::narrow));
+        // It goes to their velocities: most of it is too small for a place to hold.
+        let rate = Fx::<0>(self.head.swarm.pace.rate);
         for (node, &aim) in self.nodes.iter_mut().zip(&*self.work.aims) {
-            let arm = V3::<0>(arm_of(aim).map(|part| crate::math::Fx(part as i32)));
-            let back: V3<0> = (turn.cross(arm) + drift.widen::<12>()).round_saturating();
-            node.place = held(node.place - bytemuck::must_cast(back), guard);
+            let arm = V3::<0>(arm_of(aim).map(|part| Fx(part as i32)));
+            let back: V3<8> = (turn.cross(arm) + drift.widen::<12>()).round_saturating();
+            let back: V3<31> = bytemuck::must_cast(back);
+            node.velocity = held(node.velocity - (back * rate).round_guarded(guard), guard);
         }
     }
 }

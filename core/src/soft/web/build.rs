@@ -54,13 +54,13 @@ impl SoftDef<'_> {
         swarm.measure(web.nodes);
         web.head.sail = Sail::new(self, swarm, largest_face);
         web.pin_and_crook(self);
+        web.rehold();
         Ok(head.counts.sizes())
     }
 
     fn head(&self, sides: &mut [u64]) -> Result<WebHead, Error> {
         let mut head = WebHead {
             counts: self.counts(),
-            is_reheld: 1,
             is_closed: (self.pressure > 0 || matches!(self.form, SoftForm::Solid(_))).into(),
             meets_itself: self.self_collision.into(),
             meets_others: self.soft_collision.into(),
@@ -260,7 +260,14 @@ impl WebMut<'_> {
         for face in self.faces.iter().filter(|_| self.head.is_closed == 0) {
             let [a, b, c] = face.nodes.map(|node| self.nodes[usize::from(node)].place);
             let across = match face.is_segment() {
-                true => (b - a).direction().map(V3::perpendicular),
+                true => (b - a).direction().map(|along| {
+                    // By turns, or it could still fold in one plane.
+                    let first = along.perpendicular();
+                    match face.nodes[0] % 2 {
+                        0 => first,
+                        _ => along.cross(first).round(),
+                    }
+                }),
                 false => (b - a).cross(c - a).direction(),
             };
             let node = &mut self.nodes[usize::from(face.nodes[0])];

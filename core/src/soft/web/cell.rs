@@ -336,8 +336,11 @@ impl WebMut<'_> {
         let mut stiffness = Scaled::ONE;
         for cell in self.cells.iter_mut() {
             let [rate, most, sum] = rates(cell);
-            let gain = (rate * pace.square()).min(Scaled::ONE / most);
-            stiffness = stiffness.min(gain / rate / pace.square());
+            let (wanted, highest) = (rate * pace.square(), Scaled::ONE / most);
+            let gain = wanted.min(highest);
+            if wanted > highest {
+                stiffness = stiffness.min(highest / wanted);
+            }
             cell.gain = gain.narrow();
             cell.bulk = (gain * bulk).min((MOST_GAIN - gain * most) / sum).narrow();
         }

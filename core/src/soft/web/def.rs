@@ -275,6 +275,11 @@ impl<'a> SoftDef<'a> {
         (self.node_count() + sides) as usize
     }
 
+    /// Of each square of a grid. One is enough for the default shear, which is too weak to show a grain.
+    pub(super) const fn diagonals(&self) -> u32 {
+        1 + (self.shear.is_some() || self.tear.is_some()) as u32
+    }
+
     /// A sheet's threads and bends are the most that it can have.
     pub(super) const fn counts(&self) -> WebCounts {
         let nodes = self.node_count();
@@ -290,7 +295,7 @@ impl<'a> SoftDef<'a> {
                     (nodes + 1).saturating_sub(edges),
                 );
                 (
-                    threads + 2 * squares,
+                    threads + self.diagonals() * squares,
                     threads.saturating_sub(edges),
                     0,
                     2 * squares,

@@ -22,6 +22,15 @@ impl Tether {
     };
 }
 
+/// `part` over `whole`, which is the larger, to 1 part in 2¹⁴ or one step. It takes one 32-bit division.
+#[inline]
+fn rough_share(part: i64, whole: i64) -> Unit {
+    let spare = whole.leading_zeros() - 1;
+    let [part, whole] = [part, whole].map(|value| ((value << spare) >> 32) as u32);
+    let inverse = (1 << 31) / ((whole >> 15) + 1);
+    Fx(((u64::from(part) * u64::from(inverse)) >> 16) as i32)
+}
+
 impl WebMut<'_> {
     /// Follows a change of its pins or its ties.
     #[inline(never)]
@@ -123,7 +132,7 @@ impl WebMut<'_> {
             let (square, most) = (way.square(), length * length);
             if square > most {
                 // One Newton step, which falls a little short.
-                let excess: Unit = (square - most).ratio(square);
+                let excess = rough_share((square - most).0, square.0);
                 let shift = way.scaled(excess.half());
                 self.nodes[index].place -= shift;
                 if self.nodes[root].weight != Fx::ZERO {

@@ -7,7 +7,7 @@ use super::{COLOURS, WebMut};
 use crate::Lanes;
 use crate::math::lane::{self, Kernel, Lane, lane_struct, rarely};
 use crate::math::{Fx, Gain, Guard, Scaled, Unit, V3, fx};
-use crate::soft::swarm::{Node, Place, Span, Swarm, held};
+use crate::soft::swarm::{LIMIT, Node, Place, Span, Swarm, held};
 
 /// The `strength` of a thread that has just torn, and of one whose faces have gone too.
 pub(super) const FRAYING: Span = Fx(-1);
@@ -23,7 +23,7 @@ lane_struct! {
         /// One over its length at rest.
         inverse: Fx<21, L>,
         /// The part of its excess by which each end is moved in a tick.
-        gains: [Unit<L>; 2],
+        gains: [Fx<31, L>; 2],
         /// The excess at which it tears.
         limit: Excess<L>,
         /// A [`Scaled`]: its stiffness over the unit of mass.
@@ -88,7 +88,8 @@ impl Thread {
             true => Scaled::ONE,
             false => gain_of(must_cast::<_, Scaled>(self.stiffness) * square * total),
         } / total;
-        self.gains = weights.map(|weight| (each * weight).narrow());
+        let gains: [Unit; 2] = weights.map(|weight| (each * weight).narrow());
+        self.gains = gains.map(|gain| Fx(gain.0.saturating_mul(2)));
         if self.strength < Span::ONE.times(128) {
             let strain = Scaled::from(self.strength) * self.inverse / each;
             self.limit = (strain / (strain + 1)).narrow();
@@ -96,33 +97,46 @@ impl Thread {
     }
 }
 
-/// 1 − rest / length, from the way between the ends.
+/// 1 − rest / length, from the way between the ends, if in every lane that is within about an eighth.
 #[inline(always)]
-fn excess_of<L: Lane>(way: Place<L>, inverse: Fx<21, L>) -> Excess<L> {
-    let stretched: V3<28, L> = (way * inverse).round_saturating();
-    let error: Gain<L> = stretched.dot(stretched).round::<24>() - Fx::splat(Gain::ONE);
-    let is_near = Fx::all_under(&[error], fx!(0.25));
-    // The series of 1 − 1/√(1 + e), which is within 0.2% there.
-    let near = if is_near {
-        error
-    } else {
-        error.within(Fx::splat(fx!(0.25)))
-    };
-    let near: Fx<32, L> = Fx(near.0.doubled(8));
-    let mut sum = Excess::splat(fx!(0.3125)) - Excess::splat(fx!(0.2734375)).scaled(near);
-    sum = Excess::splat(fx!(0.375)) - sum.scaled(near);
-    sum = (Excess::splat(fx!(0.5)) - sum.scaled(near)).scaled(near);
-    if !is_near {
-        for lane in 0..L::WIDTH {
-            if !Fx::all_under(&[error.lane(lane)], fx!(0.25)) {
-                sum.set_lane(lane, far_excess(way.lane(lane), inverse.lane(lane)));
-            }
-        }
+fn near_excess<L: Lane>(way: Place<L>, inverse: Fx<21, L>) -> Option<Fx<33, L>> {
+    let stretched = way * inverse;
+    if !Fx::all_under(&stretched.round::<12>().0, fx!(2)) {
+        return None;
     }
-    sum
+    let stretched: V3<28, L> = stretched.round();
+    let error = stretched.dot(stretched) - Excess::splat(Excess::ONE).widen::<28>();
+    if !Fx::all_under(&[error.round::<24>()], fx!(0.25)) {
+        return None;
+    }
+    // The series of 1 − 1/√(1 + e), which is within 0.2% there.
+    let error: Fx<32, L> = error.round();
+    let term = |value: Unit| Fx::<32, L>::splat(value.convert());
+    let sum = term(fx!(0.3125)) - term(fx!(0.2734375)).scaled(error);
+    let sum = term(fx!(0.375)) - sum.scaled(error);
+    // In a format that makes each later product a high word.
+    let rest = sum.scaled(error).scaled(error);
+    Some(Fx((error - rest - rest).0))
 }
 
-#[inline(never)]
+/// Where a thread that is near its length puts its ends, if they stay in range and it does not tear.
+#[inline(always)]
+fn usual_ends<L: Lane>(thread: &Thread<L>, [a, b]: [Place<L>; 2]) -> Option<[Place<L>; 2]> {
+    let way = b - a;
+    let excess = near_excess(way, thread.inverse)?;
+    let [a, b] = [
+        a + way.scaled::<32>((excess * thread.gains[0]).round()),
+        b - way.scaled::<32>((excess * thread.gains[1]).round()),
+    ];
+    let is_whole = !Fx(excess.0.halved(5)).any_above(thread.limit);
+    if is_whole && Fx::all_under(&[a[0], a[1], a[2], b[0], b[1], b[2]], Fx(LIMIT)) {
+        Some([a, b])
+    } else {
+        None
+    }
+}
+
+/// The same at any length.
 fn far_excess(way: Place, inverse: Fx<21>) -> Excess {
     let shortness: Excess = Fx::<0>(1).widen::<30>().ratio(way.length() * inverse);
     Excess::ONE - shortness
@@ -154,33 +168,41 @@ impl Pull<'_> {
             },
         );
         let second = thread.ends.halved(16);
-        let (slots, mut excess) = ([thread.ends.minus(second.doubled(16)), second], Fx::zero());
+        let (slots, mut is_usual) = ([thread.ends.minus(second.doubled(16)), second], false);
         lane::with_both::<L, Node, Node<L>>(
             self.nodes,
             &slots,
             [true; 2],
             #[inline(always)]
             |[a, b]| {
-                let way = b.place - a.place;
-                excess = excess_of(way, thread.inverse);
-                // No part of a move is longer than the way, or than the thread at rest.
-                a.place = held(
-                    a.place + way.scaled(excess.scaled(thread.gains[0])),
-                    self.guard,
-                );
-                b.place = held(
-                    b.place - way.scaled(excess.scaled(thread.gains[1])),
-                    self.guard,
-                );
+                if let Some(ends) = usual_ends(thread, [a.place, b.place]) {
+                    ([a.place, b.place], is_usual) = (ends, true);
+                }
             },
         );
-        if excess.any_above(thread.limit) {
+        if !is_usual {
             rarely();
-            for (thread, lane) in self.threads[first..=last].iter_mut().zip(0..L::WIDTH) {
-                if excess.lane(lane) > thread.limit {
+            self.with_care(first..(first + L::WIDTH).min(last + 1));
+        }
+    }
+
+    /// For any threads. One that is usual ends as it would in a batch.
+    #[inline(never)]
+    fn with_care(&mut self, threads: core::ops::Range<usize>) {
+        for thread in &mut self.threads[threads] {
+            let [a, b] = thread.nodes().map(|node| self.nodes[node].place);
+            let ends = usual_ends(thread, [a, b]).unwrap_or_else(|| {
+                let excess = far_excess(b - a, thread.inverse);
+                // No part of a move is longer than the way, or than the thread at rest.
+                let moves = thread.gains.map(|gain| (b - a).scaled(excess.scaled(gain)));
+                if excess > thread.limit {
                     thread.cut(FRAYING);
                     *self.fraying += 1;
                 }
+                [a + moves[0], b - moves[1]].map(|end| held(end, self.guard))
+            });
+            for (node, end) in thread.nodes().into_iter().zip(ends) {
+                self.nodes[node].place = end;
             }
         }
     }

@@ -187,9 +187,20 @@ impl Weave<'_> {
                 let area = span_between(self.offset(0, 1), self.offset(0, nodes[0]));
                 let weak = self.mass / area / ((nodes[0] - 1) * (nodes[1] - 1)) as i32 * WEAK_SHEAR;
                 let shear = self.def.shear.map_or(weak, Scaled::from);
-                for ends in squares(nodes).flat_map(|[a, b, c, d]| [[a, d], [b, c]]) {
+                let count = self.def.diagonals();
+                let diagonals = |[a, b, c, d]: [u32; 4]| {
+                    // A lone one leans each way by turns.
+                    let is_odd = (a % nodes[0] + a / nodes[0]) % 2 == 1;
+                    let both = if is_odd {
+                        [[b, c], [a, d]]
+                    } else {
+                        [[a, d], [b, c]]
+                    };
+                    both.into_iter().take(count as usize)
+                };
+                for ends in squares(nodes).flat_map(diagonals) {
                     let length = length_of(self.offset(ends[0], ends[1]));
-                    let stiffness = shear * length.square() / area / 2;
+                    let stiffness = shear * length.square() / area / count as i32;
                     visit(Strand {
                         stiffness,
                         ..self.strand(ends, length, area / length)

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{SoftDef, Weather, WebMut};
+use super::{Face, SoftDef, Weather, WebMut};
 use crate::math::{Direction, Fx, Gain, Scaled, Unit, V3, fx};
-use crate::soft::swarm::{Beat, Place, Swarm};
+use crate::soft::swarm::{Beat, Swarm};
 use crate::{Air, Effect};
 
 /// The coefficient of drag along a face.
@@ -14,6 +14,9 @@ const EDDY_DRIFT: Unit = fx!(0.3);
 /// Between two looks at the wind, a node gains at most this share of its speed through the air. So a cloth that is
 /// too light for the step is carried along, and not thrown past the wind.
 const MOST_CAUGHT: Unit = fx!(0.75);
+
+const THIRD: Fx<32> = Fx((u32::MAX / 3) as i32);
+const QUARTER: Fx<32> = Fx(1 << 30);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -50,13 +53,14 @@ impl Sail {
         }
     }
 
-    /// The force over ½ ρ A |flow|, for a flow within 512 m/s: drag along it and lift across it.
+    /// The speed of a flow within 512 m/s, and its force over ½ ρ A × that: drag along it and lift across it.
     #[inline]
-    fn on_plate(&self, flow: V3<20>, speed: Fx<20>, normal: Direction) -> V3<16> {
-        let through = flow.along(normal);
-        let cosine: Gain = through.abs().ratio::<20, 24>(speed).min(Gain::ONE);
+    fn on_plate(&self, flow: V3<20>, normal: Direction) -> Option<(Fx<20>, V3<16>)> {
+        let (way, through) = (flow.direction()?, flow.along(normal));
+        let cosine = way.along(normal).abs();
         let along = SKIN_FRICTION + (self.drag - self.lift.scaled(cosine)).scaled(cosine);
-        (flow * along + normal.reach(through) * self.lift).round()
+        let force = flow * along + normal.reach(through) * self.lift;
+        Some((flow.along(way), force.round()))
     }
 }
 
@@ -101,37 +105,58 @@ impl WebMut<'_> {
         let wavenumber = downwind.reach(sail.eddies);
 
         // A node has up to six faces.
-        let grip = sail.area * air.density * pace.tick / (2 * i32::from(u16::MAX));
+        let grip: Unit = (sail.area * air.density * pace.tick / 2).narrow();
         let most =
             Scaled::from(MOST_CAUGHT) / (sail.drag.max(sail.lift) + SKIN_FRICTION) / (6 * period);
-        let most: Unit = most.narrow();
-        for face in self.faces.iter().filter(|face| !face.is_torn()) {
-            let [a, b, c] = face.nodes.map(|node| &self.nodes[usize::from(node)]);
+        let most: Unit = most.narrow().min(fx!(0.5));
+        // The two triangles of a grid's square count as one plate.
+        for faces in self.faces.chunks(1 + usize::from(self.head.columns != 0)) {
+            let ([first, .., last] | [first @ last]) = faces else {
+                continue;
+            };
+            let [a, b, c] = first.nodes.map(|node| &self.nodes[usize::from(node)]);
+            let d = &self.nodes[usize::from(last.nodes[2])];
+            let velocity = match faces.len() {
+                1 if first.is_segment() => a.velocity.half() + b.velocity.half(),
+                1 => (a.velocity + b.velocity + c.velocity).scaled(THIRD),
+                _ => (a.velocity + b.velocity + c.velocity + d.velocity).scaled(QUARTER),
+            };
             let phase = ((a.place.dot(wavenumber).0 >> 12) as u32).wrapping_sub(sail.phase);
             let eddy =
                 gusts[0] * wave(phase.wrapping_mul(2)) + gusts[1] * wave(phase.wrapping_mul(3));
-            let velocity = match face.is_segment() {
-                true => a.velocity.half() + b.velocity.half(),
-                false => (a.velocity + b.velocity + c.velocity).scaled::<30>(fx!(0.3333333333)),
-            };
-            let mut flow = (wind + eddy.round() - velocity).within(fx!(512));
-            let sides: [Place; 2] = [b.place - a.place, c.place - a.place];
-            let (speed, force) = if face.is_segment() {
-                flow = sides[0]
-                    .direction()
-                    .map_or(flow, |along| flow.across(along));
-                (flow.length(), (flow * sail.drag).round())
-            } else if let Some(normal) = sides[0].cross(sides[1]).direction() {
-                let speed = flow.length();
-                (speed, sail.on_plate(flow, speed, normal))
+            let flow = (wind + eddy.round() - velocity).within(fx!(512));
+            let caught = if first.is_segment() {
+                let along = (b.place - a.place).direction();
+                let flow = along.map_or(flow, |along| flow.across(along));
+                Some((flow.length(), (flow * sail.drag).round()))
             } else {
+                let normal = (c.place - a.place).cross(d.place - b.place).direction();
+                normal.and_then(|normal| sail.on_plate(flow, normal))
+            };
+            let Some((speed, force)) = caught else {
                 continue;
             };
-            let share: Unit = (grip * (speed * Fx::<0>(face.area.into()))).narrow();
-            for &node in &face.nodes[..if face.is_segment() { 2 } else { 3 }] {
+            let share_of = |face: &Face| -> Unit {
+                let area = Fx::<16>(face.area.into());
+                (speed * grip.scaled(area)).round_to(fx!(0.5))
+            };
+            let ([a, b, c], own) = (first.nodes, share_of(first));
+            let mut push = |node: u16, share: Unit, most: Unit| {
                 let share = share.scaled(self.nodes[usize::from(node)].weight).min(most);
                 let kick = &mut self.work.kicks[usize::from(node)];
                 *kick = (*kick + (force * share).round_to(fx!(256))).within(fx!(512));
+            };
+            push(b, own, most);
+            if faces.len() == 2 {
+                let other = share_of(last);
+                push(a, own + other, most + most);
+                push(c, own + other, most + most);
+                push(last.nodes[2], other, most);
+            } else {
+                push(a, own, most);
+                if !first.is_segment() {
+                    push(c, own, most);
+                }
             }
         }
     }

@@ -23,6 +23,9 @@ use crate::{
     Flipbook, Fluid, GeometryError, GeometryId, Soft,
 };
 
+/// Builds a thing in the room that it is given.
+type Build<'a, S> = &'a mut dyn FnMut(&mut S, &mut [u64]) -> Result<Sizes, Error>;
+
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Adds something that bends, flows or breaks. [`SoftDef`](crate::SoftDef) and [`FluidDef`](crate::FluidDef) have
     /// examples.
@@ -207,7 +210,7 @@ impl Store<'_> {
     fn add_thing(
         &mut self,
         thing: (Kind, Sizes, u64),
-        build: &mut dyn FnMut(&mut Self, &mut [u64]) -> Result<Sizes, Error>,
+        build: Build<'_, Self>,
     ) -> Result<DeformableId, Error> {
         let (words, mut used) = (
             core::mem::take(&mut self.deformables),
