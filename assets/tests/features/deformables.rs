@@ -195,6 +195,16 @@ fn the_lamp_of_the_manual_swings_and_then_falls() {
 }
 
 #[test]
+fn each_example_of_the_models_page_plays() {
+    let manual = include_str!("../../../docs/deformables.md");
+    let blocks = manual
+        .split("```")
+        .filter_map(|block| block.strip_prefix("toml"));
+    let counts = blocks.map(|source| play(source, 10).world().deformables().count());
+    assert_eq!(counts.collect::<Vec<_>>(), [1, 1, 1]);
+}
+
+#[test]
 fn a_link_hangs_one_rope_from_another() {
     let source =
         "[[rope]]\nname = 'a'\npoints = [[0, 0, 0], [0, -1, 0]]\nsegments = 2\npinned = [0]
