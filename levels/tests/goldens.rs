@@ -56,7 +56,8 @@ fn four_times_the_capacity_gives_the_same_hashes() {
             .events(4 * tight.max_events().max(1))
             .force_fields(4 * tight.max_force_fields().max(1))
             .geometries(4 * tight.max_geometries().max(1))
-            .geometry_bytes(4 * tight.max_geometry_bytes().max(1));
+            .geometry_bytes(4 * tight.max_geometry_bytes().max(1))
+            .deformable_bytes(4 * tight.max_deformable_bytes().max(1));
         assert_eq!(
             golden(level).check(&mut start(level, roomy, [0; 3])),
             Ok(()),

@@ -10,8 +10,17 @@ use crate::footprint::{self, Item};
 use crate::size::{Room, Size};
 use crate::{Result, console, progress};
 
-/// The firmware's code with every system on an ARM chip, and its stack. `cargo xtask cross` checks that they are enough.
-const FIRMWARE: &str = "41K,704K";
+/// The firmware's stack and code on an ARM chip, without deformables and with. `cargo xtask cross` checks that they are enough.
+const FIRMWARE: [Room; 2] = [
+    Room {
+        ram: 41 << 10,
+        flash: 704 << 10,
+    },
+    Room {
+        ram: 41 << 10,
+        flash: 912 << 10,
+    },
+];
 
 /// The most rows of the table, and of the advice on a budget.
 const ROWS: usize = 12;
@@ -29,8 +38,8 @@ pub struct Arguments {
     #[arg(long, value_name = "RAM,FLASH")]
     fit: Option<Room>,
     /// What the program itself takes of the chip. The default is the stock firmware's
-    #[arg(long, value_name = "RAM,FLASH", default_value = FIRMWARE)]
-    program: Room,
+    #[arg(long, value_name = "RAM,FLASH")]
+    program: Option<Room>,
     /// Leave out the textures, the render meshes and the drawn terrain
     #[arg(long)]
     bare: bool,
@@ -49,22 +58,26 @@ pub fn run(arguments: &Arguments) -> Result {
     if arguments.bare {
         level.bytes = level.parse()?.write_bare(Vec::new()).into();
     }
+    let has_deformables = level.parse()?.deformable_count() > 0;
+    let program = arguments
+        .program
+        .unwrap_or(FIRMWARE[usize::from(has_deformables)]);
     let mut items = footprint::of(&level.start_as_on_a_chip()?);
     items.sort_by_key(|item| Reverse(item.room.ram + item.room.flash));
     if let Some(budget) = arguments.fit {
-        let fits = check(&items, arguments.program, budget);
+        let fits = check(&items, program, budget);
         if fits.is_err() && arguments.json {
-            console::print(to_json(&items, arguments.program))?;
+            console::print(to_json(&items, program))?;
         }
         fits.map_err(|cause| Error::new(&level.label, cause))?;
     }
     refuse_overwriting(&level.files, &[&arguments.out])?;
     write_whole(&arguments.out, &level.bytes)?;
     match arguments.json {
-        true => console::print(to_json(&items, arguments.program)),
+        true => console::print(to_json(&items, program)),
         false => console::print(format_args!(
             "{}\nwrote {}",
-            to_text(&items, arguments.program),
+            to_text(&items, program),
             arguments.out.display()
         )),
     }

@@ -1,16 +1,18 @@
 //! What `truestep bake` says a level needs is what the firmware takes on a chip, and each level fits one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::firmware::{Log, field};
+use crate::firmware::{self, Log, field};
 use crate::shell::{Run, all_of, root};
+use crate::target::Chip;
 
 /// Of the ARM chips, in bytes. Only the image with every built-in level gets more.
 const FLASH: u64 = 1 << 20;
+const RIGID_LEVEL: &str = "tumble";
 
 #[derive(Clone, Copy, Deserialize)]
 struct Room {
@@ -27,37 +29,55 @@ struct Report {
 
 /// `flash` and `log` are those of the image that holds the built-in levels and their goldens.
 pub fn check(truestep: &Path, mut flash: u64, log: &Log) -> Result<()> {
-    let (scratch, mut program) = (tempfile::tempdir()?, Room { ram: 0, flash: 0 });
-    let mut levels = Vec::new();
+    let (mut largest, mut fits) = (Room { ram: 0, flash: 0 }, Vec::new());
     for line in &log.lines {
         let Ok(name) = field::<String>(line, "replay") else {
             continue;
         };
-        let mut bake = Command::new(truestep);
-        bake.args(["bake", &name, "--json", "--out", "level"]);
-        let report = bake.current_dir(&scratch).stdout(Stdio::piped()).read()?;
-        let report: Report = serde_json::from_str(&report)?;
+        let report = bake(truestep, &name)?;
         let (said, takes) = (report.level.ram, field::<u64>(line, "ram")?);
         ensure!(
             said == takes,
             "`truestep bake {name}` gives {said} bytes of RAM, and it takes {takes}"
         );
-        let golden = root().join(format!("levels/goldens/{name}.replay"));
-        let bytes = report.level.flash + golden.metadata()?.len();
+        let bytes = report.level.flash + golden(&name).metadata()?.len();
         flash -= bytes;
-        levels.push((name, bytes));
-        program = report.program;
+        fits.push(fits_alone(&name, bytes, report.program.flash));
+        if report.program.flash > largest.flash {
+            largest = report.program;
+        }
     }
-    let ram: u64 = field(log.lines.last().map_or("", String::as_str), "reserved")?;
+    let ram = field(log.lines.last().map_or("", String::as_str), "reserved")?;
+    fits.push(is_as_said(Room { ram, flash }, largest));
+    all_of(fits)
+}
+
+/// The same of the firmware without deformables, which takes another build.
+pub fn check_rigid(truestep: &Path, chip: &Chip) -> Result<()> {
+    let recording = golden(RIGID_LEVEL);
+    let image = firmware::build_around(chip, std::slice::from_ref(&recording), None, false)?;
+    let flash = firmware::flash_bytes(&image)? - recording.metadata()?.len();
+    let said = bake(truestep, RIGID_LEVEL)?.program;
+    is_as_said(Room { flash, ..said }, said)
+}
+
+fn golden(level: &str) -> PathBuf {
+    root().join(format!("levels/goldens/{level}.replay"))
+}
+
+fn bake(truestep: &Path, level: &str) -> Result<Report> {
+    let (scratch, mut bake) = (tempfile::tempdir()?, Command::new(truestep));
+    bake.args(["bake", level, "--json", "--out", "level"]);
+    let report = bake.current_dir(&scratch).stdout(Stdio::piped()).read()?;
+    Ok(serde_json::from_str(&report)?)
+}
+
+fn is_as_said(Room { ram, flash }: Room, said: Room) -> Result<()> {
     ensure!(
-        ram <= program.ram && flash <= program.flash,
+        ram <= said.ram && flash <= said.flash,
         "the firmware itself takes {ram} bytes of RAM and {flash} of flash: raise FIRMWARE in frontends/cli/src/bake.rs"
     );
-    all_of(
-        levels
-            .iter()
-            .map(|(name, bytes)| fits_alone(name, *bytes, flash)),
-    )
+    Ok(())
 }
 
 /// `level` is the flash that a level and its golden take, and `program` that of the firmware itself.

@@ -16,7 +16,7 @@ use self::verdict::{Check, Trial, read_check, report};
 use crate::firmware::{self, Log};
 use crate::programs;
 use crate::shell::{Run, all_of, capture};
-use crate::target::{AARCH64, CHIPS, Chip, LINUXES, Linux, rustc_fact};
+use crate::target::{AARCH64, CHIPS, CORTEX_M0, Chip, LINUXES, Linux, rustc_fact};
 
 /// What the firmware says of a replay that names a level which the image lacks.
 const NOT_BUILT_IN: &str = "its level is not built in";
@@ -57,6 +57,12 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
         None => all_of([
             lane_tests_on_neon(is_short),
             same_baking(&program, is_short),
+            // The Cortex-M0's code is the largest.
+            if is_short {
+                Ok(())
+            } else {
+                fitting::check_rigid(&program, &CORTEX_M0)
+            },
         ]),
         Some(_) => Ok(()),
     };
