@@ -1,11 +1,12 @@
-//! `cargo xtask soak`: the soak test, for longer than `cargo test` runs it, and then in full
+//! `cargo xtask soak`: the soak test and the deformables' extremes, for longer than `cargo test` runs them, and then in full
 //! each check that CI runs with `--short`.
 
 use anyhow::Result;
 
 use crate::shell::{Run, all_of, cargo};
 
-const SHORT_STEPS: u32 = 6000;
+/// `cargo test` has already run more.
+const SHORT_STEPS: u32 = 1000;
 const FULL_STEPS: u32 = 60_000;
 
 const FULL_CHECKS: [&[&str]; 6] = [

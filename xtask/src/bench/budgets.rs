@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::chips::{self, Core, Row, Scene};
+use super::chips::{self, Core, Row};
 use super::{chip_tables, folder};
 use crate::table::thousands;
 use crate::target::rustc_fact;
@@ -63,15 +63,7 @@ pub fn run(record: bool, is_short: bool) -> Result<()> {
 }
 
 fn measure(is_short: bool) -> Result<Budgets> {
-    let mut rows = chips::measure(None, is_short.then_some(Core::M4), is_short)?;
-    if is_short {
-        // The Cortex-M0 multiplies by code of its own.
-        rows.extend(chips::measure(
-            Some(Scene::MiniPyramid),
-            Some(Core::M0),
-            true,
-        )?);
-    }
+    let rows = chips::measure(None, is_short.then_some(Core::M4), is_short)?;
     chip_tables::print(&rows);
     let entry = |row: &Row| {
         let name = format!("{}, {}", row.core.chip().name, row.scene.name());

@@ -74,7 +74,7 @@ enum Part {
         /// Write the figures to that file instead
         #[arg(long)]
         record: bool,
-        /// Only the Cortex-M4, and `mini-pyramid` on the Cortex-M0
+        /// Only the Cortex-M4
         #[arg(long, conflicts_with = "record")]
         short: bool,
     },
