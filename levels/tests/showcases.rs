@@ -372,7 +372,7 @@ fn bunting_flies_its_flags_holds_its_lamp_and_tears_its_sheet() {
 fn jelly_stacks_dents_and_stays_blown_up() {
     let mut game = start(&JELLY);
     run_to(&mut game, 3.0);
-    let [lime, cherry, clay, balloon] = ["lime", "cherry", "clay", "balloon"].map(|name| {
+    let [lime, cherry, clay] = ["lime", "cherry", "clay"].map(|name| {
         let bounds = soft(&game, name).bounds();
         [bounds.low, bounds.high].map(|corner| floats(corner)[1])
     });
@@ -385,7 +385,15 @@ fn jelly_stacks_dents_and_stays_blown_up() {
     );
     // Its own weight would take about a centimetre.
     assert!(clay[1] - clay[0] < 0.5, "{clay:?}");
-    assert_near(balloon[1] - balloon[0], 0.7, 0.07);
+    // Its height would depend on which of its few faces it lies on. The gas stretches its skin by about 3%.
+    let nodes: Vec<_> = soft(&game, "balloon").positions().collect();
+    let middle = nodes
+        .iter()
+        .fold(truestep::Vec3::ZERO, |sum, &node| sum + node);
+    let middle = middle * truestep::Real::from_num(1.0 / nodes.len() as f64);
+    for node in nodes {
+        assert_near((node - middle).length().to_num::<f64>(), 0.36, 0.02);
+    }
 }
 
 #[test]

@@ -221,3 +221,39 @@ fn a_jeep_that_drives_off_pushes_its_bridge_back() {
     let want = [mass * acceleration, mass * GRAVITY, 0.0];
     assert_near(total_reaction(&world), want, 0.01 * mass * GRAVITY);
 }
+
+#[test]
+fn a_body_that_starts_asleep_still_loads_its_deck() {
+    let mut world = play(
+        &beam(2e9).replace("mass = 50", "mass = 50\nasleep = true"),
+        0,
+    );
+    settle(&mut world);
+    assert_near(total_reaction(&world), [0.0, 50.0 * GRAVITY, 0.0], 1.0);
+}
+
+/// A small box on a beam that a load bends by 7 cm, and an action after 2 s.
+fn bent_beam(action: &str) -> String {
+    format!(
+        "[[body]]\nshape = {{ type = 'box', size = [0.1, 0.1, 0.1] }}\nposition = [1, 0.15, 0.2]\nmass = 1
+        [[solid]]\nname = 'beam'\ncells = [20, 2, 4]\ncell = [0.1, 0.05, 0.1]\nyoung = 1e8
+        fixed = [{{ min = [0, 0, 0], max = [0, 2, 4] }}, {{ min = [20, 0, 0], max = [20, 2, 4] }}]
+        loads = [{{ node = [10, 2, 2], force = [0, -8000, 0] }}]
+        [[action]]\ntime = 2\ndeformable = 'beam'\n{action}"
+    )
+}
+
+#[test]
+fn a_deck_that_springs_back_lifts_what_lies_on_it() {
+    let level = bent_beam("type = 'load'\nnode = [10, 2, 2]\nforce = [0, 0, 0]");
+    let height = |steps| floats(rider(&play(&level, steps)).position())[1];
+    assert!(height(110) < 0.1);
+    assert_near([height(240)], [0.15], 0.002);
+}
+
+#[test]
+fn a_structure_that_is_removed_takes_its_deck_along() {
+    let world = play(&bent_beam("type = 'remove'"), 180);
+    assert_eq!(world.bodies().count(), 1);
+    assert_near(floats(rider(&world).velocity()), [0.0, -GRAVITY, 0.0], 0.2);
+}

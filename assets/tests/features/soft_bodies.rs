@@ -162,6 +162,16 @@ fn each_key_of_a_solid_reaches_the_engine_and_a_modulus_out_of_reach_is_noted() 
 }
 
 #[test]
+fn a_stiffness_or_a_viscosity_out_of_reach_is_noted() {
+    let rod = "[[rope]]\npoints = [[0, 0, 0], [1, 0, 0]]\nsegments = 80\nbending = 20";
+    let tar = "[[fluid]]\nspacing = 0.02\nmin = [0, 0, 0]\nmax = [0.1, 0.1, 0.1]\nviscosity = 10";
+    for (source, words) in [(rod, "% of its stiffness"), (tar, "% of its `viscosity`")] {
+        let baked = bake_source(Path::new("level.toml"), source.as_bytes()).unwrap();
+        assert!(baked.notes[0].contains(words), "{:?}", baked.notes);
+    }
+}
+
+#[test]
 fn what_cannot_be_soft_is_refused_with_the_reason() {
     let folder = folder_of(&[(
         "open.obj",

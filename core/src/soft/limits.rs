@@ -44,6 +44,8 @@ pub const LATTICE_POINTS: RangeInclusive<u32> = 8..=1 << 19;
 pub const VISCOSITY: RangeInclusive<Real> = real!(0)..=real!(10);
 /// The emitters of one fluid, or its drains.
 pub const OUTLETS: RangeInclusive<u32> = 0..=64;
+/// How far a fluid's emitters and the middle of its box are from each other along each axis, in metres.
+pub const SOURCES_APART: RangeInclusive<Real> = real!(0)..=real!(80);
 /// The speed of an emitter's stream, in metres a second.
 pub const STREAM_SPEED: RangeInclusive<Real> = real!(0)..=real!(50);
 /// The nodes of a structure.

@@ -57,3 +57,5 @@ pub const DECK_WAKING: Real = real!(0.0002);
 pub const DECK_SHORTFALL: Real = real!(0.05);
 /// The farthest that a vertex follows its node along each axis, in metres, which keeps the mesh in range.
 pub const DECK_REACH: Real = real!(500);
+/// The fastest that a deck's mesh follows its nodes, in metres a second. In one jump it would pass what lies on it.
+pub const DECK_SPEED: Real = real!(0.3);

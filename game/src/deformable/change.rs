@@ -52,7 +52,14 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 world.set_emitter(id, index, emitter)
             }
             DeformableChange::Load(node, force) if STRUCTURES => world.set_load(id, node, force),
-            DeformableChange::Remove if IS_BUILT => world.remove_deformable(id),
+            DeformableChange::Remove if IS_BUILT => {
+                // The baker made a structure's deck, so no action can name that.
+                let structure = STRUCTURES.then(|| world.structure(id).ok()).flatten();
+                if let Some(deck) = structure.and_then(|structure| structure.deck()) {
+                    _ = world.remove_body(deck);
+                }
+                world.remove_deformable(id)
+            }
             _ => Err(Error::FeatureOff("deformables")),
         }
     }

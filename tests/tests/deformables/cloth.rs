@@ -86,16 +86,17 @@ fn a_stiff_sheet_droops_alike_as_a_grid_and_as_a_mesh() {
 }
 
 #[test]
-fn a_sheet_holds_a_ball_of_its_own_mass_and_with_more_divisions_ten_times_that() {
-    // By default a sheet has the divisions for its own weight.
-    for (mass, divisions) in [(4, None), (40, Some(4))] {
+fn a_sheet_holds_a_ball_of_a_hundred_times_its_mass_and_is_cheap_again_without() {
+    for mass in [4, 40, 400] {
         let (mut scene, pins) = (stage([]), corners(21));
-        let mut cloth = sheet(2.0, 21, 0.0).mass(r(4)).pinned(&pins).damping(r(10));
-        cloth.divisions = divisions;
-        scene.put(cloth);
-        let end = last(&scene.follow(ball(0.3).mass(r(mass)).at(v(0.03, 0.6, 0.02)), 16));
+        let cloth = scene.put(sheet(2.0, 21, 0.0).mass(r(4)).pinned(&pins).damping(r(10)));
+        let load = scene.add(ball(0.3).mass(r(mass)).at(v(0.03, 0.6, 0.02)).damping(r(1)));
+        let end = scene.after(load, 12);
         assert_near!(end.p[1], -0.1, 0.43, "{mass} kg");
         assert_below!(end.speed(), 0.25, "{mass} kg");
+        scene.world.remove_body(load).unwrap();
+        scene.run(0.5);
+        assert_eq!(scene.world.soft(cloth).unwrap().divisions(), 1);
     }
 }
 
@@ -286,4 +287,16 @@ fn a_loop_plays_its_frames_and_costs_no_state() {
     scene.world.remove_deformable(id).unwrap();
     assert_eq!(scene.world.geometry_bytes_used(), 0);
     assert!(Flipbook::new(&bytes[..bytes.len() - 1]).is_err());
+}
+
+#[test]
+fn a_stiff_mesh_that_is_shaken_comes_to_rest() {
+    let (vertices, triangles) = globe(0.5, 8);
+    let (mut scene, mut rng) = (weightless(), Rng::new(1));
+    let id = scene.put(SoftDef::sheet(&vertices, &triangles).stretch(r(1e5)));
+    for (node, &vertex) in (0..).zip(&vertices) {
+        let velocity = any_vector(&mut rng, 0.1);
+        scene.world.set_node(id, node, vertex, velocity).unwrap();
+    }
+    assert_below!(scene.nodes_after(id, 1.5).fastest(), 0.05);
 }

@@ -109,7 +109,9 @@ fn cases() -> u64 {
 #[test]
 fn no_setting_makes_a_thing_blow_up() {
     let mut faults = Vec::new();
-    for seed in 0..cases() {
+    // Rounding at the shortest ticks, stiff hinges with no stretch, plastic flow, and rubber under great tension.
+    let hardest = [1174, 1707, 451, 2720, 966, 3128, 5312, 5534, 7204, 7631];
+    for seed in (0..cases()).chain(hardest) {
         let mut dice = Dice(Rng::new(seed));
         let (mut scene, size) = (dice.world(Lanes::Scalar), dice.pick(&[0.03, 1.0, 50.0]));
         let (def, size): (DeformableDef<'_>, f64) = match dice.0.below(5) {

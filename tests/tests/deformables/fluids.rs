@@ -142,3 +142,58 @@ fn drops_that_fall_off_the_world_are_lost_without_a_flag() {
         left.at.len()
     );
 }
+
+#[test]
+fn a_jet_does_not_start_beyond_a_wall_that_is_less_than_a_step_away() {
+    for (gap, speed) in [(0.09, 10), (0.5, 50)] {
+        let spout = [Emitter {
+            position: v(-gap, 0, 0),
+            velocity: v(speed, 0, 0),
+            radius: r(0.06),
+        }];
+        let mut scene = stage([block(v(0.02, 60, 60), v(0.01, 0, 0))]);
+        let id = scene.put(FluidDef::new(r(0.05)).particles(300).emitters(&spout));
+        for _ in 0..20 {
+            scene.world.step();
+            assert_below!(scene.nodes(id).high(0), 0.0, "{speed} m/s");
+        }
+        assert_eq!(scene.nodes(id).at.len(), 300);
+    }
+}
+
+#[test]
+fn a_stream_falls_70_metres_and_one_that_is_off_does_not_hold_its_fluid_back() {
+    let spout = |x, speed: i32| Emitter {
+        position: v(x, 70, 0),
+        velocity: v(0, -speed, 0),
+        radius: r(0.01),
+    };
+    let drops = FluidDef::new(r(0.2)).particles(100);
+    let end = stage([ground()]).settle(drops.emitters(&[spout(0, 1)]), 6);
+    assert_near!(end.at.len() as f64, 30.0, 1.0);
+    assert_below!(end.low(1), 0.5);
+
+    let thrown = drops.fill(v(0, 70, 0), v(0.4, 70.4, 0.4));
+    let end = weightless().settle(thrown.velocity(v(50, 0, 0)).emitters(&[spout(0, 0)]), 4);
+    assert_eq!(end.at.len(), 8);
+    assert_near!(end.mean(0), 200.2, 0.1);
+
+    let end = weightless().settle(drops.emitters(&[spout(0, 1), spout(75, 1)]), 1);
+    assert_near!(end.size(0), 75.0, 0.1);
+    let apart = [spout(0, 1), spout(81, 1)];
+    let error = drops.emitters(&apart).validate().unwrap_err();
+    assert!(error.to_string().contains("between sources"), "{error}");
+}
+
+#[test]
+fn a_thick_liquid_takes_the_ticks_that_it_needs_or_says_what_it_lacks() {
+    let reached = |viscosity: f64| -> f64 {
+        let blob = FluidDef::new(r(0.05)).fill(Vec3::ZERO, v(0.1, 0.1, 0.1));
+        let mut scene = stage([]);
+        let id = scene.put(blob.viscosity(r(viscosity)));
+        scene.world.fluid(id).unwrap().viscosity_reached().to_num()
+    };
+    assert_eq!(reached(1.0), 1.0);
+    assert_below!(reached(10.0), 1.0);
+    assert_near!(reached(8.0) / reached(10.0), 1.25, 0.01);
+}

@@ -242,3 +242,48 @@ fn a_rope_lies_across_another() {
     let hanging = scene.settle(SoftDef::rope(&across, 7).mass(r(0.2)).damping(r(3)), 3);
     assert!(hanging.high(1) > -0.2, "{hanging:?}");
 }
+
+#[test]
+fn a_finely_cut_rod_that_is_left_alone_stays_still() {
+    for (length, segments, mass, bending) in [(1, 80, 0.1, 0.1), (5, 200, 1.0, 1.0)] {
+        let points = [Vec3::ZERO, v(length, 0, 0)];
+        let rod = SoftDef::rope(&points, segments).mass(r(mass));
+        let end = weightless().settle(rod.bending(r(bending)), 5);
+        assert_below!(end.fastest(), 0.1, "{segments} segments");
+    }
+}
+
+#[test]
+fn a_rope_says_how_much_of_its_stiffness_its_ticks_can_follow() {
+    let reached = |segments| {
+        let mut scene = stage([]);
+        let rope = SoftDef::rope(DOWN, segments).mass(r(0.1)).stretch(r(1000));
+        let rope = scene.put(rope);
+        scene.world.soft(rope).unwrap().stiffness_reached().to_num()
+    };
+    assert_near!(reached(20), 1.0, 0.0);
+    // The mass of a node over the square of a tick, against the stiffness of a segment.
+    assert_near!(
+        reached(160),
+        0.1 / 161.0 * 3840.0 * 3840.0 / 80_000.0,
+        0.001
+    );
+}
+
+#[test]
+fn a_rope_that_can_tear_does_not_stretch_under_a_load_until_it_does() {
+    for (mass, tears) in [(50, false), (450, false), (570, true)] {
+        let mut scene = stage([]);
+        let rope = SoftDef::rope(DOWN, 20).mass(r(0.2)).tear(r(5000));
+        let rope = scene.put(rope.pinned(&[0]));
+        let weight = scene.add(ball(0.1).mass(r(mass)).at(v(0, -2, 0)));
+        scene.world.anchor_node(rope, 20, weight, false).unwrap();
+        let end = scene.after(weight, 1);
+        let torn = scene.world.soft(rope).unwrap().torn_threads();
+        assert_eq!(torn > 0, tears, "{mass} kg");
+        match tears {
+            true => assert_near!(end.v[1], -G, 0.4),
+            false => assert_near!(end.p[1], -2.0, 0.005, "{mass} kg"),
+        }
+    }
+}

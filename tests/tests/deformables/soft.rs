@@ -219,9 +219,29 @@ fn a_modulus_that_its_ticks_cannot_follow_is_reported() {
             .soft(id)
             .unwrap()
             .stiffness_reached()
-            .unwrap()
             .to_num::<f64>()
     });
     assert_near!(reached[0], 1.0, 1e-6);
     assert_below!(reached[1], 0.2);
+}
+
+#[test]
+fn a_body_in_flight_keeps_its_momentum_and_its_spin_however_stiff() {
+    for young in [1e5, 2e9] {
+        let mut scene = weightless();
+        let id = scene.put(solid(Shape::cuboid(v(1, 0.5, 1)), 0.25).young(r(young)));
+        for (node, [x, y, z]) in (0..).zip(scene.nodes(id).at) {
+            let velocity = v(0.3 * x - 3.0 * y, 3.0 * x, 0);
+            let world = &mut scene.world;
+            world.set_node(id, node, v(x, y, z), velocity).unwrap();
+        }
+        let spin = |nodes: &Nodes| -> f64 {
+            let each = nodes.at.iter().zip(&nodes.velocities).zip(&nodes.masses);
+            each.map(|((at, velocity), mass)| mass * (at[0] * velocity[1] - at[1] * velocity[0]))
+                .sum()
+        };
+        let (before, after) = (scene.nodes(id), scene.nodes_after(id, 5));
+        assert_near!(spin(&after) / spin(&before), 1.0, 0.002, "{young} Pa");
+        assert_near!(after.momentum(0) / 500.0, 0.0, 0.002, "{young} Pa");
+    }
 }

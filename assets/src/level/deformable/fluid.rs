@@ -3,7 +3,7 @@
 use truestep::query::Bounds;
 use truestep::{Emitter, FluidDef, Items, Real, Vec3, limits};
 
-use super::{Thing, blame, place};
+use super::{Thing, blame, note_shortfall, place, try_alone};
 use crate::error::Result;
 use crate::level::{Scene, common};
 use crate::source::{Allowed, Table};
@@ -36,7 +36,7 @@ pub(in crate::level) struct Fluid {
     drains: Vec<Bounds>,
 }
 
-pub(super) fn read(table: &Table<'_>, _: &mut Scene<'_>) -> Result<Thing> {
+pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
     table.allow(KEYS)?;
     let mut fluid = Fluid {
         settings: settings(table)?,
@@ -67,10 +67,10 @@ pub(super) fn read(table: &Table<'_>, _: &mut Scene<'_>) -> Result<Thing> {
         (None, false) => _ = table.require("particles")?,
         _ => {}
     }
-    fluid
-        .def()
-        .validate()
-        .map_err(|error| blame(error, table))?;
+    let (world, id) = try_alone(fluid.def().into(), scene.world, table)?;
+    let built = world.fluid(id).map_err(|error| blame(error, table))?;
+    let words = ["`viscosity`", "its `spacing`"];
+    note_shortfall(table, built.viscosity_reached(), words, built.divisions());
     Ok(Thing::Fluid(fluid))
 }
 

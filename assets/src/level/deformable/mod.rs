@@ -14,7 +14,7 @@ mod tie;
 mod web;
 
 use truestep::{
-    BreakableDef, Capacity, DeformableDef, DeformableError, DeformableId, Error, Vec3, World,
+    BreakableDef, Capacity, DeformableDef, DeformableError, DeformableId, Error, Real, Vec3, World,
     WorldDef, limits,
 };
 use truestep_game::art::SoftSkin;
@@ -205,6 +205,19 @@ fn try_alone(
         Ok((world, id))
     };
     build().map_err(|error| blame(error, table))
+}
+
+/// Says so if a thing has only a `share` of what it states.
+fn note_shortfall(table: &Table<'_>, share: Real, [what, remedy]: [&str; 2], divisions: u32) {
+    if share < Real::ONE {
+        let name = table.get::<&str>("name").ok().flatten();
+        let name = name.map_or("a deformable thing".into(), |name| format!("{name:?}"));
+        let percent = (share.to_num::<f64>() * 1000.0).floor() / 10.0;
+        table.log().note(format!(
+            "{name} has {percent}% of its {what}, which is all that {divisions} `divisions` can follow; \
+             raise those, {remedy} or the world's `substeps`"
+        ));
+    }
 }
 
 /// A point of the world. Two of them can be subtracted.

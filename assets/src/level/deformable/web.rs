@@ -1,11 +1,11 @@
 //! What ropes, cloth, springs and soft bodies share.
 
-use truestep::{Items, Lattice, Pose, Real, SoftDef, SoftForm, SoftSpring, Vec3, limits};
+use truestep::{Items, Lattice, Pose, SoftDef, SoftForm, SoftSpring, Vec3, limits};
 
 use super::flipbook::Cycle;
 use super::nodes::Nodes;
 use super::skin::Skin;
-use super::{Deformables, Thing, blame, try_alone};
+use super::{Deformables, Thing, blame, note_shortfall, try_alone};
 use crate::error::Result;
 use crate::level::{Scene, common};
 use crate::source::{Allowed, Table};
@@ -106,22 +106,19 @@ impl Web {
         let soft = world.soft(id).map_err(|error| blame(error, table))?;
         self.nodes.places = soft.positions().collect();
         self.nodes.columns = soft.columns();
-        if let Some(share) = soft.stiffness_reached().filter(|&share| share < Real::ONE) {
-            table.log().note(too_stiff(table, share, soft.divisions()));
-        }
+        let (key, remedy) = match table.has("young") {
+            true => ("`young`", "its `spacing`"),
+            false => ("stiffness", "the distance between its nodes"),
+        };
+        note_shortfall(
+            table,
+            soft.stiffness_reached(),
+            [key, remedy],
+            soft.divisions(),
+        );
         table.set_with("pinned", &mut self.pinned, |list| self.nodes.find_all(list))?;
         Ok(Thing::Web(self))
     }
-}
-
-fn too_stiff(table: &Table<'_>, share: Real, divisions: u32) -> String {
-    let name = table.get::<&str>("name").ok().flatten();
-    let name = name.map_or("a soft body".into(), |name| format!("{name:?}"));
-    let percent = (share.to_num::<f64>() * 1000.0).floor() / 10.0;
-    format!(
-        "{name} has {percent}% of its `young`, which is all that {divisions} `divisions` can follow; \
-         raise those, its `spacing` or the world's `substeps`"
-    )
 }
 
 fn read_settings(def: &mut SoftDef<'_>, table: &Table<'_>) -> Result<()> {

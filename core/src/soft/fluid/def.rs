@@ -205,8 +205,20 @@ impl<'a> FluidDef<'a> {
         limits::check_count("divisions", self.divisions.unwrap_or(1) as usize, DIVISIONS)?;
         limits::check_count("contacts", self.contacts.unwrap_or(0) as usize, TOUCHES)?;
         self.drains.iter().try_for_each(|drain| drain.validate())?;
-        self.emitters
-            .iter()
-            .try_for_each(|emitter| emitter.validate(self.spacing))
+        let mut around = self
+            .fill
+            .map(|[low, high]| Bounds { low, high }.centre())
+            .map(Bounds::at);
+        for emitter in self.emitters.iter() {
+            emitter.validate(self.spacing)?;
+            let all = around.unwrap_or(Bounds::at(emitter.position));
+            let all = around.insert(all.including(emitter.position));
+            limits::check(
+                "distance between sources",
+                (all.high - all.low).largest(),
+                limits::SOURCES_APART,
+            )?;
+        }
+        Ok(())
     }
 }

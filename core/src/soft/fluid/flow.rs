@@ -10,6 +10,11 @@ use crate::{Error, Real, Vec3};
 
 /// A particle that is farther than this from the fluid's origin along an axis, in metres, is lost.
 const FARTHEST: Span = fx!(56);
+/// The origin keeps this near to each emitter that runs, in metres.
+const NEAR_A_SPOUT: Span = fx!(44);
+
+/// How far it is from a point to the first body in a direction, up to a limit.
+pub(crate) type Clearance<'a> = &'a dyn Fn(Vec3, Direction, Real) -> Real;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -63,7 +68,7 @@ impl FluidMut<'_> {
     }
 
     /// Lets out a layer for each spacing that a stream runs in a step.
-    pub fn emit(&mut self, step: Unit) {
+    pub fn emit(&mut self, step: Unit, clearance: Clearance<'_>) {
         let (before, spacing) = (self.count(), self.head.spacing);
         for index in 0..self.spouts.len() {
             let Spout {
@@ -73,10 +78,18 @@ impl FluidMut<'_> {
             let Some(way) = velocity.direction() else {
                 continue;
             };
-            run += (velocity.length() * step).round();
+            let travel: Span = (velocity.length() * step).round();
+            // Layers close up before a wall that the stream reaches within the step.
+            let (radius, whole) = (spacing.half().to_real(), travel.to_real());
+            let ahead = |start: Vec3, run: Span| {
+                let clear = Span::from_real(clearance(start, way, whole + radius) - radius);
+                let share: Unit = clear.max(Fx::ZERO).ratio(travel.max(Fx::DELTA));
+                start + way.reach(run.scaled(share.min(Unit::ONE))).to_vec3()
+            };
+            run += travel;
             while run >= spacing {
                 run -= spacing;
-                if !self.add_layer(&emitter, (way, run), velocity) {
+                if !self.add_layer(&emitter, way, &|start| ahead(start, run)) {
                     run = Fx::ZERO;
                 }
             }
@@ -91,19 +104,19 @@ impl FluidMut<'_> {
     fn add_layer(
         &mut self,
         emitter: &Emitter,
-        (way, run): (Direction, Span),
-        velocity: V3<20>,
+        way: Direction,
+        ahead: &dyn Fn(Vec3) -> Vec3,
     ) -> bool {
         let (across, spacing) = (way.perpendicular(), self.head.spacing);
         let sides = [across, way.cross(across).round()]
             .map(|side: Direction| side.reach(spacing).to_vec3());
-        let middle = emitter.position + way.reach(run).to_vec3();
+        let (middle, velocity) = (emitter.position, V3::from_vec3(emitter.velocity));
         let radius: Fx<8> = Fx::quotient(emitter.radius, spacing.to_real());
         let (rings, most) = (radius.0 >> 8, (radius.0 * radius.0) >> 16);
         let mut spots = (-rings..=rings).flat_map(|u| (-rings..=rings).map(move |v| [u, v]));
         spots.all(|[u, v]| {
             let position = middle + sides[0] * Real::from(u) + sides[1] * Real::from(v);
-            u * u + v * v > most || self.add(self.head.swarm.place_of(position), velocity)
+            u * u + v * v > most || self.add(self.head.swarm.place_of(ahead(position)), velocity)
         })
     }
 
@@ -132,20 +145,16 @@ impl FluidMut<'_> {
 
     /// A carried liquid takes its origin along. Drops that fall away must not, so it goes by their mean.
     fn follow_the_bulk(&mut self) {
-        let count = self.count();
-        if self.spouts.is_empty()
-            && self.head.swarm.middle().largest() > crate::soft::swarm::ROAMING
-        {
-            let mean = [0, 1, 2].map(|i| {
-                let sum: i64 = self.nodes[..count]
-                    .iter()
-                    .map(|node| i64::from(node.place[i].0))
-                    .sum();
-                Fx((sum / count.max(1) as i64) as i32)
-            });
-            self.head
-                .swarm
-                .shift_origin(V3(mean), &mut self.nodes[..count]);
+        let (count, swarm) = (self.count(), &mut self.head.swarm);
+        let mut middle: Place = V3([0, 1, 2].map(|i| {
+            let places = self.nodes[..count].iter().map(|node| node.place[i].0);
+            Fx((places.map(i64::from).sum::<i64>() / count.max(1) as i64) as i32)
+        }));
+        let emitters = self.spouts.iter().map(|spout| spout.emitter);
+        for emitter in emitters.filter(|emitter| emitter.velocity != Vec3::ZERO) {
+            let spout = swarm.place_of(emitter.position);
+            middle = spout + (middle - spout).within(NEAR_A_SPOUT);
         }
+        swarm.shift_origin(middle, &mut self.nodes[..count]);
     }
 }

@@ -52,7 +52,9 @@ pub(crate) struct FluidHead {
     blend: Unit,
     blend_period: i32,
     /// Whether some neighbours found no room in this step.
-    has_lost_pairs: u64,
+    has_lost_pairs: u32,
+    /// The share of its stated viscosity that it has.
+    thickness: Unit,
 }
 
 layout! {
@@ -79,12 +81,12 @@ impl FluidDef<'_> {
     pub(crate) fn build(&self, timing: &Timing, room: &mut [u64]) -> Sizes {
         let spacing = Scaled::from(self.spacing);
         let layers = self.cells(1).max(FEWEST_LAYERS) as i32;
-        let pace = Pace::for_need(
-            self.divisions,
-            USUAL_GRAVITY * layers / spacing / FLUID_STRAIN,
-            timing,
-        );
         let viscosity = Scaled::from(self.viscosity) / spacing.square() + LEAST_VISCOSITY;
+        let needs = [
+            USUAL_GRAVITY * layers / spacing / FLUID_STRAIN,
+            (viscosity / kernel::SLOPE_MOMENT / MOST_BLEND).square(),
+        ];
+        let pace = Pace::for_need(self.divisions, needs[0].max(needs[1]), timing);
         let blend = viscosity * pace.tick / kernel::SLOPE_MOMENT;
         // Thin liquids need it less often.
         let is_thin = blend * TICKS_PER_REFRESH < Scaled::from(MOST_BLEND) / 4;
@@ -110,6 +112,7 @@ impl FluidDef<'_> {
             blend: (blend * blend_period).narrow().min(MOST_BLEND),
             blend_period,
             has_lost_pairs: 0,
+            thickness: (Scaled::ONE / (blend / MOST_BLEND).max(Scaled::ONE)).narrow(),
         };
         head.swarm.set_pace(pace, self.damping);
         FluidMut::blank(room, &head).fill(self);
@@ -160,6 +163,12 @@ impl<'a> Fluid<'a> {
     #[must_use]
     pub fn particle_mass(&self) -> Real {
         self.0.head.swarm.unit_mass.to_real()
+    }
+
+    /// The share of its stated viscosity that it has. It is under 1 if its divisions are too few for that.
+    #[must_use]
+    pub fn viscosity_reached(&self) -> Real {
+        self.0.head.thickness.to_real()
     }
 
     /// One of its emitters.

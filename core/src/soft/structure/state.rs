@@ -33,8 +33,8 @@ pub(crate) struct Head {
     pub resting: u64,
     /// A response is scaled by 2 to this power, besides the table's own.
     pub(super) exponent: i32,
-    /// 1 if the loads have changed since the responses were found.
-    pub(super) is_stale: u32,
+    /// 1 if the loads have changed since the responses were found, or the deck is still on its way.
+    pub is_stale: u32,
 }
 
 layout! {

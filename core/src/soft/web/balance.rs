@@ -1,11 +1,11 @@
 //! Takes the net force and torque out of a tick's inner corrections.
 //!
-//! Threads are solved one after another, each along its line as the last left it. That leaves a torque of the second
-//! order in their moves, which only matters where they pull hard for ever: it would spin a balloon up.
+//! Rounding leaves a little of both, and so does solving one constraint after another. Where ticks are short, or
+//! pull hard for ever, that would drive a stiff body off and spin a balloon up.
 
 use super::WebMut;
 use crate::math::{Fx, Guard, Scaled, V3, per_axis};
-use crate::soft::swarm::{Place, held};
+use crate::soft::swarm::{Node, Place, held};
 
 type Triple = [Scaled; 3];
 
@@ -18,27 +18,40 @@ fn dot(a: Triple, b: Triple) -> Scaled {
 }
 
 impl WebMut<'_> {
-    /// Does nothing if a node is held, since that gives a force from outside.
+    /// For a web of threads. Those do not say what they pull a held node with, and friction stops what lies on a body.
+    pub(super) fn is_worth_balancing(&self) -> bool {
+        let swarm = &self.head.swarm;
+        (self.head.gas.is_inflated() || (swarm.pace.ticks > 1 && swarm.touches == 0))
+            && self.nodes.iter().all(|node| node.weight.is_positive())
+    }
+
+    /// The sums hold the move that each held node was kept from. A tick with a move of over 3 cm is left as it is.
     #[inline(never)]
     pub(super) fn balance(&mut self, guard: &mut Guard) {
-        if self.nodes.iter().any(|node| !node.weight.is_positive()) {
-            return;
-        }
-        // Arms are cut to 13 bits, moves to 18 and masses to 14, so that the sums over all nodes fit.
+        // Arms are cut to 14 bits, moves to 18 and masses to 14, so that the sums over all nodes fit.
         let (middle, size) = (
             self.head.swarm.middle(),
             self.head.swarm.bounds[1] - self.head.swarm.bounds[0],
         );
         let dropped = (20 - size.largest().0.leading_zeros() as i32).max(0);
-        let arm_of = |aim: Place| per_axis!(i => i64::from(((aim[i] - middle[i]).0 >> dropped).clamp(-1 << 13, 1 << 13)));
+        let pace = self.head.swarm.pace;
+        // From where the tick began, which is what keeps angular momentum.
+        let arm_of = |node: &Node, aim: Place| {
+            let arm = aim - pace.travel(node.velocity) - middle;
+            per_axis!(i => i64::from((arm[i].0 >> dropped).clamp(-1 << 14, 1 << 14)))
+        };
         let (mut mass, mut moment, mut shove, mut twist, mut squares) =
             (0, [0; 3], [0; 3], [0; 3], [[0; 3]; 3]);
-        for (node, &aim) in self.nodes.iter().zip(&*self.work.aims) {
-            let own = i64::from(((1 << 30) / (node.weight.0 >> 8).max(1 << 16)) as u16);
-            let (arm, shift) = (
-                arm_of(aim),
-                per_axis!(i => i64::from((node.place[i] - aim[i]).0.clamp(-1 << 18, 1 << 18))),
-            );
+        for (index, (node, &aim)) in self.nodes.iter().zip(&*self.work.aims).enumerate() {
+            let shift = match node.weight {
+                Fx::ZERO => bytemuck::must_cast(self.work.sums[index]),
+                _ => node.place - aim,
+            };
+            if !Fx::all_under(&shift.0, Fx(1 << 18)) {
+                return;
+            }
+            let own = i64::from((1 << 30) / (node.own_weight.abs().0 >> 8).max(1 << 16));
+            let (arm, shift) = (arm_of(node, aim), shift.0.map(|part| i64::from(part.0)));
             mass += own;
             for (i, j, k) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
                 (moment[i], shove[i]) = (moment[i] + own * arm[i], shove[i] + own * shift[i]);
@@ -64,9 +77,10 @@ impl WebMut<'_> {
         let drift: V3<8> = V3(per_axis!(i => (shove[i] / mass - cross(turn, centre)[i]).narrow()));
         let turn: V3<20> = V3(turn.map(Scaled::narrow));
         // It goes to their velocities: most of it is too small for a place to hold.
-        let rate = Fx::<0>(self.head.swarm.pace.rate);
-        for (node, &aim) in self.nodes.iter_mut().zip(&*self.work.aims) {
-            let arm = V3::<0>(arm_of(aim).map(|part| Fx(part as i32)));
+        let rate = Fx::<0>(pace.rate);
+        let nodes = self.nodes.iter_mut().zip(&*self.work.aims);
+        for (node, &aim) in nodes.filter(|(node, _)| node.weight.is_positive()) {
+            let arm = V3::<0>(arm_of(node, aim).map(|part| Fx(part as i32)));
             let back: V3<8> = (turn.cross(arm) + drift.widen::<12>()).round_saturating();
             let back: V3<31> = bytemuck::must_cast(back);
             node.velocity = held(node.velocity - (back * rate).round_guarded(guard), guard);

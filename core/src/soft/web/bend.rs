@@ -64,7 +64,7 @@ impl Bend {
         // Beside pins, the lever of a free node would have no bound.
         let least = Scaled::from(weights.into_iter().max().unwrap_or(Fx::ZERO)) / 8;
         let total = self.inverse_mass(weights).max(least);
-        let each = gain_of(self.stiffness * square * total) / total;
+        let each = gain_of(self.stiffness * square * total / 2) / total;
         self.gains = core::array::from_fn(|i| (each * self.shares[i] * weights[i]).narrow());
     }
 
@@ -77,9 +77,11 @@ impl Bend {
 }
 
 impl WebMut<'_> {
+    /// There and back, with half the stiffness each way. In one order they would feed the long waves that they
+    /// hardly resist, and a finely cut rod would thrash.
     #[inline(never)]
     pub(super) fn solve_bends(&mut self, guard: &mut Guard) {
-        for bend in self.bends.iter() {
+        for bend in self.bends.iter().chain(self.bends.iter().rev()) {
             let mut error = bend.sum(self.nodes);
             if bend.rest != Fx::ZERO {
                 error -= error

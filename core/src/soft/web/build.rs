@@ -3,6 +3,7 @@
 use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::bend::Bend;
+use super::load::Bearing;
 use super::pressure::Gas;
 use super::thread::Thread;
 use super::weave::{self, Strand, Weave, length_of, span_between};
@@ -16,7 +17,7 @@ use crate::query::Bounds;
 use crate::soft::Sizes;
 use crate::soft::swarm::{Node, Pace, span_of};
 use crate::soft::tuning::{
-    CLOTH_RADIUS, CLOTH_STRAIN, CROOKEDNESS, ROPE_STRAIN, SOLID_RADIUS, TAUT_PER_SHEAR,
+    CLOTH_RADIUS, CLOTH_STRAIN, CROOKEDNESS, ROPE_STRAIN, SNAP_SPEED, SOLID_RADIUS, TAUT_PER_SHEAR,
     USUAL_GRAVITY,
 };
 use crate::{DeformableError, Error, Rng, Vec3};
@@ -51,6 +52,7 @@ impl SoftDef<'_> {
             .map(|node| swarm.unit_mass / node.own_weight))
         .sum();
         swarm.set_pace(swarm.pace, self.damping);
+        web.head.unloaded_ticks = swarm.pace.ticks as u8;
         swarm.measure(web.nodes);
         web.head.sail = Sail::new(self, swarm, largest_face);
         web.pin_and_crook(self);
@@ -63,6 +65,8 @@ impl SoftDef<'_> {
             counts: self.counts(),
             is_closed: (self.pressure > 0 || matches!(self.form, SoftForm::Solid(_))).into(),
             meets_itself: self.self_collision.into(),
+            passes: 1,
+            may_tear: self.tear.is_some().into(),
             meets_others: self.soft_collision.into(),
             ..WebHead::zeroed()
         };
@@ -72,7 +76,9 @@ impl SoftDef<'_> {
                 head.is_rope = 1;
             }
             SoftForm::Grid { nodes, .. } => head.columns = nodes[0],
+            SoftForm::Springs { .. } => head.passes = 2,
             SoftForm::Sheet { triangles, .. } if CLOTH => {
+                head.passes = 2;
                 weave::list_sides(triangles.iter(), sides);
                 let count = |is_counted: fn(usize) -> bool| {
                     weave::edges_of(sides)
@@ -202,6 +208,7 @@ impl WebMut<'_> {
         });
         let (mut starts, mut need, mut checked) = ([0; COLOURS + 1], Scaled::ZERO, Ok(()));
         let mut total = Scaled::ZERO;
+        let is_stated = def.stretch.is_some() || def.shear.is_some() || self.faces.is_empty();
         for_each_coloured(&weave, masks, &mut |strand, colour| {
             starts[colour] += 1;
             total = total + strand.length;
@@ -215,6 +222,8 @@ impl WebMut<'_> {
             }
         });
         checked?;
+        // No gain can rise once this times the square of a tick is past 1.
+        let mut stiffest = need * i32::from(is_stated) / i32::from(self.head.passes);
         if def.stretch.is_none() && def.shear.is_some() {
             need = need * TAUT_PER_SHEAR;
         }
@@ -222,7 +231,8 @@ impl WebMut<'_> {
         weave.for_each_crease(&mut |crease| {
             if let Some(bend) = bends.next() {
                 *bend = Bend::new(&crease, weave.nodes, swarm.unit_mass);
-                need = need.max(bend.need(crease.nodes.map(weight)));
+                let own = bend.need(crease.nodes.map(weight));
+                (need, stiffest) = (need.max(own / 2), stiffest.max(own / 4));
             }
         });
         if def.stretch.is_none() && !self.faces.is_empty() {
@@ -235,9 +245,18 @@ impl WebMut<'_> {
                 _ => (total, ROPE_STRAIN),
             };
             let pull = USUAL_GRAVITY + Scaled::from(def.pressure) * size.square() / mass;
-            need = need.max(size * pull / (total / self.threads.len() as i32).square() / strain);
+            let own = size * pull / (total / self.threads.len() as i32).square() / strain;
+            need = need.max(own);
+            if def.divisions.is_none() && def.pressure == 0 {
+                self.head.bearing = Bearing {
+                    need: own,
+                    damping: def.damping,
+                };
+            }
         }
         swarm.pace = pace(need);
+        let excess = (stiffest * swarm.pace.square()).max(Scaled::ONE);
+        self.head.stiffness = (Scaled::ONE / excess).narrow();
 
         let mut end = 0;
         for start in &mut starts {
@@ -256,7 +275,10 @@ impl WebMut<'_> {
             let node = &mut self.nodes[node as usize];
             (node.own_weight, node.velocity) = (-node.own_weight.abs(), V3::ZERO);
         }
-        let (mut rng, most) = (Rng::new(0), span_of(self.head.narrowest).over(CROOKEDNESS));
+        // What is stiff comes straight in one tick, and is left with that speed.
+        let gentle = (SNAP_SPEED * self.head.swarm.pace.tick).round();
+        let most = span_of(self.head.narrowest).over(CROOKEDNESS).min(gentle);
+        let mut rng = Rng::new(0);
         for face in self.faces.iter().filter(|_| self.head.is_closed == 0) {
             let [a, b, c] = face.nodes.map(|node| self.nodes[usize::from(node)].place);
             let across = match face.is_segment() {

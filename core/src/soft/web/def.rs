@@ -313,7 +313,11 @@ impl<'a> SoftDef<'a> {
                 counted(lattice.faces.len()),
             ),
         };
-        let is_taut = self.stretch.is_none() && self.tear.is_none() && cells == 0 && faces != 0;
+        // What may tear has tethers only for its loads.
+        let is_taut = self.stretch.is_none()
+            && (self.tear.is_none() || self.ties != 0)
+            && cells == 0
+            && faces != 0;
         WebCounts {
             nodes,
             threads,

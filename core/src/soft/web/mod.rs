@@ -6,6 +6,7 @@ mod brush;
 mod build;
 mod cell;
 mod def;
+mod load;
 mod pressure;
 mod tear;
 mod tether;
@@ -21,6 +22,7 @@ use self::bend::Bend;
 pub(crate) use self::brush::{Brush, Brushing};
 use self::cell::{Cell, Substance};
 pub use self::def::{SoftDef, SoftForm, SoftSpring};
+use self::load::Bearing;
 use self::pressure::Gas;
 use self::tether::Tether;
 use self::thread::Thread;
@@ -32,7 +34,7 @@ use super::swarm::{Beat, Grid, Node, Place, Rigids, Swarm, Touch, Trail};
 use crate::Lanes;
 use crate::carve::words_of;
 use crate::features::{CLOTH, SOFT_BODIES};
-use crate::math::{Fx, Length, Scaled, V3};
+use crate::math::{Fx, Length, Scaled, Unit, V3};
 
 /// No two threads of a colour share a node. Those that find no colour follow, and are solved one by one.
 const COLOURS: usize = 16;
@@ -84,9 +86,12 @@ pub(crate) struct WebHead {
     pub counts: WebCounts,
     /// In kilograms.
     pub mass: Scaled,
+    bearing: Bearing,
     substance: Substance,
     gas: Gas,
     sail: Sail,
+    /// The share of its stated stiffness that its softest part has.
+    stiffness: Unit,
     /// Where each colour's threads end.
     colours: [u32; COLOURS],
     /// The nodes in a row of a grid, or zero.
@@ -105,7 +110,12 @@ pub(crate) struct WebHead {
     is_rope: u8,
     pub meets_itself: u8,
     pub meets_others: u8,
-    unused: [u8; 7],
+    /// Its ticks while it bears nothing.
+    unloaded_ticks: u8,
+    may_tear: u8,
+    /// How often its threads are solved in a tick. Triangles of them go there and back, as bends do.
+    passes: u8,
+    unused: [u8; 4],
 }
 
 layout! {
@@ -155,6 +165,10 @@ impl WebMut<'_> {
         if beat.tick == 0 && self.head.ties != 0 {
             self.pull_leashes(weather.timing, rigids);
         }
+        // Before the nodes move on: after that it would undo the damping that steadies a stiff cell.
+        if SOFT_BODIES && beat.tick == 0 && !self.cells.is_empty() {
+            self.yield_cells();
+        }
         let kicks = self.work.kicks.iter().zip(self.work.aims.iter_mut());
         for (node, (&kick, aim)) in self.nodes.iter_mut().zip(kicks) {
             match node.weight {
@@ -165,16 +179,14 @@ impl WebMut<'_> {
         }
         self.follow_drivers(rigids);
         if SOFT_BODIES && !self.cells.is_empty() {
-            if beat.tick == 0 {
-                self.yield_cells();
-            }
             self.solve_cells(weather.lanes, rigids.guard);
+            self.balance(rigids.guard);
             self.hold_anchors(rigids);
         } else if CLOTH {
             self.inflate(rigids.guard);
             self.solve_bends(rigids.guard);
             self.solve_threads(weather.lanes, rigids.guard);
-            if self.head.gas.is_inflated() {
+            if self.is_worth_balancing() {
                 self.balance(rigids.guard);
             }
             self.hold_anchors(rigids);

@@ -53,5 +53,6 @@ impl WebMut<'_> {
         }
         self.head.gas.burst();
         self.head.is_closed = 0;
+        self.head.is_reheld |= u8::from(self.head.ties != 0);
     }
 }

@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::tie::Tied;
-use super::{Tie, WebMut};
+use super::{Thread, Tie, WebMut};
 use crate::math::{Fx, Scaled, Unit, V3};
 use crate::soft::swarm::{Place, Rigids, Span};
 
@@ -31,6 +31,16 @@ fn rough_share(part: i64, whole: i64) -> Unit {
     Fx(((u64::from(part) * u64::from(inverse)) >> 16) as i32)
 }
 
+/// The thread by which a node's tether leaves it.
+fn lead_of(node: usize, threads: &[Thread], tethers: &[Tether]) -> u32 {
+    let ways = threads.iter().zip(0..).filter_map(|(thread, index)| {
+        let [a, b] = thread.nodes();
+        let way = || tethers[a + b - node].length.saturating_add(thread.length());
+        (thread.holds_taut() && [a, b].contains(&node)).then(|| (way(), index))
+    });
+    ways.min().map_or(0, |(_, index)| index)
+}
+
 impl WebMut<'_> {
     /// Follows a change of its pins or its ties.
     #[inline(never)]
@@ -49,13 +59,7 @@ impl WebMut<'_> {
         if !crate::features::CLOTH {
             return;
         }
-        let square = self.head.swarm.pace.square();
-        self.threads
-            .iter_mut()
-            .for_each(|thread| thread.regain(self.nodes, square));
-        self.bends
-            .iter_mut()
-            .for_each(|bend| bend.regain(self.nodes, square));
+        self.regain();
         if self.tethers.is_empty() {
             return;
         }
@@ -67,10 +71,33 @@ impl WebMut<'_> {
                 self.measure_tethers(&|tie| tie.kind == Tied::LOAD && !is_own(tie));
                 for tie in self.ties[..ties].iter_mut().filter(|tie| is_own(tie)) {
                     tie.leash = self.tethers[tie.node as usize];
+                    if self.head.may_tear != 0 {
+                        tie.lead = lead_of(tie.node as usize, self.threads, self.tethers);
+                    }
                 }
             }
         }
-        self.measure_tethers(&|tie| tie.is_heavy != 0);
+        match self.head.may_tear {
+            0 => self.measure_tethers(&|tie| tie.is_heavy != 0),
+            // They would take the tension that tears it.
+            _ => self.tethers.fill(Tether::NONE),
+        }
+    }
+
+    /// Follows a change of its nodes' weights, or of its pace.
+    pub(super) fn regain(&mut self) {
+        let pace = self.head.swarm.pace;
+        let (square, haste) = (
+            pace.square(),
+            pace.ticks / i32::from(self.head.unloaded_ticks),
+        );
+        let passes = i32::from(self.head.passes);
+        for thread in self.threads.iter_mut() {
+            thread.regain(self.nodes, square / passes, haste * haste * passes);
+        }
+        for bend in self.bends.iter_mut() {
+            bend.regain(self.nodes, square);
+        }
     }
 
     /// From the nodes that cannot move, and those of some ties, by Bellman and Ford's method.
@@ -94,7 +121,7 @@ impl WebMut<'_> {
         }
         let mut has_changed = true;
         while core::mem::take(&mut has_changed) {
-            for thread in self.threads.iter().filter(|thread| thread.is_taut()) {
+            for thread in self.threads.iter().filter(|thread| thread.holds_taut()) {
                 let [a, b] = thread.nodes();
                 let (near, far) = if self.tethers[a].length < self.tethers[b].length {
                     (a, b)

@@ -28,7 +28,7 @@ lane_struct! {
         limit: Excess<L>,
         /// A [`Scaled`]: its stiffness over the unit of mass.
         stiffness: [L; 2],
-        /// How far the tension that tears it would move the unit of mass in a tick.
+        /// How far the tension that tears it would move the unit of mass in a tick with no load.
         strength: Span<L>,
     }
 }
@@ -65,8 +65,17 @@ impl Thread {
     }
 
     /// Whether it was made not to stretch.
-    pub(super) fn is_taut(&self) -> bool {
+    fn is_taut(&self) -> bool {
         must_cast::<_, Scaled>(self.stiffness).bits() > Scaled::HUGE.bits() / 2
+    }
+
+    pub(super) fn holds_taut(&self) -> bool {
+        self.is_taut() && !self.is_torn()
+    }
+
+    /// Whether its strength is in range.
+    pub(super) fn may_tear(&self) -> bool {
+        self.strength < Span::ONE.times(128)
     }
 
     pub(super) fn length(&self) -> Span {
@@ -77,8 +86,9 @@ impl Thread {
         (self.gains, self.limit, self.strength) = ([Fx::ZERO; 2], Fx::MAX, state);
     }
 
-    /// Follows a change of its nodes' weights. `square` is that of a tick.
-    pub(super) fn regain(&mut self, nodes: &[Node], square: Scaled) {
+    /// Follows a change of its nodes' weights. `square` is that of a tick, over its passes. The one that
+    /// `strength` is for is `longer` times that.
+    pub(super) fn regain(&mut self, nodes: &[Node], square: Scaled, longer: i32) {
         let weights = self.nodes().map(|node| nodes[node].weight);
         let total = Scaled::from(weights[0]) + weights[1];
         if self.is_torn() || !total.is_positive() {
@@ -90,8 +100,8 @@ impl Thread {
         } / total;
         let gains: [Unit; 2] = weights.map(|weight| (each * weight).narrow());
         self.gains = gains.map(|gain| Fx(gain.0.saturating_mul(2)));
-        if self.strength < Span::ONE.times(128) {
-            let strain = Scaled::from(self.strength) * self.inverse / each;
+        if self.may_tear() {
+            let strain = Scaled::from(self.strength) * self.inverse / each / longer;
             self.limit = (strain / (strain + 1)).narrow();
         }
     }
@@ -147,6 +157,7 @@ struct Pull<'a> {
     nodes: &'a mut [Node],
     /// Where each colour ends.
     colours: &'a [u32; COLOURS],
+    passes: u8,
     fraying: &'a mut u32,
     guard: &'a mut Guard,
 }
@@ -207,6 +218,28 @@ impl Pull<'_> {
         }
     }
 
+    /// After the last come those that found no colour.
+    #[inline(always)]
+    fn colour<L: Lane>(&mut self, colour: usize, is_backward: bool) {
+        let end_of = |colour| self.colours.get(colour).map(|&end: &u32| end as usize);
+        let start = colour.checked_sub(1).and_then(end_of).unwrap_or(0);
+        match end_of(colour) {
+            None if is_backward => {
+                for thread in (start..self.threads.len()).rev() {
+                    self.one_by_one(thread..thread + 1);
+                }
+            }
+            None => self.one_by_one(start..self.threads.len()),
+            Some(end) if L::WIDTH > 1 => {
+                for first in (start..end).step_by(L::WIDTH) {
+                    self.batch::<L>(first, end - 1);
+                }
+            }
+            Some(end) if start < end => self.one_by_one(start..end),
+            Some(_) => {}
+        }
+    }
+
     #[inline(never)]
     fn one_by_one(&mut self, threads: core::ops::Range<usize>) {
         for thread in threads {
@@ -219,20 +252,13 @@ impl Kernel for Pull<'_> {
     /// The first colours go last, so they end the nearest to their lengths.
     #[inline(always)]
     fn run<L: Lane>(mut self) {
-        let mut end = self.colours[COLOURS - 1] as usize;
-        self.one_by_one(end..self.threads.len());
-        for colour in (0..COLOURS).rev() {
-            let start = colour
-                .checked_sub(1)
-                .map_or(0, |before| self.colours[before] as usize);
-            if L::WIDTH > 1 {
-                for first in (start..end).step_by(L::WIDTH) {
-                    self.batch::<L>(first, end - 1);
-                }
-            } else if start < end {
-                self.one_by_one(start..end);
+        if self.passes > 1 {
+            for colour in 0..=COLOURS {
+                self.colour::<L>(colour, false);
             }
-            end = start;
+        }
+        for colour in (0..=COLOURS).rev() {
+            self.colour::<L>(colour, true);
         }
     }
 }
@@ -244,6 +270,7 @@ impl WebMut<'_> {
             threads: self.threads,
             nodes: self.nodes,
             colours: &self.head.colours,
+            passes: self.head.passes,
             fraying: &mut self.head.fraying,
             guard,
         });

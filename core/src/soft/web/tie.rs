@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::WebMut;
 use super::tether::Tether;
+use super::thread::FRAYING;
 use crate::dynamics::{BodyState, Timing};
 use crate::math::{Fx, Guard, Scaled, Unit, V3};
 use crate::soft::swarm::{Grip, Node, Place, Rigids, Span, Swarm, held};
@@ -40,6 +41,9 @@ pub(crate) struct Tie {
     pub(super) leash: Tether,
     /// Whether the web is tethered to it, though it is dynamic.
     pub is_heavy: u32,
+    /// The thread that its leash starts with, which tears in its stead.
+    pub(super) lead: u32,
+    unused: u32,
 }
 
 impl Tie {
@@ -198,6 +202,8 @@ impl WebMut<'_> {
     #[inline(never)]
     pub(super) fn pull_leashes(&mut self, timing: &Timing, rigids: &mut Rigids<'_>) {
         let now = core::mem::replace(&mut rigids.elapsed, timing.substep);
+        let substep_rate = timing.rate as i32 * timing.substeps;
+        let ticks = i32::from(self.head.unloaded_ticks);
         let ties = self.ties[..self.head.ties as usize]
             .iter()
             .zip(&*self.work.holds);
@@ -220,15 +226,31 @@ impl WebMut<'_> {
             rigids.elapsed = timing.substep;
             if let Some(outward) = way.direction().filter(|_| excess.is_positive()) {
                 let speed = (excess * timing.substep_rate).round_saturating();
-                pull_in([&hold.grip, &other.grip], outward, speed, rigids);
+                let lead = &mut self.threads[tie.lead as usize];
+                let strength = Scaled::from(lead.strength) * self.head.swarm.unit_mass;
+                let most = match lead.may_tear() && self.head.may_tear != 0 {
+                    true => (strength * substep_rate * (ticks * ticks)).max(Scaled::ZERO),
+                    false => Scaled::HUGE,
+                };
+                let grips = [&hold.grip, &other.grip];
+                if !pull_in(grips, outward, (speed, most), rigids) && !lead.is_torn() {
+                    lead.cut(FRAYING);
+                    self.head.fraying += 1;
+                }
             }
         }
         rigids.elapsed = now;
     }
 }
 
-/// Takes `speed` off that at which the first point leaves the second, but draws it back only gently.
-fn pull_in(grips: [&Grip; 2], outward: V3<30>, speed: Fx<20>, rigids: &mut Rigids<'_>) {
+/// Takes `speed` off that at which the first point leaves the second, but draws it back only gently. Returns whether
+/// an impulse of `most` was enough.
+fn pull_in(
+    grips: [&Grip; 2],
+    outward: V3<30>,
+    (speed, most): (Fx<20>, Scaled),
+    rigids: &mut Rigids<'_>,
+) -> bool {
     let [own, other] = grips.map(|grip| match grip.slot {
         0 => Scaled::ZERO,
         _ => rigids.velocity(grip).dot(outward).into(),
@@ -239,7 +261,8 @@ fn pull_in(grips: [&Grip; 2], outward: V3<30>, speed: Fx<20>, rigids: &mut Rigid
     let impulse = speed / (ease(0) + ease(1));
     for (side, way) in [-outward, outward].into_iter().enumerate() {
         if inverses[side].is_positive() {
-            rigids.strike(grips[side], (impulse * inverses[side]).times(way));
+            rigids.strike(grips[side], (impulse.min(most) * inverses[side]).times(way));
         }
     }
+    impulse <= most
 }

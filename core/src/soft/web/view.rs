@@ -65,10 +65,10 @@ impl<'a> Soft<'a> {
         Some((self.0.head.swarm.unit_mass / weight).to_real())
     }
 
-    /// The share of its stated modulus that a solid has. It is under 1 if its divisions are too few for that.
+    /// The share of its stated stiffness that it has. It is under 1 if its divisions are too few for that.
     #[must_use]
-    pub fn stiffness_reached(&self) -> Option<Real> {
-        (!self.0.cells.is_empty()).then(|| self.0.head.substance.stiffness.to_real())
+    pub fn stiffness_reached(&self) -> Real {
+        self.0.head.stiffness.to_real()
     }
 }
 

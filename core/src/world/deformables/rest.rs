@@ -134,20 +134,25 @@ impl Store<'_> {
         }
     }
 
-    /// Called before a thing goes.
-    pub(super) fn wake_around(&mut self, bench: &mut Bench<'_>, entry: &Entry) {
-        let (shelf, mut around) = (bench.shelf(), core::mem::take(&mut self.refitted));
+    /// Wakes the bodies that `list` visits, by rising index.
+    pub(super) fn disturb_each(&mut self, list: &dyn Fn(&Self, &mut dyn FnMut(BodyIx))) {
+        let around = core::mem::take(&mut self.refitted);
         bytemuck::fill_zeroes(around);
-        if let Some(swarm) = shelf.swarm(entry) {
-            self.bodies_around(swarm, ties_of(&shelf, entry), &mut |index| {
-                around.insert(index.0)
-            });
-        }
+        list(self, &mut |index| around.insert(index.0));
         let mut bodies = Cursor::over(self.header.bodies);
         while let Some(index) = bodies.next(around).map(BodyIx) {
             self.disturb(index);
         }
-        self.refitted = core::mem::take(&mut around);
+        self.refitted = around;
+    }
+
+    /// Called before a thing goes.
+    pub(super) fn wake_around(&mut self, bench: &mut Bench<'_>, entry: &Entry) {
+        let shelf = bench.shelf();
+        if let Some(swarm) = shelf.swarm(entry) {
+            let ties = ties_of(&shelf, entry);
+            self.disturb_each(&|world, visit| world.bodies_around(swarm, ties, visit));
+        }
         for other in bench.entries {
             if self.are_neighbours(&bench.shelf(), [entry, other])
                 && let Some(swarm) = bench.swarm(other)

@@ -2,9 +2,11 @@
 
 use super::arena::{Bench, Shelf};
 use super::surroundings::Crowd;
+use crate::QueryFilter;
 use crate::dynamics::{BodyIx, Timing};
-use crate::features::{FLUIDS, STRUCTURES, WEBS};
+use crate::features::{CLOTH, FLUIDS, STRUCTURES, WEBS};
 use crate::math::Guard;
+use crate::query::Ray;
 use crate::soft::fluid::FluidMut;
 use crate::soft::structure::StructureMut;
 use crate::soft::swarm::{Beat, Rigids};
@@ -124,7 +126,14 @@ impl Store<'_> {
             for entry in bench.entries {
                 match entry.kind {
                     Kind::WEB if WEBS => world.review_ties(bench, entry),
-                    Kind::FLUID if FLUIDS => FluidMut::new(bench.words(entry)).emit(timing.step),
+                    Kind::FLUID if FLUIDS => {
+                        let (mut fluid, view) = (FluidMut::new(bench.words(entry)), world.view());
+                        let filter = QueryFilter::new().colliding_with(fluid.head.swarm.filter);
+                        fluid.emit(timing.step, &|start, way, most| {
+                            let hit = view.first_surface(&Ray::along(start, way, most), &filter);
+                            hit.map_or(most, |(distance, _)| distance)
+                        });
+                    }
                     _ => {}
                 }
             }
@@ -165,6 +174,9 @@ impl Store<'_> {
                         let mut web = WebMut::new(bench.words(entry));
                         world.review_paths(web.crowd().0);
                         world.snap_anchors(&mut web);
+                        if CLOTH {
+                            web.pace_for_load(world.bodies, &world.header.timing);
+                        }
                         web.finish();
                     }
                     Kind::STRUCTURE if STRUCTURES => {

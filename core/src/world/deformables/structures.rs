@@ -4,8 +4,9 @@ use super::arena::Bench;
 use crate::dynamics::BodyIx;
 use crate::features::MESHES;
 use crate::math::{V3, div, mul};
+use crate::query::Bounds;
 use crate::soft::structure::{StructureMut, StructureRef};
-use crate::soft::tuning::{DECK_REACH, DECK_SLACK, DECK_WAKING};
+use crate::soft::tuning::{DECK_REACH, DECK_SLACK, DECK_SPEED, DECK_WAKING};
 use crate::soft::{Entry, Kind};
 use crate::world::World;
 use crate::world::store::{Store, View};
@@ -162,18 +163,22 @@ fn each_force(contact: &Contact<'_>, rate: u32, visit: &mut dyn FnMut(Vec3, Vec3
     }
 }
 
-/// Notes where each vertex of the deck belongs. If it must move, returns whether that wakes what is on it.
+/// Notes where each vertex of the deck goes, by `stride` at most. If it must move, returns whether that wakes what is on it.
 fn aim_deck(
     deck: &Deck<'_>,
     table: &Flexibility<'_>,
     structure: &mut StructureMut<'_>,
+    stride: Real,
 ) -> Option<bool> {
     let rest = |vertex: usize| table.nodes().at(table.deck().at(vertex).into());
     let (mut moves, mut wakes) = (false, false);
     for (vertex, (node, old)) in table.deck().iter().zip(deck.mesh.vertices()).enumerate() {
         let moved = structure.as_ref().displacement(table, node.into());
         let moved = moved.map(|part| part.clamp(-DECK_REACH, DECK_REACH));
-        let new = rest(vertex) + moved;
+        let way = rest(vertex) + moved - old;
+        let new = old + way.map(|part| part.clamp(-stride, stride));
+        structure.head.is_stale |= u32::from(way.largest() > stride);
+        let moved = new - rest(vertex);
         moves |= (new - old).largest() > DECK_SLACK;
         wakes |= (moved - structure.woken[vertex].to_vec3()).largest() > DECK_WAKING;
         structure.work.vertices[vertex] = new;
@@ -204,7 +209,10 @@ impl Store<'_> {
             (Kind::STRUCTURE, def.sizes(), def.user_data),
             &mut |world, room| {
                 let table = world.add_table(def.table.as_bytes())?;
-                world.step_structure(&mut StructureMut::create(room, def, table));
+                world.answer_loads(&mut StructureMut::create(room, def, table), Real::MAX);
+                if let Some(deck) = def.deck.filter(|_| MESHES) {
+                    world.wake_beside(deck);
+                }
                 Ok(def.sizes())
             },
         )
@@ -230,6 +238,21 @@ impl Store<'_> {
     /// Comes after the bodies have moved.
     #[inline(never)]
     pub(super) fn step_structure(&mut self, structure: &mut StructureMut<'_>) {
+        self.answer_loads(structure, DECK_SPEED / i64::from(self.header.timing.rate));
+    }
+
+    /// A body that has never been awake has no contact to press with.
+    fn wake_beside(&mut self, deck: BodyId) {
+        if let Ok(index) = self.view().find_body(deck) {
+            let ([low, high], filter) =
+                (self.bodies[index].fat.corners(), self.bodies[index].filter);
+            self.disturb_each(&|world, visit| {
+                world.view().bodies_in(&Bounds { low, high }, filter, visit)
+            });
+        }
+    }
+
+    fn answer_loads(&mut self, structure: &mut StructureMut<'_>, stride: Real) {
         let view = self.view();
         let Some(table) = view.flexibility(structure.head.table()) else {
             return;
@@ -242,7 +265,7 @@ impl Store<'_> {
         }
         if structure.respond(&table, self.header.stated_gravity)
             && let Some(deck) = deck.filter(|_| MESHES)
-            && let Some(wakes) = aim_deck(&deck, &table, structure)
+            && let Some(wakes) = aim_deck(&deck, &table, structure, stride)
         {
             let geometry = deck.geometry;
             self.bend_mesh(geometry, structure.work.vertices, wakes);

@@ -8,7 +8,7 @@ use crate::slots::BitSet;
 use crate::soft::swarm::{Node, Obstacle, Obstacles, Survey, Swarm, Touch, Trail};
 use crate::soft::web::{Face, Tie};
 use crate::world::store::{Store, View};
-use crate::{Body, Filter, QueryFilter, Vec3};
+use crate::{Body, Filter, QueryFilter, Real, Vec3};
 
 struct Overlapping<'a>(Aabb, &'a mut dyn FnMut(u32));
 
@@ -55,6 +55,20 @@ impl<'a> View<'a> {
         for moving in [false, true] {
             self.header.trees.walk(self.nodes, moving, &mut search);
         }
+    }
+
+    /// How far along a ray it first enters a body, and the normal there. One that it starts in does not count.
+    pub(super) fn first_surface(
+        &self,
+        ray: &Ray,
+        filter: &QueryFilter<'_>,
+    ) -> Option<(Real, Vec3)> {
+        let test = |body: &crate::query::Posed<'_>, limit| {
+            body.cast_ray_within(ray, limit)
+                .filter(|hit| hit.distance > 0)
+        };
+        let (_, hit) = self.first_hit(ray.beam(), filter, &test)?;
+        Some((hit.distance, hit.normal))
     }
 
     /// See [`Survey::gather`]. `bounds` is from the swarm's origin.
@@ -172,16 +186,12 @@ impl Store<'_> {
                 continue;
             };
             let ray = Ray::along(start, direction, way.length().to_real());
-            let test = |body: &crate::query::Posed<'_>, limit| {
-                body.cast_ray_within(&ray, limit)
-                    .filter(|hit| hit.distance > 0)
-            };
-            if let Some((_, hit)) = view.first_hit(ray.beam(), &filter, &test) {
+            if let Some((distance, normal)) = view.first_surface(&ray, &filter) {
                 node.stop_at(
                     trail.start,
-                    (direction, Fx::from_real(hit.distance)),
+                    (direction, Fx::from_real(distance)),
                     swarm.radius,
-                    against(hit.normal, way.to_vec3()),
+                    against(normal, way.to_vec3()),
                 );
             }
         }

@@ -9,13 +9,13 @@
 //! which for small strains is that of elasticity. Cells do not see each other's moves within a tick, so their order
 //! and the width of the lanes change nothing, and a steady load meets the stated moduli exactly.
 
+mod plastic;
+
 use bytemuck::{Pod, Zeroable, must_cast, must_cast_mut};
 
 use super::{SoftDef, WebMut};
 use crate::math::lane::{self, Block, Kernel, Lane, lane_struct, unroll};
-use crate::math::{
-    Axes, Fx, Gain, Guard, Rotation, Scaled, Unit, V3, WideV3, fx, per_axis, scaled,
-};
+use crate::math::{Axes, Fx, Gain, Guard, Rotation, Scaled, Unit, V3, fx, per_axis, scaled};
 use crate::soft::Lattice;
 use crate::soft::swarm::{Node, Pace, Place, held};
 use crate::{DeformableError, Error, Lanes, limits};
@@ -57,8 +57,6 @@ pub(super) struct Substance {
     unit: i32,
     /// The size of the shear strain at which it yields, or zero.
     yield_strain: Gain,
-    /// The share of its stated modulus of shear that its softest cell has.
-    pub stiffness: Unit,
 }
 
 impl Substance {
@@ -115,16 +113,14 @@ impl<L: Lane> Cell<L> {
         let torque: V3<24, L> =
             (axes[0].cross(strained[0]) + axes[1].cross(strained[1]) + axes[2].cross(strained[2]))
                 .round();
-        let inertia = trace
-            .at_least(Fx::splat(fx!(3)))
-            .convert::<14>()
-            .short_reciprocal();
-        let error: V3<30, L> =
-            (torque * (inertia + Fx(inertia.0.halved(1)))).round_to(FASTEST_TURN);
+        let ease = firmest_turn(&strained, trace).short_reciprocal();
+        let error: V3<30, L> = (torque * ease).round_to(FASTEST_TURN);
         unroll!(j in [0, 1, 2] => axes[j] += error.cross(axes[j]).round());
 
         let swelling = (trace - self.trace).within(Fx::splat(fx!(2)));
         let scale: Fx<28, L> = (self.gain.widen::<24>() - self.bulk * swelling).round();
+        // Below zero, a rotation that lags would drive the cell round. Rubber gives way at about this tension too.
+        let scale = scale.at_least(Fx::zero());
         let targets: [V3<28, L>; 3] = per_axis!(j => (axes[j] * scale).round());
         let mut moves = [V3([Fx::zero(); 3]); 8];
         unroll!(k in [0, 1, 2, 3, 4, 5, 6] => {
@@ -148,6 +144,23 @@ impl<L: Lane> Cell<L> {
             moves,
         )
     }
+}
+
+/// A bound on how fast the torque grows with a turn about any axis, which is 2 at rest. A step by less would
+/// overshoot, and the torque that is left would drive the cell round instead of braking it.
+#[inline(always)]
+fn firmest_turn<L: Lane>(strained: &[V3<24, L>; 3], trace: Gain<L>) -> Fx<14, L> {
+    // That is the trace less the least stretch, which lies within √(2/3 × spread) of the mean.
+    let number = |value: Gain| Gain::<L>::splat(value);
+    let mean = trace.scaled(Unit::splat(fx!(0.33333334)));
+    let squares = per_axis!(j => strained[j].dot(strained[j]));
+    let spread: Fx<19, L> = (squares[0] + squares[1] + squares[2] - mean * trace).round();
+    // The tangent at a spread of 0.015 lies above that root, and the one at 1.5 is nearer from 0.15 on.
+    let tangent = |[base, slope]: [Gain; 2]| -> Fx<14, L> {
+        number(base).convert() + (spread * number(slope)).round()
+    };
+    let root = tangent([fx!(0.05), fx!(3.34)]).at_most(tangent([fx!(0.5), fx!(0.334)]));
+    ((trace - mean).convert() + root).at_least(Fx::splat(fx!(2)))
 }
 
 #[inline(always)]
@@ -179,71 +192,6 @@ impl Cell {
     fn volume(&self) -> Scaled {
         let area: V3<25> = self.rest[0].cross(self.rest[1]).round();
         area.dot(self.rest[2]).into()
-    }
-
-    /// Moves its rest shape toward its present one, until no more shear is left than it can bear.
-    fn flow(&mut self, modes: &Modes, limit: Gain) {
-        let (axes, duals) = (self.rotation.axes(), self.duals());
-        let errors: Modes =
-            core::array::from_fn(|k| (axes.inner_of(modes[k]) - self.rest[k]).within(fx!(2)));
-        let gradient: [V3<24>; 3] = per_axis!(j => {
-            (errors[0] * duals[0][j] + errors[1] * duals[1][j] + errors[2] * duals[2][j]).round_to(fx!(4))
-        });
-        let mean = (gradient[0][0] + gradient[1][1] + gradient[2][2]).over(3);
-        let shear: [V3<24>; 3] = per_axis!(j => {
-            V3(per_axis!(i => (gradient[j][i] + gradient[i][j]).half())) - V3::on_axis(j, mean)
-        });
-        let excess = |square: crate::math::Wide<24, 24>| {
-            (square > limit * limit).then(|| Unit::ONE - square.root_below(limit))
-        };
-        let before = self.rest;
-        if let Some(share) = excess(shear[0].square() + shear[1].square() + shear[2].square()) {
-            for rest in &mut self.rest {
-                let change: WideV3<24, 25> =
-                    shear[0] * rest[0] + shear[1] * rest[1] + shear[2] * rest[2];
-                *rest += change.round_to::<25>(fx!(2)).scaled(share);
-            }
-        }
-        let reach: Fx<21> = self.weights[3].widen::<21>().root();
-        for (rest, error) in self.rest.iter_mut().zip(errors).skip(3) {
-            if let Some(share) = excess((error * reach).round::<24>().square()) {
-                *rest += error.scaled(share);
-            }
-        }
-        if self.rest == before {
-            return;
-        }
-        if !self.is_sound() {
-            self.rest = before;
-            return;
-        }
-        self.find_trace();
-        // Swelling has become stiffer if an edge has grown.
-        let stiffness: Scaled = self
-            .duals()
-            .iter()
-            .map(|dual| Scaled::from(dual.square()))
-            .sum();
-        let most = self.weights.into_iter().max().unwrap_or(Fx::ZERO);
-        self.bulk = self
-            .bulk
-            .min(((MOST_GAIN - Scaled::from(self.gain) * most) / stiffness).narrow());
-    }
-
-    /// A rest shape that was flatter or longer than this would have no rotation that clearly fits best.
-    fn is_sound(&self) -> bool {
-        if self.rest.iter().any(|rest| rest.largest() >= fx!(2)) {
-            return false;
-        }
-        let squares = self.rest.map(|rest| Scaled::from(rest.square()));
-        let stretch = |k: usize| squares[k] * self.weights[k.min(3)];
-        (0..7).all(|k| {
-            if k < 3 {
-                (scaled!(0.16)..scaled!(4)).contains(&stretch(k))
-            } else {
-                stretch(k) < scaled!(0.25)
-            }
-        }) && self.volume() * 3 > (squares[0] * squares[1] * squares[2]).root()
     }
 }
 
@@ -350,7 +298,7 @@ impl WebMut<'_> {
                 .max(Fx::DELTA)
         };
         self.head.substance.yield_strain = def.yield_stress.map_or(Fx::ZERO, strain);
-        self.head.substance.stiffness = stiffness.narrow();
+        self.head.stiffness = stiffness.narrow();
         (self.head.swarm.pace, self.head.swarm.unit_mass) = (pace, mass / 8);
         Ok(())
     }
@@ -405,6 +353,7 @@ impl WebMut<'_> {
         Ok(())
     }
 
+    /// Leaves in the sums the move that each held node is kept from.
     #[inline(never)]
     pub(super) fn solve_cells(&mut self, lanes: Lanes, guard: &mut Guard) {
         let substance = self.head.substance;
@@ -416,24 +365,13 @@ impl WebMut<'_> {
             substance,
         });
         let unit: Fx<25> = Fx(1 << (25 + substance.unit).min(30));
-        for (node, sum) in self.nodes.iter_mut().zip(&*self.work.sums) {
-            let mean = V3::<24>(sum.0.map(|part| Fx(part.0))).scaled(node.weight);
-            node.place = held(node.place - (mean * unit).round_saturating(), guard);
-        }
-    }
-
-    #[inline(never)]
-    pub(super) fn yield_cells(&mut self) {
-        let substance = self.head.substance;
-        for cell in self
-            .cells
-            .iter_mut()
-            .filter(|_| substance.yield_strain != Fx::ZERO)
-        {
-            cell.flow(
-                &substance.modes(&cell.places(self.nodes)),
-                substance.yield_strain,
-            );
+        for (node, sum) in self.nodes.iter_mut().zip(self.work.sums.iter_mut()) {
+            let mean = must_cast::<_, V3<24>>(*sum).scaled(node.own_weight.abs());
+            let shift: Place = -(mean * unit).round_saturating();
+            match node.weight {
+                Fx::ZERO => *sum = must_cast(shift),
+                _ => node.place = held(node.place + shift, guard),
+            }
         }
     }
 }
