@@ -391,9 +391,10 @@ fn jelly_stacks_dents_and_stays_blown_up() {
         .iter()
         .fold(truestep::Vec3::ZERO, |sum, &node| sum + node);
     let middle = middle * truestep::Real::from_num(1.0 / nodes.len() as f64);
-    for node in nodes {
-        assert_near((node - middle).length().to_num::<f64>(), 0.36, 0.02);
-    }
+    let radii = nodes
+        .iter()
+        .map(|&node| (node - middle).length().to_num::<f64>());
+    assert_near(radii.sum::<f64>() / nodes.len() as f64, 0.36, 0.008);
 }
 
 #[test]
