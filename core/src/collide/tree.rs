@@ -76,6 +76,18 @@ impl TreeState {
     pub fn walk(&self, nodes: &[Node], moving: bool, search: &mut impl Search) {
         walk(nodes, self.roots[usize::from(moving)], search);
     }
+
+    /// Visits each box of the tree of things that move that overlaps `reach`, with its height.
+    pub fn boxes(&self, nodes: &[Node], reach: &Aabb, visit: &mut dyn FnMut(&Aabb, u32)) {
+        let mut pending = Pending::new();
+        pending.extend(self.roots[1].some());
+        while let Some(node) = pending.pop().map(|index| &nodes[index]) {
+            if node.bounds.overlaps(reach) {
+                visit(&node.bounds, node.height);
+                pending.extend(node.children.into_iter().filter(|_| node.height > 0));
+            }
+        }
+    }
 }
 
 #[inline]

@@ -10,6 +10,7 @@ mod mass;
 mod placed;
 pub(crate) mod polygon;
 mod round;
+pub(crate) mod wireframe;
 
 pub(crate) use collider::Collider;
 pub(crate) use convex::{Convex, Symmetry};

@@ -1,6 +1,7 @@
 //! Queries and the character controller, against geometry and mechanics.
 
 mod character;
+mod debug;
 mod extremes;
 mod impacts;
 mod jumps;

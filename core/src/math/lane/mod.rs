@@ -11,6 +11,8 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 mod transfer;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 
 use bytemuck::Pod;
 
@@ -23,7 +25,10 @@ pub(crate) type Block = [i32; 8];
 /// The most values that a lane type of this target holds.
 pub(crate) const MAX_WIDTH: usize = if cfg!(target_arch = "x86_64") {
     8
-} else if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
+} else if cfg!(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+)) {
     4
 } else {
     1
@@ -109,7 +114,8 @@ pub(crate) fn rarely() {}
 /// The rare path of a vector lane's `narrow_within`.
 #[cfg(any(
     target_arch = "x86_64",
-    all(target_arch = "aarch64", target_feature = "neon")
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
 ))]
 #[cold]
 #[inline(never)]
@@ -140,6 +146,8 @@ pub enum Lanes {
     Avx2,
     /// Four at a time, on aarch64.
     Neon,
+    /// Four at a time, on WebAssembly that is built with the `simd128` target feature.
+    Simd128,
 }
 
 impl Lanes {
@@ -152,19 +160,38 @@ impl Lanes {
         }
         if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
             Self::Neon
+        } else if cfg!(all(target_arch = "wasm32", target_feature = "simd128")) {
+            Self::Simd128
         } else {
             Self::Scalar
         }
     }
 
-    /// `"scalar"`, `"avx2"` or `"neon"`.
+    /// `"scalar"`, `"avx2"`, `"neon"` or `"simd128"`.
     #[must_use]
     pub const fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
+    }
+
+    /// Runs a caller's own loops with these instructions, as the software rasterizer does. Only what is inlined into
+    /// `work` gains: mark it, and what it calls, `#[inline(always)]`.
+    #[inline]
+    pub fn accelerate(self, work: impl FnOnce()) {
+        struct Plain<F>(F);
+
+        impl<F: FnOnce()> Kernel for Plain<F> {
+            #[inline(always)]
+            fn run<L: Lane>(self) {
+                self.0();
+            }
+        }
+
+        self.run(Plain(work));
     }
 
     /// What a new world uses. Unoptimized, a wide kernel takes over 3 MiB of stack, which is more than a thread has.
@@ -179,7 +206,7 @@ impl Lanes {
     pub(crate) fn width(self) -> usize {
         match self {
             Self::Scalar => 1,
-            Self::Neon => 4,
+            Self::Neon | Self::Simd128 => 4,
             Self::Avx2 => 8,
         }
     }
@@ -191,6 +218,8 @@ impl Lanes {
             Self::Avx2 => avx2::run(kernel),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Self::Neon => kernel.run::<neon::Neon>(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => kernel.run::<wasm::Simd128>(),
             _ => kernel.run::<i32>(),
         }
     }

@@ -1,0 +1,117 @@
+//! The engine's own view of a world, as lines for any renderer.
+
+use super::World;
+use crate::collide::Aabb;
+use crate::dynamics::BodyIx;
+use crate::query::{Beam, Bounds};
+use crate::shape::wireframe;
+use crate::{BodyId, BodyKind, JointId, Real, Vec3, real};
+
+/// The length of a contact's normal, and of each axis of a joint's frame, in metres.
+const MARK: Real = real!(0.2);
+
+/// What a line of [`World::debug_draw`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugLine {
+    /// Of the collision shape of a static body.
+    Static(BodyId),
+    /// Of a body that is awake.
+    Awake(BodyId),
+    /// Of a body that sleeps.
+    Asleep(BodyId),
+    /// From a point of a contact, along its normal.
+    Contact,
+    /// From a body to a joint's anchor, between its anchors, or an axis of its frame.
+    Joint(JointId),
+    /// An edge of a box of the broad phase's tree, so many forks above its deepest leaf.
+    TreeBox(u32),
+}
+
+/// Takes the lines of [`World::debug_draw`]. A closure will do.
+pub trait DebugDraw {
+    /// A line between two points of the world.
+    fn line(&mut self, from: Vec3, to: Vec3, what: DebugLine);
+}
+
+impl<F: FnMut(Vec3, Vec3, DebugLine)> DebugDraw for F {
+    fn line(&mut self, from: Vec3, to: Vec3, what: DebugLine) {
+        self(from, to, what);
+    }
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
+    /// Draws the collision shapes, contacts, joints and tree boxes that reach into `region`. Of terrain and meshes it
+    /// draws only the triangles there, so a small region is cheap in a large world.
+    ///
+    /// ```
+    /// use truestep::{query::Bounds, *};
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+    /// let cube = world.add_body(BodyDef::dynamic(Shape::cuboid(vec3!(1, 1, 1))))?;
+    ///
+    /// let (region, mut edges) = (Bounds::new(vec3!(-9, -9, -9), vec3!(9, 9, 9)), 0);
+    /// world.debug_draw(&region, &mut |_from, _to, what| edges += i32::from(what == DebugLine::Awake(cube)))?;
+    /// assert_eq!(edges, 12);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) if `region` is not within the world's range.
+    pub fn debug_draw(&self, region: &Bounds, pen: &mut dyn DebugDraw) -> Result<(), crate::Error> {
+        region.validate()?;
+        let (view, reach) = (self.view(), Aabb::new(region.low, region.high));
+        let near =
+            |body: &crate::Body<'_>| view.bodies[BodyIx(body.id().index())].fat.overlaps(&reach);
+        for body in self.bodies().filter(near) {
+            let what = match body.kind() {
+                BodyKind::Static => DebugLine::Static,
+                _ if body.is_asleep() => DebugLine::Asleep,
+                _ => DebugLine::Awake,
+            }(body.id());
+            let mut beam = Beam::around(region, Real::ZERO);
+            self.posed(body.id())?
+                .pieces(&mut beam, None, &mut |_, piece, _| {
+                    wireframe::of_piece(piece, region, &mut |from, to| pen.line(from, to, what));
+                });
+            for contact in self.contacts_of(body.id())? {
+                // Each is met from both of its bodies. A static one lists it too.
+                let other = contact.bodies()[1];
+                if body.kind() != BodyKind::Static
+                    && (other.kind() == BodyKind::Static || other.id().index() > body.id().index())
+                {
+                    for point in contact.points().map(|point| point.position) {
+                        pen.line(point, point - contact.normal() * MARK, DebugLine::Contact);
+                    }
+                }
+            }
+        }
+        for joint in self.joints().filter(|joint| !joint.is_broken()) {
+            let (anchors, what) = (joint.anchors(), DebugLine::Joint(joint.id()));
+            if Bounds::new(anchors[0], anchors[1]).overlaps(region) {
+                pen.line(anchors[0], anchors[1], what);
+                for (body, frame) in joint.bodies().into_iter().zip(joint.frames()) {
+                    for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+                        pen.line(frame.position, frame.transform(axis * MARK), what);
+                    }
+                    if let Some(body) = body.and_then(|id| self.body(id).ok()) {
+                        pen.line(body.position(), frame.position, what);
+                    }
+                }
+            }
+        }
+        view.header
+            .trees
+            .boxes(view.nodes, &reach, &mut |bounds, height| {
+                let [low, high] = bounds.corners();
+                let corner = |bits: usize| {
+                    Vec3::from([0, 1, 2].map(|i| [low, high][bits >> i & 1].to_array()[i]))
+                };
+                wireframe::of_box(corner, &mut |from, to| {
+                    pen.line(from, to, DebugLine::TreeBox(height))
+                });
+            });
+        Ok(())
+    }
+}
