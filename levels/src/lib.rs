@@ -119,11 +119,14 @@ pub static SHATTER: BuiltIn = built_in!("shatter", 5);
 /// A truss bridge that a ball crosses, and an elastic beam.
 pub static GIRDER: BuiltIn = built_in!("girder", 5);
 
+/// A frozen lake in falling snow, with pines, rocks, planks and a blast.
+pub static TARN: BuiltIn = built_in!("tarn");
+
 /// Every built-in level. The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 13] = [
-        &MINNESOTA, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD, &BUNTING,
-        &JELLY, &SPRING, &SHATTER, &GIRDER,
+    static ALL: [&BuiltIn; 14] = [
+        &MINNESOTA, &TARN, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD,
+        &BUNTING, &JELLY, &SPRING, &SHATTER, &GIRDER,
     ];
     &ALL
 }

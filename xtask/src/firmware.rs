@@ -10,7 +10,7 @@ use defmt_decoder::{DecodeError, Table};
 use object::{Object, ObjectSegment};
 
 use crate::shell::{Run, capture, root};
-use crate::target::Chip;
+use crate::target::{CORTEX_M0, Chip};
 
 /// The firmware's workspace.
 pub fn folder() -> PathBuf {
@@ -39,6 +39,13 @@ pub fn build_around(
         .env("TRUESTEP_REPLAY", env::join_paths(recordings)?);
     command.envs(memory.map(|path| ("TRUESTEP_MEMORY", path)));
     command.executable()
+}
+
+/// Links the example for a Raspberry Pi Pico, which no emulator here can run.
+pub fn build_pico() -> Result<()> {
+    command(&CORTEX_M0)?
+        .args(["--package", "truestep-pico"])
+        .run()
 }
 
 fn command(chip: &Chip) -> Result<Command> {

@@ -1,4 +1,4 @@
-//! `cargo xtask lint`: rustfmt, clippy and shellcheck, with every warning an error.
+//! `cargo xtask lint`: rustfmt, clippy, shellcheck, ESLint and TypeScript, with every warning an error.
 
 use std::path::Path;
 use std::process::Command;
@@ -6,14 +6,18 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::shell::{Run, all_of, cargo, root};
-use crate::target::{AARCH64, CORTEX_M0, RISCV32};
-use crate::{bench, firmware};
+use crate::target::{AARCH64, CORTEX_M0, RISCV32, wasm_cargo};
+use crate::{bench, firmware, web};
 
 pub fn run() -> Result<()> {
     let (firmware, benches) = (&firmware::folder(), &bench::folder());
     let chip = || CORTEX_M0.cargo("clippy");
     all_of([
         Command::new("shellcheck").arg(root().join(".ci/run")).run(),
+        Command::new("npm")
+            .args(["run", "--silent", "lint"])
+            .current_dir(web::folder())
+            .run(),
         rustfmt(root()),
         rustfmt(firmware),
         rustfmt(benches),
@@ -23,10 +27,9 @@ pub fn run() -> Result<()> {
             benches,
             "-p bench-scenes -p bench-desktop -p bench-tally",
         ),
-        // The host never compiles the NEON lanes.
+        // The host never compiles the NEON lanes, nor those of WebAssembly.
         clippy(AARCH64.cargo("clippy")?, root(), "-p truestep"),
-        // The smallest target shows that the renderer, like the firmware, needs no std.
-        clippy(chip()?, root(), "-p truestep-render"),
+        clippy(wasm_cargo("clippy")?, root(), "-p truestep"),
         // In the profiles of their images, so that both share build scripts, and the levels are baked once.
         clippy(chip()?, firmware, "--release --workspace"),
         clippy(chip()?, benches, "--profile=chip -p bench-chips"),

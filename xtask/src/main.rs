@@ -14,6 +14,7 @@ mod shell;
 mod soak;
 mod table;
 mod target;
+mod web;
 mod windows;
 
 use std::path::PathBuf;
@@ -27,7 +28,7 @@ use clap::Parser;
 enum Task {
     /// Install the emulators, cross compilers and Rust targets that the other tasks need
     Setup,
-    /// Run rustfmt, clippy and shellcheck on every workspace
+    /// Run rustfmt, clippy, shellcheck, ESLint and TypeScript on all code
     Lint,
     /// Check that the engine and the game have no float operation and no allocator
     Purity,
@@ -56,6 +57,8 @@ enum Task {
         #[arg(long)]
         short: bool,
     },
+    /// Build the web page, and serve it on this machine
+    Web(web::Options),
     /// Measure speed beside Rapier and at scale, and instructions and memory on the chips
     Bench(bench::Options),
     /// Simulate for a long time with overflow checks on, then run in full each check that CI runs short
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Task::Deploy(options) => deploy::run(&options),
         Task::Goldens { keep_revision } => goldens::run(keep_revision),
         Task::Windows { short } => windows::run(short),
+        Task::Web(options) => web::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Soak { short } => soak::run(short),
     };

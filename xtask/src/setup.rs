@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell::{Run, all_of, cargo};
 use crate::target::{self, has_rust_source, is_prebuilt, rustc_fact, rustlib};
+use crate::web;
 
 const DEBIAN_PACKAGES: &[&str] = &[
     // cross, purity and bench
@@ -18,6 +19,9 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "qemu-system-misc",
     "qemu-user",
     // windows
+    "libegl1",
+    "libgl1-mesa-dri",
+    "libgles2",
     "libsdl2-dev",
     "libx11-6",
     "libxcursor1",
@@ -27,8 +31,17 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "shellcheck",
 ];
 
+/// For `web`, `cross` and `bench draw`: each a package and its program, which may well have come another way.
+const PROGRAMS: [(&str, &str); 4] = [
+    ("chromium", "chromium"),
+    ("nodejs", "node"),
+    ("npm", "npm"),
+    ("valgrind", "valgrind"),
+];
+
 pub fn run() -> Result<()> {
     all_of([toolchain(), system_packages()])?;
+    npm_packages()?;
     println!("Everything that the checks need is installed.");
     Ok(())
 }
@@ -37,13 +50,18 @@ fn system_packages() -> Result<()> {
     ensure!(
         succeeds(Command::new("apt-get").arg("--version")),
         "this system has no apt-get: install its equivalents of Debian's {}",
-        DEBIAN_PACKAGES.join(" ")
+        [DEBIAN_PACKAGES, &PROGRAMS.map(|(package, _)| package)]
+            .concat()
+            .join(" ")
     );
     let missing = DEBIAN_PACKAGES
         .iter()
         .copied()
         .filter(|package| !is_installed(package));
-    let missing: Vec<_> = missing.collect();
+    let absent = PROGRAMS
+        .into_iter()
+        .filter(|(_, program)| !succeeds(Command::new(program).arg("--version")));
+    let missing: Vec<_> = missing.chain(absent.map(|(package, _)| package)).collect();
     if missing.is_empty() {
         return Ok(());
     }
@@ -55,6 +73,18 @@ fn system_packages() -> Result<()> {
             .run()
     };
     install().with_context(|| format!("as root, run `apt-get install {}`", missing.join(" ")))
+}
+
+fn npm_packages() -> Result<()> {
+    let npm = |arguments: &[&str]| {
+        let mut command = Command::new("npm");
+        command.args(arguments).current_dir(web::folder());
+        command
+    };
+    match succeeds(&mut npm(&["ls"])) {
+        true => Ok(()),
+        false => npm(&["ci", "--no-audit", "--no-fund", "--ignore-scripts"]).run(),
+    }
 }
 
 fn is_installed(package: &str) -> bool {

@@ -44,6 +44,9 @@ pub trait Run {
 
     /// For a `cargo build` of one program: returns where the program is.
     fn executable(&mut self) -> Result<PathBuf>;
+
+    /// For a cargo command that builds: returns the last file that it made whose path contains `part`.
+    fn artifact(&mut self, part: &str) -> Result<PathBuf>;
 }
 
 impl Run for Command {
@@ -68,6 +71,21 @@ impl Run for Command {
             message["executable"].as_str().map(PathBuf::from)
         });
         executable.with_context(|| format!("`{}` built no program", describe(self)))
+    }
+
+    fn artifact(&mut self, part: &str) -> Result<PathBuf> {
+        let messages = self
+            .arg("--message-format=json-render-diagnostics")
+            .read()?;
+        let file = messages.lines().rev().find_map(|line| {
+            let message: Value = serde_json::from_str(line).ok()?;
+            let mut files = message["filenames"]
+                .as_array()?
+                .iter()
+                .filter_map(Value::as_str);
+            files.find(|file| file.contains(part)).map(PathBuf::from)
+        });
+        file.with_context(|| format!("`{}` built no {part}", describe(self)))
     }
 }
 

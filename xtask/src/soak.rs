@@ -9,13 +9,15 @@ use crate::shell::{Run, all_of, cargo};
 const SHORT_STEPS: u32 = 1000;
 const FULL_STEPS: u32 = 60_000;
 
-const FULL_CHECKS: [&[&str]; 6] = [
+const FULL_CHECKS: [&[&str]; 8] = [
     &["cross"],
     &["bench", "check"],
     &["bench", "desktop", "--rounds=1"],
     &["bench", "scale", "--rounds=1"],
     &["bench", "import"],
+    &["bench", "draw"],
     &["windows"],
+    &["web", "--test"],
 ];
 
 pub fn run(short: bool) -> Result<()> {

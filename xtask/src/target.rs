@@ -77,13 +77,20 @@ pub const RISCV32: Chip = Chip {
     machine: &["-M", "virt", "-cpu", "sifive-e31", "-bios", "none"],
 };
 
+pub const WASM32: &str = "wasm32-unknown-unknown";
+
 pub const LINUXES: [&Linux; 2] = [&AARCH64, &ARMV7];
 pub const CHIPS: [&Chip; 3] = [&CORTEX_M4, &CORTEX_M0, &RISCV32];
 
 /// Every target but the host.
 pub fn triples() -> impl Iterator<Item = &'static str> {
     let linuxes = LINUXES.into_iter().map(|linux| linux.triple);
-    linuxes.chain(CHIPS.map(|chip| chip.triple))
+    linuxes.chain(CHIPS.map(|chip| chip.triple)).chain([WASM32])
+}
+
+/// `cargo SUBCOMMAND` for a browser.
+pub fn wasm_cargo(subcommand: &str) -> Result<Command> {
+    cargo_for(WASM32, "std,panic_abort", subcommand)
 }
 
 impl Linux {

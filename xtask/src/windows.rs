@@ -12,15 +12,21 @@ use anyhow::{Context, Result, ensure};
 
 use crate::programs::as_tested;
 use crate::shell::{Run, cargo, target_dir};
-use screen::{Picture, Process, Screen, wait_for};
+pub use screen::Picture;
+use screen::{Process, Screen, wait_for};
 
 const LEVEL: &str = "minnesota";
 
 /// Each window's name, its program, and the arguments that come before the level.
-const WINDOWS: [(&str, &str, &[&str]); 2] = [
+const WINDOWS: [(&str, &str, &[&str]); 3] = [
     ("minifb", "truestep", &["play"]),
-    ("sdl2", "truestep-sdl2", &[]),
+    ("opengl", "truestep-sdl2", &["--renderer", "opengl"]),
+    (FALLBACK, "truestep-sdl2", &[]),
 ];
+
+/// This one finds no OpenGL, and must say so.
+const FALLBACK: &str = "fallback";
+const FALLBACK_NOTE: &str = "so the software rasterizer draws";
 
 /// The lit part of the speed dial covers this many pixels at about 30 km/h.
 const DIAL_AT_SPEED: usize = 380;
@@ -28,7 +34,7 @@ const DIAL_AT_SPEED: usize = 380;
 /// Metres by which the drive must end ahead of the same steps with no input.
 const LEAST_DISTANCE: f64 = 5.0;
 
-/// Tests both windows, and keeps their screenshots and recordings in `target/windows`.
+/// Tests each window, and keeps their screenshots and recordings in `target/windows`.
 pub fn run(is_short: bool) -> Result<()> {
     let programs = build(is_short)?;
     for (name, program, arguments) in WINDOWS {
@@ -42,15 +48,61 @@ pub fn run(is_short: bool) -> Result<()> {
             .arg(LEVEL)
             .arg("--record")
             .arg(folder.join("drive.replay"));
+        let errors = folder.join("stderr.txt");
+        game.stderr(fs::File::create(&errors)?);
+        if name == FALLBACK {
+            // Mesa then loads, and fails at its first use.
+            game.envs([("LIBGL_ALWAYS_SOFTWARE", "1"), ("GALLIUM_DRIVER", "none")]);
+        }
         let metres = play(&mut game, &folder)
             .and_then(|()| check_recording(&programs, &folder))
             .with_context(|| format!("the {name} window (see {})", folder.display()))?;
+        let said = fs::read_to_string(errors)?;
+        ensure!(
+            said.contains(FALLBACK_NOTE) == (name == FALLBACK),
+            "the {name} window said {said:?}"
+        );
         println!(
             "{name}: drove {metres:.1} m; the recording verifies; see {}",
             folder.display()
         );
     }
-    Ok(())
+    tests_with_a_display()
+}
+
+/// Runs the ignored tests of `truestep-sdl2`, each in a process of its own.
+fn tests_with_a_display() -> Result<()> {
+    let folder = target_dir().join("windows/renderers");
+    fs::create_dir_all(&folder)?;
+    let tests = cargo()
+        .args([
+            "test",
+            "--no-run",
+            "--workspace",
+            "--exclude",
+            "xtask",
+            "--bin",
+            "truestep-sdl2",
+        ])
+        .artifact("deps/truestep_sdl2")?;
+    let (screen, listed) = (
+        Screen::start(&folder)?,
+        Command::new(&tests).args(["--ignored", "--list"]).read()?,
+    );
+    let names: Vec<_> = listed
+        .lines()
+        .filter_map(|line| line.strip_suffix(": test"))
+        .collect();
+    ensure!(
+        !names.is_empty(),
+        "truestep-sdl2 has no test that needs a display"
+    );
+    names.into_iter().try_for_each(|name| {
+        let mut test = Command::new(&tests);
+        test.args(["--ignored", "--nocapture", "--exact", name])
+            .env("TRUESTEP_OUT", &folder);
+        screen.attach(&mut test).run()
+    })
 }
 
 /// Returns the folder of both programs.

@@ -19,6 +19,8 @@ const FIXED_KEYS: &[&str] = &[
     "one_way",
     "conveyor",
     "look",
+    "albedo",
+    "tracks",
     "mass_shape",
 ];
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use truestep::Shape;
-use truestep_game::art::{Finish, Outfit, SoftSkin};
+use truestep_game::art::{Finish, Outfit, SoftSkin, Trim, Weather};
 use truestep_game::{Action, BodyChange, LevelDef, Reshape};
 
 use super::layers::Drawn;
 use super::looks::Looks;
-use super::{Scene, Timeline};
+use super::{Scene, Timeline, trim};
 use crate::error::Result;
 use crate::source::Table;
 
@@ -16,6 +16,8 @@ pub(super) struct Dressing {
     looks: Looks,
     ground: Drawn,
     finishes: Vec<Finish>,
+    trims: Vec<Trim>,
+    weather: Weather,
 }
 
 impl Dressing {
@@ -25,8 +27,17 @@ impl Dressing {
         timeline: &Timeline<'_>,
     ) -> Result<Self> {
         let (mut looks, changing) = (Looks::new(root)?, changing_slots(scene, timeline));
+        let mut trims = Vec::new();
         for (slot, scale) in std::mem::take(&mut scene.sizes) {
             let table = scene.slots.table(slot);
+            let own = Trim {
+                prop: trim::prop(&table)?,
+                ground: scene.shapes.materials.finish_of(&table)?.ground,
+            };
+            if own != Trim::default() {
+                trims.resize(slot as usize, Trim::default());
+                trims.push(own);
+            }
             if let Some(mesh) = looks.mesh(&table, changing.contains(&slot), &mut scene.shapes)? {
                 looks.dress(slot, Outfit { mesh, scale });
             }
@@ -51,6 +62,8 @@ impl Dressing {
             looks,
             ground,
             finishes,
+            trims,
+            weather: trim::weather(root)?,
         })
     }
 
@@ -61,6 +74,8 @@ impl Dressing {
             level.art = art;
             (level.art.finishes, level.art.skins) = (&self.finishes, skins);
             (level.art.photo, level.art.relief) = (self.ground.photo, self.ground.relief());
+            (level.art.trims, level.art.weather) = (&self.trims, self.weather);
+            level.art.shine_map = self.ground.shine_map;
             level.write(Vec::new())
         })
     }

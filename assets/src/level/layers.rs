@@ -1,4 +1,4 @@
-//! What lies over the heights of `[terrain]`: a land cover, a photo, and finer heights to draw.
+//! What lies over the heights of `[terrain]`: a land cover, a photo, a shine map, and finer heights to draw.
 
 use truestep::{Real, limits};
 use truestep_game::art::{Relief, Wrap};
@@ -12,7 +12,14 @@ use crate::picture::Picture;
 use crate::source::{Allowed, Table, text};
 use crate::{legend, stock};
 
-pub(super) const KEYS: &[&str] = &["cover", "legend", "photo", "detail", "detail_height"];
+pub(super) const KEYS: &[&str] = &[
+    "cover",
+    "legend",
+    "photo",
+    "shine_map",
+    "detail",
+    "detail_height",
+];
 
 /// What shows where the photo is clear, on terrain with no colour of its own.
 const GRASS: [u8; 3] = stock::ALL[1].colour;
@@ -67,6 +74,7 @@ fn needs(table: &Table<'_>, key: &str, other: &str) -> Result<()> {
 #[derive(Default)]
 pub(super) struct Drawn {
     pub photo: Option<u32>,
+    pub shine_map: Option<u32>,
     detail: Option<(HeightMap, [Real; 2])>,
 }
 
@@ -79,6 +87,9 @@ impl Drawn {
     ) -> Result<Self> {
         let photo = table.map("photo", |file| {
             looks.picture(file, "the photo", Wrap::Clamp, colour.unwrap_or(GRASS))
+        })?;
+        let shine_map = table.map("shine_map", |file| {
+            looks.picture(file, "the shine map", Wrap::Clamp, [0; 3])
         })?;
         let map = table.map("detail", |file| {
             file.file("the height map", HeightMap::read)
@@ -93,7 +104,11 @@ impl Drawn {
             needs(table, "detail_height", "detail")?;
         }
         let detail = map.map(|map| (map, heights.unwrap_or(terrain.def.heights)));
-        Ok(Self { photo, detail })
+        Ok(Self {
+            photo,
+            shine_map,
+            detail,
+        })
     }
 
     pub(super) fn relief(&self) -> Option<Relief<'_>> {

@@ -63,10 +63,11 @@ impl Looks {
         let own = shape::with_file(&body.require("shape")?.to()?)?;
         let (table, texture) = match body.value("look") {
             None => (own.filter(|_| !changes), None),
-            Some(look) if look.to() == Ok(false) => (None, None),
+            Some(look) if look.to() == Ok(false) || look.to::<&str>().is_ok() => (None, None),
             Some(look) => {
-                let not_a_look =
-                    |_| look.expected("false, or a table such as { file = \"rock.glb\" }");
+                let not_a_look = |_| {
+                    look.expected("false, a name such as \"rock\", or a table such as { file = \"rock.glb\" }")
+                };
                 let look: Table<'_> = look.to().map_err(not_a_look)?;
                 look.allow(&[models::KEYS, &["texture"]].concat())?;
                 let is_own = !models::KEYS.iter().any(|key| look.has(key));

@@ -1,12 +1,12 @@
 //! `[[material]]`, and the keys of a material wherever they stand.
 
-use truestep::{Material, Real, limits};
+use truestep::{Material, limits};
 use truestep_game::art::Finish;
 
-use super::engine;
 use super::names::Names;
+use super::{engine, trim};
 use crate::error::Result;
-use crate::source::{Allowed, Table, Value, suggest};
+use crate::source::{Table, Value, suggest};
 use crate::stock;
 
 pub(super) const KEYS: &[&str] = &["material", "friction", "restitution", "rolling_resistance"];
@@ -25,7 +25,7 @@ impl<'a> Materials<'a> {
             names: Names::new("[[material]]"),
         };
         for table in root.tables("material")? {
-            table.allow(&[&["name", "colour", "shine"], &KEYS[1..]].concat())?;
+            table.allow(&[&["name", "colour", "shine"], trim::GROUND_KEYS, &KEYS[1..]].concat())?;
             table.require("name")?;
             let material = materials.over(Material::new(), &table)?;
             let finish = materials.finish_of(&table)?;
@@ -114,11 +114,8 @@ impl<'a> Materials<'a> {
         let named = table.map("material", |name| self.names.find(name))?;
         let mut finish = named.map_or(Finish::default(), |index| self.finishes[index as usize]);
         finish.colour = table.map("colour", Value::colour)?.or(finish.colour);
-        table.set_with("shine", &mut finish.shine, |shine| {
-            shine
-                .within(Allowed(Real::ZERO..=Real::ONE, ""))
-                .map(stock::shine_level)
-        })?;
+        table.set_with("shine", &mut finish.shine, trim::share)?;
+        finish.ground = trim::ground(finish.ground, table)?;
         Ok(finish)
     }
 }

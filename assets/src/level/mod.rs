@@ -21,6 +21,7 @@ mod scene;
 mod shape;
 mod terrain;
 mod trial;
+mod trim;
 mod vehicle;
 
 use truestep::WorldDef;
@@ -66,6 +67,7 @@ const KEYS: &[&str] = &[
     "driver",
     "capacity",
     "art",
+    "weather",
 ];
 
 pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {

@@ -18,6 +18,8 @@ const KEYS: &[&str] = &[
     "name",
     "colour",
     "shine",
+    "albedo",
+    "tracks",
     "groups",
     "mask",
     "report_contacts",

@@ -14,6 +14,7 @@ mod soft_bodies;
 mod structures;
 #[path = "../support/mod.rs"]
 mod support;
+mod trims;
 
 use support::{TestGame, bake, start};
 use truestep::{BodyDef, Geometry, Shape, real, vec3};

@@ -6,6 +6,8 @@
 #![no_std]
 
 mod counter;
+#[cfg(feature = "jeep")]
+pub mod drive;
 #[cfg(all(feature = "profile", target_arch = "arm"))]
 #[allow(
     unsafe_code,
@@ -78,18 +80,18 @@ impl Meter {
             });
             self.hash(|| world.hash());
         }
-        self.finish(world.capacity())
+        self.finish(world.capacity().bytes())
     }
 
-    /// Logs the figures and stops the program.
-    pub fn finish(self, capacity: Capacity) -> ! {
+    /// Logs the figures and stops the program. `world` is the bytes of its block.
+    pub fn finish(self, world: usize) -> ! {
         defmt::info!(
             "steps={=u32} mean={=u64} worst={=u32} hash={=u64} world={=usize} stack={=usize} statics={=usize} state={=u64:016x}",
             self.steps,
             self.step_total / u64::from(self.steps),
             self.worst_step,
             self.hash_total / u64::from(self.steps),
-            capacity.bytes(),
+            world,
             ram::stack_high_water(),
             ram::static_bytes(),
             self.last_hash,
@@ -121,5 +123,5 @@ pub fn run(scene: Scene) -> ! {
         meter.step(|| world.step());
         meter.hash(|| world.hash());
     }
-    meter.finish(capacity)
+    meter.finish(capacity.bytes())
 }

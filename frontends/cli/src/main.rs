@@ -9,6 +9,7 @@ mod inspect;
 mod launch;
 mod list;
 mod particles;
+mod pictures;
 mod play;
 mod progress;
 mod reading;

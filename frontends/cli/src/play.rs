@@ -1,6 +1,6 @@
-//! The window and screenshots.
+//! The window.
 
-use truestep_host::{HostGame, Session};
+use truestep_host::Session;
 use truestep_minifb::MinifbWindow;
 
 /// Why play ended other than by the player's choice.
@@ -12,12 +12,7 @@ pub enum PlayError {
 
 /// Plays in a window until the player quits.
 pub fn window(session: &mut Session) -> Result<(), PlayError> {
-    let mut window = MinifbWindow::open(&truestep_play::title(session))
+    let mut window = MinifbWindow::open(&truestep_play::title(session.game()))
         .map_err(|why| PlayError::NoWindow(why.to_string()))?;
     truestep_play::run(&mut window, session).map_err(PlayError::Failed)
-}
-
-/// The game as it stands, as the bytes of a PNG file.
-pub fn screenshot(game: &HostGame) -> Vec<u8> {
-    truestep_play::screenshot(game).to_png()
 }

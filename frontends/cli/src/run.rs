@@ -7,9 +7,10 @@ use truestep_game::Input;
 use truestep_host::{Error, HostGame, Options, Output, Session, refuse_overwriting};
 use truestep_levels::Driver;
 
+use crate::pictures::{self, Pictures};
 use crate::report::{self, Report};
 use crate::trace::Trace;
-use crate::{LEVEL_HELP, Result, console, particles, play, progress, solids};
+use crate::{LEVEL_HELP, Result, console, particles, progress, solids};
 
 const DEFAULT_SECONDS: u64 = 10;
 /// The test driver gets this many seconds, and one for each metre of its route.
@@ -31,9 +32,8 @@ pub struct Arguments {
     /// Write the state of each named body and vehicle at every step
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
-    /// Write a picture of the last step
-    #[arg(long, value_name = "FILE.png")]
-    screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    pictures: pictures::Arguments,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -48,7 +48,7 @@ impl Arguments {
                 demo: true,
                 ..Options::default()
             },
-            screenshot: Some(screenshot),
+            pictures: pictures::Arguments::of_screenshot(screenshot),
             ..Self::default()
         }
     }
@@ -57,7 +57,8 @@ impl Arguments {
         let outputs = [
             ("replay", &self.options.record),
             ("trace", &self.trace),
-            ("screenshot", &self.screenshot),
+            ("screenshot", &self.pictures.screenshot),
+            ("clip", &self.pictures.gif),
         ];
         outputs
             .into_iter()
@@ -83,25 +84,18 @@ pub fn run(arguments: &Arguments) -> Result {
     let outputs: Vec<_> = arguments.outputs().map(|(_, path)| path).collect();
     refuse_overwriting(&session.files(), &outputs)?;
     let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
-    let mut screenshot = arguments
-        .screenshot
-        .as_deref()
-        .map(Output::create)
-        .transpose()?;
+    let mut pictures = Pictures::create(&arguments.pictures, session.game())?;
 
-    let report = simulate(&mut session, arguments, trace.as_mut())?;
+    let report = simulate(&mut session, arguments, trace.as_mut(), &mut pictures)?;
     let result = match arguments.json {
         true => to_json(&session, &report).to_string(),
         false => to_text(&session, &report, arguments),
     };
 
-    if let Some(output) = &mut screenshot {
-        output.write(&play::screenshot(session.game()))?;
-    }
     let mut files: Vec<_> = trace
         .map(Trace::into_output)
         .into_iter()
-        .chain(screenshot)
+        .chain(pictures.finish(session.game())?)
         .collect();
     files.iter_mut().try_for_each(Output::flush)?;
     session.finish()?;
@@ -113,6 +107,7 @@ fn simulate(
     session: &mut Session,
     arguments: &Arguments,
     mut trace: Option<&mut Trace>,
+    pictures: &mut Pictures<'_>,
 ) -> Result<Report> {
     let seconds = if arguments.drive {
         PATIENCE_SECONDS + route_metres(session.game())
@@ -122,7 +117,10 @@ fn simulate(
     let steps = arguments.steps.map(u64::from).or(session.remaining());
     let steps = steps.unwrap_or(seconds * u64::from(session.game().rate()));
     let mut driver = arguments.drive.then(Driver::default);
-    let mut sample = |game: &HostGame| trace.as_mut().map_or(Ok(()), |trace| trace.sample(game));
+    let mut sample = |game: &HostGame| -> Result {
+        pictures.sample(game)?;
+        Ok(trace.as_mut().map_or(Ok(()), |trace| trace.sample(game))?)
+    };
     let mut report = Report::new(session.game());
     sample(session.game())?;
     for _ in 0..steps {

@@ -38,7 +38,7 @@ fn levels_lists_names_descriptions_and_goals() {
         (&json!("minnesota"), &json!(true))
     );
     assert_eq!(
-        (&levels[1]["name"], &levels[1]["has_goal"]),
+        (&levels[2]["name"], &levels[2]["has_goal"]),
         (&json!("tumble"), &json!(false))
     );
     assert!(
@@ -307,4 +307,55 @@ fn run_reports_the_nodes_of_each_deformable_thing_and_bake_its_memory() {
             .0
             .contains("\"line\": 5 nodes")
     );
+}
+
+#[test]
+fn a_screenshot_and_a_clip_have_the_size_that_is_asked_for_and_change_no_hash() {
+    let folder = Folder::new();
+    let run = "run tarn --demo --steps 60";
+    let pictures =
+        "--screenshot a.png --gif a.gif --gif-from 30 --size 64x40 --view top --debug-view";
+    assert_eq!(
+        folder.json(&format!("{run} {pictures}"))["hash"],
+        folder.json(run)["hash"]
+    );
+    let png = png::Decoder::new(std::io::Cursor::new(folder.read("a.png")))
+        .read_info()
+        .unwrap();
+    assert_eq!(png.info().size(), (64, 40));
+
+    let bytes = folder.read("a.gif");
+    let frames: Vec<_> = gif::Decoder::new(&bytes[..])
+        .unwrap()
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    // Half a second, with both of its ends.
+    assert_eq!(frames.len(), 11);
+    assert!(
+        frames
+            .iter()
+            .all(|frame| (frame.width, frame.height, frame.delay) == (64, 40, 5))
+    );
+    assert_ne!(frames[0].buffer, frames[10].buffer);
+}
+
+#[test]
+fn a_picture_that_cannot_be_taken_is_refused_and_leaves_no_file() {
+    let folder = Folder::with_level(BALL);
+    let run = |options: &str| format!("run level.toml --steps 9 {options}");
+    folder.refuses(
+        &run("--gif a.gif --gif-from 10"),
+        &["--gif-from is 10", "step 9"],
+    );
+    folder.refuses(&run("--screenshot a.png --lcd --size 500x9"), &["480"]);
+    folder.refuses(&run("--screenshot a.png --gif a.png"), &["a.png"]);
+    for options in [
+        "--screenshot a.png --size 0x9",
+        "--screenshot a.png --size 640",
+        "--size 9x9",
+    ] {
+        folder.expect(2, &run(options));
+    }
+    assert_eq!(folder.names(), ["level.toml"]);
 }

@@ -84,6 +84,18 @@ fn a_mismatch_names_the_first_step_that_differs() {
 }
 
 #[test]
+fn the_inputs_alone_drive_another_level() {
+    let (folder, report) = recorded();
+    let changed = Folder::with_drive("8.5");
+    changed.write("drive.replay", folder.read("drive.replay"));
+    let run = "run level.toml --replay drive.replay";
+    changed.refuses(run, &["recorded on another level"]);
+    let driven = changed.json(&format!("{run} --inputs-only"));
+    assert_eq!(driven, changed.json("run level.toml --steps 240"));
+    assert_ne!(driven["hash"], report["hash"]);
+}
+
+#[test]
 fn verify_goes_on_after_a_failure() {
     let (folder, report) = recorded();
     let (stdout, stderr) = folder.expect(1, "verify missing drive.replay --json");

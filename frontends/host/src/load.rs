@@ -109,7 +109,7 @@ impl LoadedLevel {
         }
     }
 
-    fn built_in(level: &BuiltIn) -> Self {
+    pub(crate) fn built_in(level: &BuiltIn) -> Self {
         Self {
             label: level.name.into(),
             bytes: level.baked.into(),

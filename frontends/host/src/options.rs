@@ -23,6 +23,9 @@ pub struct Options {
     /// Drive with a recording, checking its hash at every step
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+    /// Take only a replay's inputs, and go on where its hashes differ
+    #[arg(long)]
+    pub inputs_only: bool,
     /// Write a replay of this run
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

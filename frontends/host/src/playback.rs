@@ -10,15 +10,18 @@ pub(crate) struct Playback {
     pub revision: u32,
     /// Stands in for the simulation when another revision made the replay.
     pub poses: Option<PosePlayer<Bytes>>,
+    is_checked: bool,
     start_hash: u64,
     steps: Vec<Step>,
 }
 
 impl Playback {
-    /// Checks that `game`, at step 0, is where the replay starts.
-    pub(crate) fn start(source: LoadedReplay, game: &HostGame) -> Result<Self> {
+    /// If it `is_checked`, `game` must be where the replay starts.
+    pub(crate) fn start(source: LoadedReplay, game: &HostGame, is_checked: bool) -> Result<Self> {
         let replay = source.parse()?;
-        let poses = if replay.revision() == SIMULATION_REVISION {
+        let poses = if !is_checked {
+            None
+        } else if replay.revision() == SIMULATION_REVISION {
             let started = replay.check_start(game);
             started.map_err(|error| Error::new(&source.label, error))?;
             None
@@ -28,6 +31,7 @@ impl Playback {
         };
         Ok(Self {
             revision: replay.revision(),
+            is_checked,
             start_hash: replay.start_hash(),
             steps: replay.steps().collect(),
             poses,
@@ -53,6 +57,9 @@ impl Playback {
     }
 
     pub(crate) fn compare(&self, game: &HostGame, step: Step) -> Result<()> {
+        if !self.is_checked {
+            return Ok(());
+        }
         CheckError::compare(game, step.hash).map_err(|error| Error::new(&self.source.label, error))
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use truestep::StepReport;
 use truestep_assets::Progress;
 use truestep_game::{Input, Recorder, ReplayLevel, SIMULATION_REVISION};
+use truestep_levels::BuiltIn;
 
 use crate::error::{Error, Result};
 use crate::load::{HostGame, LoadedLevel, LoadedReplay, Opened};
@@ -78,7 +79,7 @@ impl Session {
 
     fn start(level: LoadedLevel, replay: Option<LoadedReplay>, options: Options) -> Result<Self> {
         let game = level.start(options.lanes)?;
-        let playback = replay.map(|replay| Playback::start(replay, &game));
+        let playback = replay.map(|replay| Playback::start(replay, &game, !options.inputs_only));
         Ok(Self {
             playback: playback.transpose()?,
             recorder: options
@@ -103,11 +104,30 @@ impl Session {
         self.restart_on(self.level.clone())
     }
 
+    /// The same on a built-in level, with no replay.
+    ///
+    /// # Errors
+    ///
+    /// As for that.
+    pub fn switch_to(&mut self, level: &BuiltIn) -> Result<Option<PathBuf>> {
+        let written = self.start_anew(LoadedLevel::built_in(level), None)?;
+        self.watch = None;
+        Ok(written)
+    }
+
     fn restart_on(&mut self, level: LoadedLevel) -> Result<Option<PathBuf>> {
         let replay = self
             .playback
             .as_ref()
             .map(|playback| playback.source.clone());
+        self.start_anew(level, replay)
+    }
+
+    fn start_anew(
+        &mut self,
+        level: LoadedLevel,
+        replay: Option<LoadedReplay>,
+    ) -> Result<Option<PathBuf>> {
         let mut next = Self::start(level, replay, self.options.clone())?;
         next.has_recorded = self.has_recorded || self.game.steps() > 0;
         let written = if self.game.steps() > 0 {
@@ -277,7 +297,7 @@ fn load(
         None => return Ok((level, None)),
     };
     let parsed = replay.parse()?;
-    if parsed.simulation_id() == level.parse()?.simulation_id() {
+    if options.inputs_only || parsed.simulation_id() == level.parse()?.simulation_id() {
         return Ok((level, Some(replay)));
     }
     // Another revision may bake the same source to other bytes, so its own copy is the one to show.

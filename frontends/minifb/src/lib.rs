@@ -5,14 +5,16 @@
 use std::env;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use minifb::{InputCallback, WindowOptions};
-use truestep_play::{Command, DEFAULT_SIZE, Event, Frame, Key, Window, WindowError};
+use minifb::{InputCallback, MouseButton, MouseMode, WindowOptions};
+use truestep_play::{Command, DEFAULT_SIZE, Event, Key, Picture, Pointer, Window, WindowError};
 
 /// An open window.
 pub struct MinifbWindow {
     window: minifb::Window,
     keys: Receiver<Event>,
     had_focus: bool,
+    /// Where the mouse was, and which of its buttons were down.
+    mouse: ([f32; 2], [bool; 2]),
 }
 
 impl MinifbWindow {
@@ -37,7 +39,35 @@ impl MinifbWindow {
             window,
             keys,
             had_focus: false,
+            mouse: Default::default(),
         })
+    }
+
+    fn follow_mouse(&mut self, events: &mut Vec<Event>) {
+        let (width, height) = self.window.get_size();
+        let at = self.window.get_unscaled_mouse_pos(MouseMode::Pass);
+        let at = at.map_or(self.mouse.0, |(x, y)| {
+            [x / width.max(1) as f32, y / height.max(1) as f32]
+        });
+        let buttons = [MouseButton::Left, MouseButton::Right]
+            .map(|button| self.window.get_mouse_down(button));
+        let (before, were_down) = std::mem::replace(&mut self.mouse, (at, buttons));
+        for (index, pointer) in [Pointer::Mouse, Pointer::SecondButton]
+            .into_iter()
+            .enumerate()
+        {
+            events.extend((at != before).then_some(Event::PointerMoved(pointer, at)));
+            match (were_down[index], buttons[index]) {
+                (false, true) => events.push(Event::PointerDown(pointer, at)),
+                (true, false) => events.push(Event::PointerUp(pointer)),
+                _ => {}
+            }
+        }
+        let wheel = self
+            .window
+            .get_scroll_wheel()
+            .filter(|&(_, turn)| turn != 0.0);
+        events.extend(wheel.map(|(_, turn)| Event::Wheel(turn.signum())));
     }
 }
 
@@ -45,6 +75,7 @@ impl Window for MinifbWindow {
     fn events(&mut self) -> Vec<Event> {
         self.window.update();
         let mut events: Vec<_> = self.keys.try_iter().collect();
+        self.follow_mouse(&mut events);
         let has_focus = self.window.is_active();
         if self.had_focus && !has_focus {
             events.push(Event::FocusLost);
@@ -61,7 +92,8 @@ impl Window for MinifbWindow {
         [width as u32, height as u32]
     }
 
-    fn show(&mut self, frame: &Frame) -> Result<(), WindowError> {
+    fn show(&mut self, picture: Picture<'_>) -> Result<(), WindowError> {
+        let frame = picture.paint();
         self.window
             .update_with_buffer(
                 frame.pixels(),
@@ -103,6 +135,10 @@ fn translate(key: minifb::Key) -> Option<Key> {
         minifb::Key::Space => Key::Space,
         minifb::Key::C => Key::C,
         minifb::Key::H => Key::H,
+        minifb::Key::M => Key::M,
+        minifb::Key::N => Key::N,
+        minifb::Key::X => Key::X,
+        minifb::Key::Enter | minifb::Key::NumPadEnter => Key::Enter,
         minifb::Key::P => Key::P,
         minifb::Key::R => Key::R,
         minifb::Key::Escape => Key::Escape,

@@ -1,10 +1,15 @@
-//! From keys and a gamepad to the game's [`Input`].
+//! From keys, a gamepad, fingers, the mouse and tilt to the game's [`Input`].
 //!
 //! The mapping advances once a simulation step, so the jeep handles alike at any frame rate.
 
 use truestep_game::Input;
 
+use truestep_render::glam::Vec2;
+
 use crate::Command;
+use crate::menu::Pedal;
+use crate::pointers::Pointers;
+use crate::tilt::Tilt;
 
 /// Seconds that a key takes to steer to its limit, and to come back. A tap is a small correction.
 const STEER_SECONDS: f32 = 0.3;
@@ -40,8 +45,12 @@ pub enum Key {
     Space,
     C,
     H,
+    M,
+    N,
     P,
     R,
+    X,
+    Enter,
     Escape,
 }
 
@@ -53,7 +62,15 @@ impl Key {
             Self::P => Some(Command::Pause),
             Self::R => Some(Command::Restart),
             Self::Escape => Some(Command::Quit),
-            _ => None,
+            Self::M => Some(Command::Levels),
+            Self::N => Some(Command::Step),
+            Self::X => Some(Command::Debug),
+            Self::Enter => Some(Command::Accept),
+            Self::Up | Self::W => Some(Command::Move([0, -1])),
+            Self::Down | Self::S => Some(Command::Move([0, 1])),
+            Self::Left | Self::A => Some(Command::Move([-1, 0])),
+            Self::Right | Self::D => Some(Command::Move([1, 0])),
+            Self::Space => None,
         }
     }
 
@@ -73,6 +90,18 @@ pub struct Gamepad {
     pub back: f32,
     /// Locks the wheels.
     pub brake: bool,
+    /// Turns the camera: to the right and down, each from -1 to 1.
+    pub look: [f32; 2],
+}
+
+/// What every device but the keyboard's steering adds up to.
+struct Wish {
+    /// The steering keys: -1, 0 or 1.
+    keys: f32,
+    steer: f32,
+    forward: f32,
+    back: f32,
+    locks: bool,
 }
 
 /// The state of the player's hands.
@@ -86,6 +115,12 @@ pub(crate) struct Controls {
     /// Where the keys have turned the wheel to, from -1 to 1.
     wheel: f32,
     pub gamepad: Option<Gamepad>,
+    pub pointers: Pointers,
+    pub tilt: Tilt,
+    /// Whether the screen is being played by touch. A key says that it no longer is.
+    pub is_touched: bool,
+    /// Whether pitch is the throttle, in place of pedals.
+    pub pitch_drives: bool,
 }
 
 impl Controls {
@@ -96,12 +131,17 @@ impl Controls {
             tapped: 0,
             wheel: 0.0,
             gamepad: None,
+            pointers: Pointers::default(),
+            tilt: Tilt::default(),
+            is_touched: false,
+            pitch_drives: false,
         }
     }
 
     /// Returns the key's command, unless it was down already.
     pub fn press(&mut self, key: Key) -> Option<Command> {
         let is_repeat = self.held & key.bit() != 0;
+        self.is_touched = false;
         self.held |= key.bit();
         self.tapped |= key.bit();
         key.command().filter(|_| !is_repeat)
@@ -113,6 +153,7 @@ impl Controls {
 
     pub fn release_all(&mut self) {
         (self.held, self.tapped) = (0, 0);
+        self.pointers.release_all();
     }
 
     /// Drops taps and centres the wheel, so that nothing done during a pause or an earlier attempt
@@ -121,47 +162,77 @@ impl Controls {
         (self.tapped, self.wheel) = (0, 0.0);
     }
 
-    /// The input for the next step of a vehicle that moves forward at `speed` m/s.
-    pub fn step(&mut self, speed: f32) -> Input {
+    /// How fast the camera is to turn, from -1 to 1 each way.
+    pub fn look(&self) -> Vec2 {
+        let pad = self.gamepad.unwrap_or_default();
+        pad.look.map(|part| past(STICK_DEAD_ZONE, part)).into()
+    }
+
+    fn wish(&mut self) -> Wish {
         let down = self.held | std::mem::take(&mut self.tapped);
         let either = |a: Key, b: Key| f32::from(down & (a.bit() | b.bit()) != 0);
-        let pad = self.gamepad.unwrap_or_default();
+        let (pad, pointers) = (self.gamepad.unwrap_or_default(), &self.pointers);
+        // A laptop may have the sensor too, and must not steer by it.
+        let [roll, pitch] = self
+            .tilt
+            .controls()
+            .map(|part| part * f32::from(self.is_touched));
+        let [aside, ahead] = pointers.stick();
+        let ahead = match (self.pitch_drives, self.is_touched) {
+            (true, _) => pitch,
+            (false, true) => {
+                f32::from(pointers.holds(Pedal::Gas)) - f32::from(pointers.holds(Pedal::Brake))
+            }
+            (false, false) => ahead,
+        };
+        Wish {
+            keys: either(Key::Right, Key::D) - either(Key::Left, Key::A),
+            steer: past(STICK_DEAD_ZONE, pad.steer) + aside + roll,
+            forward: either(Key::Up, Key::W)
+                .max(past(TRIGGER_DEAD_ZONE, pad.forward))
+                .max(ahead),
+            back: either(Key::Down, Key::S)
+                .max(past(TRIGGER_DEAD_ZONE, pad.back))
+                .max(-ahead),
+            locks: down & Key::Space.bit() != 0 || pad.brake || pointers.holds(Pedal::Lock),
+        }
+    }
 
-        self.turn_wheel(either(Key::Right, Key::D) - either(Key::Left, Key::A));
+    /// The input while a menu has the keys: a vehicle rolls to a stop.
+    pub fn idle(&mut self, is_vehicle: bool) -> Input {
+        self.settle();
+        Input::new(0, unsigned(FOOT_BRAKE * f32::from(is_vehicle)), 0)
+    }
+
+    /// The input for the next step of a vehicle that moves forward at `speed` m/s.
+    pub fn step(&mut self, speed: f32) -> Input {
+        let Wish {
+            keys,
+            steer,
+            forward,
+            back,
+            locks,
+        } = self.wish();
+        self.turn_wheel(keys);
         let lock = (LEAST_LOCK + 1.0 / (1.0 + (speed / HALF_LOCK_SPEED).powi(2))).min(1.0);
-        let steer = (self.wheel + past(STICK_DEAD_ZONE, pad.steer)).clamp(-1.0, 1.0) * lock;
-
-        let forward = either(Key::Up, Key::W).max(past(TRIGGER_DEAD_ZONE, pad.forward));
-        let back = either(Key::Down, Key::S).max(past(TRIGGER_DEAD_ZONE, pad.back));
-        let (throttle, brake) = if down & Key::Space.bit() != 0 || pad.brake {
+        let steer = (self.wheel + steer).clamp(-1.0, 1.0) * lock;
+        let (throttle, brake) = if locks {
             (0.0, 1.0)
         } else if back > 0.0 && (speed > REVERSE_BELOW || forward > 0.0) {
             (0.0, FOOT_BRAKE * back)
         } else {
             (forward - back, 0.0)
         };
-        Input::new(
-            signed(throttle),
-            (brake * f32::from(u8::MAX)).round() as u8,
-            signed(steer),
-        )
+        Input::new(signed(throttle), unsigned(brake), signed(steer))
     }
 
     /// The input for the next step of a character, which goes the way of the keys at once.
     pub fn walk(&mut self) -> Input {
-        let down = self.held | std::mem::take(&mut self.tapped);
-        let either = |a: Key, b: Key| f32::from(down & (a.bit() | b.bit()) != 0);
-        let pad = self.gamepad.unwrap_or_default();
-        let ahead = either(Key::Up, Key::W) - either(Key::Down, Key::S)
-            + past(TRIGGER_DEAD_ZONE, pad.forward)
-            - past(TRIGGER_DEAD_ZONE, pad.back);
-        let right = either(Key::Right, Key::D) - either(Key::Left, Key::A)
-            + past(STICK_DEAD_ZONE, pad.steer);
-        let jumps = down & Key::Space.bit() != 0 || pad.brake;
+        let wish = self.wish();
         Input::new(
-            signed(ahead),
-            if jumps { u8::MAX } else { 0 },
-            signed(right),
+            signed(wish.forward - wish.back),
+            unsigned(wish.locks.into()),
+            signed(wish.keys + wish.steer),
         )
     }
 
@@ -177,12 +248,16 @@ impl Controls {
     }
 }
 
+fn unsigned(share: f32) -> u8 {
+    (share * f32::from(u8::MAX)).round() as u8
+}
+
 fn signed(share: f32) -> i8 {
     (share.clamp(-1.0, 1.0) * f32::from(i8::MAX)).round() as i8
 }
 
 /// The share of the travel beyond a dead zone, so that there is no jump at its edge.
-fn past(dead_zone: f32, value: f32) -> f32 {
+pub(crate) fn past(dead_zone: f32, value: f32) -> f32 {
     ((value.abs() - dead_zone) / (1.0 - dead_zone))
         .clamp(0.0, 1.0)
         .copysign(value)
@@ -210,7 +285,7 @@ mod tests {
             steer,
             forward,
             back,
-            brake: false,
+            ..Gamepad::default()
         });
         controls.step(0.0)
     }

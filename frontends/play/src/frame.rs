@@ -2,19 +2,19 @@
 
 use std::convert::Infallible;
 
+use embedded_graphics::draw_target::DrawTargetExt;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::{
     Dimensions, DrawTarget, IntoStorage, OriginDimensions, Pixel, PointsIter, Size,
 };
 use embedded_graphics::primitives::Rectangle;
-use truestep_host::HostGame;
-use truestep_render::{Camera, DrawList, Hud, MAX_SIDE, Moment, Rasterizer, Scene};
-
-use crate::DEFAULT_SIZE;
-use crate::play::ORBITS;
+use truestep_render::{DrawList, Hud, LcdRasterizer, LcdTriangle, MAX_SIDE, Rasterizer};
 
 /// Texels along an edge of the shadow map: about 2 cm each on the jeep.
 const SHADOW_MAP_SIDE: usize = 256;
+
+/// More than any chip has room for.
+const LCD_TRIANGLES: usize = 20_000;
 
 /// A picture.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,16 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// From `0x00RRGGBB` pixels in rows of `width`, from the top. A last row that is not whole is dropped.
+    pub fn new(width: u32, mut pixels: Vec<u32>) -> Self {
+        let height = pixels.len().checked_div(width as usize).unwrap_or(0);
+        pixels.truncate(width as usize * height);
+        Self {
+            size: Size::new(width, height as u32),
+            pixels,
+        }
+    }
+
     /// In pixels.
     pub fn width(&self) -> u32 {
         self.size.width
@@ -40,6 +50,7 @@ impl Frame {
     }
 
     /// The bytes of a PNG file.
+    #[cfg(feature = "desktop")]
     pub fn to_png(&self) -> Vec<u8> {
         let rgb = self
             .pixels
@@ -111,6 +122,8 @@ pub struct Painter {
     colours: Vec<u32>,
     depths: Vec<f32>,
     shadow_map: Vec<f32>,
+    /// The colours and depths of what ice mirrors.
+    reflection: (Vec<u32>, Vec<f32>),
 }
 
 impl Painter {
@@ -124,30 +137,59 @@ impl Painter {
         self.depths.resize(pixels, 0.0);
         self.shadow_map
             .resize(SHADOW_MAP_SIDE * SHADOW_MAP_SIDE, 0.0);
+        self.reflection.0.resize(pixels / 4, 0);
+        self.reflection.1.resize(pixels / 4, 0.0);
         Rasterizer::new(&mut self.colours, &mut self.depths)
             .with_shadows(&mut self.shadow_map)
+            .with_mirror(&mut self.reflection.0, &mut self.reflection.1)
             .with_textures()
             .with_smooth_edges()
             .draw(list, hud, &mut self.frame)
             .expect("the buffers fit the frame, and the frame fits the rasterizer");
         &self.frame
     }
+
+    /// Draws it as a microcontroller would, in RGB565. Each side is held between 1 and [`LcdRasterizer::MAX_SIDE`].
+    pub fn paint_as_lcd(
+        &mut self,
+        list: &dyn DrawList,
+        hud: Option<&Hud>,
+        size: [u32; 2],
+    ) -> &Frame {
+        let [width, height] = size.map(|side| side.clamp(1, LcdRasterizer::MAX_SIDE));
+        self.frame = Frame::new(width, vec![0; (width * height) as usize]);
+        self.colours.resize(self.frame.pixels.len(), 0);
+        LcdRasterizer::new(
+            &mut vec![LcdTriangle::NONE; LCD_TRIANGLES],
+            &mut self.colours,
+        )
+        .draw(list, hud, &mut self.frame.color_converted())
+        .expect("the buffer fits the frame, and the frame fits the rasterizer");
+        &self.frame
+    }
+
+    /// The last that it drew.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
 }
 
-/// The game as it stands, from the player's rear quarter. No clock is running, so the HUD shows no
-/// rates.
-pub fn screenshot(game: &HostGame) -> Frame {
-    let moment = Moment::latest(game);
-    let mut camera = Camera::new();
-    if game.player_body().is_some() {
-        camera.orbit = ORBITS[1];
+/// One instant, for a window to draw by either renderer.
+pub struct Picture<'a> {
+    /// The scene.
+    pub list: &'a dyn DrawList,
+    /// What is written over it.
+    pub hud: &'a Hud<'a>,
+    /// The width and height that the HUD is laid out for. They are the window's, or a whole part of them.
+    pub size: [u32; 2],
+    /// It changes with the level, so that a renderer can drop the meshes and textures that it has kept.
+    pub edition: u64,
+    pub(crate) painter: &'a mut Painter,
+}
+
+impl<'a> Picture<'a> {
+    /// Draws it by software.
+    pub fn paint(self) -> &'a Frame {
+        self.painter.paint(self.list, Some(self.hud), self.size)
     }
-    let view = camera.follow(&moment, 0.0);
-    let mut painter = Painter::default();
-    painter.paint(
-        &Scene::new(&moment, view),
-        Some(&Hud::new(&moment, &view)),
-        DEFAULT_SIZE,
-    );
-    painter.frame
 }

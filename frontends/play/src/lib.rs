@@ -1,17 +1,34 @@
-//! The play loop of Truestep, written once for every window.
+//! The play loop of Truestep, written once for every window and for the web page.
 //!
-//! A frontend implements [`Window`]: it reports keys and a gamepad, and shows a [`Frame`]. [`run`]
-//! does the rest: it keeps time, turns controls into the game's inputs, pauses, restarts and draws.
+//! A frontend reports [`Event`]s and shows a [`Picture`]. [`Play`] does the rest: it keeps time, turns every control
+//! into the game's inputs, and runs the menus. With the default feature, `desktop`, `run` drives it from a [`Window`].
 
 mod controls;
+#[cfg(feature = "desktop")]
+mod desktop;
 mod frame;
+#[cfg(feature = "desktop")]
+mod framing;
+mod help;
+mod menu;
 mod meter;
+mod photographer;
 mod play;
+mod pointers;
+mod stage;
+mod tilt;
 mod window;
 
 pub use controls::{Gamepad, Key};
-pub use frame::{Frame, Painter, screenshot};
-pub use play::{Play, run, title};
+#[cfg(feature = "desktop")]
+pub use desktop::run;
+pub use frame::{Frame, Painter, Picture};
+#[cfg(feature = "desktop")]
+pub use framing::Framing;
+pub use photographer::Photographer;
+pub use play::{Play, title};
+pub use pointers::Pointer;
+pub use stage::{OwnedGame, Reloaded, Stage, start_built_in};
 pub use window::{Command, Event, Window, WindowError};
 
 /// The width and height of a new window and of a screenshot, in pixels.

@@ -2,7 +2,7 @@
 
 use std::{error, fmt};
 
-use crate::{Frame, Gamepad, Key};
+use crate::{Gamepad, Key, Picture, Pointer};
 
 /// A place to show frames, and a source of events.
 pub trait Window {
@@ -12,11 +12,11 @@ pub trait Window {
     /// The width and height of the area that shows the frame, in pixels.
     fn size(&self) -> [u32; 2];
 
-    /// Shows a frame, stretched to fill the window.
+    /// Draws a picture, to fill the window.
     ///
     /// # Errors
     /// If the window can no longer be drawn to.
-    fn show(&mut self, frame: &Frame) -> Result<(), WindowError>;
+    fn show(&mut self, picture: Picture<'_>) -> Result<(), WindowError>;
 }
 
 /// Something that the player did.
@@ -31,6 +31,18 @@ pub enum Event {
     FocusLost,
     /// The gamepad's state changed; `None` when there is no longer one.
     Gamepad(Option<Gamepad>),
+    /// A finger or a button of the mouse went down. Places run from 0 at the top left to 1 at the bottom right.
+    PointerDown(Pointer, [f32; 2]),
+    /// It moved. The mouse may do so with no button down.
+    PointerMoved(Pointer, [f32; 2]),
+    /// It came up.
+    PointerUp(Pointer),
+    /// The mouse's wheel turned by so many notches away from the player.
+    Wheel(f32),
+    /// Which way is up, in the screen's axes: to the right, to the top, and toward the player. Its length is free.
+    Tilt([f32; 3]),
+    /// The screen is for touching, so its buttons show before the first touch.
+    TouchScreen,
     /// A command from a gamepad's button or the window's frame.
     Command(Command),
 }
@@ -41,8 +53,26 @@ pub enum Event {
 pub enum Command {
     /// Pause, or go on.
     Pause,
+    /// Pause, and take one step.
+    Step,
     /// Start the level again.
     Restart,
+    /// Open or close the menu of levels.
+    Levels,
+    /// Start the built-in level of this number.
+    Level(usize),
+    /// Close the screen at the end of a game, and go on playing.
+    DriveOn,
+    /// Go right and down in a menu.
+    Move([i8; 2]),
+    /// Press the chosen button of a menu.
+    Accept,
+    /// Show or hide the debug view.
+    Debug,
+    /// Change between pedals and pitch for the throttle.
+    Scheme,
+    /// Take the way that the tablet is held now as its rest.
+    SetNeutral,
     /// Move the camera to its next place.
     Camera,
     /// Show or hide the keys.

@@ -7,7 +7,9 @@ use std::time::Duration;
 use truestep::{Body, Vec3, Vehicle};
 use truestep_game::Outcome;
 use truestep_host::{Options, Session};
-use truestep_play::{Event, Key, Play};
+use truestep_play::{Event, Key};
+
+type Play<'a> = truestep_play::Play<&'a mut Session>;
 
 const STEP: Duration = Duration::from_micros(16_667);
 
@@ -25,7 +27,7 @@ fn step(play: &mut Play, held: &[Key]) {
 }
 
 fn jeep<'a>(play: &'a Play) -> Vehicle<'a> {
-    play.session().game().world().vehicles().next().unwrap()
+    play.stage().game().world().vehicles().next().unwrap()
 }
 
 fn along(body: &Body, axis: Vec3, vector: Vec3) -> f32 {
@@ -53,8 +55,7 @@ fn a_driver_with_slow_reactions_and_on_off_keys_wins_minnesota() {
     let mut route: VecDeque<_> = session.game().level().route().collect();
     let mut play = Play::new(&mut session);
     let mut decisions = VecDeque::from(vec![vec![]; REACTION_STEPS]);
-    while play.session().game().outcome() == Outcome::Playing
-        && play.session().game().steps() < 60 * 40
+    while play.stage().game().outcome() == Outcome::Playing && play.stage().game().steps() < 60 * 40
     {
         let (jeep, waypoint) = (jeep(&play), route[0]);
         let mut way = waypoint.position - jeep.chassis().position();

@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use truestep_game::Replay;
 use truestep_host::{Options, Session};
-use truestep_play::{Command, Event, Frame, Gamepad, Key, Play, Window, WindowError};
+use truestep_play::{Command, Event, Gamepad, Key, Photographer, Picture, Window, WindowError};
+
+type Play<'a> = truestep_play::Play<&'a mut Session>;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 
@@ -121,7 +123,7 @@ fn restarting_keeps_each_attempt_in_a_file_of_its_own() {
     wait(&mut play, 3);
     play.handle(Event::Released(Key::Up));
     tap(&mut play, Key::R);
-    assert_eq!(play.session().game().hash(), start);
+    assert_eq!(play.stage().game().hash(), start);
     tap(&mut play, Key::R);
     wait(&mut play, 2);
     session.finish().unwrap();
@@ -140,7 +142,7 @@ fn an_attempt_that_cannot_be_written_is_kept_until_it_can() {
     fs::remove_dir(&folder).unwrap();
     tap(&mut play, Key::R);
     wait(&mut play, 4);
-    assert_eq!(play.session().game().steps(), 4);
+    assert_eq!(play.stage().game().steps(), 4);
     fs::create_dir(&folder).unwrap();
     tap(&mut play, Key::R);
     assert_eq!(throttles(&folder.join("drive.replay")).len(), 4);
@@ -188,7 +190,7 @@ impl Window for Scripted {
         [32, 18]
     }
 
-    fn show(&mut self, _: &Frame) -> Result<(), WindowError> {
+    fn show(&mut self, _: Picture<'_>) -> Result<(), WindowError> {
         self.1 += 1;
         if self.0.is_empty() {
             Err(WindowError("broken".into()))
@@ -217,7 +219,9 @@ fn the_loop_ends_on_escape_on_closing_and_on_a_broken_window() {
 
 #[test]
 fn a_screenshot_is_a_png_of_exactly_the_frame() {
-    let frame = truestep_play::screenshot(open(Options::default()).game());
+    let session = open(Options::default());
+    let mut photographer = Photographer::new(session.game(), None);
+    let frame = photographer.shoot(session.game(), [960, 540], 0.0);
     let mut reader = png::Decoder::new(Cursor::new(frame.to_png()))
         .read_info()
         .unwrap();

@@ -44,11 +44,63 @@ const FRAMING_DIRECTION: Vec3 = vec3(0.33, -0.36, -0.873);
 /// It frames a static body only if its radius is under this many metres: the rest is scenery.
 const MAX_PROP_RADIUS: f32 = 8.0;
 
+/// The eye rises at most this many radians above its subject.
+const STEEPEST: f32 = 1.48;
+/// Radians a second at which an orbit turns.
+const ORBIT_SPEED: f32 = 0.25;
+
+/// Where a [`Camera`] stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Viewpoint {
+    /// Behind the player.
+    #[default]
+    Chase,
+    /// At its rear quarter.
+    Quarter,
+    /// Beside it.
+    Side,
+    /// Ahead of it.
+    Front,
+    /// Circling it, whichever way it turns.
+    Orbit,
+    /// High above it.
+    Top,
+}
+
+impl Viewpoint {
+    /// In the order in which a player goes through them.
+    pub const ALL: &[Self] = &[
+        Self::Chase,
+        Self::Quarter,
+        Self::Side,
+        Self::Front,
+        Self::Orbit,
+        Self::Top,
+    ];
+
+    /// Its name, in lower case.
+    pub fn name(self) -> &'static str {
+        ["chase", "quarter", "side", "front", "orbit", "top"][self as usize]
+    }
+
+    /// The one after it, or the first.
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+}
+
 /// Chooses each frame's [`View`]. Call [`cut`](Self::cut) when the game restarts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Camera {
     /// Radians by which the eye is carried round its subject, towards the subject's right.
     pub orbit: f32,
+    /// Radians by which it is raised from there. It stays short of straight up, and out of the ground.
+    pub pitch: f32,
+    /// Each 1 doubles its distance.
+    pub zoom: f32,
+    viewpoint: Viewpoint,
     shot: Option<Shot>,
 }
 
@@ -72,6 +124,24 @@ impl Camera {
         Self::default()
     }
 
+    /// Where it was last put.
+    pub fn viewpoint(&self) -> Viewpoint {
+        self.viewpoint
+    }
+
+    /// Puts it at a viewpoint, which sets its orbit, pitch and zoom.
+    pub fn move_to(&mut self, viewpoint: Viewpoint) {
+        (self.orbit, self.pitch, self.zoom) = match viewpoint {
+            Viewpoint::Chase => (0.0, 0.0, 0.0),
+            Viewpoint::Quarter => (0.55, 0.0, 0.0),
+            Viewpoint::Side => (PI / 2.0, 0.0, 0.0),
+            Viewpoint::Front => (2.6, 0.0, 0.0),
+            Viewpoint::Orbit => (0.8, 0.15, 0.0),
+            Viewpoint::Top => (0.0, STEEPEST, 0.0),
+        };
+        self.viewpoint = viewpoint;
+    }
+
     /// Forgets where it was, so that the next frame is settled.
     pub fn cut(&mut self) {
         self.shot = None;
@@ -85,13 +155,21 @@ impl Camera {
     ) -> View {
         let ease = |lag: f32| 1.0 - libm::expf(-seconds.max(0.0) / lag);
         let (shot, eye, aim) = if let Some(player) = moment.game.player_body() {
-            let shot = chase(moment, &player, self.shot, ease);
+            let mut shot = chase(moment, &player, self.shot, ease);
+            if self.viewpoint == Viewpoint::Orbit {
+                (shot.heading, shot.slope) = (self.shot.unwrap_or(shot).heading, 0.0);
+            }
+            let room = match self.viewpoint {
+                Viewpoint::Orbit => 1.5,
+                Viewpoint::Top => 4.0,
+                _ => 1.0,
+            };
             let back = -vec3(
                 libm::cosf(shot.heading),
                 0.6 * shot.slope,
                 libm::sinf(shot.heading),
             );
-            let eye = (back * BEHIND + Vec3::Y * ABOVE) * shot.radius;
+            let eye = (back * BEHIND + Vec3::Y * ABOVE) * (room * shot.radius);
             (shot, eye, Vec3::Y * (AIM * shot.radius))
         } else {
             let shot = frame(moment, self.shot, ease(FRAMING_LAG));
@@ -99,11 +177,31 @@ impl Camera {
             (shot, -FRAMING_DIRECTION * distance, Vec3::ZERO)
         };
         self.shot = Some(shot);
-        let eye = Quat::from_rotation_y(self.orbit) * eye;
+        if self.viewpoint == Viewpoint::Orbit {
+            self.orbit = wrap(self.orbit + ORBIT_SPEED * seconds.max(0.0));
+        }
+        let eye = self.swing(eye);
         let eye = clear_of_ground(moment, shot.subject, aim, eye);
         let mut view = View::new(shot.subject + to_fixed(eye), aim - eye);
         view.field_of_view += (WIDENING * shot.speed).min(MAX_WIDENING);
+        view.distance = aim.distance(eye);
         view
+    }
+
+    /// Carries the eye round its subject, up and away. Each is skipped at zero, since sines are dear on a chip.
+    fn swing(&self, mut eye: Vec3) -> Vec3 {
+        if self.orbit != 0.0 {
+            eye = Quat::from_rotation_y(self.orbit) * eye;
+        }
+        if self.pitch != 0.0 {
+            let (level, distance) = (eye.with_y(0.0).normalize_or(Vec3::X), eye.length());
+            let rise = (libm::asinf(eye.y / distance) + self.pitch).clamp(-0.5, STEEPEST);
+            eye = (level * libm::cosf(rise) + Vec3::Y * libm::sinf(rise)) * distance;
+        }
+        if self.zoom != 0.0 {
+            eye *= libm::exp2f(self.zoom);
+        }
+        eye
     }
 }
 

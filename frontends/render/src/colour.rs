@@ -1,4 +1,4 @@
-//! Colours, and the daylight in which everything is seen.
+//! Colours, as floats and packed.
 
 use embedded_graphics::pixelcolor::Rgb888;
 use glam::{Vec3, Vec3A};
@@ -7,16 +7,6 @@ use crate::raster::round_low_bits;
 
 /// Red, green and blue from 0 to 1, as a display shows them.
 pub type Colour = Vec3;
-
-/// Light that reaches a surface in shadow. It comes from the sky, so it is blue.
-pub(crate) const AMBIENT: Colour = Vec3::new(0.55, 0.59, 0.68);
-/// Further light on a surface that faces the sun.
-pub(crate) const SUNLIGHT: Colour = Vec3::new(0.72, 0.65, 0.48);
-
-pub(crate) const HAZE: Colour = hex(0xcfdfea);
-pub(crate) const ZENITH: Colour = hex(0x2f6fcc);
-pub(crate) const CLOUD: Colour = hex(0xfdfcf8);
-pub(crate) const CLOUD_SHADE: Colour = hex(0xd3dae6);
 
 /// A colour from `0xRRGGBB`.
 pub(crate) const fn hex(rgb: u32) -> Colour {
@@ -47,11 +37,21 @@ pub(crate) fn unpack(rgb: u32) -> Rgb888 {
     Rgb888::new(red, green, blue)
 }
 
-/// Mixes two `0xRRGGBB` colours, with `share` 256ths of the second.
+/// Mixes two `0xAARRGGBB` colours, with `share` 256ths of the second.
 #[inline]
 pub(crate) fn blend(first: u32, second: u32, share: u32) -> u32 {
-    let mix = |mask: u32| (((first & mask) * (256 - share) + (second & mask) * share) >> 8) & mask;
-    mix(0x00ff_00ff) | mix(0x0000_ff00)
+    let mix = |shift: u32| {
+        let [first, second] = [first, second].map(|colour| colour >> shift & 0x00ff_00ff);
+        (first * (256 - share) + second * share) & 0xff00_ff00
+    };
+    mix(0) >> 8 | mix(8)
+}
+
+/// A `0xRRGGBB` colour at `share` 256ths of its brightness.
+#[inline]
+pub(crate) fn dim(colour: u32, share: u32) -> u32 {
+    let part = |mask: u32| (((colour & mask) * share) >> 8) & mask;
+    part(0x00ff_00ff) | part(0x0000_ff00)
 }
 
 /// Rises smoothly from 0 at `from` to 1 at `to`.

@@ -3,7 +3,7 @@
 //! A [`Moment`] is the game between two steps. A [`Camera`] picks a [`View`] of it, a [`Scene`]
 //! turns both into a [`DrawList`], and the [`Rasterizer`] draws that, with a [`Hud`], to any
 //! embedded-graphics `DrawTarget`. The draw list knows nothing of the rasterizer, so another
-//! renderer can consume it.
+//! renderer can consume it: the [`LcdRasterizer`] does, in integers, for a microcontroller.
 //!
 //! ```
 //! use embedded_graphics::framebuffer::{Framebuffer, buffer_size};
@@ -38,31 +38,45 @@
 #[cfg(test)]
 extern crate std;
 
+pub mod shading;
+
 mod camera;
 mod colour;
+mod debug;
 mod deformables;
+mod effects;
 mod fittings;
 mod hud;
+mod ice;
+mod lcd;
 mod list;
 mod look;
 mod model;
 mod moment;
+mod noise;
+mod props;
 mod raster;
 mod scene;
+mod sight;
 mod structure;
 mod terrain;
 mod vehicle;
+mod veil;
 mod view;
 
-pub use camera::Camera;
+pub use camera::{Camera, Viewpoint};
 pub use colour::Colour;
+pub use effects::Effects;
 /// The floating-point vectors and matrices of the draw list.
 pub use glam;
-pub use hud::{Bearing, Hud, Rates};
-pub use list::{DrawList, Item, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid};
+pub use hud::{Bearing, Button, Hud, Rates};
+pub use lcd::{LcdRasterizer, LcdTriangle};
+pub use list::{DrawList, Item, Mirror, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid};
 pub use model::{Face, Faces, Model, Paint};
 pub use moment::{Block, Moment, PastPose};
 pub use raster::{DrawError, MAX_SIDE, Rasterizer};
 pub use scene::Scene;
+pub use sight::Sight;
 pub use terrain::{PATCH_POINTS, Patch, Point, Terrain};
+pub use veil::{Stamp, Veil};
 pub use view::View;

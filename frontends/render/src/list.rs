@@ -4,7 +4,8 @@
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3};
 
-use crate::{Colour, Model, Terrain, View};
+use crate::shading::Daylight;
+use crate::{Colour, Model, Terrain, Veil, View};
 
 /// Metres after which the ground's [`Pattern`] repeats.
 pub const PATTERN_PERIOD: u32 = 8;
@@ -22,8 +23,39 @@ pub trait DrawList {
     /// Visits every item. A renderer may call this many times a frame, and must see the same items.
     fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>));
 
+    /// Visits only the terrain, which a list may find sooner.
+    fn for_each_terrain(&self, visit: &mut dyn FnMut(&Terrain<'_>)) {
+        self.for_each(&mut |item| {
+            if let Item::Terrain(terrain) = item {
+                visit(terrain);
+            }
+        });
+    }
+
     /// Visits the bodies of water, which are seen through, and so are drawn after every item.
     fn for_each_pool(&self, _visit: &mut dyn FnMut(&Pool)) {}
+
+    /// Visits what is blended over all that, in the order in which to do so.
+    fn for_each_veil(&self, _visit: &mut dyn FnMut(&Veil)) {}
+}
+
+/// The plane in which ice mirrors the scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mirror {
+    /// Any point of it.
+    pub point: Vec3,
+    /// Of length 1, toward the eye.
+    pub normal: Vec3,
+}
+
+impl Mirror {
+    /// What is lower than this above it, in metres, is not mirrored: the ice itself, for one.
+    pub const CLEARANCE: f32 = 0.02;
+
+    /// How far a point is above it.
+    pub fn height_of(&self, point: Vec3) -> f32 {
+        (point - self.point).dot(self.normal)
+    }
 }
 
 /// A box of water, whose top is its surface.
@@ -60,6 +92,8 @@ pub struct Solid<'a> {
     pub is_ground: bool,
     /// Whether it casts a shadow.
     pub casts_shadow: bool,
+    /// The share of its upward faces' colour that is the scene in the [`Mirror`].
+    pub mirror: f32,
 }
 
 impl<'a> Solid<'a> {
@@ -71,6 +105,7 @@ impl<'a> Solid<'a> {
             radius,
             is_ground: false,
             casts_shadow: true,
+            mirror: 0.0,
         }
     }
 }
@@ -95,6 +130,11 @@ impl<'a> Part<'a> {
             transform: place * Affine3A::from_scale(scale),
             colour,
         }
+    }
+
+    /// Turns a normal of the model. Its length is not kept.
+    pub fn normal_matrix(&self) -> Mat3A {
+        normal_matrix(self.transform.matrix3)
     }
 
     /// The metres that a unit of the model's frame spans across its y axis, about which models are
@@ -122,6 +162,28 @@ pub struct Setting {
     pub pattern: Pattern,
     /// The eye's x and z within the pattern, from 0 to [`PATTERN_PERIOD`].
     pub eye_in_pattern: Vec2,
+    /// ρ, per square metre: e^(−ρd²) of a thing at a distance d is seen.
+    pub fog: f32,
+    /// From 0 for a clear day to 1 for a grey one.
+    pub overcast: f32,
+    /// `None` if no ice is near.
+    pub mirror: Option<Mirror>,
+}
+
+impl Setting {
+    /// The colours of the sun, the sky and the haze.
+    pub fn daylight(&self) -> Daylight {
+        Daylight::new(self.overcast)
+    }
+
+    /// The share of a thing that its fog lets through, from the square of its distance.
+    #[inline]
+    pub fn through_fog(&self, square: f32) -> f32 {
+        // (1 − x/n)ⁿ for n = 64 is within 0.005 of e⁻ˣ, and vectorizes.
+        let root = 1.0 - self.fog * square * (1.0 / 64.0);
+        let root = if root > 0.75 { root } else { 0.75 };
+        (0..6).fold(root, |power, _| power * power)
+    }
 }
 
 impl Default for Setting {
@@ -132,6 +194,9 @@ impl Default for Setting {
             visibility: 900.0,
             pattern: Pattern::Tiles,
             eye_in_pattern: Vec2::ZERO,
+            fog: 0.0,
+            overcast: 0.0,
+            mirror: None,
         }
     }
 }

@@ -56,11 +56,17 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
         }
     }
 
-    /// How far this instant is through the current second of the game, from 0 to 1.
-    pub(crate) fn phase(&self) -> f32 {
+    /// The seconds of the game at this instant, past the last multiple of `period`.
+    pub(crate) fn seconds_into(&self, period: u32) -> f32 {
         let rate = self.game.rate();
-        let steps = self.game.steps() % u64::from(rate);
-        (steps as f32 + float(self.alpha)) / rate as f32
+        let steps = self.game.steps() % u64::from(period * rate);
+        (steps as f32 + float(self.alpha)) / rate as f32 % period as f32
+    }
+
+    /// The seconds from the start of the step that made so many, to this instant.
+    pub(crate) fn age(&self, steps: u64) -> f32 {
+        (self.game.steps().saturating_sub(steps) as f32 + float(self.alpha))
+            / self.game.rate() as f32
     }
 
     /// The seconds from this instant to the end of the last step.

@@ -2,13 +2,19 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 use truestep::{Body, BodyKind, Compound, Effect, Geometry, Pose, Real, Shape};
+use truestep_game::art::Prop;
 
 use crate::colour::{from_levels, hex};
+use crate::effects::precipitation;
 use crate::look::Look;
 use crate::model::paint;
+use crate::props::Dressed;
 use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
-use crate::{PATTERN_PERIOD, Pattern, Setting, deformables, fittings, structure, vehicle};
+use crate::{
+    Effects, PATTERN_PERIOD, Pattern, Setting, Veil, debug, deformables, fittings, ice, structure,
+    vehicle,
+};
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
 const PALETTE: [Colour; 6] = [
@@ -23,9 +29,21 @@ const VEHICLE: Colour = hex(0xd8521e);
 const STATIC: Colour = hex(0xa8a49a);
 const SENSOR: Colour = hex(0x40d880);
 const FLAG: Colour = hex(0xe82020);
+const MINE: Colour = hex(0xff1010);
 
 /// Metres. Tall enough to find from across a level.
 const FLAG_HEIGHT: f32 = 7.0;
+/// Seconds after which its flutter repeats, and after which the rain and the snow do.
+const FLUTTER: u32 = 3;
+const WEATHER_PERIOD: u32 = 600;
+
+/// The ρ that a downpour adds to the fog, and that a blizzard does: half is seen at 80 m and at 40 m.
+const RAIN_FOG: f32 = 0.000_108;
+const SNOW_FOG: f32 = 0.000_433;
+/// The ρ at which the sky is wholly grey.
+const GREY_FOG: f32 = 0.000_2;
+/// A veil of less opacity than this would change no pixel.
+const FAINTEST: f32 = 0.008;
 
 /// A sensor is drawn as the edges of its box, with bars of this share of its size.
 const CAGE_BAR: f32 = 0.012;
@@ -44,6 +62,10 @@ pub struct Scene<'a, M, B> {
     moment: &'a Moment<'a, M, B>,
     view: View,
     setting: Setting,
+    /// The eye, from a body that stands still.
+    anchored_eye: truestep::Vec3,
+    effects: Option<&'a Effects>,
+    is_debug: bool,
 }
 
 impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
@@ -69,22 +91,87 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             setting.visibility = setting.visibility.max(VISIBILITY_SCALE * extent);
         }
         // The pattern is tied to a body, not to the origin, so that it moves with the scene.
-        if let Some(ground) = world.bodies().find(|body| body.kind() == BodyKind::Static) {
-            let eye = view.eye - ground.position();
-            let wrap = |metres: Real| float(metres.rem_euclid(Real::from(PATTERN_PERIOD as i32)));
-            setting.eye_in_pattern = Vec2::new(wrap(eye.x), wrap(eye.z));
-        }
+        let ground = world.bodies().find(|body| body.kind() == BodyKind::Static);
+        let eye = view.eye - ground.map_or(view.eye, |ground| ground.position());
+        let wrap = |metres: Real| float(metres.rem_euclid(Real::from(PATTERN_PERIOD as i32)));
+        setting.eye_in_pattern = Vec2::new(wrap(eye.x), wrap(eye.z));
+
+        let weather = moment.game.level().art().weather();
+        let [rain, snow] = [weather.rain, weather.snow].map(|amount| f32::from(amount) / 255.0);
+        setting.fog = float(weather.fog) + RAIN_FOG * rain + SNOW_FOG * snow;
+        setting.overcast = libm::sqrtf(setting.fog / GREY_FOG).min(1.0);
+        setting.mirror = ice::nearest(moment.game, &view);
         Self {
             moment,
             view,
             setting,
+            anchored_eye: eye,
+            effects: None,
+            is_debug: false,
         }
     }
 
-    fn colour(&self, body: &Body<'_>, otherwise: Colour) -> Colour {
+    /// Adds tracks, dust and fireballs.
+    #[must_use]
+    pub fn with_effects(self, effects: &'a Effects) -> Self {
+        Self {
+            effects: Some(effects),
+            ..self
+        }
+    }
+
+    /// Adds or leaves out the [engine's lines](truestep::World::debug_draw). With them, mines are red.
+    #[must_use]
+    pub fn with_debug_view(self, is_debug: bool) -> Self {
+        Self { is_debug, ..self }
+    }
+
+    fn stated_colour(&self, body: &Body<'_>) -> Option<Colour> {
         let game = self.moment.game;
         let given = (game.source_of(body.id())).and_then(|slot| game.level().colour(slot as usize));
-        given.map_or(otherwise, from_levels)
+        given.map(from_levels)
+    }
+
+    fn colour(&self, body: &Body<'_>, otherwise: Colour) -> Colour {
+        self.stated_colour(body).unwrap_or(otherwise)
+    }
+
+    /// The middle and the edges of the box around a body's shape, in its frame.
+    fn box_of(&self, body: &Body<'_>) -> Option<(Affine3A, Vec3)> {
+        let figure = self.moment.game.world().figure(body.shape()).ok()?;
+        let [low, high] = figure.bounds()?.map(to_float);
+        let place = self.view.place(self.moment.pose(body))
+            * Affine3A::from_translation(low.midpoint(high));
+        Some((place, (high - low).max(Vec3::splat(0.01))))
+    }
+
+    fn dressed_body(&self, body: &Body<'_>, visit: &mut dyn FnMut(&Item<'_>)) {
+        let (game, art) = (self.moment.game, self.moment.game.level().art());
+        let slot = game.slot_of(body.id());
+        let trim = slot.map(|slot| art.trim(slot as usize)).unwrap_or_default();
+        if let Some(prop) = trim.prop
+            && let Some((place, size)) = self.box_of(body)
+        {
+            let warning = (self.is_debug && prop == Prop::Mine).then_some(MINE);
+            let dressed = Dressed {
+                prop,
+                place,
+                size,
+                colour: warning.or(self.stated_colour(body)),
+                seed: slot.unwrap_or(0),
+                snow: (f32::from(art.weather().snow) / 100.0).min(1.0),
+            };
+            return dressed.draw(visit);
+        }
+        let mirror = f32::from(trim.ground.mirror) / 255.0;
+        self.body(body, &mut |item| match *item {
+            Item::Solid(solid) if mirror > 0.0 => visit(&Item::Solid(Solid {
+                mirror,
+                is_ground: false,
+                ..solid
+            })),
+            _ => visit(item),
+        });
     }
 
     /// A fragment has that of the body which it broke from.
@@ -112,15 +199,13 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             return solid(look, self.view.place(pose), colour, is_static, visit);
         }
         if body.is_sensor() {
-            return self.cage(body, pose, visit);
+            return self.cage(body, visit);
         }
         let look = match body.shape() {
             Shape::Plane => return self.plane(pose, colour, visit),
             Shape::Geometry(id) => match self.moment.game.world().geometry_of(id) {
-                Ok(Geometry::HeightField(field)) => {
-                    let colour = self.colour(body, Terrain::GRASS);
-                    let terrain = Terrain::new(field, pose, &self.view, colour);
-                    return visit(&Item::Terrain(terrain.with_art(&art)));
+                Ok(Geometry::HeightField(_)) => {
+                    return self.terrain(body, &mut |terrain| visit(&Item::Terrain(*terrain)));
                 }
                 Ok(Geometry::Compound(compound)) => {
                     return self.compound(compound, pose, colour, visit);
@@ -131,6 +216,19 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         };
         if let Some(look) = look {
             solid(look, self.view.place(pose), colour, is_static, visit);
+        }
+    }
+
+    /// Nothing, unless the body is a height field.
+    fn terrain(&self, body: &Body<'_>, visit: &mut dyn FnMut(&Terrain<'_>)) {
+        if let Shape::Geometry(id) = body.shape()
+            && let Ok(field) = self.moment.game.world().height_field(id)
+        {
+            let (colour, art) = (
+                self.colour(body, Terrain::GRASS),
+                self.moment.game.level().art(),
+            );
+            visit(&Terrain::new(field, self.moment.pose(body), &self.view, colour).with_art(&art));
         }
     }
 
@@ -159,13 +257,10 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         }
     }
 
-    fn cage(&self, sensor: &Body<'_>, pose: Pose, visit: &mut dyn FnMut(&Item<'_>)) {
-        let figure = self.moment.game.world().figure(sensor.shape());
-        let Some(bounds) = figure.ok().and_then(|figure| figure.bounds()) else {
+    fn cage(&self, sensor: &Body<'_>, visit: &mut dyn FnMut(&Item<'_>)) {
+        let Some((place, size)) = self.box_of(sensor) else {
             return;
         };
-        let [low, high] = bounds.map(to_float);
-        let size = (high - low).max(Vec3::splat(0.01));
         let look = Look {
             model: Model::Cage {
                 bar: CAGE_BAR * size.length() / size,
@@ -174,7 +269,6 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             centre: Vec3::ZERO,
             radius: (0.5 + CAGE_BAR) * size.length(),
         };
-        let place = self.view.place(pose) * Affine3A::from_translation(low.midpoint(high));
         solid(look, place, self.colour(sensor, SENSOR), false, visit);
     }
 
@@ -191,7 +285,10 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
     }
 
     fn flag(&self, foot: truestep::Vec3, visit: &mut dyn FnMut(&Item<'_>)) {
-        let (foot, phase) = (self.view.relative(foot), self.moment.phase());
+        let (foot, phase) = (
+            self.view.relative(foot),
+            self.moment.seconds_into(FLUTTER) / FLUTTER as f32,
+        );
         let (place, scale) = (Affine3A::from_translation(foot), Vec3::splat(FLAG_HEIGHT));
         let parts = [Part::new(Model::Flag { phase }, place, scale, FLAG)];
         let centre = foot + Vec3::Y * (0.5 * FLAG_HEIGHT);
@@ -225,13 +322,41 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
         let is_plain =
             |body: &Body<'_>| body.vehicle().is_none() && !structure::is_deck(world, body);
         for body in world.bodies().filter(is_plain) {
-            self.body(&body, visit);
+            self.dressed_body(&body, visit);
         }
         for joint in world.joints().filter(|joint| !joint.is_broken()) {
             fittings::joint(self.moment, &self.view, &joint, visit);
         }
         deformables::draw(self.moment, &self.view, visit);
         fittings::rays(self.moment, &self.view, visit);
+    }
+
+    fn for_each_terrain(&self, visit: &mut dyn FnMut(&Terrain<'_>)) {
+        for body in self.moment.game.world().bodies() {
+            self.terrain(&body, visit);
+        }
+    }
+
+    fn for_each_veil(&self, visit: &mut dyn FnMut(&Veil)) {
+        let fogged = &mut |mut veil: Veil| {
+            veil.opacity *= self.setting.through_fog(veil.corners[0].length_squared());
+            if veil.opacity > FAINTEST {
+                visit(&veil);
+            }
+        };
+        if let Some(effects) = self.effects {
+            effects.veils(&self.view, &|born| self.moment.age(born), fogged);
+        }
+        let (game, seconds) = (self.moment.game, self.moment.seconds_into(WEATHER_PERIOD));
+        precipitation(
+            game.level().art().weather(),
+            (&self.view, self.anchored_eye),
+            seconds,
+            fogged,
+        );
+        if self.is_debug {
+            debug::lines(game.world(), &self.view, &mut |veil| visit(&veil));
+        }
     }
 
     fn for_each_pool(&self, visit: &mut dyn FnMut(&Pool)) {

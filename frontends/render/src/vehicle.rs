@@ -16,7 +16,8 @@ const SPRING: Colour = hex(0xf0c428);
 
 /// A wheel, its mudguard, its half of the axle and its spring.
 const PARTS_PER_WHEEL: usize = 4;
-const MAX_WHEELS: usize = 8;
+/// More wheels make a second solid, which spares a small chip's stack.
+const WHEELS_PER_SOLID: usize = 4;
 
 /// A sphere about the centre of mass that holds [`Model::JeepBody`], in metres.
 const BODY_RADIUS: f32 = 2.25;
@@ -33,11 +34,16 @@ pub(crate) fn draw(
         return;
     };
     let stretch = size / to_float(JEEP.chassis_size);
-    let mut parts = heapless::Vec::<Part, { 1 + PARTS_PER_WHEEL * MAX_WHEELS }>::new();
+    let mut parts = heapless::Vec::<Part, { 1 + PARTS_PER_WHEEL * WHEELS_PER_SOLID }>::new();
     parts.extend([Part::new(Model::JeepBody, chassis, stretch, colour)]);
 
     let mut radius = BODY_RADIUS * stretch.max_element();
-    for wheel in vehicle.wheels().take(MAX_WHEELS) {
+    let centre = chassis.translation.into();
+    for wheel in vehicle.wheels() {
+        if parts.len() + PARTS_PER_WHEEL > parts.capacity() {
+            visit(&Item::Solid(Solid::new(&parts, centre, radius)));
+            parts.clear();
+        }
         let Some(Look {
             model, scale: size, ..
         }) = Look::of_primitive(wheel.shape())
@@ -52,11 +58,7 @@ pub(crate) fn draw(
         parts.extend([wheel]);
         parts.extend(suspension(chassis, stretch, hub, size));
     }
-    visit(&Item::Solid(Solid::new(
-        &parts,
-        chassis.translation.into(),
-        radius,
-    )));
+    visit(&Item::Solid(Solid::new(&parts, centre, radius)));
 }
 
 /// `hub` is in the chassis's frame, and `wheel` is the wheel's (radius, width, radius).

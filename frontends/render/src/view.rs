@@ -13,6 +13,8 @@ pub struct View {
     pub eye: truestep::Vec3,
     /// Radians across the shorter side of the screen.
     pub field_of_view: f32,
+    /// Metres ahead at which its subject is. Detail is spent there.
+    pub distance: f32,
     forward: Vec3,
 }
 
@@ -25,6 +27,7 @@ impl View {
         Self {
             eye,
             field_of_view: Self::FIELD_OF_VIEW,
+            distance: 10.0,
             forward: direction.normalize_or(Vec3::X),
         }
     }
@@ -32,6 +35,11 @@ impl View {
     /// The unit vector into the screen.
     pub fn forward(&self) -> Vec3 {
         self.forward
+    }
+
+    /// The point of the world that it looks at.
+    pub fn subject(&self) -> truestep::Vec3 {
+        self.eye + to_fixed(self.forward * self.distance)
     }
 
     /// The unit vector to the right of the screen.

@@ -24,7 +24,8 @@ impl Gamepads {
     }
 
     /// What an event of SDL's means to the game, if it concerns a gamepad.
-    pub fn translate(&mut self, event: &SdlEvent) -> Option<Event> {
+    pub fn translate(&mut self, event: &SdlEvent) -> Vec<Event> {
+        let mut command = None;
         match *event {
             SdlEvent::ControllerDeviceAdded { which, .. } => self.plug_in(which),
             SdlEvent::ControllerDeviceRemoved { which, .. } => {
@@ -35,17 +36,15 @@ impl Gamepads {
                     self.let_drive(which);
                 }
             }
-            SdlEvent::ControllerButtonDown { which, button, .. } => match button {
-                Button::Start => return Some(Event::Command(Command::Pause)),
-                Button::Back => return Some(Event::Command(Command::Restart)),
-                Button::RightShoulder => return Some(Event::Command(Command::Camera)),
-                Button::Y => return Some(Event::Command(Command::Help)),
-                _ => self.let_drive(which),
-            },
+            SdlEvent::ControllerButtonDown { which, button, .. } => {
+                self.let_drive(which);
+                command = command_of(button).map(Event::Command);
+            }
             SdlEvent::ControllerButtonUp { .. } => {}
-            _ => return None,
+            _ => return Vec::new(),
         }
-        Some(Event::Gamepad(self.open.first().map(read)))
+        let state = Event::Gamepad(self.open.first().map(read));
+        [state].into_iter().chain(command).collect()
     }
 
     fn plug_in(&mut self, device: u32) {
@@ -69,6 +68,22 @@ impl Gamepads {
     }
 }
 
+fn command_of(button: Button) -> Option<Command> {
+    Some(match button {
+        Button::Start => Command::Pause,
+        Button::Back => Command::Restart,
+        Button::RightShoulder => Command::Camera,
+        Button::LeftShoulder => Command::Step,
+        Button::Y => Command::Help,
+        Button::A => Command::Accept,
+        Button::DPadUp => Command::Move([0, -1]),
+        Button::DPadDown => Command::Move([0, 1]),
+        Button::DPadLeft => Command::Move([-1, 0]),
+        Button::DPadRight => Command::Move([1, 0]),
+        _ => return None,
+    })
+}
+
 fn read(pad: &GameController) -> Gamepad {
     let axis = |axis| (f32::from(pad.axis(axis)) / f32::from(i16::MAX)).max(-1.0);
     let button = |button| f32::from(pad.button(button));
@@ -78,11 +93,12 @@ fn read(pad: &GameController) -> Gamepad {
         forward: axis(Axis::TriggerRight).max(button(Button::A)),
         back: axis(Axis::TriggerLeft).max(button(Button::X)),
         brake: pad.button(Button::B),
+        look: [Axis::RightX, Axis::RightY].map(axis),
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     #![allow(unsafe_code, reason = "the sdl2 crate does not wrap virtual joysticks")]
 
     use sdl2::sys;
@@ -90,10 +106,10 @@ mod tests {
     use super::*;
 
     /// A gamepad inside SDL, whose axes and buttons have SDL's standard numbers.
-    struct VirtualPad(*mut sys::SDL_Joystick);
+    pub struct VirtualPad(*mut sys::SDL_Joystick);
 
     impl VirtualPad {
-        fn plug_in() -> Self {
+        pub fn plug_in() -> Self {
             let kind = sys::SDL_JoystickType::SDL_JOYSTICK_TYPE_GAMECONTROLLER;
             // SAFETY: the joystick subsystem is running, and a failure gives a null pointer.
             let pad = Self(unsafe {
@@ -106,20 +122,20 @@ mod tests {
             pad
         }
 
-        fn set_axis(&self, axis: Axis, value: i16) {
+        pub fn set_axis(&self, axis: Axis, value: i16) {
             // SAFETY: the joystick is open.
             let status = unsafe { sys::SDL_JoystickSetVirtualAxis(self.0, axis as i32, value) };
             assert_eq!(status, 0);
         }
 
-        fn set_button(&self, button: Button, is_down: bool) {
+        pub fn set_button(&self, button: Button, is_down: bool) {
             // SAFETY: the joystick is open.
             let status =
                 unsafe { sys::SDL_JoystickSetVirtualButton(self.0, button as i32, is_down.into()) };
             assert_eq!(status, 0);
         }
 
-        fn unplug(self) {
+        pub fn unplug(self) {
             // SAFETY: the joystick is open until the last call, and `self` is not used again.
             unsafe {
                 let is_this = |&device: &i32| {
@@ -143,7 +159,7 @@ mod tests {
         pump.poll_iter().for_each(drop);
         let mut latest = || {
             pump.poll_iter()
-                .filter_map(|event| gamepads.translate(&event))
+                .flat_map(|event| gamepads.translate(&event))
                 .last()
         };
         let state = |steer, forward, back, brake| {
@@ -152,6 +168,7 @@ mod tests {
                 forward,
                 back,
                 brake,
+                look: [0.0; 2],
             })))
         };
 

@@ -1,111 +1,129 @@
-//! An SDL2 window that shows the software rasterizer's frames.
+//! The events of an SDL2 window, as the play loop knows them.
 
-use std::fmt::Display;
+use std::sync::mpsc::Receiver;
 
-use sdl2::EventPump;
 use sdl2::event::{Event as SdlEvent, WindowEvent};
 use sdl2::keyboard::Scancode;
-use sdl2::pixels::PixelFormatEnum;
-use sdl2::render::{Texture, TextureCreator, WindowCanvas};
-use sdl2::video::WindowContext;
-use truestep_play::{Command, DEFAULT_SIZE, Event, Frame, Key, Window, WindowError};
+use sdl2::mouse::MouseButton;
+use sdl2::{EventPump, Sdl};
+use truestep_play::{Command, Event, Key, Picture, Pointer, Window, WindowError};
 
 use crate::gamepads::Gamepads;
+use crate::screen::{Choice, Screen, Showing, cannot_open, start_video};
 
 /// SDL falls back to these when there is no display. Nobody could see the game or quit it.
 const UNSEEN_DRIVERS: [&str; 3] = ["offscreen", "dummy", "evdev"];
 
-/// Opens a window, and lends it to `play`.
-pub fn open<T>(title: &str, play: impl FnOnce(&mut dyn Window) -> T) -> Result<T, WindowError> {
-    let sdl = sdl2::init().map_err(cannot_open)?;
-    let video = sdl.video().map_err(cannot_open)?;
-    if UNSEEN_DRIVERS.contains(&video.current_video_driver()) {
-        return Err(cannot_open(
-            "there is no display; `truestep run` needs none",
-        ));
-    }
-    // Otherwise an input method may take held keys for accents.
-    video.text_input().stop();
-    let [width, height] = DEFAULT_SIZE;
-    let window = video
-        .window(title, width, height)
-        .resizable()
-        .build()
-        .map_err(cannot_open)?;
-    let canvas = window
-        .into_canvas()
-        .present_vsync()
-        .build()
-        .map_err(cannot_open)?;
-    let gamepads = sdl
-        .game_controller()
-        .inspect_err(|error| eprintln!("note: gamepads cannot be used: {error}"));
-    let textures = canvas.texture_creator();
-    Ok(play(&mut SdlWindow {
-        canvas,
-        textures: &textures,
-        texture: None,
-        pump: sdl.event_pump().map_err(cannot_open)?,
-        gamepads: gamepads.ok().map(Gamepads::new),
-    }))
-}
-
-fn cannot_open(cause: impl Display) -> WindowError {
-    WindowError(format!("no window can be opened: {cause}"))
-}
-
-fn cannot_draw(cause: impl Display) -> WindowError {
-    WindowError(format!("the window cannot be drawn to: {cause}"))
-}
-
-struct SdlWindow<'a> {
-    canvas: WindowCanvas,
-    textures: &'a TextureCreator<WindowContext>,
-    /// Of the last frame's size.
-    texture: Option<Texture<'a>>,
+pub struct SdlWindow {
+    pub screen: Screen,
     pump: EventPump,
     gamepads: Option<Gamepads>,
+    tilt: Option<Receiver<[f32; 3]>>,
 }
 
-impl Window for SdlWindow<'_> {
+impl SdlWindow {
+    pub fn open(
+        sdl: &Sdl,
+        title: &str,
+        (choice, showing): (Choice, Showing),
+        tilt: Option<Receiver<[f32; 3]>>,
+    ) -> Result<Self, WindowError> {
+        // Or each touch would come a second time, as the mouse.
+        sdl2::hint::set("SDL_TOUCH_MOUSE_EVENTS", "0");
+        let video = start_video(sdl)?;
+        if UNSEEN_DRIVERS.contains(&video.current_video_driver()) {
+            return Err(cannot_open(
+                "there is no display; `truestep run` needs none",
+            ));
+        }
+        // Otherwise an input method may take held keys for accents.
+        video.text_input().stop();
+        let gamepads = sdl
+            .game_controller()
+            .inspect_err(|error| eprintln!("note: gamepads cannot be used: {error}"));
+        Ok(Self {
+            screen: Screen::open(&video, title, choice, showing)?,
+            pump: sdl.event_pump().map_err(cannot_open)?,
+            gamepads: gamepads.ok().map(Gamepads::new),
+            tilt,
+        })
+    }
+}
+
+impl Window for SdlWindow {
     fn events(&mut self) -> Vec<Event> {
-        let translate = |event: SdlEvent| match event {
-            SdlEvent::Quit { .. } => Some(Event::Command(Command::Quit)),
-            SdlEvent::KeyDown { scancode, .. } => key(scancode?).map(Event::Pressed),
-            SdlEvent::KeyUp { scancode, .. } => key(scancode?).map(Event::Released),
-            SdlEvent::Window {
-                win_event: WindowEvent::FocusLost,
-                ..
-            } => Some(Event::FocusLost),
-            _ => self.gamepads.as_mut()?.translate(&event),
+        let (width, height) = self.screen.window().size();
+        let place = |x: i32, y: i32| {
+            [
+                x as f32 / width.max(1) as f32,
+                y as f32 / height.max(1) as f32,
+            ]
         };
-        self.pump.poll_iter().filter_map(translate).collect()
+        let pointer = |button| {
+            if button == MouseButton::Left {
+                Pointer::Mouse
+            } else {
+                Pointer::SecondButton
+            }
+        };
+        let mut events = Vec::new();
+        for event in self.pump.poll_iter() {
+            match event {
+                SdlEvent::Quit { .. } => events.push(Event::Command(Command::Quit)),
+                SdlEvent::KeyDown { scancode, .. } => {
+                    events.extend(scancode.and_then(key).map(Event::Pressed))
+                }
+                SdlEvent::KeyUp { scancode, .. } => {
+                    events.extend(scancode.and_then(key).map(Event::Released))
+                }
+                SdlEvent::Window {
+                    win_event: WindowEvent::FocusLost,
+                    ..
+                } => events.push(Event::FocusLost),
+                SdlEvent::MouseButtonDown {
+                    mouse_btn, x, y, ..
+                } => events.push(Event::PointerDown(pointer(mouse_btn), place(x, y))),
+                SdlEvent::MouseButtonUp { mouse_btn, .. } => {
+                    events.push(Event::PointerUp(pointer(mouse_btn)))
+                }
+                SdlEvent::MouseMotion { x, y, .. } => {
+                    events.extend(
+                        [Pointer::Mouse, Pointer::SecondButton]
+                            .map(|pointer| Event::PointerMoved(pointer, place(x, y))),
+                    );
+                }
+                SdlEvent::MouseWheel { y, .. } => events.push(Event::Wheel(y as f32)),
+                SdlEvent::FingerDown {
+                    finger_id, x, y, ..
+                } => events.push(Event::PointerDown(Pointer::Finger(finger_id), [x, y])),
+                SdlEvent::FingerMotion {
+                    finger_id, x, y, ..
+                } => events.push(Event::PointerMoved(Pointer::Finger(finger_id), [x, y])),
+                SdlEvent::FingerUp { finger_id, .. } => {
+                    events.push(Event::PointerUp(Pointer::Finger(finger_id)))
+                }
+                _ => events.extend(
+                    self.gamepads
+                        .iter_mut()
+                        .flat_map(|gamepads| gamepads.translate(&event)),
+                ),
+            }
+        }
+        events.extend(
+            self.tilt
+                .as_ref()
+                .and_then(|tilt| tilt.try_iter().last())
+                .map(Event::Tilt),
+        );
+        events
     }
 
     fn size(&self) -> [u32; 2] {
-        self.canvas.window().size().into()
+        self.screen.window().drawable_size().into()
     }
 
-    fn show(&mut self, frame: &Frame) -> Result<(), WindowError> {
-        let (width, height) = (frame.width(), frame.height());
-        let fits =
-            |texture: &Texture| (texture.query().width, texture.query().height) == (width, height);
-        let texture = self.texture.take().filter(fits).map_or_else(
-            // SDL's name for 0x00RRGGBB in a native 32-bit word.
-            || {
-                self.textures
-                    .create_texture_streaming(PixelFormatEnum::RGB888, width, height)
-            },
-            Ok,
-        );
-        let texture = self.texture.insert(texture.map_err(cannot_draw)?);
-        let pitch = width as usize * size_of::<u32>();
-        texture
-            .update(None, bytemuck::cast_slice(frame.pixels()), pitch)
-            .map_err(cannot_draw)?;
-        self.canvas.copy(texture, None, None).map_err(cannot_draw)?;
-        self.canvas.present();
-        Ok(())
+    fn show(&mut self, picture: Picture<'_>) -> Result<(), WindowError> {
+        self.screen.show(picture)
     }
 }
 
@@ -123,6 +141,10 @@ fn key(scancode: Scancode) -> Option<Key> {
         Scancode::Space => Key::Space,
         Scancode::C => Key::C,
         Scancode::H => Key::H,
+        Scancode::M => Key::M,
+        Scancode::N => Key::N,
+        Scancode::X => Key::X,
+        Scancode::Return | Scancode::KpEnter => Key::Enter,
         Scancode::P => Key::P,
         Scancode::R => Key::R,
         Scancode::Escape => Key::Escape,

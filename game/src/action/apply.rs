@@ -1,6 +1,6 @@
 //! Doing an action.
 
-use truestep::{BodyId, Error, JointError, JointId, Pose, Quat, Real, Vec3};
+use truestep::{Blast, BodyId, Error, JointError, JointId, Pose, Quat, Real, Vec3};
 
 use super::{Action, BodyChange, JointChange, Phase, Schedule};
 use crate::game::{Game, Item, Refusal};
@@ -36,11 +36,32 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         }
     }
 
+    /// The blasts that the level set off in the last step, in the world's coordinates.
+    pub fn blasts(&self) -> impl Iterator<Item = Blast> {
+        let done = self
+            .steps()
+            .checked_sub(1)
+            .map(|steps| self.actions_after(steps));
+        done.into_iter()
+            .flatten()
+            .filter_map(|action| match action {
+                Action::Blast(mut blast) => {
+                    blast.centre += self.site.offset;
+                    Some(blast)
+                }
+                _ => None,
+            })
+    }
+
     /// The actions that are due before the next step.
     pub(crate) fn due_actions(&self) -> impl Iterator<Item = Action> {
+        self.actions_after(self.steps())
+    }
+
+    fn actions_after(&self, steps: u64) -> impl Iterator<Item = Action> {
         let (timeline, mut place) = (self.level().timeline(), Place::START);
         let records = core::iter::from_fn(move || timeline.next_bytes(&mut place));
-        records.filter_map(|record| Some(due(record, self.steps())?.0))
+        records.filter_map(move |record| Some(due(record, steps)?.0))
     }
 
     #[inline(never)]

@@ -165,6 +165,11 @@ impl<'a> RenderMesh<'a> {
             })
     }
 
+    /// Where it lies in memory, which tells it from the other meshes of its level.
+    pub fn address(&self) -> usize {
+        self.records.as_ptr().addr()
+    }
+
     /// The room that it takes in a level, without its textures.
     pub fn bytes(&self) -> usize {
         self.records.len() + self.data.len()

@@ -7,6 +7,7 @@ mod mesh;
 mod relief;
 mod soft_skin;
 mod texture;
+mod trim;
 
 use truestep::Real;
 
@@ -14,6 +15,7 @@ pub use mesh::{Cluster, ClusterDef, MeshVertex, RenderMesh, RenderMeshDef, Skin}
 pub use relief::Relief;
 pub use soft_skin::{SkinVertex, SoftSkin};
 pub use texture::{Texture, Wrap};
+pub use trim::{Ground, Prop, Trim, Weather};
 
 use crate::level::{Level, Part};
 use crate::wire::{Sink, Wire, blob, read_whole, wire_struct, write_all, write_blobs};
@@ -34,13 +36,15 @@ pub struct Finish {
     pub colour: Option<[u8; 3]>,
     /// From 0 for matt to 255 for a mirror.
     pub shine: u8,
+    /// How it mirrors and keeps tracks.
+    pub ground: Ground,
 }
 
 wire_struct!(Outfit {
     mesh: u32,
     scale: Real
 });
-wire_struct!(Finish { colour: Option<[u8; 3]>, shine: u8 });
+wire_struct!(Finish { colour: Option<[u8; 3]>, shine: u8, ground: Ground });
 
 /// A level's art, ready to be written. The default is none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,6 +64,12 @@ pub struct ArtDef<'a> {
     pub relief: Option<Relief<'a>>,
     /// One for each deformable thing. May stop short.
     pub skins: &'a [SoftSkin<'a>],
+    /// One for each slot. May stop short.
+    pub trims: &'a [Trim],
+    /// The texture whose red is the terrain's shine, from edge to edge.
+    pub shine_map: Option<u32>,
+    /// Fog, rain and snow.
+    pub weather: Weather,
 }
 
 impl ArtDef<'_> {
@@ -73,6 +83,9 @@ impl ArtDef<'_> {
             Part::Photo => self.photo.iter().for_each(|index| index.write(sink)),
             Part::Relief => self.relief.iter().for_each(|relief| relief.write(sink)),
             Part::Skins => write_blobs(self.skins, SoftSkin::write, sink),
+            Part::Trims => write_all(self.trims, sink),
+            Part::ShineMap => self.shine_map.iter().for_each(|index| index.write(sink)),
+            Part::Weather if self.weather != Weather::default() => self.weather.write(sink),
             _ => {}
         }
     }
@@ -105,9 +118,29 @@ impl<'a> Art<'a> {
         finishes.get(number.into()).unwrap_or_default()
     }
 
+    /// Those of all numbers, as far as any differs from the default.
+    pub fn finishes(&self) -> impl Iterator<Item = Finish> + use<'a> {
+        self.0.table(Part::Finishes).iter()
+    }
+
     /// The picture that covers the terrain from edge to edge. Its first row is toward -z.
     pub fn photo(&self) -> Option<Texture<'a>> {
         self.texture(read_whole(self.0.payload(Part::Photo))?)
+    }
+
+    /// The picture whose red is the terrain's shine, laid like the [photo](Self::photo).
+    pub fn shine_map(&self) -> Option<Texture<'a>> {
+        self.texture(read_whole(self.0.payload(Part::ShineMap))?)
+    }
+
+    /// The stock model of the body in `slot`, and how it looks as ground.
+    pub fn trim(&self, slot: usize) -> Trim {
+        self.0.table(Part::Trims).get(slot).unwrap_or_default()
+    }
+
+    /// Its fog, rain and snow.
+    pub fn weather(&self) -> Weather {
+        read_whole(self.0.payload(Part::Weather)).unwrap_or_default()
     }
 
     /// What the soft body that is [`Game::deformable`](crate::Game::deformable) `index` is drawn as, if not as its cells.

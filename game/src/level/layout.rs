@@ -59,11 +59,14 @@ parts! {
     Photo = b"foto",
     Relief = b"rlef",
     Skins = b"skin",
+    Trims = b"trim",
+    ShineMap = b"shin",
+    Weather = b"wthr",
 }
 
 impl Part {
     /// Those that [`Art`](crate::art::Art) reads.
-    pub(crate) const ART: [Self; 7] = [
+    pub(crate) const ART: [Self; 10] = [
         Self::Textures,
         Self::Meshes,
         Self::Outfits,
@@ -71,6 +74,9 @@ impl Part {
         Self::Photo,
         Self::Relief,
         Self::Skins,
+        Self::Trims,
+        Self::ShineMap,
+        Self::Weather,
     ];
 }
 

@@ -128,7 +128,11 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
     );
     let (outfits, finishes) = (
         [None, Some(Outfit { mesh: 0, scale })],
-        [Finish { colour, shine: 7 }],
+        [Finish {
+            colour,
+            shine: 7,
+            ..Finish::default()
+        }],
     );
     let art = &mut level.art;
     (art.textures, art.meshes, art.outfits) = (&textures, &meshes, &outfits);

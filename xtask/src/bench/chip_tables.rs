@@ -14,7 +14,10 @@ pub fn print(rows: &[Row]) {
     let header = [
         "chip", "scene", "steps", "mean", "goal", "worst", "goal", "hash",
     ];
-    println!("\nInstructions a step:\n\n{}", markdown(header, &speeds));
+    println!(
+        "\nInstructions a step, or a frame of `lcd`:\n\n{}",
+        markdown(header, &speeds)
+    );
     let sizes: Vec<_> = rows.iter().map(size_cells).collect();
     let header = [
         "chip", "scene", "flash", "goal", "world", "stack", "statics", "RAM", "goal",
@@ -32,6 +35,7 @@ fn mean_goal(row: &Row) -> Option<u64> {
         (Core::M4, Scene::Jeep) => Some(150_000),
         (Core::M4, Scene::Flag) => Some(200_000),
         (Core::M4, Scene::Slab) => Some(60_000),
+        (Core::M4, Scene::Lcd) => Some(3_000_000),
         (Core::M0, Scene::MiniPyramid) => Some(1_400_000),
         (Core::M0, Scene::MiniPit) => Some(1_000_000),
         (Core::M0, Scene::Jeep) => Some(700_000),
@@ -51,7 +55,7 @@ fn worst_goal(row: &Row) -> Option<u64> {
 fn memory_goals(scene: Scene) -> [Option<u64>; 2] {
     match scene {
         Scene::MiniPyramid => [Some(96), Some(24)],
-        Scene::Jeep => [None, Some(32)],
+        Scene::Jeep | Scene::Lcd => [None, Some(32)],
         _ => [None, None],
     }
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
-use super::{desktop, folder};
+use super::{desktop, drawing, folder};
 use crate::firmware::{self, field};
 use crate::shell::Run;
 use crate::target::{CORTEX_M0, CORTEX_M4, Chip, MICROBIT, RISCV32};
@@ -19,6 +19,7 @@ pub enum Scene {
     Tiny,
     Flag,
     Slab,
+    Lcd,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -38,13 +39,14 @@ impl Scene {
             Self::Tiny => "tiny",
             Self::Flag => "flag",
             Self::Slab => "slab",
+            Self::Lcd => "lcd",
         }
     }
 
     fn runs_on(self, core: Core) -> bool {
         match self {
             Self::Tiny => core == Core::Microbit,
-            Self::Flag | Self::Slab => core == Core::M4,
+            Self::Flag | Self::Slab | Self::Lcd => core == Core::M4,
             _ => core != Core::Microbit,
         }
     }
@@ -53,6 +55,7 @@ impl Scene {
     fn feature(self) -> Option<&'static str> {
         match self {
             Self::Jeep => Some("jeep"),
+            Self::Lcd => Some("lcd"),
             Self::Flag | Self::Slab => Some("deformables"),
             _ => None,
         }
@@ -109,7 +112,7 @@ pub fn measure(
     }
     ensure!(
         !rows.is_empty(),
-        "there is no such row: the micro:bit runs `tiny` alone, and only the Cortex-M4 runs `flag` and `slab`"
+        "there is no such row: the micro:bit runs `tiny` alone, and only the Cortex-M4 runs `flag`, `slab` and `lcd`"
     );
     Ok(rows)
 }
@@ -122,8 +125,10 @@ fn measure_row(scene: Scene, core: Core, is_short: bool) -> Result<Row> {
     let image = build(scene, core, &[])?;
     let mut log = boot(core, &image)?;
     let summary = log.pop().context("the image logged nothing")?;
-    // These two are levels, and `cargo xtask cross` compares those.
-    if !matches!(scene, Scene::Jeep | Scene::Slab) {
+    if scene == Scene::Lcd {
+        drawing::compare_lcd(&mut log, is_short)?;
+    } else if !matches!(scene, Scene::Jeep | Scene::Slab) {
+        // Those two are levels, and `cargo xtask cross` compares those.
         same_state(
             &summary,
             &on_host(scene, field(&summary, "steps")?, is_short)?,

@@ -5,6 +5,7 @@ mod chart;
 mod chip_tables;
 mod chips;
 mod desktop;
+mod drawing;
 mod import;
 mod neon;
 mod profile;
@@ -53,6 +54,8 @@ enum Part {
     },
     /// Time the importer and the baker
     Import,
+    /// Time the software rasterizer, and count its instructions with Valgrind
+    Draw,
     /// Count instructions on emulated aarch64, with NEON and without
     Neon {
         /// How many steps each scene runs
@@ -98,6 +101,7 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Part::Desktop { rounds }) => desktop::run(rounds, false),
         Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds, false),
         Some(Part::Import) => import::run(false),
+        Some(Part::Draw) => drawing::run(),
         Some(Part::Neon { steps }) => neon::run(steps),
         Some(Part::Chips { scene, chip }) => print_chips(scene, chip),
         Some(Part::Check { record, short }) => budgets::run(record, short),
@@ -113,6 +117,7 @@ pub fn run(options: &Options) -> Result<()> {
             desktop::run(desktop::ROUNDS, false)?;
             scale::run(scale::STEPS, scale::ROUNDS, false)?;
             import::run(false)?;
+            drawing::run()?;
             neon::run(neon::STEPS)?;
             print_chips(None, None)
         }

@@ -14,9 +14,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::verdict::{Check, Trial, read_check, report};
 use crate::firmware::{self, Log};
-use crate::programs;
 use crate::shell::{Run, all_of, capture};
-use crate::target::{AARCH64, CHIPS, CORTEX_M0, Chip, LINUXES, Linux, rustc_fact};
+use crate::target::{AARCH64, CHIPS, CORTEX_M0, Chip, LINUXES, Linux, WASM32, rustc_fact};
+use crate::{programs, web};
 
 /// What the firmware says of a replay that names a level which the image lacks.
 const NOT_BUILT_IN: &str = "its level is not built in";
@@ -31,7 +31,7 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     let program = programs::command_line(is_short)?;
     let on_host = |lanes| verify(Command::new(&program), lanes, recording);
     let reference = on_host("scalar")?;
-    // A file that does not even open is not worth five cross builds.
+    // A file that does not even open is not worth six cross builds.
     if let Some(unopened) = reference.iter().find(|check| check.hash.is_none()) {
         bail!("{}", unopened.error.as_deref().unwrap_or(&unopened.replay));
     }
@@ -52,6 +52,13 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
             on_chip(chip, recording, &program),
         ));
     }
+    for lanes in ["scalar", "simd128"] {
+        trials.push(Trial::new(
+            WASM32,
+            lanes,
+            in_node(lanes, recording, is_short),
+        ));
+    }
     // Before the report, so that the table is the last thing on the screen.
     let others = match recording {
         None => all_of([
@@ -61,7 +68,7 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
             if is_short {
                 Ok(())
             } else {
-                fitting::check_rigid(&program, &CORTEX_M0)
+                fitting::check_rigid(&program, &CORTEX_M0).and(firmware::build_pico())
             },
         ]),
         Some(_) => Ok(()),
@@ -88,7 +95,21 @@ fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Resul
     if lanes == "scalar" {
         truestep.args(["--lanes", "scalar"]);
     }
-    let output = capture(&mut truestep)?;
+    checks_of(truestep)
+}
+
+/// Runs the web page's own module.
+fn in_node(lanes: &str, recording: Option<&Path>, is_short: bool) -> Result<Vec<Check>> {
+    let mut node = Command::new("node");
+    node.arg(web::folder().join("scripts/verify.js"))
+        .arg(web::module(is_short)?)
+        .arg(lanes)
+        .args(recording);
+    checks_of(node)
+}
+
+fn checks_of(mut verifier: Command) -> Result<Vec<Check>> {
+    let output = capture(&mut verifier)?;
     let checks: Vec<Check> = serde_json::from_slice(&output.stdout).unwrap_or_default();
     let explained = output.status.success() || checks.iter().any(|check| check.error.is_some());
     let stderr = String::from_utf8_lossy(&output.stderr);

@@ -129,7 +129,8 @@ impl Screen {
             .len()
             .checked_sub(4 * WIDTH * HEIGHT)
             .context("Xvfb's frame buffer is short")?;
-        Ok(Picture(
+        Ok(Picture::new(
+            WIDTH,
             file[start..]
                 .chunks_exact(4)
                 .map(|bgr| [bgr[2], bgr[1], bgr[0]])
@@ -140,9 +141,16 @@ impl Screen {
 
 /// Red, green and blue, row by row.
 #[derive(Default)]
-pub struct Picture(Vec<[u8; 3]>);
+pub struct Picture {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
 
 impl Picture {
+    pub fn new(width: usize, pixels: Vec<[u8; 3]>) -> Self {
+        Self { width, pixels }
+    }
+
     /// The pixels of a rectangle that pass a test.
     pub fn count(
         &self,
@@ -150,24 +158,29 @@ impl Picture {
         rows: Range<usize>,
         test: impl Fn([i32; 3]) -> bool,
     ) -> usize {
-        let pixels = rows.flat_map(|row| &self.0[row * WIDTH..][columns.clone()]);
+        let pixels = rows.flat_map(|row| &self.pixels[row * self.width..][columns.clone()]);
         pixels.filter(|pixel| test(pixel.map(i32::from))).count()
     }
 
     /// The share of pixels that differ from those of another picture.
     pub fn share_unlike(&self, other: &Self) -> f64 {
-        self.0.iter().zip(&other.0).filter(|(a, b)| a != b).count() as f64 / self.0.len() as f64
+        self.pixels
+            .iter()
+            .zip(&other.pixels)
+            .filter(|(a, b)| a != b)
+            .count() as f64
+            / self.pixels.len() as f64
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut encoder = png::Encoder::new(
             BufWriter::new(File::create(path)?),
-            WIDTH as u32,
-            HEIGHT as u32,
+            self.width as u32,
+            (self.pixels.len() / self.width.max(1)) as u32,
         );
         encoder.set_color(png::ColorType::Rgb);
         Ok(encoder
             .write_header()?
-            .write_image_data(self.0.as_flattened())?)
+            .write_image_data(self.pixels.as_flattened())?)
     }
 }

@@ -9,17 +9,19 @@ use super::paint::{Ink, Lettering};
 use super::{Bearing, Hud, Time};
 use crate::raster::Band;
 
-const PANEL: Ink = Ink(0x0e1620, 0.58);
-const TEXT: Ink = Ink(0xffffff, 1.0);
+pub(super) const PANEL: Ink = Ink(0x0e1620, 0.58);
+pub(super) const TEXT: Ink = Ink(0xffffff, 1.0);
 const FAINT: Ink = Ink(0xffffff, 0.75);
 const TRACK: Ink = Ink(0xffffff, 0.2);
-const ACCENT: Ink = Ink(0xffc03a, 1.0);
+pub(super) const ACCENT: Ink = Ink(0xffc03a, 1.0);
 
 const MARGIN: f32 = 16.0;
 const CORNER: f32 = 10.0;
 
 /// The smallest screen on which the HUD has its full size.
 const FULL_SIZE: Vec2 = vec2(800.0, 540.0);
+/// And its width, if it is held upright.
+const NARROWEST: f32 = 620.0;
 
 /// Below this share of it the panels would hide the game, and plain lines replace them.
 const COMPACT_BELOW: f32 = 0.6;
@@ -50,20 +52,38 @@ struct Layout<'a, 'b> {
 impl Hud<'_> {
     pub(crate) fn paint(&self, band: &mut Band<'_>) {
         let screen = vec2(band.screen.width as f32, band.screen.height as f32);
-        let unit = (screen / FULL_SIZE).min_element();
+        let unit = Self::unit(screen);
+        if self.shade > 0.0 {
+            band.wash(Ink(PANEL.0, self.shade.min(1.0)));
+        }
         let mut layout = Layout { band, screen, unit };
         if unit < COMPACT_BELOW {
-            return layout.compact(self);
+            layout.compact(self);
+        } else {
+            layout.full(self);
         }
-        layout.clock(self);
-        layout.keys(self.keys);
-        layout.banner(self.banner, self.hint);
-        if let Some(flag) = self.flag {
-            layout.compass(flag);
+        self.buttons.iter().for_each(|button| button.paint(band));
+    }
+
+    /// The pixels in one of a HUD at full size, on a screen of this many.
+    pub fn unit(screen: Vec2) -> f32 {
+        let turned = vec2(screen.max_element(), screen.min_element());
+        (turned / FULL_SIZE).min_element().min(screen.x / NARROWEST)
+    }
+
+    /// The clock, the speed and the distance to the flag, for a small screen.
+    pub(crate) fn status(&self) -> heapless::String<48> {
+        let mut status = heapless::String::new();
+        if let Some(steps) = self.steps {
+            let _ = write!(status, "{}", Time(steps));
         }
         if let Some(speed) = self.speed {
-            layout.dial(speed);
+            let _ = write!(status, " {} km/h", whole(speed * KM_H_PER_M_S));
         }
+        if let Some(flag) = self.flag {
+            let _ = write!(status, " {} m", whole(flag.distance));
+        }
+        status
     }
 
     fn rates_text(&self) -> Option<heapless::String<48>> {
@@ -75,6 +95,25 @@ impl Hud<'_> {
 }
 
 impl Layout<'_, '_> {
+    fn full(&mut self, hud: &Hud) {
+        if let Some(steps) = hud.steps {
+            self.clock(hud, steps);
+        }
+        if let Some(rates) = hud.rates_text() {
+            let small = self.small();
+            let corner = self.panel(Vec2::X, small.size(&rates));
+            self.band.text(&rates, corner, small, TEXT);
+        }
+        self.keys(hud.keys);
+        self.banner(hud.banner, hud.hint);
+        if let Some(flag) = hud.flag {
+            self.compass(flag);
+        }
+        if let Some(speed) = hud.speed {
+            self.dial(speed, hud.has_pedals);
+        }
+    }
+
     /// Small letters stay crisp only at whole multiples.
     fn small(&self) -> Lettering {
         Lettering {
@@ -100,9 +139,9 @@ impl Layout<'_, '_> {
         centre - size / 2.0
     }
 
-    fn clock(&mut self, hud: &Hud) {
+    fn clock(&mut self, hud: &Hud, steps: u64) {
         let (large, small) = (self.large(1.5), self.small());
-        let time = format(format_args!("{}", Time(hud.steps)));
+        let time = format(format_args!("{}", Time(steps)));
         let limit = hud
             .time_limit
             .map(|limit| format(format_args!(" of {}", Time(limit))));
@@ -111,11 +150,6 @@ impl Layout<'_, '_> {
         self.band.text(&time, corner, large, TEXT);
         let beside = corner + vec2(size.x, 0.8 * (size.y - small.size("").y));
         self.band.text(&limit, beside, small, FAINT);
-
-        if let Some(rates) = hud.rates_text() {
-            let corner = self.panel(Vec2::X, small.size(&rates));
-            self.band.text(&rates, corner, small, TEXT);
-        }
     }
 
     fn compass(&mut self, flag: Bearing) {
@@ -133,10 +167,15 @@ impl Layout<'_, '_> {
             .text(&distance, corner + Vec2::X * indent, lettering, TEXT);
     }
 
-    fn dial(&mut self, speed: f32) {
+    fn dial(&mut self, speed: f32, has_pedals: bool) {
         let (unit, km_h) = (self.unit, speed * KM_H_PER_M_S);
         let radius = 58.0 * unit;
-        let centre = self.screen - (radius + MARGIN * unit);
+        let inset = radius + MARGIN * unit;
+        let mut centre = self.screen - inset;
+        if has_pedals {
+            // They take both corners, and the jeep is in the middle: so beside the left one.
+            centre.x = inset + 134.0 * unit;
+        }
         self.band
             .panel(centre, Vec2::splat(2.0 * radius), radius, PANEL);
         let needle = DIAL_SWEEP * (2.0 * (km_h.abs() / FULL_DIAL_KM_H).min(1.0) - 1.0);
@@ -207,18 +246,14 @@ impl Layout<'_, '_> {
             font: &FONT_5X8,
             scale: 1.0,
         };
-        let mut status = format(format_args!("{}", Time(hud.steps)));
-        if let Some(speed) = hud.speed {
-            let _ = write!(status, " {} km/h", whole(speed * KM_H_PER_M_S));
-        }
+        let status = hud.status();
         if let Some(flag) = hud.flag {
-            let _ = write!(status, " {} m", whole(flag.distance));
             self.band
                 .arrow(vec2(self.screen.x - 9.0, 9.0), 8.0, flag.angle, ACCENT);
         }
         let rates = hud.rates_text();
         let lines = [
-            Some(status.as_str()),
+            Some(status.as_str()).filter(|status| !status.is_empty()),
             rates.as_deref(),
             hud.banner,
             hud.hint,

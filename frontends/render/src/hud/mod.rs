@@ -1,10 +1,14 @@
 //! What is written over the picture.
 
+mod buttons;
 mod layout;
 mod paint;
 
 use truestep_game::{Outcome, STEPS_PER_SECOND};
 
+pub use buttons::Button;
+
+use crate::raster::Band;
 use crate::view::{float, to_float};
 use crate::{Block, Moment, View};
 
@@ -15,7 +19,7 @@ pub struct Hud<'a> {
     /// The player's speed in m/s; negative in reverse.
     pub speed: Option<f32>,
     /// Sixtieths of a second on the clock, which stops when the game is won or lost.
-    pub steps: u64,
+    pub steps: Option<u64>,
     /// The reading of that clock at which time runs out.
     pub time_limit: Option<u64>,
     /// The way to the flag.
@@ -28,6 +32,12 @@ pub struct Hud<'a> {
     pub hint: Option<&'a str>,
     /// Keys, each with what it does.
     pub keys: &'a [(&'a str, &'a str)],
+    /// Drawn over all the rest.
+    pub buttons: &'a [Button<'a>],
+    /// Whether buttons take the bottom corners, so that the dial moves to the middle.
+    pub has_pedals: bool,
+    /// How far the picture is darkened behind a menu, from 0 to 1.
+    pub shade: f32,
 }
 
 /// The way to a place.
@@ -63,7 +73,7 @@ impl Hud<'_> {
         let clock = |steps: u64| steps * u64::from(STEPS_PER_SECOND) / u64::from(game.rate());
         Self {
             speed: player.map(|player| float(player.speed())),
-            steps: clock(game.finished_at().unwrap_or(game.steps())),
+            steps: Some(clock(game.finished_at().unwrap_or(game.steps()))),
             time_limit: game.level().time_limit().map(|steps| clock(steps.into())),
             flag,
             banner: match game.outcome() {
@@ -73,6 +83,15 @@ impl Hud<'_> {
             },
             ..Self::default()
         }
+    }
+
+    /// Paints it alone, for another renderer to lay over its picture: `0xAARRGGBB`, with the colours multiplied by alpha.
+    pub fn paint_alone(&self, [width, height]: [u32; 2], pixels: &mut [u32]) {
+        pixels.fill(0);
+        self.paint(&mut Band::flat(
+            pixels,
+            embedded_graphics::prelude::Size::new(width, height),
+        ));
     }
 }
 

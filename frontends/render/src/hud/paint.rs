@@ -15,6 +15,9 @@ use crate::raster::Band;
 #[derive(Clone, Copy)]
 pub(super) struct Ink(pub u32, pub f32);
 
+/// The top byte of a pixel that hides what is under it.
+const OPAQUE: u32 = 0xff00_0000;
+
 /// A bitmap font, and the pixels that each of its dots covers.
 #[derive(Clone, Copy)]
 pub(super) struct Lettering {
@@ -35,21 +38,53 @@ impl Lettering {
 impl Band<'_> {
     /// Inks each pixel of a rectangle by the `coverage` of its centre.
     fn cover(&mut self, low: Vec2, high: Vec2, ink: Ink, coverage: impl Fn(Vec2) -> f32) {
+        self.each_pixel(low, high, |pixel, at| {
+            let covered = coverage(at);
+            if covered > 0.0 {
+                *pixel = blend(
+                    *pixel,
+                    ink.0 | OPAQUE,
+                    (covered.min(1.0) * ink.1 * 256.0) as u32,
+                );
+            }
+        });
+    }
+
+    /// Inks the whole band.
+    pub(super) fn wash(&mut self, ink: Ink) {
+        let share = (ink.1 * 256.0) as u32;
+        for row in self.rows.clone() {
+            for pixel in self.colours(row, 0..self.screen.width as i32) {
+                *pixel = blend(*pixel, ink.0 | OPAQUE, share);
+            }
+        }
+    }
+
+    /// Stretches pixels, in rows of some width, from a top left corner.
+    pub(super) fn picture(&mut self, corner: Vec2, size: Vec2, (pixels, width): (&[u32], u32)) {
+        let (corner, width) = (corner.round(), width.max(1) as usize);
+        let scale = vec2(width as f32, (pixels.len() / width) as f32) / size.round();
+        self.each_pixel(corner, corner + size.round() - 1.0, |pixel, at| {
+            let at = (at - corner) * scale;
+            *pixel = pixels
+                .get(at.y as usize * width + at.x as usize)
+                .map_or(*pixel, |own| own | OPAQUE);
+        });
+    }
+
+    /// Visits the pixels of a rectangle that are in the band, each with its centre.
+    fn each_pixel(&mut self, low: Vec2, high: Vec2, visit: impl Fn(&mut u32, Vec2)) {
         let columns = (low.x as i32).max(0)..(high.x as i32 + 1).min(self.screen.width as i32);
         if columns.is_empty() {
             return;
         }
         for row in (low.y as i32).max(self.rows.start)..(high.y as i32 + 1).min(self.rows.end) {
             for (pixel, column) in self
-                .span(row, columns.clone())
-                .0
+                .colours(row, columns.clone())
                 .iter_mut()
                 .zip(columns.clone())
             {
-                let covered = coverage(vec2(column as f32 + 0.5, row as f32 + 0.5));
-                if covered > 0.0 {
-                    *pixel = blend(*pixel, ink.0, (covered.min(1.0) * ink.1 * 256.0) as u32);
-                }
+                visit(pixel, vec2(column as f32 + 0.5, row as f32 + 0.5));
             }
         }
     }

@@ -9,6 +9,24 @@ use super::{Face, Paint};
 /// The most sides that a circle is given.
 pub(super) const CIRCLE: usize = 64;
 
+/// The corners of each face of a box, and its normal.
+const BOX_FACES: [[usize; 4]; 6] = [
+    [0, 4, 6, 2],
+    [1, 3, 7, 5],
+    [0, 1, 5, 4],
+    [2, 6, 7, 3],
+    [0, 2, 3, 1],
+    [4, 5, 7, 6],
+];
+const BOX_NORMALS: [Vec3; 6] = [
+    Vec3::NEG_X,
+    Vec3::X,
+    Vec3::NEG_Y,
+    Vec3::Y,
+    Vec3::NEG_Z,
+    Vec3::Z,
+];
+
 /// The cosine and sine of `step` 64ths of a turn.
 pub(super) fn direction(step: usize) -> Vec2 {
     /// By Taylor's series, as `libm` is not `const`.
@@ -97,26 +115,37 @@ impl<'a> Builder<'a> {
 
     /// Six faces. Bits 0, 1 and 2 of a corner's index say whether it is on the high side in x, y, z.
     pub fn hexahedron(&mut self, corners: [Vec3; 8], paint: Paint) {
-        const FACES: [[usize; 4]; 6] = [
-            [0, 4, 6, 2],
-            [1, 3, 7, 5],
-            [0, 1, 5, 4],
-            [2, 6, 7, 3],
-            [0, 2, 3, 1],
-            [4, 5, 7, 6],
-        ];
-        for face in FACES {
+        for face in BOX_FACES {
             self.flat(face.map(|corner| corners[corner]), paint);
         }
     }
 
     /// A box between two opposite corners.
     pub fn block(&mut self, one: Vec3, other: Vec3, paint: Paint) {
-        self.hexahedron(box_corners(one, other), paint);
+        let corners = box_corners(one, other);
+        for (face, normal) in BOX_FACES.into_iter().zip(BOX_NORMALS) {
+            self.smooth(face.map(|corner| corners[corner]), [normal; 4], paint);
+        }
     }
 
     /// A closed cylinder.
     pub fn tube(&mut self, from: Vec3, to: Vec3, radius: f32, paint: Paint) {
+        // Under a few pixels, four sides and one end look the same.
+        if !self.shows(0.4 * radius) {
+            let (a, b) = (to - from).normalize_or(Vec3::Y).any_orthonormal_pair();
+            let normals = [a, b, -a, -b];
+            let [a, b] = [a, b].map(|arm| arm * (1.2 * radius));
+            let rims = [from, to].map(|end| [end + a, end + b, end - a, end - b]);
+            for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+                let corners = [rims[0][this], rims[0][next], rims[1][next], rims[1][this]];
+                self.smooth(
+                    corners,
+                    [this, next, next, this].map(|side| normals[side]),
+                    paint,
+                );
+            }
+            return self.smooth(rims[1], [to - from; 4], paint);
+        }
         let place = along(from, to) * Affine3A::from_scale(Vec3::new(radius, 1.0, radius));
         self.piece(place, |tube| {
             let outline = [(0.0, -0.5), (1.0, -0.5), (1.0, 0.5), (0.0, 0.5)].map(Vec2::from);

@@ -73,7 +73,34 @@ const PAIRED_TUBES: &[([f32; 3], [f32; 3], f32, Paint)] = &[
     ([1.78, 0.3, 0.35], [1.83, 0.3, 0.35], 0.11, WHITE), // headlamp
 ];
 
+/// All of a jeep that is under 40 pixels long, but for its bonnet.
+const SKETCH: &[Block] = &[
+    ([-1.76, -0.1, -0.72], [0.72, 0.5, 0.72], PAINT), // tub
+    ([-1.66, 0.4, -0.6], [0.4, 0.54, 0.6], FRAME),
+    ([-1.88, -0.16, -0.7], [1.92, -0.02, 0.7], TRIM), // bumpers
+    ([-1.79, 0.28, 0.54], [-1.76, 0.46, 0.7], TAIL_LAMP),
+    ([-1.79, 0.28, -0.7], [-1.76, 0.46, -0.54], TAIL_LAMP),
+    ([-1.9, 0.16, -0.5], [-1.76, 0.62, -0.24], CAN),
+    ([-0.56, 0.5, 0.08], [-0.42, 0.86, 0.52], SEAT),
+    ([-0.56, 0.5, -0.52], [-0.42, 0.86, -0.08], SEAT),
+    ([-0.42, 0.5, -0.5], [-0.2, 0.92, -0.1], JACKET),
+    ([-0.41, 0.92, -0.42], [-0.17, 1.16, -0.18], WHITE),
+    ([-0.7, 0.5, 0.56], [-0.62, 1.28, 0.66], FRAME), // roll bar
+    ([-0.7, 0.5, -0.66], [-0.62, 1.28, -0.56], FRAME),
+    ([-0.7, 1.2, -0.56], [-0.62, 1.28, 0.56], FRAME),
+    ([0.42, 0.5, 0.58], [0.5, 1.18, 0.66], PAINT), // windscreen
+    ([0.42, 0.5, -0.66], [0.5, 1.18, -0.58], PAINT),
+    ([0.42, 1.1, -0.58], [0.5, 1.18, 0.58], PAINT),
+    ([-1.98, 0.1, -0.14], [-1.76, 0.7, 0.46], FRAME), // spare
+    ([-2.02, 0.26, 0.02], [-1.98, 0.54, 0.3], Paint::Own(RIM)),
+];
+
 pub(super) fn body(builder: &mut Builder) {
+    bonnet(builder);
+    if !builder.shows(0.1) {
+        return (SKETCH.iter())
+            .for_each(|&(one, other, paint)| builder.block(one.into(), other.into(), paint));
+    }
     for &(one, other, paint) in BLOCKS {
         builder.block(one.into(), other.into(), paint);
     }
@@ -86,8 +113,15 @@ pub(super) fn body(builder: &mut Builder) {
             builder.tube(at(from), at(to), radius, paint);
         }
     }
-    bonnet(builder);
     driver(builder);
+    if !builder.shows(0.05) {
+        builder.block(vec3(-1.98, 0.1, -0.14), vec3(-1.76, 0.7, 0.46), FRAME);
+        return builder.block(
+            vec3(-2.0, 0.26, 0.02),
+            vec3(-1.9, 0.54, 0.3),
+            Paint::Own(RIM),
+        );
+    }
     let (size, on_end) = (vec3(0.36, 0.22, 0.36), Quat::from_rotation_z(FRAC_PI_2));
     let spare = Affine3A::from_scale_rotation_translation(size, on_end, vec3(-1.87, 0.4, 0.16));
     builder.piece(spare, |spare| round::wheel(spare, Paint::Own(RIM)));
@@ -123,6 +157,13 @@ fn driver(builder: &mut Builder) {
         builder.tube(shoulder, hand, 0.055, JACKET);
     }
     builder.tube(vec3(0.2, 0.69, Z), vec3(0.23, 0.675, Z), 0.17, FRAME);
+    if !builder.shows(0.05) {
+        return builder.block(
+            vec3(-0.41, 0.92, Z - 0.12),
+            vec3(-0.17, 1.16, Z + 0.12),
+            WHITE,
+        );
+    }
     let head =
         Affine3A::from_translation(vec3(-0.29, 1.04, Z)) * Affine3A::from_scale(Vec3::splat(0.14));
     builder.piece(head, |helmet| {
@@ -147,10 +188,13 @@ pub(super) fn mudguard(builder: &mut Builder) {
         Vec2::new(1.25, 0.95),
     ];
     for ends in OUTLINE.windows(2) {
-        let corners = core::array::from_fn(|corner| {
+        let corners: [Vec3; 8] = core::array::from_fn(|corner| {
             let thickness = if corner & 2 == 0 { 1.0 } else { 1.08 };
             (ends[corner & 1] * thickness).extend(if corner & 4 == 0 { -0.5 } else { 0.5 })
         });
-        builder.hexahedron(corners, TRIM);
+        match builder.shows(0.2) {
+            true => builder.hexahedron(corners, TRIM),
+            false => builder.flat([2, 6, 7, 3].map(|outer| corners[outer]), TRIM),
+        }
     }
 }

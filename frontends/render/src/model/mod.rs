@@ -5,6 +5,7 @@ mod flag;
 mod geometry;
 mod jeep;
 mod nodes;
+mod props;
 mod render_mesh;
 mod round;
 
@@ -68,6 +69,28 @@ pub enum Model<'a> {
     Flag {
         /// How far the cloth is through its flutter, in turns.
         phase: f32,
+    },
+    /// A boulder of about radius 1.
+    Rock {
+        /// Chooses its dents.
+        seed: u32,
+    },
+    /// A `Cube` of wood, with its grain along x.
+    Plank {
+        /// Chooses its tone.
+        seed: u32,
+    },
+    /// The boughs of a conifer whose trunk has a height of 1, about the middle of that.
+    Pine {
+        /// Chooses their lengths.
+        seed: u32,
+        /// How white they are, from 0 to 1.
+        snow: f32,
+    },
+    /// The crown of a broad tree, likewise.
+    Oak {
+        /// Chooses its form.
+        seed: u32,
     },
     /// A convex hull, in metres.
     Hull(Hull<'a>),
@@ -142,6 +165,10 @@ impl Model<'_> {
             Self::JeepBody => jeep::body(builder),
             Self::Mudguard => jeep::mudguard(builder),
             Self::Flag { phase } => flag::flag(builder, phase),
+            Self::Rock { seed } => props::rock(builder, seed),
+            Self::Plank { seed } => props::plank(builder, seed),
+            Self::Pine { seed, snow } => props::pine(builder, seed, snow),
+            Self::Oak { seed } => props::oak(builder, seed),
             Self::Hull(hull) => geometry::hull(builder, hull),
             Self::Mesh(mesh) => geometry::mesh(builder, mesh),
             Self::DistanceField(field) => geometry::distance_field(builder, field),

@@ -117,6 +117,25 @@ pub(super) fn wheel(builder: &mut Builder, rim: Paint) {
         (Vec2::new(0.98, 0.36), [LUG, GROOVE], 2),
         (Vec2::new(1.0, 0.0), [LUG, GROOVE], 2),
     ];
+    if !builder.shows(0.15) {
+        let paint = |step: usize| [LUG, GROOVE][step / 8 % 2];
+        builder.cone(Vec2::new(1.0, -0.5), Vec2::new(1.0, 0.5), CIRCLE / 8, paint);
+        for (inner, outer, paint) in [(0.0, 0.55, rim), (0.55, 1.0, RUBBER)] {
+            builder.cone(
+                Vec2::new(outer, 0.5),
+                Vec2::new(inner, 0.5),
+                CIRCLE / 8,
+                |_| paint,
+            );
+            builder.cone(
+                Vec2::new(inner, -0.5),
+                Vec2::new(outer, -0.5),
+                CIRCLE / 8,
+                |_| paint,
+            );
+        }
+        return;
+    }
     let stride = if builder.shows(0.08) {
         2
     } else {

@@ -6,9 +6,9 @@ use truestep_game::art::{Cluster, RenderMesh};
 use super::Band;
 use super::lens::{Lens, Vertex};
 use super::sampler::Sampler;
-use super::surface::{self, Coat, PATTERN_MIN_RISE, Spot, packed};
-use crate::list::normal_matrix;
+use super::surface::{self, Coat, Spot, packed};
 use crate::model::{Corner, sphere_of};
+use crate::shading::LEAST_GROUND_RISE;
 use crate::{Part, Setting};
 
 pub(super) fn draw(
@@ -25,12 +25,12 @@ pub(super) fn draw(
         z_axis,
     } = part.transform.matrix3;
     let stretch = x_axis.length().max(y_axis.length()).max(z_axis.length());
-    let turn_normal = normal_matrix(part.transform.matrix3);
+    let turn_normal = part.normal_matrix();
     let mut spots = heapless::Vec::<Spot, { Cluster::MAX_VERTICES }>::new();
     for cluster in mesh.clusters() {
         let (centre, radius) = sphere_of(cluster.bounds());
         let centre = part.transform.transform_point3(centre);
-        if !lens.may_see(centre, centre, radius * stretch) {
+        if !lens.sight.may_see(centre, centre, radius * stretch) {
             continue;
         }
         spots.clear();
@@ -59,7 +59,7 @@ fn draw_cluster(
         spots.iter().map(light).collect();
     for [a, b, c] in cluster.triangles() {
         let mut draw = |corners: [&Vertex; 3], rise: f32| {
-            let is_patterned = is_ground && sampler.is_none() && rise > PATTERN_MIN_RISE;
+            let is_patterned = is_ground && sampler.is_none() && rise > LEAST_GROUND_RISE;
             let coat = Coat {
                 flags: if is_patterned { packed::PATTERNED } else { 0 },
                 sampler: sampler.as_ref(),
@@ -70,7 +70,7 @@ fn draw_cluster(
         draw([a, b, c].map(|index| &fronts[index]), spots[a].normal.y);
         if cluster.skin().is_two_sided {
             let [from, near, far] = [a, c, b].map(|index| spots[index].position);
-            if !surface::is_clearly_turned_away([from, near, far, far]) {
+            if !surface::is_clearly_turned_away(lens, [from, near, far, far]) {
                 let [a, b, c] = [a, c, b].map(|index| Spot {
                     normal: -spots[index].normal,
                     ..spots[index]

@@ -1,9 +1,10 @@
-//! From positions about the eye to the screen: perspective, culling and clipping.
+//! From positions about the eye to the screen: perspective and clipping.
 
 use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4};
 
+use super::Band;
 use super::scan::{Scissor, Snapped, Triangle};
-use crate::View;
+use crate::{Mirror, Sight};
 
 /// Metres from the eye to the near plane. Depth is stored as a reciprocal in floating point, so a
 /// close plane costs no precision far away.
@@ -23,7 +24,7 @@ const CLIP_PLANES: [Vec4; 5] = [
 ];
 
 /// Each plane can add one corner to a triangle.
-type Polygon = heapless::Vec<Vertex, { 3 + CLIP_PLANES.len() }>;
+type Polygon = heapless::Vec<Vertex, { 4 + CLIP_PLANES.len() }>;
 
 /// A corner of a triangle, ready to draw.
 #[derive(Clone, Copy, Default)]
@@ -40,83 +41,67 @@ pub(super) struct Vertex {
     clipped: bool,
 }
 
-/// A view fitted to a screen, and to the band of it that is being drawn.
+/// A sight, and the band of its screen that is being drawn.
 pub(super) struct Lens {
+    pub sight: Sight,
     from_world: Mat3A,
-    to_world: Mat3A,
-    /// Pixels that a metre covers from a metre away.
-    pub focal_length: f32,
-    centre: Vec2,
     pub scissor: Scissor,
-    /// Inward unit normals, in world axes, of the four planes through the eye and the band's edges.
-    sides: [Vec3A; 4],
+    /// One more plane to clip by.
+    floor: Option<Vec4>,
 }
 
 impl Lens {
-    pub fn new(view: &View, screen_height: i32, scissor: Scissor) -> Self {
-        let to_world = Mat3A::from_cols(
-            view.right().into(),
-            (-view.up()).into(),
-            view.forward().into(),
-        );
-        let centre = Vec2::new(scissor.width as f32, screen_height as f32) / 2.0;
-        let focal_length = centre.min_element() / libm::tanf(view.field_of_view / 2.0);
-        let (top, bottom) = (scissor.rows.start as f32, scissor.rows.end as f32);
-        let sides = [
-            Vec3A::new(focal_length, 0.0, centre.x),
-            Vec3A::new(-focal_length, 0.0, centre.x),
-            Vec3A::new(0.0, focal_length, centre.y - top),
-            Vec3A::new(0.0, -focal_length, bottom - centre.y),
-        ];
+    pub fn new(sight: Sight, band: &Band) -> Self {
+        let (width, rows) = (band.screen.width as i32, band.rows.clone());
         Self {
-            from_world: to_world.transpose(),
-            to_world,
-            focal_length,
-            centre,
-            scissor,
-            sides: sides.map(|side| to_world * side.normalize()),
+            sight: sight.of_rows(rows.clone()),
+            from_world: sight.axes.transpose(),
+            scissor: Scissor { width, rows },
+            floor: None,
         }
     }
 
-    /// The point, in world axes, that a pixel shows at a depth of one metre.
+    /// The same, blind to what lies under a mirror.
+    pub fn above(self, mirror: &Mirror) -> Self {
+        let normal = self.from_world * Vec3A::from(mirror.normal);
+        let offset = mirror.height_of(self.sight.eye.into()) - Mirror::CLEARANCE;
+        Self {
+            floor: Some(normal.extend(offset)),
+            ..self
+        }
+    }
+
+    /// The way, in world axes, to what a pixel shows at a depth of one metre.
     pub fn ray(&self, column: i32, row: i32) -> Vec3A {
-        let pixel = Vec2::new(column as f32 + 0.5, row as f32 + 0.5);
-        self.to_world * Vec3A::from(((pixel - self.centre) / self.focal_length, 1.0))
+        let pixel = Vec2::new(column as f32 + 0.5, row as f32 + 0.5) - self.sight.centre;
+        self.sight.axes * Vec3A::from((pixel / self.sight.focal_length, 1.0))
     }
 
     /// How `ray` changes from one column to the next.
     pub fn ray_step(&self) -> Vec3A {
-        self.to_world.x_axis / self.focal_length
+        self.sight.axes.x_axis / self.sight.focal_length
     }
 
-    /// Whether any of the band could show the points within `radius` of a line segment.
-    pub fn may_see(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
-        let inside = |side: &Vec3A| side.dot(from.into()).max(side.dot(to.into())) >= -radius;
-        self.sides.iter().all(inside)
-    }
-
-    /// The radius in pixels of a sphere, or the focal length if the eye is inside it.
-    pub fn apparent_radius(&self, centre: Vec3, radius: f32) -> f32 {
-        self.focal_length * radius / centre.length().max(radius)
-    }
-
-    /// Prepares a position about the eye, in world axes.
+    /// Prepares a position of the draw list.
     #[inline]
     pub fn vertex(&self, position: Vec3A, shade: Vec4) -> Vertex {
-        self.project(self.from_world * position, shade)
+        self.project(self.from_world * (position - self.sight.eye), shade)
     }
 
     #[inline]
     fn project(&self, position: Vec3A, shade: Vec4) -> Vertex {
         let nearness = 1.0 / position.z;
         let aside = position.x.abs().max(position.y.abs());
+        let is_sunk = (self.floor).is_some_and(|floor| floor.dot(position.extend(1.0)) < 0.0);
         Vertex {
             position,
             shade,
             mapping: Vec3::ZERO,
             nearness,
-            screen: Snapped::new(self.centre + position.truncate() * nearness * self.focal_length),
-            clipped: position.z < NEAR || aside > GUARD * position.z,
+            screen: Snapped::new(
+                self.sight.centre + position.truncate() * nearness * self.sight.focal_length,
+            ),
+            clipped: position.z < NEAR || aside > GUARD * position.z || is_sunk,
         }
     }
 
@@ -131,9 +116,12 @@ impl Lens {
         if corners.iter().all(|corner| !corner.clipped) {
             return emit(corners);
         }
-        let mut polygon = corners.into_iter().copied().collect();
-        for plane in CLIP_PLANES {
+        let mut polygon: Polygon = corners.into_iter().copied().collect();
+        for plane in self.floor.into_iter().chain(CLIP_PLANES) {
             polygon = self.clip(&polygon, plane);
+            if polygon.is_empty() {
+                return;
+            }
         }
         for index in 2..polygon.len() {
             emit([&polygon[0], &polygon[index - 1], &polygon[index]]);

@@ -8,19 +8,13 @@ use super::lens::Lens;
 use super::surface::packed;
 use super::texture::{self, Texture, Textures};
 use super::{Band, round_low_bits, sky};
-use crate::colour::{AMBIENT, HAZE, SUNLIGHT};
+use crate::shading::{Daylight, GRASS_CONTRAST, PALLOR, TILE, TILE_CONTRAST};
 use crate::{PATTERN_PERIOD, Pattern, Setting};
 
 /// Pixels in a run.
 const RUN: usize = 64;
 
-/// How far each pattern moves the ground's brightness either way.
-const GRASS_CONTRAST: f32 = 0.27;
-const TILE_CONTRAST: f32 = 0.05;
-
-/// Metres along the edge of a tile.
-const TILE: f32 = 2.0;
-
+#[inline(always)]
 pub(super) fn resolve(
     band: &mut Band,
     lens: &Lens,
@@ -28,6 +22,7 @@ pub(super) fn resolve(
     textures: Option<&Textures>,
 ) {
     let (mut grain, mut lookups) = ([0.0; RUN], [[0; RUN]; 2]);
+    let (day, mut fog) = (setting.daylight(), [1.0; RUN]);
     for row in lens.scissor.rows.clone() {
         let (pixels, depths) = band.span(row, 0..lens.scissor.width);
         for (index, (pixels, nearness)) in
@@ -40,8 +35,8 @@ pub(super) fn resolve(
                 let run = Run {
                     first_ray: lens.ray(column, row),
                     ray_step: lens.ray_step(),
-                    eye: setting.eye_in_pattern,
-                    pixel_angle: 1.0 / lens.focal_length,
+                    eye: setting.eye_in_pattern + Vec2::new(lens.sight.eye.x, lens.sight.eye.z),
+                    pixel_angle: 1.0 / lens.sight.focal_length,
                     nearness,
                 };
                 match (setting.pattern, textures) {
@@ -51,12 +46,15 @@ pub(super) fn resolve(
                     (Pattern::Grass, None) => {}
                     (Pattern::Tiles, _) => tiles(&mut grain, &run),
                 }
-                light(pixels, &grain, nearness, setting.visibility);
+                if setting.fog > 0.0 {
+                    through_fog(&mut fog, &run, setting);
+                }
+                light(pixels, [&grain, &fog], nearness, setting.visibility, &day);
             }
             if sky_pixels > 0 {
                 let clouds = textures.map(|textures| &textures.clouds);
                 let towards = |offset: i32| lens.ray(column + offset, row);
-                sky::paint(pixels, nearness, towards, setting, clouds);
+                sky::paint(pixels, nearness, towards, (setting, &day), clouds);
             }
         }
     }
@@ -74,7 +72,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// For each pixel: x and z in the pattern's frame, and the ground that it spans. All in metres.
-    #[inline]
+    #[inline(always)]
     fn hits(self) -> impl Iterator<Item = (f32, f32, f32)> {
         self.nearness
             .iter()
@@ -89,6 +87,7 @@ impl Run<'_> {
     }
 }
 
+#[inline(always)]
 fn grass(
     grain: &mut [f32; RUN],
     run: &Run,
@@ -110,6 +109,7 @@ fn grass(
     }
 }
 
+#[inline(always)]
 fn tiles(grain: &mut [f32; RUN], run: &Run) {
     for (grain, (x, z, pixel)) in grain.iter_mut().zip(run.hits()) {
         // A square wave with edges a pixel wide: a steep triangle wave, cut off.
@@ -122,27 +122,45 @@ fn tiles(grain: &mut [f32; RUN], run: &Run) {
     }
 }
 
-fn light(pixels: &mut [u32], grain: &[f32; RUN], nearness: &[f32], visibility: f32) {
+#[inline(always)]
+fn through_fog(seen: &mut [f32; RUN], run: &Run, setting: &Setting) {
+    let (first, step) = (run.first_ray, run.ray_step);
+    let terms = [first.dot(first), 2.0 * first.dot(step), step.dot(step)];
+    for (index, (seen, nearness)) in seen.iter_mut().zip(run.nearness).enumerate() {
+        let columns = index as i32 as f32;
+        let square = terms[0] + columns * (terms[1] + columns * terms[2]);
+        *seen = setting.through_fog(square / (nearness * nearness));
+    }
+}
+
+#[inline(always)]
+fn light(
+    pixels: &mut [u32],
+    [grain, fog]: [&[f32; RUN]; 2],
+    nearness: &[f32],
+    visibility: f32,
+    day: &Daylight,
+) {
     let at_most = |value: f32, limit: f32| if value < limit { value } else { limit };
-    for ((pixel, grain), nearness) in pixels.iter_mut().zip(grain).zip(nearness) {
+    for (((pixel, grain), fog), nearness) in pixels.iter_mut().zip(grain).zip(fog).zip(nearness) {
         let surface = *pixel;
         let sun = ((surface >> packed::SUN_SHIFT) & packed::FULL_SUN) as i32 as f32;
         let grain = if surface & packed::PATTERNED == 0 {
             0.0
         } else {
-            *grain
+            *grain * (1.0 - (surface & 0xff) as i32 as f32 * (PALLOR / 255.0))
         };
         // Close to an exponential, but it reaches zero, which hides the end of an endless plane.
         let clear = 1.0 - at_most(1.0 / (nearness * visibility), 1.0);
-        let clear = clear * clear;
+        let clear = clear * clear * fog;
         let channel = |shift: u32, ambient: f32, sunlight: f32, haze: f32| {
             let own = ((surface >> shift) & 0xff) as i32 as f32;
             let lit = own * (1.0 + grain) * (ambient + sun * (sunlight / packed::FULL_SUN as f32));
             let seen = haze * 255.0 + (lit - haze * 255.0) * clear;
             (round_low_bits(at_most(seen, 255.0)) & 0xff) << shift
         };
-        *pixel = channel(16, AMBIENT.x, SUNLIGHT.x, HAZE.x)
-            | channel(8, AMBIENT.y, SUNLIGHT.y, HAZE.y)
-            | channel(0, AMBIENT.z, SUNLIGHT.z, HAZE.z);
+        *pixel = channel(16, day.ambient.x, day.sunlight.x, day.haze.x)
+            | channel(8, day.ambient.y, day.sunlight.y, day.haze.y)
+            | channel(0, day.ambient.z, day.sunlight.z, day.haze.z);
     }
 }

@@ -3,6 +3,7 @@
 mod clusters;
 mod lens;
 mod light;
+mod mirror;
 mod ramp;
 mod sampler;
 mod scan;
@@ -12,6 +13,7 @@ mod smooth;
 mod surface;
 mod texture;
 mod textured;
+mod veil;
 mod water;
 
 use core::fmt;
@@ -20,11 +22,13 @@ use core::ops::Range;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::{DrawTarget, Point, Size};
 use embedded_graphics::primitives::Rectangle;
+use truestep::Lanes;
 
-use crate::{DrawList, Hud, Item, colour};
+use crate::{DrawList, Hud, Item, Sight, colour};
 use lens::Lens;
-use scan::Scissor;
-use texture::{TEXTURES, Textures};
+use mirror::Reflection;
+pub(crate) use texture::TEXTURES;
+use texture::Textures;
 
 /// The most pixels along either edge of a target.
 pub const MAX_SIDE: u32 = 16_384;
@@ -39,6 +43,7 @@ pub struct Rasterizer<'a> {
     colours: &'a mut [u32],
     depths: &'a mut [f32],
     shadow_map: &'a mut [f32],
+    reflection: (&'a mut [u32], &'a mut [f32]),
     textures: Option<&'static Textures>,
     smooths_edges: bool,
 }
@@ -54,8 +59,8 @@ pub enum DrawError<E> {
         /// Pixels in a row.
         needed: usize,
     },
-    /// The target is wider or taller than [`MAX_SIDE`].
-    TargetTooLarge(Size),
+    /// The target is wider or taller than this many pixels.
+    TargetTooLarge(Size, u32),
     /// The target's own error.
     Target(E),
 }
@@ -67,6 +72,7 @@ impl<'a> Rasterizer<'a> {
             colours,
             depths,
             shadow_map: &mut [],
+            reflection: (&mut [], &mut []),
             textures: None,
             smooths_edges: false,
         }
@@ -76,6 +82,15 @@ impl<'a> Rasterizer<'a> {
     #[must_use]
     pub fn with_shadows(self, shadow_map: &'a mut [f32]) -> Self {
         Self { shadow_map, ..self }
+    }
+
+    /// Lets ice mirror the scene, with room for a second picture. A quarter of the target's pixels is enough.
+    #[must_use]
+    pub fn with_mirror(self, colours: &'a mut [u32], depths: &'a mut [f32]) -> Self {
+        Self {
+            reflection: (colours, depths),
+            ..self
+        }
     }
 
     /// Adds grass and clouds. Their 427 KiB of tables are linked only if this is called.
@@ -110,70 +125,54 @@ impl<'a> Rasterizer<'a> {
         T: DrawTarget<Color: From<Rgb888>>,
     {
         let Rectangle { top_left, size } = target.bounding_box();
-        if size.width > MAX_SIDE || size.height > MAX_SIDE {
-            return Err(DrawError::TargetTooLarge(size));
+        let band_rows = band_rows(size, self.colours.len().min(self.depths.len()), MAX_SIDE)?;
+        if size.width == 0 {
+            return Ok(());
         }
-        let (pixels, needed) = (
-            self.colours.len().min(self.depths.len()),
-            size.width as usize,
-        );
-        let band_rows = match pixels.checked_div(needed) {
-            None => return Ok(()),
-            Some(0) => return Err(DrawError::BufferTooSmall { pixels, needed }),
-            Some(rows) => rows.min(MAX_SIDE as usize),
-        };
+        let room = (&mut *self.reflection.0, &mut *self.reflection.1);
+        let reflection = Reflection::draw(list, size, room, self.textures);
         for top in (0..size.height as i32).step_by(band_rows) {
             let rows = top..(top + band_rows as i32).min(size.height as i32);
             let area = Rectangle::new(
                 top_left + Point::new(0, top),
                 Size::new(size.width, rows.len() as u32),
             );
-            let band = self.draw_band(list, hud, size, rows);
-            let colours = band.iter().map(|&pixel| colour::unpack(pixel).into());
+            let pixels = size.width as usize * rows.len();
+            let mut band = Band {
+                colours: &mut self.colours[..pixels],
+                depths: &mut self.depths[..pixels],
+                screen: size,
+                rows,
+            };
+            band.draw(list, self.shadow_map, self.textures, reflection.as_ref());
+            if self.smooths_edges {
+                Lanes::widest().accelerate(
+                    #[inline(always)]
+                    || smooth::smooth(&mut band),
+                );
+            }
+            if let Some(hud) = hud {
+                hud.paint(&mut band);
+            }
+            let colours = band
+                .colours
+                .iter()
+                .map(|&pixel| colour::unpack(pixel).into());
             target
                 .fill_contiguous(&area, colours)
                 .map_err(DrawError::Target)?;
         }
         Ok(())
     }
+}
 
-    fn draw_band(
-        &mut self,
-        list: &dyn DrawList,
-        hud: Option<&Hud>,
-        size: Size,
-        rows: Range<i32>,
-    ) -> &[u32] {
-        let pixels = size.width as usize * rows.len();
-        let mut band = Band {
-            colours: &mut self.colours[..pixels],
-            depths: &mut self.depths[..pixels],
-            screen: size,
-            rows: rows.clone(),
-        };
-        let width = size.width as i32;
-        let lens = Lens::new(&list.view(), size.height as i32, Scissor { width, rows });
-        let setting = list.setting();
-
-        band.depths.fill(0.0);
-        list.for_each(&mut |item| match item {
-            Item::Solid(solid) => surface::draw_solid(&mut band, &lens, &setting, solid),
-            Item::Terrain(terrain) => surface::draw_terrain(&mut band, &lens, &setting, terrain),
-        });
-        list.for_each(&mut |item| {
-            if let Item::Solid(solid) = item {
-                shadow::cast(&mut band, &lens, &setting, solid, self.shadow_map);
-            }
-        });
-        light::resolve(&mut band, &lens, &setting, self.textures);
-        list.for_each_pool(&mut |pool| water::flood(&mut band, &lens, pool));
-        if self.smooths_edges {
-            smooth::smooth(&mut band);
-        }
-        if let Some(hud) = hud {
-            hud.paint(&mut band);
-        }
-        band.colours
+/// How many rows of a target fit a buffer of so many pixels.
+pub(crate) fn band_rows<E>(size: Size, pixels: usize, most: u32) -> Result<usize, DrawError<E>> {
+    let needed = size.width as usize;
+    match pixels.checked_div(needed) {
+        _ if size.width.max(size.height) > most => Err(DrawError::TargetTooLarge(size, most)),
+        Some(0) => Err(DrawError::BufferTooSmall { pixels, needed }),
+        rows => Ok(rows.unwrap_or(1).min(most as usize)),
     }
 }
 
@@ -186,12 +185,62 @@ pub(crate) struct Band<'a> {
     pub rows: Range<i32>,
 }
 
-impl Band<'_> {
-    /// The colours and depths of part of a row, which must lie in the band.
+impl<'a> Band<'a> {
+    /// A whole screen with no depths, for a HUD alone.
+    pub fn flat(colours: &'a mut [u32], screen: Size) -> Self {
+        let rows =
+            0..(screen.height as usize).min(colours.len() / screen.width.max(1) as usize) as i32;
+        Self {
+            colours,
+            depths: &mut [],
+            screen,
+            rows,
+        }
+    }
+
+    fn draw(
+        &mut self,
+        list: &dyn DrawList,
+        shadow_map: &mut [f32],
+        textures: Option<&Textures>,
+        reflection: Option<&Reflection>,
+    ) {
+        let sight = Sight::new(&list.view(), [self.screen.width, self.screen.height]);
+        let (lens, setting) = (Lens::new(sight, self), list.setting());
+        surface::draw_all(self, &lens, list);
+        list.for_each(&mut |item| {
+            if let Item::Solid(solid) = item {
+                shadow::cast(self, &lens, &setting, solid, shadow_map);
+            }
+        });
+        Lanes::widest().accelerate(
+            #[inline(always)]
+            || light::resolve(self, &lens, &setting, textures),
+        );
+        if let Some(reflection) = reflection {
+            reflection.blend_over(self, &lens, list);
+        }
+        list.for_each_pool(&mut |pool| water::flood(self, &lens, &setting, pool));
+        list.for_each_veil(&mut |own| veil::draw(self, &lens, own));
+    }
+
+    #[inline]
+    fn range(&self, row: i32, columns: Range<i32>) -> Range<usize> {
+        let start = (row - self.rows.start) as usize * self.screen.width as usize;
+        start + columns.start as usize..start + columns.end as usize
+    }
+
+    /// The colours of part of a row, which must lie in the band.
+    #[inline]
+    pub fn colours(&mut self, row: i32, columns: Range<i32>) -> &mut [u32] {
+        let range = self.range(row, columns);
+        &mut self.colours[range]
+    }
+
+    /// The same with their depths.
     #[inline]
     pub fn span(&mut self, row: i32, columns: Range<i32>) -> (&mut [u32], &mut [f32]) {
-        let start = (row - self.rows.start) as usize * self.screen.width as usize;
-        let range = start + columns.start as usize..start + columns.end as usize;
+        let range = self.range(row, columns);
         (&mut self.colours[range.clone()], &mut self.depths[range])
     }
 }
@@ -213,10 +262,10 @@ impl<E: fmt::Display> fmt::Display for DrawError<E> {
                     "a buffer holds {pixels} pixels, but a row needs {needed}"
                 )
             }
-            Self::TargetTooLarge(size) => {
+            Self::TargetTooLarge(size, most) => {
                 write!(
                     f,
-                    "the target is {size} pixels; the most is {MAX_SIDE} each way"
+                    "the target is {size} pixels; the most is {most} each way"
                 )
             }
             Self::Target(error) => error.fmt(f),

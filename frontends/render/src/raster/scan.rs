@@ -63,8 +63,10 @@ impl Triangle {
         let [a, b, c] = corners;
         let rows = first_centre(a.y.min(b.y).min(c.y)).max(scissor.rows.start)
             ..first_centre(a.y.max(b.y).max(c.y)).min(scissor.rows.end);
+        let columns = first_centre(a.x.min(b.x).min(c.x)).max(0)
+            ..first_centre(a.x.max(b.x).max(c.x)).min(scissor.width);
         let determinant = cross(a, b, c);
-        (!rows.is_empty() && determinant < 0).then_some(Self {
+        (!rows.is_empty() && !columns.is_empty() && determinant < 0).then_some(Self {
             corners,
             rows,
             width: scissor.width,

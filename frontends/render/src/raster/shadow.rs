@@ -10,12 +10,9 @@ use super::Band;
 use super::lens::{Lens, Vertex};
 use super::scan::{Scissor, Snapped, Triangle};
 use super::surface::packed;
+use crate::shading::{MAX_CASTER_RADIUS, SHADOW_REACH};
 use crate::{Model, Setting, Solid};
 
-/// Metres past a solid at which its shadow has faded away.
-const REACH: f32 = 24.0;
-/// A solid of a larger radius, in metres, is a floor or a wall; its map would be too coarse.
-const MAX_RADIUS: f32 = 40.0;
 /// A map any smaller shows nothing of a shape.
 const MIN_SIDE: usize = 8;
 /// Empty texels around the solid, so that the shadow's edge is filtered too.
@@ -43,11 +40,11 @@ pub(super) fn cast(
     solid: &Solid,
     room: &mut [f32],
 ) {
-    let far_end = solid.centre - setting.sun * (solid.radius + REACH);
-    let pixels = lens.apparent_radius(solid.centre, solid.radius);
+    let far_end = solid.centre - setting.sun * (solid.radius + SHADOW_REACH);
+    let pixels = lens.sight.apparent_radius(solid.centre, solid.radius);
     let side = ((1.5 * pixels) as usize + MIN_SIDE).min(room.len().isqrt());
-    let shows = pixels >= 1.0 && lens.may_see(solid.centre, far_end, solid.radius);
-    if !solid.casts_shadow || !shows || side < MIN_SIDE || solid.radius > MAX_RADIUS {
+    let shows = pixels >= 1.0 && lens.sight.may_see(solid.centre, far_end, solid.radius);
+    if !solid.casts_shadow || !shows || side < MIN_SIDE || solid.radius > MAX_CASTER_RADIUS {
         return;
     }
     let mut map = ShadowMap::new(&mut room[..side * side], side, setting.sun, solid);
@@ -88,7 +85,7 @@ impl<'a> ShadowMap<'a> {
                 matrix3,
                 translation,
             },
-            end: side as f32 + REACH * texels_per_metre,
+            end: side as f32 + SHADOW_REACH * texels_per_metre,
         }
     }
 

@@ -4,24 +4,23 @@ use glam::Vec3A;
 
 use super::texture::Texture;
 use crate::Setting;
-use crate::colour::{self, CLOUD, CLOUD_SHADE, HAZE, ZENITH, smoothstep};
+use crate::colour::{self, smoothstep};
+use crate::shading::{CLOUD, CLOUD_HEIGHT, CLOUD_SHADE, Daylight, FOG_HEIGHT};
 
 /// Columns between exact colours. The sky is smooth, so those between are interpolated.
-const STRIDE: usize = 8;
-
-/// Tiles of cloud that a ray at 45 degrees passes under.
-const CLOUD_HEIGHT: f32 = 0.24;
+const STRIDE: usize = 16;
 
 /// Paints the pixels of a run that show no surface. `towards` gives the ray of each.
+#[inline(always)]
 pub(super) fn paint(
     pixels: &mut [u32],
     nearness: &[f32],
     towards: impl Fn(i32) -> Vec3A,
-    setting: &Setting,
+    air: (&Setting, &Daylight),
     clouds: Option<&Texture>,
 ) {
     let exact =
-        |knot: usize| colour_towards(towards((knot * STRIDE) as i32).normalize(), setting, clouds);
+        |knot: usize| colour_towards(towards((knot * STRIDE) as i32).normalize(), air, clouds);
     let mut left = exact(0);
     for (knot, (pixels, nearness)) in pixels
         .chunks_mut(STRIDE)
@@ -37,12 +36,16 @@ pub(super) fn paint(
     }
 }
 
-fn colour_towards(direction: Vec3A, setting: &Setting, clouds: Option<&Texture>) -> u32 {
+fn colour_towards(
+    direction: Vec3A,
+    (setting, day): (&Setting, &Daylight),
+    clouds: Option<&Texture>,
+) -> u32 {
     let rise = direction.y;
     if rise <= 0.0 {
-        return colour::pack(HAZE.into());
+        return colour::pack(day.haze.into());
     }
-    let mut sky = Vec3A::from(HAZE).lerp(ZENITH.into(), 1.3 * rise / (rise + 0.3));
+    let mut sky = Vec3A::from(day.haze).lerp(day.zenith.into(), 1.3 * rise / (rise + 0.3));
     if let Some(clouds) = clouds {
         // The layer curves down with distance, so that it meets the horizon before it turns to noise.
         let at = direction * (CLOUD_HEIGHT / (rise + 0.22));
@@ -50,9 +53,16 @@ fn colour_towards(direction: Vec3A, setting: &Setting, clouds: Option<&Texture>)
         let cloud = Vec3A::from(CLOUD).lerp(CLOUD_SHADE.into(), smoothstep(0.3, 0.75, density));
         sky = sky.lerp(
             cloud,
-            smoothstep(0.04, 0.42, density) * smoothstep(0.0, 0.14, rise),
+            smoothstep(0.04, 0.42, density)
+                * smoothstep(0.0, 0.14, rise)
+                * (1.0 - 0.7 * setting.overcast),
         );
     }
     let glow = smoothstep(0.88, 1.0, direction.dot(setting.sun.into()));
-    colour::pack(sky.lerp(Vec3A::ONE, glow * glow * glow))
+    sky = sky.lerp(
+        Vec3A::ONE,
+        glow * glow * glow * (1.0 - 0.7 * setting.overcast),
+    );
+    let seen = setting.through_fog(FOG_HEIGHT * FOG_HEIGHT / (rise * rise + 1e-6));
+    colour::pack(Vec3A::from(day.haze).lerp(sky, seen))
 }

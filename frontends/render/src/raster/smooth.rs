@@ -15,8 +15,9 @@ use crate::colour::blend;
 const CONTRAST: u8 = 26;
 
 /// Pixels that are tested for edges together, in a loop that vectorizes.
-const RUN: usize = 16;
+const RUN: usize = 32;
 
+#[inline(always)]
 pub(super) fn smooth(band: &mut Band) {
     // The depths have done their work, so their buffer keeps the pixels as they were.
     let before: &mut [u32] = cast_slice_mut(band.depths);
@@ -43,7 +44,7 @@ pub(super) fn smooth(band: &mut Band) {
 }
 
 /// Whether any channel differs sharply between two pixels, or two runs of them.
-#[inline]
+#[inline(always)]
 fn differ<T: Pod>(one: &T, other: &T) -> bool {
     let gaps = bytes_of(one)
         .iter()
@@ -52,7 +53,7 @@ fn differ<T: Pod>(one: &T, other: &T) -> bool {
     gaps.fold(0, u8::max) > CONTRAST
 }
 
-#[inline]
+#[inline(always)]
 fn find_edges(one: &[u32], other: &[u32], mut found: impl FnMut(usize)) {
     let length = one.len().min(other.len());
     let mut search = |indices: Range<usize>| {

@@ -12,10 +12,9 @@ use super::ramp::{self, Ramp, Slope};
 use super::sampler::Sampler;
 use super::scan::Triangle;
 use super::{Band, clusters, textured};
-use crate::colour::hex;
-use crate::list::normal_matrix;
+use crate::shading::{BOUNCE, LEAST_GLOSS, LEAST_GROUND_RISE, MIRRORED, SKY_LIGHT};
 use crate::terrain::PATCH_POINTS;
-use crate::{Colour, Model, Setting, Solid, Terrain};
+use crate::{Colour, DrawList, Item, Model, Setting, Solid, Terrain};
 
 /// A pixel between the passes: 8 bits each of blue, green and red, 7 of sunlight, and a flag for
 /// the ground's pattern.
@@ -30,18 +29,6 @@ const SEGMENT: usize = 32;
 
 /// Shading is taken as linear on the screen while a triangle's depths differ by less than this.
 const MAX_AFFINE_DEPTH_RATIO: f32 = 1.25;
-
-/// Ground whose normal rises less than this is a wall, on which the pattern would smear.
-pub(super) const PATTERN_MIN_RISE: f32 = 0.5;
-
-/// These two give form to what is in shade. A wall is this much darker than what faces the sky,
-/// and what faces away from the sun gets this much light back from the ground.
-const SKY_LIGHT: f32 = 0.08;
-const BOUNCE: f32 = 0.3;
-
-/// What a shiny surface shows of the sky, and the share of it that shows from straight above.
-pub(super) const MIRRORED: Colour = hex(0xdce8f4);
-const LEAST_GLOSS: f32 = 0.04;
 
 /// What a triangle is filled with, besides its corners' shades.
 #[derive(Clone, Copy)]
@@ -99,8 +86,17 @@ fn shade(colour: Colour, normal: Vec3A, sun: Vec3) -> Vec4 {
     ramp::limit(Vec4::new(colour.z, colour.y, colour.x, sunlight))
 }
 
-pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid: &Solid) {
-    if !lens.may_see(solid.centre, solid.centre, solid.radius) {
+pub(super) fn draw_all(band: &mut Band, lens: &Lens, list: &dyn DrawList) {
+    let setting = list.setting();
+    band.depths.fill(0.0);
+    list.for_each(&mut |item| match item {
+        Item::Solid(solid) => draw_solid(band, lens, &setting, solid),
+        Item::Terrain(terrain) => draw_terrain(band, lens, &setting, terrain),
+    });
+}
+
+fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid: &Solid) {
+    if !lens.sight.may_see(solid.centre, solid.centre, solid.radius) {
         return;
     }
     for part in solid.parts {
@@ -108,13 +104,13 @@ pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid:
             clusters::draw(band, lens, setting, part, mesh, solid.is_ground);
             continue;
         }
-        let turn_normal = normal_matrix(part.transform.matrix3);
-        let pixels = lens.apparent_radius(part.transform.translation.into(), part.size());
+        let turn_normal = part.normal_matrix();
+        let pixels = lens.sight.pixels_per_unit(part);
         part.model.faces(pixels, &mut |face| {
             let positions = face
                 .corners
                 .map(|at| part.transform.transform_point3a(at.into()));
-            if is_clearly_turned_away(positions) {
+            if is_clearly_turned_away(lens, positions) {
                 return;
             }
             let colour = face.paint.over(part.colour);
@@ -124,7 +120,7 @@ pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid:
             let [a, b, c, d] = core::array::from_fn(|index| {
                 lens.vertex(positions[index], shade(colour, normals[index], setting.sun))
             });
-            let patterned = solid.is_ground && normals[0].y > PATTERN_MIN_RISE;
+            let patterned = solid.is_ground && normals[0].y > LEAST_GROUND_RISE;
             let flags = if patterned { packed::PATTERNED } else { 0 };
             for corners in [[&a, &b, &c], [&a, &c, &d]] {
                 draw_triangle(
@@ -143,21 +139,22 @@ pub(super) fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid:
 
 /// Spares shading half the faces. Those nearly edge on are left to the exact test on the screen.
 #[inline]
-pub(super) fn is_clearly_turned_away([a, b, c, d]: [Vec3A; 4]) -> bool {
+pub(super) fn is_clearly_turned_away(lens: &Lens, [a, b, c, d]: [Vec3A; 4]) -> bool {
     const MIN_COSINE: f32 = 0.05;
     let normal = (c - a).cross(d - b);
+    let a = a - lens.sight.eye;
     let away = normal.dot(a);
     away * away.abs() > MIN_COSINE * MIN_COSINE * normal.length_squared() * a.length_squared()
 }
 
-pub(super) fn draw_terrain(band: &mut Band, lens: &Lens, setting: &Setting, terrain: &Terrain) {
-    let wanted = |from: Vec3, to: Vec3, radius: f32| lens.may_see(from, to, radius);
+fn draw_terrain(band: &mut Band, lens: &Lens, setting: &Setting, terrain: &Terrain) {
+    let wanted = |from: Vec3, to: Vec3, radius: f32| lens.sight.may_see(from, to, radius);
     let sampler = terrain.photo().map(Sampler::new);
     let coat = Coat {
         flags: packed::PATTERNED,
         sampler: sampler.as_ref(),
     };
-    terrain.patches(lens.focal_length, &wanted, &mut |patch| {
+    terrain.patches(lens.sight.focal_length, &wanted, &mut |patch| {
         let vertices: [Vertex; PATCH_POINTS] = core::array::from_fn(|index| {
             let point = &patch.points[index];
             let spot = Spot {

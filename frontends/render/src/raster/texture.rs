@@ -1,4 +1,4 @@
-//! The tiling grey textures with mipmaps, made by `build.rs`.
+//! The tiling grey textures with mipmaps, made by the build script.
 //!
 //! A texel is stored with the three beside and below it, so a bilinear sample is one load. It is
 //! split into [`Texture::locate`], [`Texture::fetch`] and [`filter`], because the first and the
@@ -7,24 +7,24 @@
 use super::round_low_bits;
 
 /// Mipmaps from the smallest up.
-pub(super) struct Texture {
+pub(crate) struct Texture {
     blocks: &'static [[u8; 4]],
     /// Texels along an edge of the largest.
     size: f32,
 }
 
-pub(super) struct Textures {
+pub(crate) struct Textures {
     pub grass: Texture,
     pub clouds: Texture,
 }
 
-pub(super) static TEXTURES: Textures = Textures {
+pub(crate) static TEXTURES: Textures = Textures {
     grass: Texture::new(include_bytes!(concat!(env!("OUT_DIR"), "/grass.bin"))),
     clouds: Texture::new(include_bytes!(concat!(env!("OUT_DIR"), "/clouds.bin"))),
 };
 
 /// Where a sample falls.
-pub(super) struct Location {
+pub(crate) struct Location {
     pub block: u32,
     /// The fractions across and down the block, in the low two bytes.
     pub fractions: u32,
@@ -39,6 +39,13 @@ impl Texture {
             blocks,
             size: size as f32,
         }
+    }
+
+    /// The side and the texels of the largest mipmap.
+    pub fn largest(&self) -> (usize, impl Iterator<Item = u8> + use<>) {
+        let side = self.size as usize;
+        let blocks = &self.blocks[self.blocks.len() - side * side..];
+        (side, blocks.iter().map(|block| block[0]))
     }
 
     /// `u`, `v` and the width of the pixel are in tiles.

@@ -9,8 +9,8 @@ use super::lens::Vertex;
 use super::ramp::Ramp;
 use super::sampler::Sampler;
 use super::scan::{Gradient, Triangle};
-use super::surface::MIRRORED;
 use crate::colour::{blend, pack};
+use crate::shading::MIRRORED;
 
 /// Pixels between exact coordinates. Those between are interpolated.
 const SEGMENT: usize = 16;

@@ -5,21 +5,20 @@ use glam::Vec3A;
 
 use super::Band;
 use super::lens::Lens;
-use crate::colour::{HAZE, blend, hex, pack};
-use crate::{Colour, Pool};
+use crate::colour::{blend, pack};
+use crate::shading::{CLARITY, DEEP, FILM, WATER_GLOSS};
+use crate::{Pool, Setting};
 
-const DEEP: Colour = hex(0x1c6f94);
-
-/// Metres of water that hide half of what lies behind them.
-const CLARITY: f32 = 3.5;
-/// The share that even the thinnest film hides, so that a waterline shows.
-const FILM: f32 = 0.22;
-/// The share of the sky that the surface reflects at the flattest angle.
-const GLOSS: f32 = 0.75;
-
-pub(super) fn flood(band: &mut Band, lens: &Lens, pool: &Pool) {
+pub(super) fn flood(band: &mut Band, lens: &Lens, setting: &Setting, pool: &Pool) {
     let (low, high) = (Vec3A::from(pool.low), Vec3A::from(pool.high));
-    let (deep, sky) = (pack(DEEP.into()), pack(HAZE.into()));
+    let (deep, sky) = (pack(DEEP.into()), pack(setting.daylight().haze.into()));
+    if !lens.sight.may_see(
+        pool.low.midpoint(pool.high),
+        pool.low.midpoint(pool.high),
+        pool.low.distance(pool.high) / 2.0,
+    ) {
+        return;
+    }
     for row in lens.scissor.rows.clone() {
         let (pixels, depths) = band.span(row, 0..lens.scissor.width);
         for ((pixel, nearness), column) in pixels.iter_mut().zip(&*depths).zip(0..) {
@@ -31,11 +30,14 @@ pub(super) fn flood(band: &mut Band, lens: &Lens, pool: &Pool) {
             if enters < leaves {
                 let length = ray.length();
                 let clear = (1.0 - FILM) * CLARITY / (CLARITY + (leaves - enters) * length);
+                let seen = setting.through_fog(enters * enters * length * length);
+                let deep = blend(sky, deep, (seen * 256.0) as u32);
                 *pixel = blend(deep, *pixel, (clear * 256.0) as u32);
                 if enters == other.y {
                     // Schlick's approximation of Fresnel's law.
                     let flatness = 1.0 - ray.y.abs() / length;
-                    let gloss = GLOSS * flatness * (flatness * flatness) * (flatness * flatness);
+                    let gloss =
+                        WATER_GLOSS * flatness * (flatness * flatness) * (flatness * flatness);
                     *pixel = blend(*pixel, sky, (gloss * 256.0) as u32);
                 }
             }

@@ -1,10 +1,11 @@
 //! The samples that are drawn: a height field's own, or a level's finer ones over it.
 
+use truestep::math::{div, mul};
 use truestep::{HeightField, Real, Vec3};
 use truestep_game::art::Relief;
 
 #[derive(Clone, Copy)]
-pub(super) struct Grid<'a> {
+pub(crate) struct Grid<'a> {
     pub field: HeightField<'a>,
     relief: Option<Relief<'a>>,
     /// The last column and row.
@@ -50,6 +51,34 @@ impl<'a> Grid<'a> {
             height,
             self.corner[1] + self.cell[1] * row,
         )
+    }
+
+    /// The sample before a point of the field's frame, and how far that is through its cell.
+    fn locate(&self, point: Vec3) -> [(i64, Real); 2] {
+        [(0, point.x), (1, point.z)].map(|(axis, metres)| {
+            let cells = div(metres.saturating_sub(self.corner[axis]), self.cell[axis]);
+            let cells = cells
+                .unwrap_or_default()
+                .clamp(Real::ZERO, Real::from_num(self.last[axis]) - Real::DELTA);
+            (cells.to_num(), cells.frac())
+        })
+    }
+
+    /// The field's cell at a point of its frame, or the nearest.
+    pub fn cell_at(&self, point: Vec3) -> [u32; 2] {
+        self.cell_under(self.locate(point).map(|(sample, _)| sample))
+    }
+
+    /// The point of the drawn surface above or below one.
+    pub fn surface_under(&self, point: Vec3) -> Vec3 {
+        let [(column, u), (row, v)] = self.locate(point);
+        let height = |across, down| self.vertex(column + across, row + down).y;
+        let (corner, east, south) = match u + v <= 1 {
+            true => (height(0, 0), u, v),
+            false => (height(1, 1), Real::ONE - v, Real::ONE - u),
+        };
+        let y = corner + mul(height(1, 0) - corner, east) + mul(height(0, 1) - corner, south);
+        Vec3 { y, ..point }
     }
 
     /// The field's cell under the middle of the one that starts at a sample, or else of the last.

@@ -15,8 +15,9 @@ use crate::colour::{from_levels, hex};
 use crate::model::paint;
 use crate::view::{float, to_float, to_local};
 use crate::{Colour, View};
-use grid::Grid;
+pub(crate) use grid::Grid;
 use tint::Mottle;
+pub(crate) use tint::{EARTH, ROCK};
 
 /// Cells along an edge of a patch.
 const PATCH: usize = 8;
@@ -24,7 +25,7 @@ const PATCH: usize = 8;
 pub const PATCH_POINTS: usize = (PATCH + 1) * (PATCH + 1);
 
 /// Pixels that a cell may span where its ring begins.
-const CELL_PIXELS: f32 = 24.0;
+const CELL_PIXELS: f32 = 34.0;
 
 /// Slopes are lit as if they were this many times as steep, or gentle ones would look flat.
 const RELIEF: f32 = 1.7;
@@ -32,13 +33,14 @@ const RELIEF: f32 = 1.7;
 /// A height field, placed about the eye.
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
-    grid: Grid<'a>,
-    art: Option<&'a Art<'a>>,
+    pub(crate) grid: Grid<'a>,
+    pub(crate) art: Option<&'a Art<'a>>,
     photo: Option<Texture<'a>>,
+    shine_map: Option<Texture<'a>>,
     /// In the field's frame.
-    eye: truestep::Vec3,
-    to_world: Affine3A,
-    colour: Colour,
+    pub(crate) eye: truestep::Vec3,
+    pub(crate) to_world: Affine3A,
+    pub(crate) colour: Colour,
 }
 
 /// A square of 8 x 8 cells.
@@ -64,6 +66,8 @@ pub struct Point {
     pub uv: Vec2,
     /// From 0 for matt to 1 for a mirror.
     pub shine: f32,
+    /// The share of its colour that is the scene in the [`Mirror`](crate::Mirror).
+    pub mirror: f32,
 }
 
 impl Patch {
@@ -107,19 +111,21 @@ impl<'a> Terrain<'a> {
             grid: Grid::new(field, None),
             art: None,
             photo: None,
+            shine_map: None,
             eye: to_local(pose, view.eye),
             to_world: Affine3A::from_quat(crate::view::rotation(pose)),
             colour,
         }
     }
 
-    /// Gives it a level's finer heights, its photo, and the colours of its materials.
+    /// Gives it a level's finer heights, its photo, its shine map, and the colours of its materials.
     #[must_use]
     pub fn with_art(self, art: &'a Art<'a>) -> Self {
         Self {
             grid: Grid::new(self.grid.field, art.relief()),
             art: Some(art),
             photo: art.photo(),
+            shine_map: art.shine_map(),
             ..self
         }
     }
@@ -127,6 +133,11 @@ impl<'a> Terrain<'a> {
     /// The picture that covers it.
     pub fn photo(&self) -> Option<Texture<'a>> {
         self.photo
+    }
+
+    /// Whether any of its materials is ice.
+    pub fn has_mirror(&self) -> bool {
+        (self.art).is_some_and(|art| art.finishes().any(|finish| finish.ground.mirror > 0))
     }
 
     /// Visits the patches, nearest ring first.
@@ -255,6 +266,13 @@ impl<'a> Terrain<'a> {
         // A photo has the real relief's shadows in it already.
         let relief = if self.photo.is_some() { 1.0 } else { RELIEF };
         let [columns, rows] = self.grid.last;
+        let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
+        let mapped = self.shine_map.and_then(|map| {
+            let ([width, height], texels) = map.mipmaps().next()?;
+            let [x, y] = [(uv.x, width), (uv.y, height)]
+                .map(|(at, side)| ((at * side as f32) as u32).min(side - 1));
+            Some(texels[(y * width + x) as usize][0])
+        });
         Point {
             position: self.to_world.transform_vector3a(position).into(),
             normal: self
@@ -262,8 +280,9 @@ impl<'a> Terrain<'a> {
                 .transform_vector3a(normal.with_y(normal.y / relief).normalize())
                 .into(),
             colour,
-            uv: Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32),
-            shine: f32::from(finish.shine) / 255.0,
+            uv,
+            shine: f32::from(mapped.unwrap_or(finish.shine)) / 255.0,
+            mirror: f32::from(finish.ground.mirror) / 255.0,
         }
     }
 }

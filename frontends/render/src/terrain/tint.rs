@@ -4,12 +4,13 @@ use glam::Vec3;
 
 use crate::Colour;
 use crate::colour::{hex, smoothstep};
+use crate::noise::noise;
 
 /// Bare earth shows between these slopes, as 1 - cos: 17 and 30 degrees. Rock shows from 35 to 45.
 const EARTH_SLOPES: [f32; 2] = [0.044, 0.134];
 const ROCK_SLOPES: [f32; 2] = [0.18, 0.29];
-const EARTH: Colour = hex(0x947e56);
-const ROCK: Colour = hex(0x85807a);
+pub(crate) const EARTH: Colour = hex(0x947e56);
+pub(crate) const ROCK: Colour = hex(0x85807a);
 /// Multiply the terrain's colour in hollows and on heights.
 const LUSH: Vec3 = Vec3::new(0.82, 0.93, 0.85);
 const DRY: Vec3 = Vec3::new(1.42, 1.16, 1.2);
@@ -49,14 +50,6 @@ impl Mottle {
     pub fn over(self, colour: Colour) -> Colour {
         colour * (1.0 + 0.03 * self.speckle)
     }
-}
-
-/// From -1 to 1, and unrelated between samples.
-#[inline]
-fn noise(column: i64, row: i64) -> f32 {
-    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
-    let key = (column as u32 ^ (row as u32).rotate_left(16)).wrapping_mul(GOLDEN_RATIO);
-    (key ^ (key >> 15)).wrapping_mul(GOLDEN_RATIO) as i32 as f32 / i32::MAX as f32
 }
 
 /// From -1 to 1, in blotches about 8 samples wide.

@@ -58,7 +58,7 @@ fn the_simulation_and_drawing_rates_are_shown_apart() {
 #[test]
 fn a_small_display_shows_time_speed_distance_and_banner_in_plain_lines() {
     let picture = draw(160, 128, |hud| {
-        (hud.steps, hud.speed, hud.banner) = (60 * 65 + 30, Some(10.0), Some("You won!"));
+        (hud.steps, hud.speed, hud.banner) = (Some(60 * 65 + 30), Some(10.0), Some("You won!"));
         hud.flag = Some(Bearing {
             angle: 0.0,
             distance: 141.7,
@@ -123,7 +123,7 @@ fn the_hud_reads_the_game() {
 
     drive(&mut game, Input::new(-127, 0, 0), 60);
     let hud = read(&game);
-    assert!(hud.speed < Some(-1.0) && hud.steps == 60 && hud.banner.is_none());
+    assert!(hud.speed < Some(-1.0) && hud.steps == Some(60) && hud.banner.is_none());
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn the_banner_tells_the_outcome_and_the_clock_stops() {
         let hud = Hud::new(&moment, &Camera::new().follow(&moment, 0.0));
         assert_eq!(
             (hud.banner, hud.steps, hud.flag),
-            (Some(banner), steps, None)
+            (Some(banner), Some(steps), None)
         );
     }
 }

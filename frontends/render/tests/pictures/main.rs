@@ -3,7 +3,9 @@
 mod art;
 mod camera;
 mod deformables;
+mod effects;
 mod hud;
+mod lcd;
 mod models;
 mod raster;
 mod scene;

@@ -4,7 +4,7 @@ use truestep::{DistanceField, DistanceFieldDef, Hull, HullDef, Mesh, MeshDef, re
 use truestep_render::Model;
 use truestep_render::glam::Vec3;
 
-const MODELS: [Model; 15] = [
+const MODELS: [Model; 19] = [
     Model::Cube,
     Model::Crate {
         border: Vec3::splat(0.1),
@@ -17,6 +17,10 @@ const MODELS: [Model; 15] = [
     Model::JeepBody,
     Model::Mudguard,
     Model::Flag { phase: 0.3 },
+    Model::Rock { seed: 3 },
+    Model::Plank { seed: 3 },
+    Model::Pine { seed: 3, snow: 0.0 },
+    Model::Oak { seed: 3 },
     Model::Drum,
     Model::Cone,
     Model::Capsule { length: 3.0 },
@@ -66,10 +70,10 @@ fn closed_models_enclose_the_volume_of_their_shape() {
         (Model::Rod, PI),
         (Model::Drum, PI),
         (Model::Cone, PI / 3.0),
-        (MODELS[12], (3.0 + 4.0 / 3.0) * PI),
+        (MODELS[16], (3.0 + 4.0 / 3.0) * PI),
         // By Steiner's formula, less the 2% that four sides to a quarter circle cut off it.
         (
-            MODELS[13],
+            MODELS[17],
             48.0 + 88.0 + 0.975 * 12.0 * PI + 0.94 * 4.0 / 3.0 * PI,
         ),
         (

@@ -1,0 +1,217 @@
+//! What is on the screen: the scene, the HUD and the menus.
+
+use truestep::Real;
+use truestep_game::Outcome;
+use truestep_render::glam::Vec2;
+use truestep_render::{Button, Hud, Moment, Scene};
+
+use super::{Menu, NOT_SAVED, Play};
+use crate::help::{self, Device, Help};
+use crate::menu::{Effect, Layout, Placed};
+use crate::{Command, Frame, Picture, Stage, photographer};
+
+/// A larger window shows a smaller frame, enlarged by a whole number, so that it stays smooth.
+const MAX_FRAME_PIXELS: u64 = 1366 * 768;
+
+/// The keys show for this long, unless the player asks otherwise.
+const HELP_SECONDS: u64 = 10;
+
+/// How far the picture is darkened behind the levels, and at the end of a game.
+const LEVELS_SHADE: f32 = 0.7;
+const OUTCOME_SHADE: f32 = 0.25;
+
+impl<S: Stage> Play<S> {
+    /// Lends `show` the present instant, for a window of this size.
+    pub fn present<T>(&mut self, window_size: [u32; 2], show: impl FnOnce(Picture<'_>) -> T) -> T {
+        let size = frame_size(window_size);
+        self.size = size.map(|side| side as f32).into();
+        let (placed, menu) = (self.buttons().0, self.menu());
+        if menu == Some(Menu::Levels) {
+            self.draw_a_tile(placed[0].0.size);
+        }
+        let (keys, hint) = (self.keys(), self.hint());
+        let buttons: Vec<Button<'_>> = (placed.into_iter().enumerate())
+            .map(|(index, (mut button, effect))| {
+                button.is_lit = match effect {
+                    Effect::Pedal(pedal) => self.controls.pointers.holds(pedal),
+                    Effect::Command(_) => menu.is_some() && index == self.choice,
+                };
+                let tile = self.tiles.get(index).filter(|_| menu == Some(Menu::Levels));
+                button.picture = tile.map(|tile| (tile.pixels(), tile.width()));
+                button
+            })
+            .collect();
+
+        // A pause shows a step whole, as the debug view does.
+        let alpha = if self.pause.is_some() {
+            Real::ONE
+        } else {
+            self.clock.alpha()
+        };
+        let moment = Moment::between(&self.past, self.stage.game(), alpha);
+        let view = (self.camera).follow(&moment, std::mem::take(&mut self.undrawn).as_secs_f32());
+        let mut hud = Hud::default();
+        if menu == Some(Menu::Levels) {
+            hud.shade = LEVELS_SHADE;
+        } else {
+            hud = Hud::new(&moment, &view);
+            hud.rates = self
+                .meter
+                .rates
+                .filter(|_| menu.is_none() && !self.controls.is_touched);
+            (hud.keys, hud.hint) = (&keys, hint);
+            let outcome = hud.banner.filter(|_| !self.has_seen_outcome);
+            hud.banner = self
+                .pause
+                .filter(|&why| why == NOT_SAVED)
+                .or(outcome)
+                .or(self.pause);
+            hud.has_pedals = !buttons.is_empty();
+            hud.speed = hud.speed.filter(|_| menu.is_none());
+            hud.shade = OUTCOME_SHADE * f32::from(menu == Some(Menu::Outcome));
+        }
+        hud.buttons = &buttons;
+        let scene = Scene::new(&moment, view).with_effects(&self.effects);
+        show(Picture {
+            list: &scene.with_debug_view(self.is_debug),
+            hud: &hud,
+            size,
+            edition: self.edition,
+            painter: &mut self.painter,
+        })
+    }
+
+    /// The same, drawn by software.
+    pub fn draw(&mut self, window_size: [u32; 2]) -> &Frame {
+        self.present(window_size, |picture| _ = picture.paint());
+        self.painter.frame()
+    }
+
+    /// One in a frame, so that the menu opens at once.
+    fn draw_a_tile(&mut self, button: Vec2) {
+        let size = (button * Vec2::new(0.95, 0.96 - Button::CAPTION)).to_array();
+        let size = size.map(|side| (side as u32).max(1));
+        let is_due = |index: usize| {
+            self.tiles
+                .get(index)
+                .is_none_or(|tile| tile.width() < size[0])
+        };
+        let mut levels = truestep_levels::all().iter().enumerate();
+        if let Some((index, level)) = levels.find(|&(index, _)| is_due(index)) {
+            self.tiles
+                .resize_with(self.tiles.len().max(index + 1), Frame::default);
+            self.tiles[index] = photographer::tile(level, size);
+        }
+    }
+
+    /// All that can be pressed now, and how many are in a row.
+    pub(super) fn buttons(&self) -> (Vec<Placed>, usize) {
+        let (layout, levels, controls) = (
+            Layout::new(self.size),
+            truestep_levels::all(),
+            &self.controls,
+        );
+        let column = match self.menu() {
+            Some(Menu::Levels) => {
+                let names = levels
+                    .iter()
+                    .enumerate()
+                    .map(|(index, level)| (level.name, Command::Level(index)));
+                return layout.tiles(&names.collect::<Vec<_>>());
+            }
+            Some(Menu::Pause) => {
+                let scheme = if controls.pitch_drives {
+                    "Use pedals"
+                } else {
+                    "Use tilt"
+                };
+                let tilting = [
+                    (scheme, Command::Scheme),
+                    ("Set neutral", Command::SetNeutral),
+                ];
+                let entries = [
+                    ("Go on", Command::Pause),
+                    ("One step", Command::Step),
+                    ("Restart", Command::Restart),
+                    ("Levels", Command::Levels),
+                    ("Camera", Command::Camera),
+                    ("Debug view", Command::Debug),
+                    ("Help", Command::Help),
+                ];
+                entries
+                    .into_iter()
+                    .chain(tilting.into_iter().filter(|_| controls.tilt.is_present()))
+                    .collect()
+            }
+            Some(Menu::Outcome) => {
+                let has_won = self.stage.game().outcome() == Outcome::Won;
+                let next = self
+                    .level_number()
+                    .map(|own| own + 1)
+                    .filter(|&next| has_won && next < levels.len());
+                let next = next.map(|next| ("Next level", Command::Level(next)));
+                let entries = [
+                    ("Again", Command::Restart),
+                    ("Levels", Command::Levels),
+                    ("Look around", Command::DriveOn),
+                ];
+                next.into_iter().chain(entries).collect::<Vec<_>>()
+            }
+            None if controls.is_touched => {
+                let mut buttons = layout
+                    .touch_controls(!controls.pitch_drives, self.stage.game().player().is_none());
+                buttons.retain(|(_, effect)| {
+                    self.is_steered() || matches!(effect, Effect::Command(_))
+                });
+                return (buttons, 1);
+            }
+            None => return (Vec::new(), 1),
+        };
+        (layout.column(&column), 1)
+    }
+
+    fn device(&self) -> Device {
+        match &self.controls {
+            controls if controls.pitch_drives => Device::Tilt,
+            controls if controls.is_touched => Device::Pedals,
+            controls if controls.gamepad.is_some() => Device::Gamepad,
+            _ => Device::Keyboard,
+        }
+    }
+
+    fn hint(&self) -> Option<&'static str> {
+        match self.menu() {
+            _ if self.is_outdated => Some("Not reloaded: see the terminal"),
+            None if self.stage.game().is_stranded() => Some("Hold the throttle to right the jeep"),
+            _ => None,
+        }
+    }
+
+    pub(super) fn shows_help(&self) -> bool {
+        let game = self.stage.game();
+        let is_early = game.steps() < HELP_SECONDS * u64::from(game.rate());
+        self.help.unwrap_or(self.pause.is_some() || is_early)
+    }
+
+    fn keys(&self) -> Help {
+        let walks = self
+            .is_steered()
+            .then(|| self.stage.game().player().is_none());
+        match self.device() {
+            // The brake is where they would be.
+            Device::Pedals if self.menu().is_none() => Vec::new(),
+            device if self.shows_help() => help::controls(device, walks),
+            Device::Keyboard => vec![("H", "keys")],
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn frame_size(window: [u32; 2]) -> [u32; 2] {
+    let pixels = u64::from(window[0]) * u64::from(window[1]);
+    let divisor = (pixels as f64 / MAX_FRAME_PIXELS as f64)
+        .sqrt()
+        .ceil()
+        .max(1.0) as u32;
+    window.map(|side| side.div_ceil(divisor).max(1))
+}

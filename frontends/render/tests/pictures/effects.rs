@@ -1,0 +1,326 @@
+//! Fog, ice, ruts, fire, weather and the debug view.
+
+use truestep::{Blast, BodyDef, Shape, real, vec3};
+use truestep_game::art::{Finish, Ground, Prop, Trim, Weather};
+use truestep_game::jeep::JEEP;
+use truestep_game::{Action, Input, LevelDef, Schedule, Timed};
+use truestep_render::glam::{Vec2, Vec3};
+use truestep_render::{
+    Camera, DrawList, Effects, Model, Moment, Rasterizer, Scene, Stamp, View, Viewpoint,
+};
+
+use crate::studio::*;
+
+fn shoot(game: &TestGame, view: View, effects: &Effects, is_debug: bool) -> Picture {
+    let moment = Moment::latest(game);
+    let scene = Scene::new(&moment, view)
+        .with_effects(effects)
+        .with_debug_view(is_debug);
+    let (mut colours, mut depths) = (vec![0; WIDTH * 40], vec![0.0; WIDTH * 40]);
+    let (mut mirrored, mut its_depths) =
+        (vec![0; WIDTH * HEIGHT / 4], vec![0.0; WIDTH * HEIGHT / 4]);
+    let mut picture = Picture::blank(WIDTH, HEIGHT);
+    Rasterizer::new(&mut colours, &mut depths)
+        .with_mirror(&mut mirrored, &mut its_depths)
+        .draw(&scene, None, &mut picture)
+        .unwrap();
+    picture
+}
+
+fn still(level: &LevelDef, view: View) -> Picture {
+    shoot(&start(level, [0; 3]), view, &Effects::default(), false)
+}
+
+fn watch(game: &mut TestGame, effects: &mut Effects, input: Input, steps: u32) {
+    for _ in 0..steps {
+        game.step(input);
+        effects.observe(game);
+    }
+}
+
+fn pixel_of(view: &View, point: [f32; 3]) -> Vec2 {
+    project(
+        view,
+        Vec3::from(point) + view.relative(truestep::Vec3::ZERO),
+    )
+}
+
+#[test]
+fn fog_lets_through_e_to_the_minus_rho_d_squared_in_the_middle_and_at_the_edge() {
+    for (metres, aside) in [(10.0, 0.0), (30.0, 0.0), (30.0, 20.0), (70.0, 0.0)] {
+        let mut wall = StillLife::looking(Vec3::X).with(
+            Model::Cube,
+            Vec3::X * (metres + 0.5),
+            Vec3::new(1.0, 200.0, 200.0),
+            Vec3::ZERO,
+        );
+        wall.setting.fog = 0.001;
+        let pixel = project(&wall.view, Vec3::new(metres, 0.0, aside));
+        // The wall is black, so all that shows is fog.
+        let seen = 1.0
+            - Picture::plain(&wall).at(pixel)[2] as f32 / (255.0 * wall.setting.daylight().haze.z);
+        let expected = (-0.001 * (metres * metres + aside * aside)).exp();
+        assert!(
+            (seen - expected).abs() < 0.01,
+            "{seen} for {expected} at {metres} m"
+        );
+    }
+}
+
+#[test]
+fn ice_alone_mirrors_a_pillar_by_one_less_its_albedo() {
+    // The ice lies to the left of z = 0, and the pillar stands across that line.
+    let slab = |z| {
+        BodyDef::fixed(Shape::cuboid(vec3!(40, 1, 20))).at(truestep::Vec3::new(
+            real!(0),
+            real!(-0.5),
+            z,
+        ))
+    };
+    let pillar = BodyDef::fixed(Shape::cuboid(vec3!(1, 4, 4))).at(vec3!(10.5, 2, 0));
+    let (bodies, view) = (
+        [slab(real!(-10)), slab(real!(10)), pillar],
+        View::new(vec3!(0, 2, 0), Vec3::X),
+    );
+    let picture = |mirror: u8| {
+        let mut level = LevelDef::default();
+        let trims = [Trim {
+            prop: None,
+            ground: Ground {
+                mirror,
+                tracks: None,
+            },
+        }];
+        (level.bodies, level.art.trims) = (&bodies, &trims);
+        still(&level, view)
+    };
+    let (bare, faint, whole) = (picture(102), picture(1), picture(255));
+    let (image, face) = (
+        pixel_of(&view, [10.0, -2.0, -1.0]),
+        pixel_of(&view, [10.0, 2.0, -1.0]),
+    );
+    assert!((0..3).all(|i| (whole.at(image)[i] - whole.at(face)[i]).abs() <= 2));
+    let (beside, sky) = (
+        pixel_of(&view, [10.0, -2.0, -4.0]),
+        pixel_of(&view, [10.0, 6.0, -4.0]),
+    );
+    assert!((0..3).all(|i| (whole.at(beside)[i] - whole.at(sky)[i]).abs() <= 4));
+    for i in 0..3 {
+        let expected = 0.6 * faint.at(beside)[i] as f32 + 0.4 * whole.at(beside)[i] as f32;
+        assert!((bare.at(beside)[i] as f32 - expected).abs() <= 2.0);
+    }
+    let changed = bare.differences(&faint);
+    assert!(
+        changed.len() > 3000
+            && changed
+                .iter()
+                .all(|at| at.x < WIDTH as f32 / 2.0 && at.y > HEIGHT as f32 / 2.0)
+    );
+}
+
+fn on_sand(tracks: u8, offset: [i32; 3]) -> TestGame {
+    let ((terrain, samples), mut level) = (field(65, 65, |_, _| 0.0), LevelDef::default());
+    let finishes = [Finish {
+        colour: Some([220, 200, 140]),
+        shine: 0,
+        ground: Ground {
+            mirror: 0,
+            tracks: Some(tracks),
+        },
+    }];
+    (level.terrain, level.vehicles, level.art.finishes) =
+        (Some((terrain, &samples[..])), &[JEEP], &finishes);
+    start(&level, offset)
+}
+
+#[test]
+fn a_rut_lies_behind_each_wheel_and_nowhere_else_and_the_hash_is_the_same() {
+    let view = View::new(vec3!(5, 12, 0), Vec3::new(0.01, -1.0, 0.0));
+    let [(soft, soft_hash), (hard, hard_hash)] = [255, 0].map(|tracks| {
+        let (mut game, mut effects) = (on_sand(tracks, [0; 3]), Effects::default());
+        watch(&mut game, &mut effects, Input::new(127, 0, 0), 100);
+        watch(&mut game, &mut effects, Input::new(0, 255, 0), 150);
+        (shoot(&game, view, &effects, false), game.world().hash())
+    });
+    assert_eq!(soft_hash, hard_hash);
+    let aside: f32 = JEEP.axles[0].track.to_num::<f32>() / 2.0;
+    for side in [-aside, aside] {
+        let pixel = pixel_of(&view, [2.0, 0.0, side]);
+        let [rut, sand] = [&soft, &hard].map(|picture| picture.at(pixel)[0]);
+        assert!(rut < sand * 2 / 3, "{rut} and {sand}");
+    }
+    let lane = pixel_of(&view, [2.0, 0.0, aside]).x - WIDTH as f32 / 2.0;
+    assert!(
+        soft.differences(&hard)
+            .iter()
+            .all(|at| ((at.x - WIDTH as f32 / 2.0).abs() - lane).abs() < 4.5)
+    );
+}
+
+#[test]
+fn a_rut_follows_a_mesh_and_its_slope() {
+    let vertices = [
+        vec3!(-10, -1, -9),
+        vec3!(-10, -1, 9),
+        vec3!(40, 4, 9),
+        vec3!(40, 4, -9),
+    ];
+    let def = truestep::MeshDef::new(&vertices, &[[0, 1, 2], [0, 2, 3]]);
+    let mut bytes = vec![0; def.bytes_needed()];
+    let geometries = [truestep_game::GeometryDef::Baked {
+        bytes: truestep::Mesh::build(&def, &mut bytes).unwrap().as_bytes(),
+        user_data: 0,
+    }];
+    let ground = [
+        BodyDef::fixed(Shape::Geometry(truestep_game::Level::geometry_handle(0)))
+            .at(vec3!(0, -0.2, 0)),
+    ];
+    let mut level = LevelDef::default();
+    (level.geometries, level.bodies, level.vehicles) = (&geometries, &ground, &[JEEP]);
+    let (mut game, mut effects) = (start(&level, [0; 3]), Effects::default());
+    watch(&mut game, &mut effects, Input::new(127, 0, 0), 150);
+    let (moment, view, mut corners) = (
+        Moment::latest(&game),
+        View::new(vec3!(-9, 0, 0), Vec3::X),
+        Vec::new(),
+    );
+    Scene::new(&moment, view)
+        .with_effects(&effects)
+        .for_each_veil(&mut |veil| {
+            corners.extend(
+                veil.corners
+                    .into_iter()
+                    .filter(|_| veil.stamp != Stamp::Puff),
+            );
+        });
+    assert!(
+        corners.len() > 100
+            && corners
+                .iter()
+                .all(|at| (at.y - (0.1 * (at.x - 9.0) - 0.2)).abs() < 0.005)
+    );
+}
+
+#[test]
+fn dust_rises_at_speed_and_all_of_it_is_the_same_1000_km_away() {
+    let [near, far] = [[0; 3], [1_000_000, 0, -1_000_000]].map(|offset| {
+        let (mut game, mut effects, mut camera) =
+            (on_sand(255, offset), Effects::default(), Camera::new());
+        watch(&mut game, &mut effects, Input::new(127, 0, 0), 150);
+        camera.move_to(Viewpoint::Side);
+        let (moment, mut puffs) = (Moment::latest(&game), 0);
+        let view = camera.follow(&moment, 0.0);
+        Scene::new(&moment, view)
+            .with_effects(&effects)
+            .for_each_veil(&mut |veil| puffs += i32::from(veil.stamp == Stamp::Puff));
+        assert!(puffs > 10, "{puffs}");
+        shoot(&game, view, &effects, true)
+    });
+    assert!(near == far);
+}
+
+#[test]
+fn a_blast_is_a_flash_then_flames_then_smoke_then_nothing() {
+    let blast = Action::Blast(Blast::new(vec3!(12, 0, 0), real!(1), real!(5)));
+    let (timeline, mut level) = (
+        [Timed {
+            schedule: Schedule::once(0),
+            action: blast,
+        }],
+        LevelDef::default(),
+    );
+    level.timeline = &timeline;
+    let (mut game, mut effects, view) = (
+        start(&level, [0; 3]),
+        Effects::default(),
+        View::new(vec3!(0, 2, 0), Vec3::X),
+    );
+    let before = shoot(&game, view, &effects, false);
+    let mut after = |steps| {
+        watch(&mut game, &mut effects, Input::NONE, steps);
+        let picture = shoot(&game, view, &effects, false);
+        let white = picture.count(|[red, green, blue]| red > 250 && green > 245 && blue < 230);
+        let fiery = picture.count(|[red, _, blue]| red > 170 && blue < red / 2);
+        let dark = picture.count(|colour| colour.iter().all(|&level| level < 140));
+        (
+            [white, fiery, dark].map(|count| count > 60),
+            picture == before,
+        )
+    };
+    assert_eq!(after(1), ([true, false, false], false));
+    assert_eq!(after(18), ([false, true, false], false));
+    assert_eq!(after(55), ([false, false, true], false));
+    assert_eq!(after(150), ([false; 3], true));
+}
+
+#[test]
+fn rain_and_snow_fall_and_halve_what_is_seen_at_80_and_at_40_metres() {
+    for (rain, snow, metres) in [(255, 0, 80.0), (0, 255, 40.0)] {
+        let mut level = LevelDef::default();
+        level.art.weather = Weather {
+            fog: real!(0),
+            rain,
+            snow,
+        };
+        let (mut game, view) = (
+            start(&level, [0; 3]),
+            View::new(truestep::Vec3::ZERO, Vec3::X),
+        );
+        let mut drops = || {
+            game.step(Input::NONE);
+            let (moment, mut drops) = (Moment::latest(&game), Vec::new());
+            let scene = Scene::new(&moment, view);
+            assert!((scene.setting().through_fog(metres * metres) - 0.5).abs() < 0.01);
+            scene.for_each_veil(&mut |veil| drops.push(veil.corners[0]));
+            drops
+        };
+        let (first, second) = (drops(), drops());
+        let has_fallen = |at: &&Vec3| {
+            second
+                .iter()
+                .any(|then| then.y < at.y && then.distance(**at) < 0.2)
+        };
+        assert!(
+            first.len() > 500 && 10 * first.iter().filter(has_fallen).count() > 9 * first.len()
+        );
+    }
+}
+
+#[test]
+fn a_mine_draws_a_rocks_pixels_but_is_red_in_the_debug_view() {
+    let (bodies, view) = (
+        [BodyDef::fixed(Shape::sphere(real!(1))).at(vec3!(6, 0, 0))],
+        View::new(truestep::Vec3::ZERO, Vec3::X),
+    );
+    let picture = |prop, is_debug| {
+        let (trims, mut level) = (
+            [Trim {
+                prop,
+                ..Trim::default()
+            }],
+            LevelDef::default(),
+        );
+        (level.bodies, level.art.trims) = (&bodies, &trims);
+        shoot(&start(&level, [0; 3]), view, &Effects::default(), is_debug)
+    };
+    let [rock, mine] = [Prop::Rock, Prop::Mine].map(Some);
+    assert!(
+        picture(rock, false) == picture(mine, false)
+            && picture(rock, false) != picture(None, false)
+    );
+    assert!(picture(rock, true).count(is_red) == 0 && picture(mine, true).count(is_red) > 1000);
+}
+
+#[test]
+fn the_top_view_looks_down_and_an_orbit_goes_round_at_any_frame_rate() {
+    let game = on_sand(0, [0; 3]);
+    let view = |viewpoint, frames: u32| {
+        let mut camera = Camera::new();
+        camera.move_to(viewpoint);
+        let mut follow = |seconds| camera.follow(&Moment::latest(&game), seconds);
+        (0..frames).fold(follow(0.0), |_, _| follow(4.0 / frames as f32))
+    };
+    assert!(view(Viewpoint::Top, 0).forward().y < -0.99);
+    let [start, slow, fast] = [0, 20, 500].map(|frames| view(Viewpoint::Orbit, frames).right());
+    assert!((start.angle_between(slow) - 1.0).abs() < 0.01 && slow.distance(fast) < 0.001);
+}
