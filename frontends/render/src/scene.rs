@@ -224,10 +224,9 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         if let Shape::Geometry(id) = body.shape()
             && let Ok(field) = self.moment.game.world().height_field(id)
         {
-            let (colour, art) = (
-                self.colour(body, Terrain::GRASS),
-                self.moment.game.level().art(),
-            );
+            let art = self.moment.game.level().art();
+            let finish = art.finish(0).colour.map_or(Terrain::GRASS, from_levels);
+            let colour = self.colour(body, finish);
             visit(&Terrain::new(field, self.moment.pose(body), &self.view, colour).with_art(&art));
         }
     }
