@@ -19,6 +19,7 @@ mod art;
 mod elastic;
 mod error;
 mod files;
+mod formula;
 mod heightmap;
 #[cfg(feature = "import")]
 pub mod import;

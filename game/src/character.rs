@@ -1,7 +1,10 @@
 //! Characters: bodies that walk where an input or the timeline sends them.
 
 use truestep::query::Bounds;
-use truestep::{Body, BodyId, Character, Controls, Error, QueryFilter, Real, Stride, Vec3, real};
+use truestep::{
+    Body, BodyId, Character, Controls, Error, Pose, Quat, QueryFilter, Real, Stride, Vec3, math,
+    real,
+};
 
 use crate::action::Action;
 use crate::contact_rules::ContactRule;
@@ -23,10 +26,12 @@ pub struct CharacterDef {
     pub speed: Real,
     /// How fast a player makes it leave the ground. Default: 5, which clears 1.27 m.
     pub jump: Real,
+    /// How fast the steering turns it, in radians a second. With the default, 0, the steering steps aside.
+    pub turn: Real,
 }
 
 wire_fields!(CharacterDef, from CharacterDef::new(0), {
-    1 => slot, 2 => character, 3 => speed, 4 => jump,
+    1 => slot, 2 => character, 3 => speed, 4 => jump, 5 => turn,
 });
 
 impl CharacterDef {
@@ -37,12 +42,18 @@ impl CharacterDef {
             character: Character::new(),
             speed: real!(4),
             jump: real!(5),
+            turn: Real::ZERO,
         }
     }
 
     /// The throttle walks along the body's own x and the steering along its z. The brake jumps.
     fn stride(&self, body: &Body<'_>, controls: Controls) -> Stride {
-        let way = Vec3::new(controls.throttle, Real::ZERO, controls.steer);
+        let aside = if self.turn == 0 {
+            controls.steer
+        } else {
+            Real::ZERO
+        };
+        let way = Vec3::new(controls.throttle, Real::ZERO, aside);
         let unit = way.normalized().filter(|_| way.length() > 1);
         let stride = Stride::walk(body.rotation().rotate(unit.unwrap_or(way) * self.speed));
         match controls.brake > real!(0.5) {
@@ -75,6 +86,17 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         if body.kind() != truestep::BodyKind::Kinematic {
             return Ok(());
         }
+        let angle = controls.map_or(Real::ZERO, |controls| math::mul(controls.steer, def.turn));
+        if angle != 0 {
+            let turn = Quat::from_axis_angle(
+                body.rotation().rotate(Vec3::Y),
+                angle / -i64::from(self.rate()),
+            );
+            let turned = turn.and_then(|turn| (turn * body.rotation()).normalized());
+            let pose = Pose::new(body.position(), turned.unwrap_or(body.rotation()));
+            self.world.set_pose(id, pose)?;
+        }
+        let body = self.world.body(id)?;
         let mut stride = match controls {
             Some(controls) => def.stride(&body, controls),
             None => self.scheduled_stride(def.slot),

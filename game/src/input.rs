@@ -7,6 +7,7 @@ use crate::wire::wire_struct;
 /// The controls for one step. Every keyboard, gamepad and test driver is reduced to this record
 /// before the simulation sees it, and a replay stores nothing else of the player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Input {
     /// From -127, full reverse, to 127, full ahead. -128 counts as -127.
     pub throttle: i8,
@@ -14,25 +15,38 @@ pub struct Input {
     pub brake: u8,
     /// From -127, full left, to 127, full right. -128 counts as -127.
     pub steer: i8,
+    /// A bit for each button that is held, from the lowest. Only a level's triggers heed them.
+    pub buttons: u8,
 }
 
 wire_struct!(Input {
     throttle: i8,
     brake: u8,
-    steer: i8
+    steer: i8,
+    buttons: u8
 });
 
 impl Input {
     /// Hands off.
     pub const NONE: Self = Self::new(0, 0, 0);
 
-    /// An input from its three parts.
+    /// How many buttons there are.
+    pub const BUTTONS: usize = 4;
+
+    /// An input with no button held.
     pub const fn new(throttle: i8, brake: u8, steer: i8) -> Self {
         Self {
             throttle,
             brake,
             steer,
+            buttons: 0,
         }
+    }
+
+    /// The same with these [`buttons`](Self::buttons).
+    #[must_use]
+    pub const fn with_buttons(self, buttons: u8) -> Self {
+        Self { buttons, ..self }
     }
 
     /// The nearest input to `controls`, which are clamped to their ranges.

@@ -43,6 +43,7 @@ mod game;
 mod input;
 pub mod jeep;
 mod level;
+pub mod logic;
 mod probe;
 mod recovery;
 mod replay;

@@ -9,7 +9,7 @@ const STILL: Real = real!(2);
 /// How long the player must then hold the throttle, either way.
 pub(crate) const SECONDS_TO_RECOVER: u32 = 1;
 /// It is dropped from this much higher, which clears a slope of 30° under the jeep.
-const LIFT: Vec3 = vec3!(0, 1.5, 0);
+pub(crate) const LIFT: Vec3 = vec3!(0, 1.5, 0);
 
 pub(crate) fn is_stranded(chassis: &Body<'_>) -> bool {
     let is_still = chassis

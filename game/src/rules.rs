@@ -9,9 +9,9 @@ use crate::wire::{Fixed, Sink, Wire, read, wire_struct};
 pub enum Outcome {
     /// Neither won nor lost yet.
     Playing,
-    /// The player reached the goal.
+    /// The player reached the goal, or a trigger said so.
     Won,
-    /// The player fell off the world or ran out of time.
+    /// The player fell off the world or ran out of time, or a trigger said so.
     Lost,
 }
 
@@ -56,7 +56,7 @@ wire_struct!(Goal {
 });
 
 impl Goal {
-    fn is_reached_from(&self, position: Vec3) -> bool {
+    pub(crate) fn is_reached_from(&self, position: Vec3) -> bool {
         let gap = position - self.position;
         // The box spares a chip the square root on nearly every step.
         let inside_box = [gap.x, gap.y, gap.z]
@@ -82,9 +82,9 @@ wire_struct!(Rules { goal: Option<Goal>, fall_below: Option<Real>, time_limit: O
 
 impl Rules {
     /// The outcome after `steps`, with the player's centre of mass at `player`.
-    pub(crate) fn judge(&self, steps: u64, player: Option<Vec3>) -> Outcome {
-        let arrived = |at| self.goal.is_some_and(|goal| goal.is_reached_from(at));
-        let fell = |at: Vec3| self.fall_below.is_some_and(|floor| at.y < floor);
+    pub(crate) fn judge(&self, steps: u64, player: Option<Vec3>, goal_counts: bool) -> Outcome {
+        let arrived = |at| goal_counts && self.goal.is_some_and(|goal| goal.is_reached_from(at));
+        let fell = |at| self.has_fallen(at);
         let late = self
             .time_limit
             .is_some_and(|limit| steps >= u64::from(limit));
@@ -95,6 +95,10 @@ impl Rules {
         } else {
             Outcome::Playing
         }
+    }
+
+    pub(crate) fn has_fallen(&self, player: Vec3) -> bool {
+        self.fall_below.is_some_and(|floor| player.y < floor)
     }
 
     pub(crate) fn moved_by(mut self, offset: Vec3) -> Self {
@@ -132,9 +136,8 @@ impl Progress {
         observed: 0,
     };
 
-    /// Counts a step, and takes `verdict` unless the game was over already.
-    pub(crate) fn advance(&mut self, verdict: Outcome) {
-        self.steps += 1;
+    /// Takes `verdict` unless the game was over already.
+    pub(crate) fn decide(&mut self, verdict: Outcome) {
         if self.outcome == Outcome::Playing && verdict != Outcome::Playing {
             self.outcome = verdict;
             self.finished_at = Some(self.steps);

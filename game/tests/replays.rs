@@ -13,7 +13,7 @@ use truestep_game::{
 };
 
 /// Bytes of input and hash for each step.
-const STEP_SIZE: usize = 11;
+const STEP_SIZE: usize = 12;
 
 fn level() -> Vec<u8> {
     level_with_everything("ball", [1, 2, 3])

@@ -15,6 +15,9 @@ const BRAKE_GAIN: Real = real!(0.08);
 /// The brake that stops the vehicle once the game is over.
 const PARK: Input = Input::new(0, 160, 0);
 
+/// A player that moves this many metres in a step has been put back at a checkpoint.
+const JUMP: Real = real!(4);
+
 /// A character has reached a waypoint once it is this near on the level, in metres.
 const NEAR: Real = real!(0.3);
 /// It jumps for a waypoint that is above its centre, from this near.
@@ -28,87 +31,134 @@ const PACE: Real = real!(0.25);
 /// would send a fixed list of inputs astray.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Driver {
+    route: u8,
     /// The waypoint that it is making for.
     next: usize,
     /// The start of the line to that waypoint.
     from: Option<Vec3>,
+    /// The steps for which it has held that waypoint's input.
+    held: u32,
+    /// Where the player was a step ago.
+    last: Option<Vec3>,
 }
 
 impl Driver {
-    /// The input for the game's next step. With no player or no route, it is [`Input::NONE`].
+    /// One that takes another of the level's routes than its first, which is 0.
+    pub fn on_route(route: u8) -> Self {
+        Self {
+            route,
+            ..Self::default()
+        }
+    }
+
+    /// The input for the game's next step. With no route, or at its end, it is [`Input::NONE`].
     pub fn input<M, B>(&mut self, game: &Game<M, B>) -> Input
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
-        let Some(vehicle) = game.player().and_then(|id| game.world().vehicle(id).ok()) else {
-            let walker = game
-                .player_body()
-                .filter(|_| game.outcome() == Outcome::Playing);
-            return walker.map_or(Input::NONE, |body| {
-                self.walk(body.pose(), game.level().route())
-            });
-        };
+        let vehicle = game.player().and_then(|id| game.world().vehicle(id).ok());
         if game.outcome() != Outcome::Playing {
-            return PARK;
+            return vehicle.map_or(Input::NONE, |_| PARK);
         }
-        let pose = vehicle.chassis().pose();
-        let mut route = game.level().route().skip(self.next).peekable();
-        while let Some(waypoint) = route.next() {
-            let from = *self.from.get_or_insert(pose.position);
-            let (aim, is_past) = look_along(from, waypoint.position, pose.position);
-            if !is_past || route.peek().is_none() {
-                return pursue(
-                    pose,
-                    vehicle.speed(),
-                    Waypoint {
-                        position: aim,
-                        ..waypoint
-                    },
-                );
+        let Some(aim) = self.aim(game) else {
+            return Input::NONE;
+        };
+        let input = match (vehicle, game.player_body()) {
+            (Some(vehicle), _) if aim.steps == 0 => {
+                pursue(vehicle.chassis().pose(), vehicle.speed(), aim)
             }
-            self.from = Some(waypoint.position);
-            self.next += 1;
-        }
-        Input::NONE
+            (None, Some(walker)) if aim.steps == 0 => walk(walker.pose(), aim),
+            _ => aim.input,
+        };
+        input.with_buttons(aim.input.buttons)
     }
 
-    /// It stays under a waypoint, jumping, until it is as high.
-    fn walk(&mut self, pose: Pose, route: impl Iterator<Item = Waypoint>) -> Input {
-        for waypoint in route.skip(self.next) {
-            let way = pose
-                .rotation
-                .inverse()
-                .rotate(waypoint.position - pose.position);
-            let (distance, is_above) = (level(way).length(), way.y > 0);
-            if distance > NEAR || is_above {
-                let share = mul(waypoint.speed, PACE).min(distance * 2);
-                let stride = level(way).normalized().unwrap_or(Vec3::ZERO) * share;
-                let jump = Real::from(is_above && distance < LEAP);
-                return Input::from_controls(Controls::new(stride.x, jump, stride.z));
-            }
-            self.next += 1;
+    /// The place to make for in the game's next step, or the input to hold. Call it or [`input`](Self::input) once a step.
+    pub fn aim<M, B>(&mut self, game: &Game<M, B>) -> Option<Waypoint>
+    where
+        M: AsRef<[u64]> + AsMut<[u64]>,
+        B: AsRef<[u8]>,
+    {
+        let pose = game
+            .player_body()
+            .map(|body| body.pose())
+            .unwrap_or_default();
+        let route = || game.level().numbered_route(self.route);
+        let last = self.last.replace(pose.position);
+        if last.is_some_and(|last| (pose.position - last).length() > JUMP) {
+            let distance = |waypoint: &Waypoint| (waypoint.position - pose.position).length();
+            let passed = route()
+                .enumerate()
+                .take(self.next + 1)
+                .filter(|(_, waypoint)| waypoint.steps == 0);
+            let nearest = passed.min_by_key(|(_, waypoint)| distance(waypoint));
+            (self.next, self.from) = (nearest.map_or(0, |(index, _)| index), None);
         }
-        Input::NONE
+        let mut route = route().skip(self.next).peekable();
+        while let Some(mut waypoint) = route.next() {
+            let (place, from) = (waypoint.position, *self.from.get_or_insert(pose.position));
+            let is_done = if waypoint.steps > 0 {
+                self.held += 1;
+                self.held > waypoint.steps
+            } else if game.player().is_none() {
+                let way = way_to(place, pose);
+                level(way).length() <= NEAR && way.y <= 0
+            } else {
+                let (aim, left) = look_along(from, place, pose.position);
+                waypoint.position = aim;
+                // It cuts a corner, but not short of a place where it is to wait.
+                route.peek().is_some_and(|next| {
+                    left <= if next.steps > 0 {
+                        Real::ZERO
+                    } else {
+                        LOOK_AHEAD
+                    }
+                })
+            };
+            if !is_done {
+                return Some(waypoint);
+            }
+            self.from = (waypoint.steps == 0).then_some(place);
+            (self.next, self.held) = (self.next + 1, 0);
+        }
+        None
     }
 }
 
-/// The point to aim for on the line `from` → `to`, and whether looking ahead has passed its end.
-fn look_along(from: Vec3, to: Vec3, position: Vec3) -> (Vec3, bool) {
+fn way_to(place: Vec3, pose: Pose) -> Vec3 {
+    pose.rotation.inverse().rotate(place - pose.position)
+}
+
+/// It stays under a waypoint, jumping, until it is as high.
+fn walk(pose: Pose, waypoint: Waypoint) -> Input {
+    let way = way_to(waypoint.position, pose);
+    let distance = level(way).length();
+    let share = mul(waypoint.speed, PACE).min(distance * 2);
+    let stride = level(way).normalized().unwrap_or(Vec3::ZERO) * share;
+    let jump = Real::from(way.y > 0 && distance < LEAP);
+    Input::from_controls(Controls::new(stride.x, jump, stride.z))
+}
+
+/// The point to aim for on the line `from` → `to`, and how much of the line is left.
+fn look_along(from: Vec3, to: Vec3, position: Vec3) -> (Vec3, Real) {
     let line = level(to - from);
     let direction = line.normalized().unwrap_or(Vec3::ZERO);
-    let ahead = (position - from).dot(direction).saturating_add(LOOK_AHEAD);
-    let length = line.length();
-    (from + direction * ahead.min(length), ahead >= length)
+    let (along, length) = ((position - from).dot(direction), line.length());
+    (
+        from + direction * along.saturating_add(LOOK_AHEAD).min(length),
+        length.saturating_sub(along),
+    )
 }
 
 fn pursue(pose: Pose, speed: Real, aim: Waypoint) -> Input {
+    let gear = aim.speed.signum();
     let heading = level(pose.rotation.rotate(Vec3::X));
     let toward = level(aim.position - pose.position);
-    let to_the_right = atan2(toward.cross(heading).y, toward.dot(heading));
-    let too_slow = aim.speed.saturating_sub(speed);
+    let to_the_right = atan2(toward.cross(heading).y, mul(toward.dot(heading), gear));
+    let too_slow = mul(aim.speed.saturating_sub(speed), gear);
     Input::from_controls(Controls::new(
-        mul(too_slow, THROTTLE_GAIN).max(Real::ZERO),
+        mul(mul(too_slow, THROTTLE_GAIN).max(Real::ZERO), gear),
         mul(too_slow, -BRAKE_GAIN),
         mul(to_the_right, STEERING_GAIN),
     ))

@@ -19,9 +19,11 @@
 
 mod driver;
 #[cfg(feature = "record")]
+mod pool_player;
+#[cfg(feature = "record")]
 mod record;
 
-use truestep_game::Level;
+use truestep_game::{Level, Outcome};
 
 pub use driver::Driver;
 #[cfg(feature = "record")]
@@ -39,6 +41,41 @@ pub struct BuiltIn {
     pub golden: &'static [u8],
     /// How long that replay is if the level has no goal.
     pub seconds: u32,
+}
+
+/// A golden replay.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Golden {
+    /// Its level's name, unless that has several.
+    pub name: &'static str,
+    /// The level that it plays.
+    pub level: &'static BuiltIn,
+    /// The replay, aligned to 8 bytes.
+    pub bytes: &'static [u8],
+    /// Which of the level's routes the driver took.
+    pub route: u8,
+    /// How it ends, if the level can be won.
+    pub outcome: Outcome,
+}
+
+impl Golden {
+    /// The one that a level plays as its demo.
+    pub const fn of(level: &'static BuiltIn) -> Self {
+        Self {
+            name: level.name,
+            level,
+            bytes: level.golden,
+            route: 0,
+            outcome: Outcome::Won,
+        }
+    }
+}
+
+impl core::fmt::Debug for Golden {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("Golden").field(&self.name).finish()
+    }
 }
 
 impl BuiltIn {
@@ -78,10 +115,43 @@ macro_rules! built_in {
     };
 }
 
-/// The jeep on a lidar survey of Minnesota, with a ramp, two loose spheres and a flag.
+/// The jeep on a lidar survey of Minnesota, with woods, a ramp, two loose spheres, checkpoints and a flag.
 ///
 /// The terrain is © 2018 Qiusheng Wu, under the MIT licence in `sources/minnesota`.
 pub static MINNESOTA: BuiltIn = built_in!("minnesota");
+
+/// The first lesson: sand, a ramp, two balls and the flag.
+pub static DUNES: BuiltIn = built_in!("dunes");
+
+/// A ball, a funnel, a button and a gate.
+pub static FUNNEL: BuiltIn = built_in!("funnel");
+
+/// A climb round an icy mountain, under falling boulders.
+pub static AVALANCHE: BuiltIn = built_in!("avalanche");
+
+/// A bridge of planks on springs, or a field of rocks and mines.
+pub static CROSSING: BuiltIn = built_in!("crossing");
+
+/// Mesh terrain with an arch, an overhang and a tunnel, in rain.
+pub static CANYON: BuiltIn = built_in!("canyon");
+
+/// A river to float across, and a waterfall.
+pub static FORD: BuiltIn = built_in!("ford");
+
+/// A load to carry over a truss bridge and a concrete slab.
+pub static SPAN: BuiltIn = built_in!("span");
+
+/// A street to clear, with a ball on a chain and a bumper.
+pub static WRECKING: BuiltIn = built_in!("wrecking");
+
+/// Eight-ball, for one or two.
+pub static POOL: BuiltIn = built_in!("pool");
+
+/// A creature that keeps its balance on a platform.
+pub static BALANCE: BuiltIn = built_in!("balance", 16);
+
+/// A sandbox, on foot.
+pub static PLAYGROUND: BuiltIn = built_in!("playground", 14);
 
 /// A small scene in which spheres, boxes and wheels meet each other.
 pub static TUMBLE: BuiltIn = built_in!("tumble");
@@ -122,13 +192,60 @@ pub static GIRDER: BuiltIn = built_in!("girder", 5);
 /// A frozen lake in falling snow, with pines, rocks, planks and a blast.
 pub static TARN: BuiltIn = built_in!("tarn");
 
-/// Every built-in level. The first is the one that plays by default.
+/// Every built-in level: the twelve of the game, and then the small ones that each show a system. The first is the one
+/// that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 14] = [
-        &MINNESOTA, &TARN, &TUMBLE, &TOYBOX, &QUARRY, &CLOCKWORK, &HARBOUR, &DEPOT, &COURTYARD,
-        &BUNTING, &JELLY, &SPRING, &SHATTER, &GIRDER,
+    static ALL: [&BuiltIn; 25] = [
+        &MINNESOTA,
+        &DUNES,
+        &FUNNEL,
+        &AVALANCHE,
+        &CROSSING,
+        &CANYON,
+        &FORD,
+        &SPAN,
+        &WRECKING,
+        &POOL,
+        &BALANCE,
+        &PLAYGROUND,
+        &TARN,
+        &TUMBLE,
+        &TOYBOX,
+        &QUARRY,
+        &CLOCKWORK,
+        &HARBOUR,
+        &DEPOT,
+        &COURTYARD,
+        &BUNTING,
+        &JELLY,
+        &SPRING,
+        &SHATTER,
+        &GIRDER,
     ];
     &ALL
+}
+
+/// Every golden replay: each level's own, and then the others.
+pub fn goldens() -> impl Iterator<Item = Golden> + Clone {
+    static OTHERS: [Golden; 2] = [
+        Golden {
+            name: "crossing-rocks",
+            bytes: embed!("../goldens/crossing-rocks.replay"),
+            route: 1,
+            ..Golden::of(&CROSSING)
+        },
+        Golden {
+            name: "crossing-mine",
+            bytes: embed!("../goldens/crossing-mine.replay"),
+            route: 2,
+            outcome: Outcome::Lost,
+            ..Golden::of(&CROSSING)
+        },
+    ];
+    all()
+        .iter()
+        .map(|level| Golden::of(level))
+        .chain(OTHERS.iter().copied())
 }
 
 /// The built-in level of that name.

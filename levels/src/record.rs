@@ -8,12 +8,13 @@ use core::fmt;
 use truestep::Flags;
 use truestep_game::{Game, GameError, Outcome, Recorder};
 
-use crate::{BuiltIn, Driver};
+use crate::{Driver, Golden, POOL, pool_player};
 
 /// The seconds that the driver gets to win.
-const PATIENCE: u64 = 120;
-/// The seconds that a recording goes on after the win, to show the stop.
+const PATIENCE: u64 = 240;
+/// The seconds that a recording goes on after a win, to show the stop, and after a loss, to show the wreck.
 const AFTER_WINNING: u64 = 1;
+const AFTER_LOSING: u64 = 4;
 
 /// A new golden replay.
 #[derive(Clone, Debug)]
@@ -42,10 +43,12 @@ pub enum RecordError {
         /// Its flags.
         flags: Flags,
     },
-    /// The level has a goal, and the driver did not reach it.
-    NotWon {
-        /// When the game was lost, or the driver's time ran out.
+    /// The game did not end as the golden should.
+    WrongEnding {
+        /// When it ended, or the driver's time ran out.
         step: u64,
+        /// How it stood then.
+        outcome: Outcome,
     },
 }
 
@@ -57,7 +60,11 @@ impl fmt::Display for RecordError {
                 write!(f, "step {step} raised")?;
                 flags.names().try_for_each(|name| write!(f, " {name}"))
             }
-            Self::NotWon { step } => write!(f, "the test driver had not won by step {step}"),
+            Self::WrongEnding { step, outcome } => write!(
+                f,
+                "the test driver's game was {} at step {step}",
+                outcome.name()
+            ),
         }
     }
 }
@@ -68,26 +75,36 @@ impl core::error::Error for RecordError {}
 ///
 /// # Errors
 ///
-/// If any step raises a flag, or the level has a goal and the driver does not win.
-pub fn record(level: &BuiltIn) -> Result<Recording, RecordError> {
+/// If any step raises a flag, or the level can be won and the game does not end as the golden should.
+pub fn record(golden: Golden) -> Result<Recording, RecordError> {
+    let (level, has_ending) = (golden.level, golden.level.level().can_be_won());
     let capacity = level.level().capacity();
     let memory = alloc::vec![0_u64; capacity.words()];
     let mut game = Game::new(level.baked, capacity, memory).map_err(RecordError::Start)?;
     let mut recorder = Recorder::golden(&game, Vec::new());
-    let mut driver = Driver::default();
+    let (mut driver, mut planned) = (Driver::on_route(golden.route), Vec::new().into_iter());
     let second = u64::from(game.rate());
     loop {
-        let step = game.steps();
-        match (game.goal(), game.outcome(), game.finished_at()) {
-            (None, ..) if step == u64::from(level.seconds) * second => break,
-            (_, Outcome::Won, Some(won)) if step == won + AFTER_WINNING * second => break,
-            (Some(_), Outcome::Lost, _) => return Err(RecordError::NotWon { step }),
-            (_, Outcome::Playing, _) if step == PATIENCE * second => {
-                return Err(RecordError::NotWon { step });
+        let (step, outcome) = (game.steps(), game.outcome());
+        let wrong_ending = RecordError::WrongEnding { step, outcome };
+        let afterwards = if outcome == Outcome::Won {
+            AFTER_WINNING
+        } else {
+            AFTER_LOSING
+        };
+        match game.finished_at() {
+            _ if !has_ending && step == u64::from(level.seconds) * second => break,
+            Some(_) if has_ending && outcome != golden.outcome => return Err(wrong_ending),
+            Some(end) if has_ending && step == end + afterwards * second => break,
+            None if step == PATIENCE * second => return Err(wrong_ending),
+            None if level.name == POOL.name && planned.len() == 0 => {
+                planned = pool_player::next_shot(&mut game)
+                    .ok_or(wrong_ending)?
+                    .into_iter();
             }
             _ => {}
         }
-        let input = driver.input(&game);
+        let input = planned.next().unwrap_or_else(|| driver.input(&game));
         let flags = game.step(input).flags;
         if !flags.is_empty() {
             let step = game.steps();

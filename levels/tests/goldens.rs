@@ -1,17 +1,20 @@
 //! What holds for every built-in level and its golden replay.
 
+mod support;
+
 use truestep::{Capacity, Lanes};
 use truestep_game::{Game, Input, Replay};
-use truestep_levels::{BuiltIn, all, find};
+use truestep_levels::{BuiltIn, Golden, all, find, goldens};
 
 fn start(level: &BuiltIn, capacity: Capacity, offset: [i32; 3]) -> Game<Vec<u64>, &'static [u8]> {
     Game::moved_by(level.baked, capacity, vec![0; capacity.words()], offset).unwrap()
 }
 
+/// Its first seven seconds, or all of it in a soak.
 fn golden(level: &BuiltIn) -> Replay<'static> {
     let replay = Replay::parse(level.golden).unwrap();
     assert!(replay.len() >= 300, "{replay:?}");
-    replay
+    replay.first(if support::is_soak() { u64::MAX } else { 420 })
 }
 
 #[test]
@@ -29,17 +32,32 @@ fn each_level_is_found_by_its_name_and_is_aligned() {
 
 #[test]
 fn each_golden_fits_a_chips_pools_with_no_step_flagged() {
-    for level in all() {
+    for Golden {
+        level,
+        bytes,
+        outcome,
+        ..
+    } in goldens()
+    {
         let mut game = start(level, level.level().capacity(), [0; 3]);
-        for step in golden(level).steps() {
+        for step in Replay::parse(bytes).unwrap().steps() {
             let flags = game.step(step.input).flags;
             assert!(
                 flags.is_empty(),
                 "{level:?}, step {}: {flags:?}",
                 game.steps()
             );
-            assert_eq!(game.hash(), step.hash, "{level:?}, step {}", game.steps());
+            assert_eq!(
+                (game.hash(), game.refusal()),
+                (step.hash, None),
+                "{level:?}, step {}",
+                game.steps()
+            );
         }
+        assert!(
+            game.outcome() == outcome || !level.level().can_be_won(),
+            "{level:?}"
+        );
     }
 }
 
@@ -132,7 +150,8 @@ fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
         assert!(game.save(&mut save[1..]).is_err());
         assert_eq!(game.save(&mut save), Ok(save.len()));
 
-        let mut game = start(level, level.level().capacity().bodies(64), [0; 3]);
+        let usual = level.level().capacity();
+        let mut game = start(level, usual.bodies(usual.max_bodies() + 40), [0; 3]);
         game.load(&save).unwrap();
         replay
             .steps()
@@ -149,11 +168,12 @@ fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
 #[cfg(feature = "record")]
 #[test]
 fn each_golden_is_what_its_driver_records_today() {
-    for level in all() {
-        let recording = truestep_levels::record(level).unwrap();
+    // The player of `pool` tries hundreds of shots.
+    for golden in goldens().filter(|golden| golden.name != "pool" || support::is_soak()) {
+        let recording = truestep_levels::record(golden).unwrap();
         assert!(
-            recording.bytes == level.golden,
-            "{level:?}: run `cargo xtask goldens`"
+            recording.bytes == golden.bytes,
+            "{golden:?}: run `cargo xtask goldens`"
         );
     }
 }

@@ -18,9 +18,10 @@ pub fn folder() -> PathBuf {
 }
 
 /// Builds the replay checker around `recording`, or else around the golden replays. It holds every
-/// built-in level, and so gets 2 MiB of flash.
-pub fn build(chip: &Chip, recording: Option<&Path>) -> Result<PathBuf> {
+/// built-in level, and so gets 4 MiB of flash. It checks up to so many `steps` of each.
+pub fn build(chip: &Chip, recording: Option<&Path>, steps: Option<u32>) -> Result<PathBuf> {
     let mut command = command(chip)?;
+    command.envs(steps.map(|steps| ("TRUESTEP_STEPS", steps.to_string())));
     command.envs(recording.map(|path| ("TRUESTEP_REPLAY", path)));
     command.executable()
 }
@@ -53,6 +54,7 @@ fn command(chip: &Chip) -> Result<Command> {
     command.current_dir(folder()).arg("--release");
     command
         .env_remove("TRUESTEP_REPLAY")
+        .env_remove("TRUESTEP_STEPS")
         .env_remove("TRUESTEP_MEMORY");
     Ok(command)
 }
@@ -84,7 +86,12 @@ pub struct Log {
 
 /// Boots `image` with a clock that advances once an instruction, and waits for its end.
 pub fn run(chip: &Chip, image: &Path) -> Result<Log> {
-    let output = capture(emulator(chip, image).args(["-icount", "shift=0"]))?;
+    run_with(emulator(chip, image), image)
+}
+
+/// The same, by an [`emulator`] that has more arguments.
+pub fn run_with(mut emulator: Command, image: &Path) -> Result<Log> {
+    let output = capture(emulator.args(["-icount", "shift=0"]))?;
     let lines = decode(&fs::read(image)?, &output.stdout)?;
     let failure = (!output.status.success()).then(|| {
         let stderr = String::from_utf8_lossy(&output.stderr);

@@ -42,7 +42,7 @@ pub fn run() -> Result<()> {
         clippy(
             RISCV32.cargo("clippy")?,
             benches,
-            "--profile=chip -p bench-chips",
+            "--profile=chip -p bench-chips --lib",
         ),
     ])
 }

@@ -39,7 +39,7 @@ enum Task {
         /// Check this recording instead
         #[arg(long, value_name = "FILE")]
         replay: Option<PathBuf>,
-        /// Build sooner: use the host's test build, optimize less for ARM Linux, and bake less there
+        /// End sooner: check the first 300 steps of each, use the host's test build, optimize less for ARM Linux, and bake less there
         #[arg(long)]
         short: bool,
     },

@@ -1,4 +1,4 @@
-//! `cargo xtask soak`: the soak test and the deformables' extremes, for longer than `cargo test` runs them, and then in full
+//! `cargo xtask soak`: the soak test, the deformables' extremes and the levels' tests, for longer than `cargo test` runs them, and then in full
 //! each check that CI runs with `--short`.
 
 use anyhow::Result;
@@ -9,13 +9,14 @@ use crate::shell::{Run, all_of, cargo};
 const SHORT_STEPS: u32 = 1000;
 const FULL_STEPS: u32 = 60_000;
 
-const FULL_CHECKS: [&[&str]; 8] = [
+const FULL_CHECKS: [&[&str]; 9] = [
     &["cross"],
     &["bench", "check"],
     &["bench", "desktop", "--rounds=1"],
     &["bench", "scale", "--rounds=1"],
     &["bench", "import"],
     &["bench", "draw"],
+    &["bench", "levels"],
     &["windows"],
     &["web", "--test"],
 ];
@@ -33,6 +34,12 @@ pub fn run(short: bool) -> Result<()> {
     cargo()
         .args(["test", "--test", "deformables", "extremes"])
         .env("TRUESTEP_SOAK_STEPS", steps.to_string())
+        .run()?;
+    cargo()
+        .args([
+            "test", "--test", "goldens", "--test", "game", "--test", "driving",
+        ])
+        .env("TRUESTEP_SOAK_LEVELS", "1")
         .run()?;
     all_of(FULL_CHECKS.map(|task| cargo().arg("xtask").args(task).run()))
 }

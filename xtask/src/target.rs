@@ -58,7 +58,7 @@ pub const CORTEX_M0: Chip = Chip {
         "-global",
         "nrf51-soc.sram-size=196608",
         "-global",
-        "nrf51-soc.flash-size=2097152",
+        "nrf51-soc.flash-size=4194304",
     ],
 };
 

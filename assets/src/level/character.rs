@@ -19,6 +19,7 @@ const KEYS: &[&str] = &[
     "height",
     "speed",
     "jump",
+    "turn_degrees",
     "max_slope_degrees",
     "step_height",
     "step_down",
@@ -65,6 +66,11 @@ fn controller(table: &Table<'_>, slot: u32) -> Result<CharacterDef> {
     let speed = || Allowed(Real::ZERO..=real!(100), "m/s");
     table.set_within("speed", &mut def.speed, speed())?;
     table.set_within("jump", &mut def.jump, speed())?;
+    table.set_with("turn_degrees", &mut def.turn, |degrees| {
+        degrees
+            .within(Allowed(Real::ZERO..=real!(1000), "degrees a second"))
+            .map(math::radians)
+    })?;
     let character = &mut def.character;
     table.set_with("max_slope_degrees", &mut character.max_slope, |degrees| {
         degrees.to().map(math::radians)

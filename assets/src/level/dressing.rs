@@ -24,9 +24,9 @@ impl Dressing {
     pub(super) fn read(
         root: &Table<'_>,
         scene: &mut Scene<'_>,
-        timeline: &Timeline<'_>,
+        timelines: [&Timeline<'_>; 2],
     ) -> Result<Self> {
-        let (mut looks, changing) = (Looks::new(root)?, changing_slots(scene, timeline));
+        let (mut looks, changing) = (Looks::new(root)?, changing_slots(scene, timelines));
         let mut trims = Vec::new();
         for (slot, scale) in std::mem::take(&mut scene.sizes) {
             let table = scene.slots.table(slot);
@@ -82,9 +82,9 @@ impl Dressing {
 }
 
 /// Those whose shape an action replaces or bends.
-fn changing_slots(scene: &Scene<'_>, timeline: &Timeline<'_>) -> BTreeSet<u32> {
+fn changing_slots(scene: &Scene<'_>, timelines: [&Timeline<'_>; 2]) -> BTreeSet<u32> {
     let (mut slots, mut geometries) = (BTreeSet::new(), BTreeSet::new());
-    for timed in &timeline.actions {
+    for timed in timelines.iter().flat_map(|timeline| &timeline.actions) {
         match timed.action {
             Action::Body(slot, BodyChange::Shape(_)) => slots.insert(slot),
             Action::Geometry(_, Reshape::Cells { .. }) => false,

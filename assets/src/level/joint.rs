@@ -264,6 +264,15 @@ fn motor(table: &Table<'_>, axis: Axis) -> Result<Motor> {
     Ok(motor)
 }
 
+/// The table of the motor that [`changes`] found for an axis.
+pub(super) fn motor_table<'a>(table: &Table<'a>, axis: Axis) -> Result<Table<'a>> {
+    let own = table.get::<Table<'a>>(AXES[axis as usize].0).ok().flatten();
+    own.filter(|own| own.has("motor"))
+        .unwrap_or(*table)
+        .require("motor")?
+        .to()
+}
+
 /// Does to a definition what the game would do to the joint.
 pub(super) fn apply(joint: &mut JointDef, change: JointChange) {
     match change {

@@ -10,11 +10,14 @@ mod engine;
 mod field;
 mod joint;
 mod layers;
+mod logic;
 mod looks;
 mod material;
 mod models;
 mod names;
+mod plot;
 mod probe;
+mod route;
 mod rules;
 mod scatter;
 mod scene;
@@ -26,11 +29,13 @@ mod vehicle;
 
 use truestep::WorldDef;
 use truestep_game::LevelDef;
+use truestep_game::logic::LogicDef;
 
 use crate::error::Result;
 use crate::source::{Allowed, Table};
 use action::Timeline;
 use dressing::Dressing;
+use logic::Logic;
 #[cfg(feature = "import")]
 pub(crate) use looks::DEFAULT_MAX_TEXTURE;
 use names::Names;
@@ -68,18 +73,31 @@ const KEYS: &[&str] = &[
     "capacity",
     "art",
     "weather",
+    "define",
+    "template",
+    "variables",
+    "spawner",
+    "checkpoint",
+    "trigger",
+    "readout",
+    "controls",
+    "camera",
 ];
 
 pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {
     root.allow(KEYS)?;
+    root.check_templates()?;
     let world = root.map("world", |table| world(&table.to()?))?;
     let mut scene = Scene::read(root, world.unwrap_or_default())?;
     let timeline = Timeline::read(root, &mut scene)?;
     let probes = Probes::read(root, &mut scene)?;
-    let dressing = Dressing::read(root, &mut scene, &timeline)?;
+    let logic = Logic::read(root, &mut scene)?;
+    let triggered = logic.actions();
+    let dressing = Dressing::read(root, &mut scene, [&timeline, &triggered])?;
     let finish = |scene: &Scene<'_>| {
-        let bytes = write(root, scene, &timeline, &probes, &dressing)?;
-        trial::try_out(&bytes, root, scene, &timeline, &probes)?;
+        let bytes =
+            logic.with_def(|logic| write(root, scene, &timeline, &probes, logic, &dressing))?;
+        trial::try_out(&bytes, root, scene, [&timeline, &triggered], &probes)?;
         Ok(bytes)
     };
     let bytes = finish(&scene)?;
@@ -94,6 +112,7 @@ fn write(
     scene: &Scene<'_>,
     timeline: &Timeline<'_>,
     probes: &Probes<'_>,
+    logic: LogicDef<'_>,
     dressing: &Dressing,
 ) -> Result<Vec<u8>> {
     let labels = [&scene.slots, &scene.joint_names, &probes.names].map(Names::labels);
@@ -102,7 +121,7 @@ fn write(
     let vehicles: Vec<_> = scene.vehicles.iter().map(Vehicle::def).collect();
     let geometries = scene.shapes.geometries();
     let script = rules::script(root, scene)?;
-    let route = rules::route(root, scene)?;
+    let route = route::read(root, scene)?;
 
     let mut level = LevelDef::default();
     root.set("name", &mut level.name)?;
@@ -125,6 +144,7 @@ fn write(
     level.rules = rules::rules(root, scene)?;
     [level.labels, level.joint_labels, level.probe_labels] = labels.each_ref().map(Vec::as_slice);
     level.route = &route;
+    level.logic = logic;
     level.pools = rules::pools(root, &level)?;
 
     root.log().progress("checking", 0.0);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use truestep::{Real, math, real};
 
+use super::plot;
 use crate::error::Result;
 use crate::files;
 use crate::model::{Fit, Model};
@@ -23,16 +24,25 @@ pub(super) type Key = (PathBuf, Fit);
 pub(super) struct Models {
     whole: BTreeMap<PathBuf, Rc<Model>>,
     fitted: BTreeMap<Key, Rc<Model>>,
+    /// The text of each model that formulas made.
+    surfaces: Vec<String>,
 }
 
 impl Models {
-    /// The model of a table that has `file`, and is made `size` times as large.
+    /// The model of a table that has `file` or `surface`, and is made `size` times as large.
     pub(super) fn read(&mut self, table: &Table<'_>, size: Real) -> Result<(Key, Rc<Model>)> {
-        let key = (table.require("file")?.path()?, fit(table, size)?);
+        let path = match table.get("surface")? {
+            Some(surface) => self.add_surface(&surface)?,
+            None => table.require("file")?.path()?,
+        };
+        let key = (path, fit(table, size)?);
         if let Some(model) = self.fitted.get(&key) {
             return Ok((key, model.clone()));
         }
-        let mut model = self.whole(&table.require("file")?)?;
+        let mut model = match self.whole.get(&key.0) {
+            Some(model) => model.clone(),
+            None => self.load(&table.require("file")?)?,
+        };
         if let Some(name) = &key.1.object {
             let names: Vec<_> = model.objects().into_iter().collect();
             if !names.contains(&name.as_str()) {
@@ -52,11 +62,26 @@ impl Models {
         Ok((key, model))
     }
 
-    fn whole(&mut self, file: &Value<'_>) -> Result<Rc<Model>> {
-        let (path, log) = (file.path()?, file.log());
-        if let Some(model) = self.whole.get(&path) {
-            return Ok(model.clone());
+    /// Returns a name for it that no file has.
+    fn add_surface(&mut self, table: &Table<'_>) -> Result<PathBuf> {
+        let (text, next) = (plot::surface(table)?, self.surfaces.len());
+        let number = self
+            .surfaces
+            .iter()
+            .position(|own| *own == text)
+            .unwrap_or(next);
+        let name = PathBuf::from(format!("\0{number}.obj"));
+        if number == next {
+            let model = Model::parse(&name, text.as_bytes())
+                .map_err(|_| table.error("this surface has no face with an area"))?;
+            self.whole.insert(name.clone(), Rc::new(model));
+            self.surfaces.push(text);
         }
+        Ok(name)
+    }
+
+    fn load(&mut self, file: &Value<'_>) -> Result<Rc<Model>> {
+        let (path, log) = (file.path()?, file.log());
         log.progress("reading a model", 0.0);
         let bytes = files::read(&path)
             .map_err(|cause| file.error(format_args!("cannot read {}: {cause}", path.display())))?;

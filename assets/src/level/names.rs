@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use truestep::limits;
 use truestep_game::Label;
 
+use crate::Outcome;
 use crate::error::Result;
 use crate::source::{Allowed, Table, Value, suggest};
 
@@ -17,6 +18,8 @@ pub(super) struct Names<'a> {
     labels: Vec<(Cow<'a, str>, Option<[u8; 3]>)>,
     tables: Vec<Table<'a>>,
     indices: BTreeMap<Cow<'a, str>, u32>,
+    /// The first index that nothing can refer to alone, and why.
+    end: Option<(u32, &'static str)>,
 }
 
 impl<'a> Names<'a> {
@@ -26,6 +29,7 @@ impl<'a> Names<'a> {
             labels: Vec::new(),
             tables: Vec::new(),
             indices: BTreeMap::new(),
+            end: None,
         }
     }
 
@@ -88,12 +92,47 @@ impl<'a> Names<'a> {
     /// The index of what `value` names.
     pub(super) fn find(&self, value: &Value<'_>) -> Result<u32> {
         let name: &str = value.to()?;
-        self.get(name).ok_or_else(|| {
-            let nearest = suggest::nearest(name, self.all());
-            let advice = nearest.map(|nearest| format!("; did you mean `{nearest}`?"));
-            let (noun, advice) = (self.noun, advice.unwrap_or_default());
-            value.refuse(format_args!("no {noun} has that name{advice}"))
-        })
+        match self.get(name) {
+            None => Err(value.refuse(format_args!(
+                "no {} has that name{}",
+                self.noun,
+                self.advice(name)
+            ))),
+            Some(_) => self.index_of(name).map_err(|cause| value.refuse(cause)),
+        }
+    }
+
+    /// The same for a name that is part of a value.
+    pub(super) fn index_of(&self, name: &str) -> Outcome<u32> {
+        match (self.get(name), self.end) {
+            (Some(index), Some((end, why))) if index >= end => Err(why.into()),
+            (index, _) => index.ok_or_else(|| self.missing(name)),
+        }
+    }
+
+    pub(super) fn missing(&self, name: &str) -> String {
+        format!(
+            "no {} is called `{}`{}",
+            self.noun,
+            name.escape_debug(),
+            self.advice(name)
+        )
+    }
+
+    fn advice(&self, name: &str) -> String {
+        let nearest = suggest::nearest(name, self.all());
+        nearest
+            .map(|nearest| format!("; did you mean `{nearest}`?"))
+            .unwrap_or_default()
+    }
+
+    /// Those that are added from now on cannot be [found](Self::find), for this reason.
+    pub(super) fn close(&mut self, why: &'static str) {
+        self.end = Some((self.labels.len() as u32, why));
+    }
+
+    pub(super) fn name(&self, index: u32) -> &str {
+        &self.labels[index as usize].0
     }
 
     /// The indices of the two different things in a list of names.

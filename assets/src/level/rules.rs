@@ -1,10 +1,10 @@
-//! The tables that fill no slot: `[[input]]`, `[goal]`, `[rules]`, `[driver]` and `[capacity]`.
+//! The tables that fill no slot: `[[input]]`, `[goal]`, `[rules]` and `[capacity]`.
 
 use std::collections::BTreeMap;
 
 use truestep::query::Posed;
-use truestep::{BodyKind, Capacity, Controls, Real, Shape, Vec3, limits, real};
-use truestep_game::{Cue, GeometryDef, Goal, LevelDef, PoolLimits, Rules, Waypoint};
+use truestep::{BodyKind, Capacity, Controls, Real, Shape, limits, real};
+use truestep_game::{Cue, GeometryDef, Goal, LevelDef, PoolLimits, Rules};
 
 use super::{Scene, common, engine};
 use crate::error::Result;
@@ -12,6 +12,9 @@ use crate::source::{Allowed, Table, Value};
 
 /// In metres: about a jeep's length, so that brushing the flag wins.
 const DEFAULT_GOAL_RADIUS: Real = real!(4);
+
+/// Of a goal or a checkpoint.
+pub(super) const RADIUS: Allowed<'_, Real> = Allowed(real!(0.1)..=real!(1000), "m");
 
 /// How far below the lowest ground the player has fallen off the world, in metres: two seconds' fall.
 const FALL_DEPTH: Real = real!(20);
@@ -25,15 +28,7 @@ pub(super) fn script(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Cue>> {
         table.allow(&["step", "throttle", "brake", "steer"])?;
         let step = table.map("step", |step| step.count(Allowed(0..=MAX_STEP, "")))?;
         let step = step.unwrap_or(0);
-        let share = |key, least| {
-            let share = table.map(key, |value| value.within(Allowed(least..=Real::ONE, "")))?;
-            Ok(share.unwrap_or(Real::ZERO))
-        };
-        let controls = Controls::new(
-            share("throttle", Real::NEG_ONE)?,
-            share("brake", Real::ZERO)?,
-            share("steer", Real::NEG_ONE)?,
-        );
+        let controls = controls(&table)?;
         if let Some(last) = script.last().filter(|last| last.step >= step) {
             let cause = format!(
                 "an [[input]] must come after the one before, at step {}",
@@ -48,12 +43,25 @@ pub(super) fn script(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Cue>> {
     Ok(script)
 }
 
+/// `throttle`, `brake` and `steer`.
+pub(super) fn controls(table: &Table<'_>) -> Result<Controls> {
+    let share = |key, least| {
+        let share = table.map(key, |value| value.within(Allowed(least..=Real::ONE, "")))?;
+        Ok(share.unwrap_or(Real::ZERO))
+    };
+    Ok(Controls::new(
+        share("throttle", Real::NEG_ONE)?,
+        share("brake", Real::ZERO)?,
+        share("steer", Real::NEG_ONE)?,
+    ))
+}
+
 pub(super) fn rules(root: &Table<'_>, scene: &Scene<'_>) -> Result<Rules> {
     let mut rules = Rules::default();
     rules.goal = root.map("goal", |table| goal(&table.to()?, scene))?;
     rules.fall_below = lowest_ground(scene).map(|ground| ground - FALL_DEPTH);
     if let Some(table) = root.get::<Table<'_>>("rules")? {
-        table.allow(&["time_limit", "fall_below"])?;
+        table.allow(&["time_limit", "fall_below", "seed"])?;
         rules.time_limit = table.map("time_limit", |value| scene.duration(value))?;
         let floor = table.map("fall_below", |value| {
             value.within(Allowed(limits::POSITION, "m"))
@@ -64,13 +72,11 @@ pub(super) fn rules(root: &Table<'_>, scene: &Scene<'_>) -> Result<Rules> {
 }
 
 fn goal(table: &Table<'_>, scene: &Scene<'_>) -> Result<Goal> {
-    table.allow(&["position", "on_terrain", "radius"])?;
+    table.allow(&["position", "on_terrain", "radius", "if"])?;
     table.require("position")?;
     let position = common::position(table, scene.terrain.as_ref())?;
     common::check_position(table, position)?;
-    let radius = table.map("radius", |value| {
-        value.within(Allowed(real!(0.1)..=real!(1000), "m"))
-    })?;
+    let radius = table.map("radius", |value| value.within(RADIUS))?;
     need_player(table, "[goal]", scene)?;
     Ok(Goal {
         position,
@@ -102,38 +108,6 @@ fn lowest_ground(scene: &Scene<'_>) -> Option<Real> {
     bottoms.into_iter().min()
 }
 
-pub(super) fn route(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Waypoint>> {
-    let Some(driver) = root.get::<Table<'_>>("driver")? else {
-        return Ok(Vec::new());
-    };
-    driver.allow(&["route"])?;
-    need_player(&driver, "[driver]", scene)?;
-    let waypoint = |table: &Table<'_>| {
-        table.allow(&["at", "speed"])?;
-        let at = table.require("at")?;
-        let position = match at.items().map(|parts| parts.len()) {
-            Some(3) => at.to()?,
-            _ => {
-                let [x, z] = at.to()?;
-                let (position, terrain) = (Vec3::new(x, Real::ZERO, z), scene.terrain.as_ref());
-                terrain.map_or(Ok(position), |terrain| terrain.raise(position, &at))?
-            }
-        };
-        Ok(Waypoint {
-            position,
-            speed: table
-                .require("speed")?
-                .within(Allowed(real!(0.1)..=real!(100), "m/s"))?,
-        })
-    };
-    driver
-        .require("route")?
-        .tables()?
-        .iter()
-        .map(waypoint)
-        .collect()
-}
-
 pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits> {
     let mut pools = PoolLimits::default();
     let Some(table) = root.get::<Table<'_>>("capacity")? else {
@@ -141,7 +115,11 @@ pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits
     };
     let geometries = level.geometries.len() + usize::from(level.terrain.is_some()) + level.tables();
     let sizes = [
-        ("bodies", &mut pools.bodies, level.labels.len()),
+        (
+            "bodies",
+            &mut pools.bodies,
+            level.labels.len() - level.logic.spawners.len(),
+        ),
         ("pairs", &mut pools.pairs, 0),
         ("contacts", &mut pools.contacts, 0),
         ("vehicles", &mut pools.vehicles, level.vehicles.len()),
@@ -205,7 +183,7 @@ fn pool_size(value: &Value<'_>, needed: usize) -> Result<u32> {
     Ok(size)
 }
 
-fn need_player(table: &Table<'_>, what: &str, scene: &Scene<'_>) -> Result<()> {
+pub(super) fn need_player(table: &Table<'_>, what: &str, scene: &Scene<'_>) -> Result<()> {
     match scene.has_player() {
         true => Ok(()),
         false => Err(table.error(format_args!(

@@ -4,7 +4,8 @@ use truestep::{BodyDef, HeightField, Material, Real, Shape, Vec3, real};
 use truestep_game::TerrainDef;
 
 use super::material::{self, Materials};
-use super::{body, engine, layers};
+use super::plot::{self, Region};
+use super::{body, common, engine, layers};
 use crate::error::Result;
 use crate::heightmap::HeightMap;
 use crate::source::{Allowed, Table, Value};
@@ -51,9 +52,18 @@ pub(super) struct Patch {
 impl Terrain {
     pub(super) fn read(table: &Table<'_>, materials: &mut Materials<'_>) -> Result<Self> {
         table.allow(&[KEYS, layers::KEYS, material::KEYS].concat())?;
-        let map = table
-            .require("heightmap")?
-            .file("the height map", HeightMap::read)?;
+        common::check_position(table, table.get("position")?.unwrap_or(Vec3::ZERO))?;
+        let cell = table.map("cell", cell)?.unwrap_or([Real::ONE; 2]);
+        let position = table.get("position")?.unwrap_or(Vec3::ZERO);
+        let (map, heights) = match table.require("heightmap")? {
+            own if own.is_table() => {
+                plot::heights(&own.to()?, position, cell, table.map("height", heights)?)?
+            }
+            file => (
+                file.file("the height map", HeightMap::read)?,
+                heights(&table.require("height")?)?,
+            ),
+        };
         let cover = layers::cover(
             table,
             [map.columns, map.rows].map(|count| count as usize - 1),
@@ -63,9 +73,9 @@ impl Terrain {
         let def = TerrainDef {
             columns: map.columns,
             rows: map.rows,
-            cell: table.map("cell", cell)?.unwrap_or([Real::ONE; 2]),
-            heights: heights(&table.require("height")?)?,
-            position: table.get("position")?.unwrap_or(Vec3::ZERO),
+            cell,
+            heights,
+            position,
             friction: material.friction,
             restitution: material.restitution,
         };
@@ -81,10 +91,43 @@ impl Terrain {
         let checked = terrain.field().and_then(|_| terrain.body.validate());
         checked.map_err(|error| engine::blame(error, table, &[]))?;
         for patch in table.tables("patches")? {
-            patch.allow(PATCH_KEYS)?;
-            terrain.patches.push(terrain.patch(&patch, materials)?);
+            if patch.has("where") {
+                terrain.cover_region(&patch, materials)?;
+            } else {
+                patch.allow(&[PATCH_KEYS, &["where"]].concat())?;
+                terrain.patches.push(terrain.patch(&patch, materials)?);
+            }
         }
         Ok(terrain)
+    }
+
+    fn cover_region(&mut self, table: &Table<'_>, materials: &mut Materials<'_>) -> Result<()> {
+        table.allow(&["where", "material", "hole"])?;
+        table.map("material", |name| materials.find_or_stock(name))?;
+        let (region, cell) = (
+            Region::read(&table.require("where")?)?,
+            cell_of(table, materials)?,
+        );
+        let [columns, rows] = [self.def.columns - 1, self.def.rows - 1];
+        let mut cover = self
+            .cover
+            .take()
+            .unwrap_or_else(|| vec![0; (columns * rows) as usize]);
+        let field = self
+            .field()
+            .map_err(|error| engine::blame(error, table, &[]))?;
+        for (own, index) in cover.iter_mut().zip(0..) {
+            let (column, row) = (index % columns, index / columns);
+            let corners = [[0, 0], [0, 1], [1, 1], [1, 0]];
+            let corners = corners.map(|[across, down]| {
+                field.vertex(column + across, row + down) + self.def.position
+            });
+            if region.has(corners, [column, row].map(Real::from_num)) {
+                *own = cell;
+            }
+        }
+        self.cover = Some(cover);
+        Ok(())
     }
 
     pub(super) fn patch(&self, table: &Table<'_>, materials: &Materials<'_>) -> Result<Patch> {
@@ -104,13 +147,7 @@ impl Terrain {
         } else {
             first
         };
-        let cell = match (table.get("hole")?, table.value("material")) {
-            (Some(true), Some(name)) => return Err(name.refuse("a hole has no material")),
-            (Some(true), None) => HeightField::HOLE,
-            (_, Some(name)) => materials.find_number(&name)?,
-            (Some(false), None) => 0,
-            (None, None) => return Err(table.error("a patch needs `material` or `hole`")),
-        };
+        let cell = cell_of(table, materials)?;
         Ok(Patch { first, last, cell })
     }
 
@@ -182,6 +219,17 @@ impl Terrain {
     pub(super) fn bottom(&self) -> Real {
         self.def.position.y + self.def.heights[0]
     }
+}
+
+/// The byte of a patch's cells.
+fn cell_of(table: &Table<'_>, materials: &Materials<'_>) -> Result<u8> {
+    Ok(match (table.get("hole")?, table.value("material")) {
+        (Some(true), Some(name)) => return Err(name.refuse("a hole has no material")),
+        (Some(true), None) => HeightField::HOLE,
+        (_, Some(name)) => materials.find_number(&name)?,
+        (Some(false), None) => 0,
+        (None, None) => return Err(table.error("a patch needs `material` or `hole`")),
+    })
 }
 
 fn plain_body(def: &TerrainDef) -> BodyDef {

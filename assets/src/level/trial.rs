@@ -13,7 +13,7 @@ pub(super) fn try_out(
     baked: &[u8],
     root: &Table<'_>,
     scene: &Scene<'_>,
-    timeline: &Timeline<'_>,
+    [timeline, triggered]: [&Timeline<'_>; 2],
     probes: &Probes<'_>,
 ) -> Result<()> {
     let capacity = Level::parse(baked)
@@ -34,6 +34,7 @@ pub(super) fn try_out(
         let reading = game.read(probe);
         reading.map_err(|error| body::blame(error, &probes.names.table(index)))?;
     }
+    try_triggered(&mut game, [timeline, triggered])?;
     for (index, timed) in timeline.actions.iter().enumerate() {
         match rehearse(&mut game, timed.action) {
             Ok(()) | Err(Error::StaleHandle | Error::Joint(JointError::Broken)) => {}
@@ -41,6 +42,33 @@ pub(super) fn try_out(
         }
     }
     Ok(())
+}
+
+/// Tries each at step 0, since they may come in any order. A body may be of another kind by then.
+fn try_triggered(
+    game: &mut Trial<'_>,
+    timelines @ [_, triggered]: [&Timeline<'_>; 2],
+) -> Result<()> {
+    let mut all = timelines.iter().flat_map(|timeline| &timeline.actions);
+    let kinds_change =
+        all.any(|timed| matches!(timed.action, Action::Body(_, BodyChange::Kind(_))));
+    for (index, timed) in triggered.actions.iter().enumerate() {
+        match undone(game, |game| rehearse(game, timed.action)) {
+            Err(Error::WrongBodyKind) if kinds_change => {}
+            tried => tried.map_err(|error| triggered.blame(index, error))?,
+        }
+    }
+    Ok(())
+}
+
+fn undone(
+    game: &mut Trial<'_>,
+    act: impl FnOnce(&mut Trial<'_>) -> std::result::Result<(), Error>,
+) -> std::result::Result<(), Error> {
+    let mut before = vec![0; game.snapshot_len()];
+    game.snapshot(&mut before)?;
+    let done = act(game);
+    game.restore(&before).and(done)
 }
 
 /// Does an action in a world where no time passes, so as not to refuse what time would allow.
@@ -51,10 +79,7 @@ fn rehearse(game: &mut Trial<'_>, action: Action) -> std::result::Result<(), Err
         Action::Blast(blast) => blast.validate(),
         Action::Body(_, Force(..) | Impulse(..) | Torque(_) | AngularImpulse(_))
         | Action::Deformable(_, DeformableChange::Force(..)) => {
-            let mut before = vec![0; game.snapshot_len()];
-            game.snapshot(&mut before)?;
-            game.act(action)?;
-            game.restore(&before)
+            undone(game, |game| game.act(action))
         }
         _ => game.act(action),
     }

@@ -15,6 +15,9 @@ const PROPS: &[(&str, Prop)] = &[
     ("plank", Prop::Plank),
     ("pine", Prop::Pine),
     ("oak", Prop::Oak),
+    ("hidden", Prop::Hidden),
+    ("ball", Prop::Ball),
+    ("striped ball", Prop::StripedBall),
 ];
 
 /// A number from 0 to 1, in 255ths.

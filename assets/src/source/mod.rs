@@ -1,7 +1,9 @@
 //! A TOML file whose every value remembers where it stands.
 
-mod decimal;
+pub(crate) mod decimal;
 mod log;
+mod repeat;
+mod scope;
 pub(crate) mod suggest;
 mod table;
 pub(crate) mod text;
@@ -10,8 +12,11 @@ mod value;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
+use truestep::Real;
+use typed_arena::Arena;
 
 pub(crate) use log::Log;
+pub(crate) use scope::Scope;
 pub(crate) use table::Table;
 pub(crate) use value::{Allowed, Value};
 
@@ -35,6 +40,9 @@ pub(crate) struct Source<'a> {
     path: &'a Path,
     text: String,
     log: &'a Log<'a>,
+    /// What `repeat` makes, kept for as long as the file's own values.
+    texts: Arena<String>,
+    counters: Arena<(String, Real)>,
 }
 
 impl<'a> Source<'a> {
@@ -48,7 +56,13 @@ impl<'a> Source<'a> {
         let text = text::decode(bytes).ok_or_else(|| {
             refuse("this is neither a level's source (TOML text) nor a baked level".into())
         })?;
-        Ok(Self { path, text, log })
+        Ok(Self {
+            path,
+            text,
+            log,
+            texts: Arena::new(),
+            counters: Arena::new(),
+        })
     }
 
     pub(crate) fn parse(&self) -> Result<DeTable<'_>> {
@@ -99,7 +113,7 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn root<'s>(&'s self, root: &'s DeTable<'s>) -> Table<'s> {
-        Table::new(self, "the level", 0, root)
+        Table::new(Scope::new(self, root), "the level", 0, root)
     }
 
     fn error(&self, offset: usize, cause: String) -> BakeError {

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::DeValue;
 use truestep::{Real, Vec3};
+use truestep_game::logic::Op;
 
-use super::{Log, Source, Table, decimal, suggest, text};
+use super::{Log, Scope, Table, decimal, suggest, text};
 use crate::error::{BakeError, Result};
+use crate::formula::{self, Unknowns, Words};
 use crate::{Outcome, files};
 
 /// The most characters of a value that a message repeats.
@@ -17,10 +19,13 @@ const QUOTE_WIDTH: usize = 60;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a> {
-    source: &'a Source<'a>,
+    scope: Scope<'a>,
     /// The key that holds it, or the list that it is in.
     key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
+    /// These two are as a [`Table`]'s.
+    is_repeated: bool,
+    stand_ins: &'static [&'static str],
 }
 
 /// A range and its unit, as messages give them.
@@ -42,11 +47,95 @@ pub(crate) trait FromValue<'a>: Sized {
 
 impl<'a> Value<'a> {
     pub(super) fn new(
-        source: &'a Source<'a>,
+        scope: Scope<'a>,
         key: &'a str,
         value: &'a Spanned<DeValue<'a>>,
+        stand_ins: &'static [&'static str],
     ) -> Self {
-        Self { source, key, value }
+        Self {
+            scope,
+            key,
+            value,
+            is_repeated: false,
+            stand_ins,
+        }
+    }
+
+    pub(super) fn scope(&self) -> Scope<'a> {
+        self.scope
+    }
+
+    pub(super) fn in_scope(&self, scope: Scope<'a>) -> Self {
+        Self { scope, ..*self }
+    }
+
+    pub(super) fn as_repeated(&self) -> Self {
+        Self {
+            is_repeated: true,
+            ..*self
+        }
+    }
+
+    pub(super) fn as_item_of(&self, list: &Self) -> Self {
+        Self {
+            key: list.key,
+            ..*self
+        }
+    }
+
+    pub(super) fn offset(&self) -> usize {
+        self.value.span().start
+    }
+
+    pub(crate) fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    /// Its text, with any braces left alone.
+    pub(super) fn as_written(&self) -> Result<&'a str> {
+        match self.value.get_ref().as_str() {
+            None => Err(self.expected("text in quotes")),
+            Some(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(self.refuse("the file's encoding is unknown; save it as UTF-8"))
+            }
+            Some(text) => Ok(text),
+        }
+    }
+
+    /// A formula in quotes, a number, or true or false.
+    pub(crate) fn formula(&self, words: &mut dyn Words) -> Result<Vec<Op>> {
+        let number = match self.value.get_ref() {
+            DeValue::String(_) => {
+                return formula::compile(self.as_written()?, self.scope, words)
+                    .map_err(|cause| self.refuse(cause));
+            }
+            DeValue::Boolean(flag) => Real::from(*flag),
+            DeValue::Integer(_) | DeValue::Float(_) => {
+                self.within(Allowed(Real::MIN..=Real::MAX.floor(), ""))?
+            }
+            _ => return Err(self.expected("a number, or a formula in quotes")),
+        };
+        Ok(vec![Op::Number(number)])
+    }
+
+    /// The value of one that has no words but definitions and counters.
+    pub(crate) fn constant(&self) -> Result<Real> {
+        Ok(formula::evaluate(&self.formula(&mut Unknowns(&[]))?, &[]))
+    }
+
+    /// Whether it is a formula in braces, which stands wherever a number can.
+    fn is_braced(&self) -> bool {
+        let text = self.value.get_ref().as_str().map(str::trim);
+        text.is_some_and(|text| text.starts_with('{') && text.ends_with('}'))
+    }
+
+    /// Whether it is or holds a formula in braces that the baker cannot work out.
+    pub(crate) fn is_live(&self) -> bool {
+        match self.value.get_ref() {
+            DeValue::Table(_) => self.to().is_ok_and(|table: Table<'_>| table.is_live()),
+            DeValue::Array(_) => self.items().iter().flatten().any(Self::is_live),
+            _ => self.is_braced() && self.constant().is_err(),
+        }
     }
 
     pub(crate) fn to<T: FromValue<'a>>(&self) -> Result<T> {
@@ -63,8 +152,9 @@ impl<'a> Value<'a> {
 
     /// The same for one that may be too large or too small for a `Real`. Every host rounds it alike.
     pub(crate) fn float(&self, allowed: Allowed<'_, f64>) -> Result<f64> {
-        self.number()?;
+        let rough = self.number()?;
         let number = match self.value.get_ref() {
+            DeValue::String(_) => rough.map(Real::to_num),
             DeValue::Float(number) => number.as_str().replace('_', "").parse().ok(),
             other => (other.as_integer())
                 .and_then(|whole| i64::from_str_radix(whole.as_str(), whole.radix()).ok())
@@ -104,14 +194,12 @@ impl<'a> Value<'a> {
     /// `None` for a number that no `Real` holds.
     fn number(&self) -> Result<Option<Real>> {
         match self.value.get_ref() {
-            DeValue::Integer(whole) => {
-                let whole = i32::from_str_radix(whole.as_str(), whole.radix());
-                Ok(whole.ok().map(Real::from))
-            }
             DeValue::Float(number) if number.as_str().ends_with(char::is_alphabetic) => {
                 Err(self.expected("a finite number, not NaN or infinity"))
             }
-            DeValue::Float(number) => Ok(decimal::parse(number.as_str())),
+            number @ (DeValue::Integer(_) | DeValue::Float(_)) => Ok(literal(number)),
+            _ if self.stand_ins.contains(&self.key) && self.is_live() => Ok(Some(Real::ZERO)),
+            _ if self.is_braced() => self.constant().map(Some),
             DeValue::String(_) => Err(self.expected("a number, without quotes")),
             _ => Err(self.expected("a number")),
         }
@@ -137,14 +225,21 @@ impl<'a> Value<'a> {
 
     pub(crate) fn items(&self) -> Option<Vec<Self>> {
         let items = self.value.get_ref().as_array()?.iter();
-        Some(items.map(|value| Self { value, ..*self }).collect())
+        Some(
+            items
+                .map(|value| Self {
+                    value,
+                    is_repeated: false,
+                    ..*self
+                })
+                .collect(),
+        )
     }
 
     /// What `read` makes of each item of a list of `what`.
     pub(crate) fn list<T>(&self, what: &str, read: impl Fn(&Self) -> Result<T>) -> Result<Vec<T>> {
         let not_a_list = || self.expected(format_args!("a list of {what}"));
-        self.items()
-            .ok_or_else(not_a_list)?
+        repeated(self.items().ok_or_else(not_a_list)?)?
             .iter()
             .map(read)
             .collect()
@@ -153,8 +248,7 @@ impl<'a> Value<'a> {
     pub(crate) fn tables(&self) -> Result<Vec<Table<'a>>> {
         let key = self.key;
         let not_a_list = || self.error(format_args!("`{key}` must be a list of tables: [[{key}]]"));
-        self.items()
-            .ok_or_else(not_a_list)?
+        repeated(self.items().ok_or_else(not_a_list)?)?
             .iter()
             .map(Self::to)
             .collect()
@@ -162,7 +256,12 @@ impl<'a> Value<'a> {
 
     /// A path relative to the source file, with either kind of slash and in any letter case.
     pub(crate) fn path(&self) -> Result<PathBuf> {
-        let folder = self.source.path.parent().unwrap_or(self.source.path);
+        let folder = self
+            .scope
+            .source
+            .path
+            .parent()
+            .unwrap_or(self.scope.source.path);
         let locate = |text: &str| folder.join(text.replace("\\\\", "/").replace('\\', "/"));
         let unescaped = locate(self.to()?);
         // In "maps\terrain.png" the author means a separator, where TOML reads a tab.
@@ -191,15 +290,20 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn log(&self) -> &'a Log<'a> {
-        self.source.log
+        self.scope.source.log
     }
 
     fn written(&self) -> &'a str {
-        self.source.text.get(self.value.span()).unwrap_or_default()
+        self.scope
+            .source
+            .text
+            .get(self.value.span())
+            .unwrap_or_default()
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> BakeError {
-        self.source
+        self.scope
+            .source
             .error(self.value.span().start, cause.to_string())
     }
 
@@ -219,6 +323,25 @@ impl<'a> Value<'a> {
     pub(crate) fn expected(&self, what: impl Display) -> BakeError {
         self.refuse(format_args!("expected {what}"))
     }
+}
+
+/// `None` for what is no number, or one that no `Real` holds.
+pub(super) fn literal(value: &DeValue<'_>) -> Option<Real> {
+    match value {
+        DeValue::Integer(whole) => i32::from_str_radix(whole.as_str(), whole.radix())
+            .ok()
+            .map(Real::from),
+        DeValue::Float(number) => decimal::parse(number.as_str()),
+        _ => None,
+    }
+}
+
+fn repeated(items: Vec<Value<'_>>) -> Result<Vec<Value<'_>>> {
+    Ok(items
+        .into_iter()
+        .map(Value::repeated)
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
 /// One that is too large saturates, so that the check of its own range is the one to refuse it.
@@ -257,13 +380,10 @@ impl<'a> FromValue<'a> for bool {
 
 impl<'a> FromValue<'a> for &'a str {
     fn from_value(value: &Value<'a>) -> Result<Self> {
-        match value.value.get_ref().as_str() {
-            None => Err(value.expected("text in quotes")),
-            Some(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
-                Err(value.refuse("the file's encoding is unknown; save it as UTF-8"))
-            }
-            Some(text) => Ok(text),
-        }
+        value
+            .scope
+            .fill(value.as_written()?)
+            .map_err(|cause| value.refuse(cause))
     }
 }
 
@@ -289,10 +409,12 @@ impl<'a> FromValue<'a> for Vec3 {
 
 impl<'a> FromValue<'a> for Table<'a> {
     fn from_value(value: &Value<'a>) -> Result<Self> {
-        let Value { source, key, .. } = *value;
+        let key = value.key;
         match value.value.get_ref() {
             DeValue::Table(entries) => {
-                Ok(Self::new(source, key, value.value.span().start, entries))
+                let mut table = Self::new(value.scope, key, value.offset(), entries);
+                (table.is_repeated, table.stand_ins) = (value.is_repeated, value.stand_ins);
+                table.checked()
             }
             _ => Err(value.expected(format_args!("one table: [{key}] or {key} = {{ ... }}"))),
         }

@@ -3,6 +3,7 @@
 mod decks;
 mod decomposition;
 mod deformables;
+mod formulas;
 mod fracture;
 mod layers;
 mod looks;
@@ -14,6 +15,7 @@ mod soft_bodies;
 mod structures;
 #[path = "../support/mod.rs"]
 mod support;
+mod triggers;
 mod trims;
 
 use support::{TestGame, bake, start};

@@ -23,10 +23,7 @@ pub struct Arguments {
 
 /// Fails, with nothing more to say, if the two differ.
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let open = |path: &PathBuf| match path.to_str().and_then(truestep_levels::find) {
-        Some(level) => Ok(LoadedReplay::golden(level)),
-        None => LoadedReplay::open(path),
-    };
+    let open = LoadedReplay::open;
     let difference = Difference::between([&open(&arguments.a)?, &open(&arguments.b)?])?;
     match arguments.json {
         true => console::print(to_json(&difference))?,
@@ -39,11 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn to_json(difference: &Difference) -> Value {
-    let input = |Input {
-                     throttle,
-                     brake,
-                     steer,
-                 }| json!({ "throttle": throttle, "brake": brake, "steer": steer });
+    let input = |own: Input| json!({ "throttle": own.throttle, "brake": own.brake, "steer": own.steer, "buttons": own.buttons });
     let body = difference.body.as_ref().map(|body| {
         let fields = body
             .fields
@@ -126,7 +119,13 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
                  throttle,
                  brake,
                  steer,
-             }| { format!("(throttle {throttle}, brake {brake}, steer {steer})") },
+                 buttons,
+                 ..
+             }| {
+                format!(
+                    "(throttle {throttle}, brake {brake}, steer {steer}, buttons {buttons:04b})"
+                )
+            },
         );
         rows.push((
             "input",

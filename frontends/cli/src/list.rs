@@ -20,7 +20,7 @@ pub fn run(arguments: &Arguments) -> Result {
             json!({
                 "name": level.name(),
                 "description": level.description(),
-                "has_goal": level.goal().is_some(),
+                "has_goal": level.can_be_won(),
             })
         });
         return console::print(entries.collect::<Value>());

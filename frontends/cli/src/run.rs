@@ -110,7 +110,7 @@ fn simulate(
     pictures: &mut Pictures<'_>,
 ) -> Result<Report> {
     let seconds = if arguments.drive {
-        PATIENCE_SECONDS + route_metres(session.game())
+        PATIENCE_SECONDS + route_seconds(session.game())
     } else {
         DEFAULT_SECONDS
     };
@@ -137,9 +137,12 @@ fn simulate(
     Ok(report)
 }
 
-fn route_metres(game: &HostGame) -> u64 {
+fn route_seconds(game: &HostGame) -> u64 {
     let mut last = game.player_body().map(|body| body.position());
     let legs = game.level().route().filter_map(|waypoint| {
+        if waypoint.steps > 0 {
+            return Some(waypoint.steps.div_ceil(game.rate()).into());
+        }
         let way = waypoint.position - last.replace(waypoint.position)?;
         Some(way.length().saturating_to_num::<u64>())
     });
@@ -156,6 +159,9 @@ fn to_json(session: &Session, report: &Report) -> Value {
         "peaks": report.peaks.into_iter().collect::<Value>(),
         "events": report.events(),
         "probes": report::probes(session.game()),
+        "variables": session.game().variables().map(|(name, value)| (name, value.to_num::<f64>())).collect::<Value>(),
+        "message": session.game().message(),
+        "checkpoints": session.game().checkpoints_passed(),
         "particles": particles::to_json(session.game()),
         "solids": solids::to_json(session.game()),
     })
@@ -190,6 +196,10 @@ fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String 
     console::table(
         results
             .into_iter()
+            .chain(
+                game.variables()
+                    .map(|(name, value)| ("variable", format!("{name} = {value:.4}"))),
+            )
             .chain(particles::to_rows(game))
             .chain(solids::to_rows(game))
             .chain(files),

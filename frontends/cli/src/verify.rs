@@ -13,12 +13,15 @@ const ROLLBACK_BYTES: usize = 2 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Replay files [default: the golden replay of every built-in level]
+    /// Replay files, or the names of golden replays [default: every golden replay]
     #[arg(value_name = "REPLAY")]
     replays: Vec<PathBuf>,
     /// The solver's vector lanes; no result depends on them
     #[arg(long, value_enum, default_value_t)]
     lanes: LaneChoice,
+    /// Check only the first N steps of each
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    steps: Option<u32>,
     /// Print a JSON array, with the failures too
     #[arg(long)]
     json: bool,
@@ -33,10 +36,8 @@ struct Verdict {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
-    let goldens = truestep_levels::all()
-        .iter()
-        .filter(|_| arguments.replays.is_empty());
-    let goldens = goldens.map(|level| (Path::new(level.name), Ok(LoadedReplay::golden(level))));
+    let goldens = truestep_levels::goldens().filter(|_| arguments.replays.is_empty());
+    let goldens = goldens.map(|golden| (Path::new(golden.name), Ok(LoadedReplay::golden(golden))));
     let files = arguments
         .replays
         .iter()
@@ -44,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result {
 
     let (mut entries, mut failures) = (Vec::new(), 0);
     for (name, replay) in goldens.chain(files) {
-        let verdict = Verdict::of(name, replay, arguments.lanes);
+        let verdict = Verdict::of(name, replay, arguments);
         match (&verdict.error, &verdict.game) {
             (Some(error), _) => {
                 failures += 1;
@@ -79,17 +80,19 @@ impl Verdict {
     fn of(
         name: &Path,
         replay: std::result::Result<LoadedReplay, Error>,
-        lanes: LaneChoice,
+        arguments: &Arguments,
     ) -> Self {
         let mut game = None;
         let checked = replay.and_then(|loaded| {
-            let replay = loaded.parse()?;
+            let replay = loaded
+                .parse()?
+                .first(arguments.steps.map_or(u64::MAX, u64::from));
             // Said first: this engine may not even build the level of another revision.
             let recorded = replay.revision();
             if recorded != SIMULATION_REVISION {
                 return Err(Error::new(name, CheckError::Revision { recorded }));
             }
-            let game = game.insert(loaded.level()?.start(lanes)?);
+            let game = game.insert(loaded.level()?.start(arguments.lanes)?);
             let mut buffer = vec![0; ROLLBACK_BYTES];
             let checked = replay.check_with_rollbacks(game, &mut buffer);
             checked.map_err(|error| Error::new(name, error))

@@ -29,7 +29,7 @@ fn the_report_adds_up_to_the_file_and_a_budget_is_met_to_the_byte() {
     folder.expect(0, &fit(ram, flash));
     folder.expect(
         0,
-        "bake minnesota --out fitted --fit 64KiB,0.25m --program 8k,100K",
+        "bake minnesota --out fitted --fit 80KiB,0.3m --program 8k,100K",
     );
     assert!(
         folder

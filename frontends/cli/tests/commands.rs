@@ -38,8 +38,13 @@ fn levels_lists_names_descriptions_and_goals() {
         (&json!("minnesota"), &json!(true))
     );
     assert_eq!(
-        (&levels[2]["name"], &levels[2]["has_goal"]),
-        (&json!("tumble"), &json!(false))
+        (&levels[11]["name"], &levels[11]["has_goal"]),
+        (&json!("playground"), &json!(false))
+    );
+    // It has no flag, and is won by a trigger.
+    assert_eq!(
+        (&levels[9]["name"], &levels[9]["has_goal"]),
+        (&json!("pool"), &json!(true))
     );
     assert!(
         folder
@@ -62,7 +67,7 @@ fn the_demo_wins_and_ends_on_the_hash_that_verify_finds_on_any_lanes() {
     for checked in [folder.json("verify"), scalar] {
         assert_eq!(
             checked.as_array().unwrap().len(),
-            truestep_levels::all().len()
+            truestep_levels::goldens().count()
         );
         assert_eq!(
             (&checked[0]["hash"], &checked[0]["steps"]),
@@ -358,4 +363,20 @@ fn a_picture_that_cannot_be_taken_is_refused_and_leaves_no_file() {
         folder.expect(2, &run(options));
     }
     assert_eq!(folder.names(), ["level.toml"]);
+}
+
+#[test]
+fn the_tutorials_level_is_won_by_way_of_its_trigger() {
+    let manual = include_str!("../../../docs/tutorial.md");
+    let parts = manual
+        .split("```toml")
+        .skip(1)
+        .filter_map(|part| part.split("```").next());
+    let folder = Folder::new();
+    folder.write("pen.toml", parts.collect::<String>());
+    let result = folder.json("run pen.toml --drive");
+    assert_eq!(
+        (&result["outcome"], &result["variables"]["penned"]),
+        (&"won".into(), &1.0.into())
+    );
 }

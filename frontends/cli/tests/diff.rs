@@ -113,7 +113,7 @@ fn a_change_of_input_is_followed_to_the_first_body_that_it_moves() {
         (&json!("jeep"), &json!(true))
     );
     assert!(
-        text.contains("velocity: ") && text.contains("brake 255, steer 0) in b"),
+        text.contains("velocity: ") && text.contains("brake 255, steer 0, buttons 0000) in b"),
         "{text}"
     );
 }
@@ -124,7 +124,7 @@ fn what_this_build_cannot_simulate_is_compared_by_its_poses() {
     record(&folder, "a", 40, "");
     record(&folder, "b", 40, "");
     // As a faulty device would record it: step 11 goes wrong, and the key of step 20 shows it.
-    folder.edit_section("b", b"STEP", 1, |steps| steps[3] ^= 1);
+    folder.edit_section("b", b"STEP", 1, |steps| steps[4] ^= 1);
     folder.edit_section("b", b"POSE", 2, |key| key[13] ^= 1);
     let (text, json) = differing(&folder);
     assert_eq!(

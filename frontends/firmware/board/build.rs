@@ -29,7 +29,9 @@ fn main() {
     };
     let map = own.unwrap_or_else(|| {
         if cfg!(feature = "large-flash") {
-            usual.replace("LENGTH = 1M", "LENGTH = 2M")
+            usual
+                .replace("LENGTH = 1M", "LENGTH = 4M")
+                .replace("LENGTH = 2M", "LENGTH = 4M")
         } else {
             usual.to_owned()
         }

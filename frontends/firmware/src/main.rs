@@ -16,6 +16,15 @@ use truestep::Capacity;
 use truestep_board::{entry, exit, ram};
 use truestep_game::{Game, GameError, Level, Replay, ReplayLevel};
 
+/// Of each replay: `TRUESTEP_STEPS` at build time, or all.
+const MOST_STEPS: u64 = match option_env!("TRUESTEP_STEPS") {
+    None => u64::MAX,
+    Some(text) => match u64::from_str_radix(text, 10) {
+        Ok(steps) => steps,
+        Err(_) => panic!("TRUESTEP_STEPS must be a whole number"),
+    },
+};
+
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Same,
@@ -47,9 +56,7 @@ fn replays() -> impl Iterator<Item = (&'static str, &'static [u8])> {
 
 #[cfg(not(recording))]
 fn replays() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    truestep_levels::all()
-        .iter()
-        .map(|level| (level.name, level.golden))
+    truestep_levels::goldens().map(|golden| (golden.name, golden.bytes))
 }
 
 #[cfg(feature = "built-in")]
@@ -64,7 +71,7 @@ fn built_in(_: &str) -> Option<&'static [u8]> {
 
 /// Returns `None`, having logged why, if the replay cannot start.
 fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict> {
-    let replay = or_log(name, Replay::parse(bytes))?;
+    let replay = or_log(name, Replay::parse(bytes))?.first(MOST_STEPS);
     let level = match replay.level() {
         ReplayLevel::Embedded(level) => level,
         ReplayLevel::BuiltIn(level) => {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use truestep::{Capacity, Lanes};
 use truestep_assets::Progress;
 use truestep_game::{FileKind, Game, Level, Replay, ReplayLevel};
-use truestep_levels::BuiltIn;
+use truestep_levels::{BuiltIn, Golden};
 
 use crate::error::{Error, Result};
 use crate::options::LaneChoice;
@@ -169,7 +169,7 @@ impl LoadedLevel {
             let cause = "it has no demo: only built-in levels have one; use --replay instead";
             Error::new(&self.label, cause)
         })?;
-        Ok(LoadedReplay::golden(twin))
+        Ok(LoadedReplay::golden(Golden::of(twin)))
     }
 }
 
@@ -186,13 +186,18 @@ pub struct LoadedReplay {
 }
 
 impl LoadedReplay {
-    /// Reads a file.
+    /// Reads a file, or if there is none, takes the golden replay of that name.
     ///
     /// # Errors
     ///
     /// If it cannot be read. Its content is checked later.
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self::from_file(path.to_owned(), read(path)?))
+        let golden =
+            truestep_levels::goldens().find(|golden| path == golden.name && !path.exists());
+        golden.map_or_else(
+            || Ok(Self::from_file(path.to_owned(), read(path)?)),
+            |golden| Ok(Self::golden(golden)),
+        )
     }
 
     fn from_file(path: PathBuf, bytes: Vec<u8>) -> Self {
@@ -203,11 +208,11 @@ impl LoadedReplay {
         }
     }
 
-    /// The golden replay of a built-in level.
-    pub fn golden(level: &BuiltIn) -> Self {
+    /// A golden replay.
+    pub fn golden(golden: Golden) -> Self {
         Self {
-            label: level.name.into(),
-            bytes: level.golden.into(),
+            label: golden.name.into(),
+            bytes: golden.bytes.into(),
             file: None,
         }
     }

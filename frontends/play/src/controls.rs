@@ -29,6 +29,9 @@ const FOOT_BRAKE: f32 = 0.3;
 const STICK_DEAD_ZONE: f32 = 0.15;
 const TRIGGER_DEAD_ZONE: f32 = 0.05;
 
+/// The keys of a level's buttons.
+const BUTTON_KEYS: [Key; Input::BUTTONS] = [Key::E, Key::F, Key::Q, Key::G];
+
 /// The keys that the game uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,6 +55,10 @@ pub enum Key {
     X,
     Enter,
     Escape,
+    E,
+    F,
+    Q,
+    G,
 }
 
 impl Key {
@@ -70,7 +77,7 @@ impl Key {
             Self::Down | Self::S => Some(Command::Move([0, 1])),
             Self::Left | Self::A => Some(Command::Move([-1, 0])),
             Self::Right | Self::D => Some(Command::Move([1, 0])),
-            Self::Space => None,
+            Self::Space | Self::E | Self::F | Self::Q | Self::G => None,
         }
     }
 
@@ -92,6 +99,8 @@ pub struct Gamepad {
     pub brake: bool,
     /// Turns the camera: to the right and down, each from -1 to 1.
     pub look: [f32; 2],
+    /// A level's buttons: up and down on the cross, and the left and the right stick.
+    pub buttons: [bool; Input::BUTTONS],
 }
 
 /// What every device but the keyboard's steering adds up to.
@@ -102,6 +111,7 @@ struct Wish {
     forward: f32,
     back: f32,
     locks: bool,
+    buttons: u8,
 }
 
 /// The state of the player's hands.
@@ -185,7 +195,17 @@ impl Controls {
             }
             (false, false) => ahead,
         };
+        let is_held = |&index: &u8| {
+            let key = BUTTON_KEYS[usize::from(index)];
+            down & key.bit() != 0
+                || pad.buttons[usize::from(index)]
+                || pointers.holds(Pedal::Button(index))
+        };
         Wish {
+            buttons: (0..Input::BUTTONS as u8)
+                .filter(is_held)
+                .map(|index| 1 << index)
+                .sum(),
             keys: either(Key::Right, Key::D) - either(Key::Left, Key::A),
             steer: past(STICK_DEAD_ZONE, pad.steer) + aside + roll,
             forward: either(Key::Up, Key::W)
@@ -212,6 +232,7 @@ impl Controls {
             forward,
             back,
             locks,
+            buttons,
         } = self.wish();
         self.turn_wheel(keys);
         let lock = (LEAST_LOCK + 1.0 / (1.0 + (speed / HALF_LOCK_SPEED).powi(2))).min(1.0);
@@ -223,10 +244,10 @@ impl Controls {
         } else {
             (forward - back, 0.0)
         };
-        Input::new(signed(throttle), unsigned(brake), signed(steer))
+        Input::new(signed(throttle), unsigned(brake), signed(steer)).with_buttons(buttons)
     }
 
-    /// The input for the next step of a character, which goes the way of the keys at once.
+    /// The input for the next step of a character or of a level's own controls, which follow the keys at once.
     pub fn walk(&mut self) -> Input {
         let wish = self.wish();
         Input::new(
@@ -234,6 +255,7 @@ impl Controls {
             unsigned(wish.locks.into()),
             signed(wish.keys + wish.steer),
         )
+        .with_buttons(wish.buttons)
     }
 
     fn turn_wheel(&mut self, wanted: f32) {

@@ -1,6 +1,8 @@
 //! The lists of controls that the HUD shows.
 
-pub(crate) type Help = Vec<(&'static str, &'static str)>;
+use truestep_game::logic::ControlLabels;
+
+pub(crate) type Help<'a> = Vec<(&'a str, &'a str)>;
 
 /// What the player has used last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +19,7 @@ const DRIVING: [&str; 4] = ["accelerate", "brake, reverse", "steer", "lock the w
 const WALKING: [&str; 4] = ["walk on", "walk back", "walk aside", "jump"];
 
 /// `walks` is `None` if there is nobody to steer.
-pub(crate) fn controls(device: Device, walks: Option<bool>) -> Help {
+pub(crate) fn controls(device: Device, walks: Option<bool>, labels: ControlLabels<'_>) -> Help<'_> {
     let (moves, others): (_, &[_]) = match device {
         Device::Keyboard => (
             ["Up W", "Down S", "Left Right A D", "Space"],
@@ -45,12 +47,35 @@ pub(crate) fn controls(device: Device, walks: Option<bool>) -> Help {
         Device::Pedals => (["Gas", "Brake", "Roll, or drag", "Lock"], &[]),
         Device::Tilt => (["Tip away", "Tip back", "Roll", "Lock"], &[]),
     };
-    let actions = walks
-        .into_iter()
-        .flat_map(|walks| if walks { WALKING } else { DRIVING });
-    moves
-        .into_iter()
-        .zip(actions)
-        .chain(others.iter().copied())
-        .collect()
+    let (both_ways, buttons) = match device {
+        Device::Keyboard => ("Up Down W S", ["E", "F", "Q", "G"]),
+        Device::Gamepad => (
+            "Triggers",
+            [
+                "Cross up",
+                "Cross down",
+                "Press left stick",
+                "Press right stick",
+            ],
+        ),
+        Device::Pedals => ("Up, Down", [""; 4]),
+        Device::Tilt => ("Tip", [""; 4]),
+    };
+    let mut help: Help<'_> = (moves.into_iter())
+        .zip(walks.map_or([""; 4], |walks| if walks { WALKING } else { DRIVING }))
+        .collect();
+    for (line, own) in help[2..].iter_mut().zip([labels.steer, labels.brake]) {
+        line.1 = if own.is_empty() { line.1 } else { own };
+    }
+    if !labels.throttle.is_empty() {
+        help.splice(..2, [(both_ways, labels.throttle)]);
+    }
+    help.extend(
+        buttons
+            .into_iter()
+            .zip(labels.buttons)
+            .chain(others.iter().copied()),
+    );
+    help.retain(|(key, action)| !key.is_empty() && !action.is_empty());
+    help
 }

@@ -1,5 +1,6 @@
 //! Where the buttons are, and what they do.
 
+use truestep_game::logic::ControlLabels;
 use truestep_render::glam::{Vec2, vec2};
 use truestep_render::{Button, Hud};
 
@@ -22,6 +23,8 @@ pub(crate) enum Pedal {
     Gas,
     Brake,
     Lock,
+    /// One of a level's own.
+    Button(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +33,7 @@ pub(crate) enum Effect {
     Command(Command),
 }
 
-pub(crate) type Placed = (Button<'static>, Effect);
+pub(crate) type Placed<'a> = (Button<'a>, Effect);
 
 /// A screen of so many pixels.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ impl Layout {
     }
 
     /// A column down the right edge. Its entries close up if the screen is low.
-    pub fn column(self, entries: &[(&'static str, Command)]) -> Vec<Placed> {
+    pub fn column(self, entries: &[(&'static str, Command)]) -> Vec<Placed<'static>> {
         let margin = MARGIN * self.unit;
         let pitch =
             ((ENTRY.y + GAP) * self.unit).min((self.size.y - 2.0 * margin) / entries.len() as f32);
@@ -63,7 +66,7 @@ impl Layout {
     }
 
     /// A tile for each name, as large as all can be, and how many are in a row.
-    pub fn tiles(self, names: &[(&'static str, Command)]) -> (Vec<Placed>, usize) {
+    pub fn tiles(self, names: &[(&'static str, Command)]) -> (Vec<Placed<'static>>, usize) {
         let (room, count) = (self.size - 2.0 * MARGIN * self.unit, names.len());
         let width_of = |columns: usize| {
             (room.x / columns as f32).min(TILE_SHAPE * room.y / count.div_ceil(columns) as f32)
@@ -85,7 +88,14 @@ impl Layout {
     }
 
     /// What lies over a game on a touch screen.
-    pub fn touch_controls(self, has_pedals: bool, walks: bool) -> Vec<Placed> {
+    pub fn touch_controls<'a>(
+        self,
+        has_pedals: bool,
+        walks: bool,
+        labels: ControlLabels<'a>,
+    ) -> Vec<Placed<'a>> {
+        let or = |own: &'a str, usual| if own.is_empty() { usual } else { own };
+        let is_renamed = !labels.throttle.is_empty();
         // From a corner of the screen, which is 0 or 1 each way.
         let button = |corner: Vec2, inset: Vec2, size: Vec2, label, effect| {
             let inset = (MARGIN + inset + size / 2.0) * self.unit;
@@ -119,7 +129,7 @@ impl Layout {
                 Vec2::ONE,
                 above,
                 vec2(PEDAL, 64.0),
-                if walks { "Jump" } else { "Lock" },
+                or(labels.brake, if walks { "Jump" } else { "Lock" }),
                 Effect::Pedal(Pedal::Lock),
             ),
         ];
@@ -128,15 +138,30 @@ impl Layout {
                 Vec2::ONE,
                 Vec2::ZERO,
                 pedal,
-                "Gas",
+                if is_renamed { "Up" } else { "Gas" },
                 Effect::Pedal(Pedal::Gas),
             ));
             buttons.push(button(
                 Vec2::Y,
                 Vec2::ZERO,
                 pedal,
-                "Brake",
+                if is_renamed { "Down" } else { "Brake" },
                 Effect::Pedal(Pedal::Brake),
+            ));
+        }
+        let own = labels
+            .buttons
+            .into_iter()
+            .zip(0..)
+            .filter(|(label, _)| !label.is_empty());
+        for (row, (label, index)) in own.enumerate() {
+            let inset = vec2(PEDAL + GAP, row as f32 * (small.y + GAP));
+            buttons.push(button(
+                Vec2::ONE,
+                inset,
+                small.with_x(1.2 * PEDAL),
+                label,
+                Effect::Pedal(Pedal::Button(index)),
             ));
         }
         buttons

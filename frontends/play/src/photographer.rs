@@ -27,7 +27,10 @@ impl Photographer {
     /// With no viewpoint, a player is seen from the rear quarter.
     pub fn new(game: &OwnedGame, viewpoint: Option<Viewpoint>) -> Self {
         let mut own = Self::default();
-        let usual = game.player_body().map(|_| Viewpoint::Quarter);
+        let usual = game
+            .player_body()
+            .filter(|_| game.shot().is_none())
+            .map(|_| Viewpoint::Quarter);
         own.camera.move_to(viewpoint.or(usual).unwrap_or_default());
         own
     }
@@ -48,13 +51,14 @@ impl Photographer {
         let moment = Moment::latest(game);
         let view = self.camera.follow(&moment, seconds);
         let scene = Scene::new(&moment, view).with_effects(&self.effects);
+        let (mut hud, readouts) = (
+            Hud::new(&moment, &view),
+            game.readouts().collect::<Vec<_>>(),
+        );
+        hud.readouts = &readouts;
         show(Picture {
             list: &scene.with_debug_view(self.is_debug),
-            hud: &if self.is_bare {
-                Hud::default()
-            } else {
-                Hud::new(&moment, &view)
-            },
+            hud: &if self.is_bare { Hud::default() } else { hud },
             size,
             edition: 0,
             painter: &mut self.painter,

@@ -1,4 +1,5 @@
-//! A camera that chases the player's vehicle or character, or frames the bodies when there is none.
+//! A camera that chases the player's vehicle or character, or frames the bodies when there is none. A level
+//! may direct it instead.
 //!
 //! It works in metres from a fixed-point anchor in the scene, so it moves alike wherever the scene
 //! is.
@@ -8,6 +9,7 @@ use core::f32::consts::{PI, TAU};
 use glam::{Quat, Vec3, vec3};
 use truestep::query::Ray;
 use truestep::{Body, BodyKind, Geometry, Real, Shape};
+use truestep_game::art::Prop;
 
 use crate::look::bounding_sphere;
 use crate::view::{float, rotation, to_fixed, to_float, to_local};
@@ -31,6 +33,7 @@ const TURN_LAG: f32 = 0.3;
 const SLOPE_LAG: f32 = 0.7;
 const BOUNCE_LAG: f32 = 0.12;
 const FRAMING_LAG: f32 = 0.5;
+const DIRECTED_LAG: f32 = 0.2;
 
 /// The eye's least height above the ground, as a share of its distance from the subject.
 const CLEARANCE: f32 = 0.12;
@@ -154,7 +157,16 @@ impl Camera {
         seconds: f32,
     ) -> View {
         let ease = |lag: f32| 1.0 - libm::expf(-seconds.max(0.0) / lag);
-        let (shot, eye, aim) = if let Some(player) = moment.game.player_body() {
+        let (shot, eye, aim) = if let Some(wanted) = moment.game.shot() {
+            let shot = directed(wanted, self.shot, ease(DIRECTED_LAG));
+            let level = libm::sqrtf(1.0 - shot.slope * shot.slope);
+            let ahead = vec3(libm::cosf(shot.heading), 0.0, libm::sinf(shot.heading));
+            (
+                shot,
+                (Vec3::Y * shot.slope - ahead * level) * shot.radius,
+                Vec3::ZERO,
+            )
+        } else if let Some(player) = moment.game.player_body() {
             let mut shot = chase(moment, &player, self.shot, ease);
             if self.viewpoint == Viewpoint::Orbit {
                 (shot.heading, shot.slope) = (self.shot.unwrap_or(shot).heading, 0.0);
@@ -240,6 +252,24 @@ fn chase<M: Block, B: AsRef<[u8]>>(
     }
 }
 
+/// Where the level wants it. Its `radius` is then its distance, and its `slope` the sine of its pitch.
+fn directed(wanted: truestep_game::logic::Shot, last: Option<Shot>, ease: f32) -> Shot {
+    let wanted = Shot {
+        subject: wanted.target,
+        radius: float(wanted.distance).clamp(0.1, 10_000.0),
+        heading: -float(wanted.heading % 360).to_radians(),
+        slope: libm::sinf(float(wanted.pitch).to_radians().clamp(-STEEPEST, STEEPEST)),
+        speed: 0.0,
+    };
+    last.map_or(wanted, |last| Shot {
+        subject: last.subject + to_fixed(to_float(wanted.subject - last.subject) * ease),
+        radius: last.radius + (wanted.radius - last.radius) * ease,
+        heading: wrap(last.heading + wrap(wanted.heading - last.heading) * ease),
+        slope: last.slope + (wanted.slope - last.slope) * ease,
+        ..wanted
+    })
+}
+
 /// The same angle, from -π to π.
 fn wrap(radians: f32) -> f32 {
     radians - TAU * libm::floorf((radians + PI) / TAU)
@@ -309,6 +339,7 @@ fn clear_of_ground<M: Block, B: AsRef<[u8]>>(
         .world()
         .bodies()
         .filter(|body| body.kind() == BodyKind::Static && !body.is_sensor())
+        .filter(|body| !is_hidden(moment, body))
     {
         // The half nearest the subject is left out: clearing it would fling the eye far up.
         for point in SIGHT_POINTS / 2..=SIGHT_POINTS {
@@ -320,6 +351,12 @@ fn clear_of_ground<M: Block, B: AsRef<[u8]>>(
         }
     }
     eye + Vec3::Y * lift
+}
+
+fn is_hidden<M: Block, B: AsRef<[u8]>>(moment: &Moment<'_, M, B>, body: &Body<'_>) -> bool {
+    let (game, art) = (moment.game, moment.game.level().art());
+    (game.source_of(body.id()))
+        .is_some_and(|slot| art.trim(slot as usize).prop == Some(Prop::Hidden))
 }
 
 /// How far a point must rise to reach the top of a body: negative if it is above, and `None` if

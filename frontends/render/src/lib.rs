@@ -46,6 +46,7 @@ mod debug;
 mod deformables;
 mod effects;
 mod fittings;
+mod flags;
 mod hud;
 mod ice;
 mod lcd;

@@ -49,6 +49,18 @@ impl Dressed {
                 reach,
             ),
             Prop::Oak => show(&[trunk, part(Model::Oak { seed }, crown, LEAVES)], reach),
+            Prop::Hidden => {}
+            Prop::Ball | Prop::StripedBall => {
+                let is_striped = self.prop == Prop::StripedBall;
+                show(
+                    &[part(
+                        Model::PoolBall { is_striped },
+                        size / 2.0,
+                        Colour::ONE,
+                    )],
+                    size.max_element() / 2.0,
+                );
+            }
             Prop::Plank => {
                 let mut plank = part(Model::Plank { seed }, size, TIMBER);
                 plank.transform *= Affine3A::from_mat3(along_the_grain(size));

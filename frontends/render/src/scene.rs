@@ -7,13 +7,13 @@ use truestep_game::art::Prop;
 use crate::colour::{from_levels, hex};
 use crate::effects::precipitation;
 use crate::look::Look;
-use crate::model::paint;
+use crate::model::{RIM, paint};
 use crate::props::Dressed;
 use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
 use crate::{
-    Effects, PATTERN_PERIOD, Pattern, Setting, Veil, debug, deformables, fittings, ice, structure,
-    vehicle,
+    Effects, PATTERN_PERIOD, Pattern, Setting, Veil, debug, deformables, fittings, flags, ice,
+    structure, vehicle,
 };
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
@@ -28,13 +28,9 @@ const PALETTE: [Colour; 6] = [
 const VEHICLE: Colour = hex(0xd8521e);
 const STATIC: Colour = hex(0xa8a49a);
 const SENSOR: Colour = hex(0x40d880);
-const FLAG: Colour = hex(0xe82020);
 const MINE: Colour = hex(0xff1010);
 
-/// Metres. Tall enough to find from across a level.
-const FLAG_HEIGHT: f32 = 7.0;
-/// Seconds after which its flutter repeats, and after which the rain and the snow do.
-const FLUTTER: u32 = 3;
+/// Seconds after which the rain and the snow repeat.
 const WEATHER_PERIOD: u32 = 600;
 
 /// The ρ that a downpour adds to the fog, and that a blizzard does: half is seen at 80 m and at 40 m.
@@ -53,6 +49,9 @@ const FLOOR_SIZE: f32 = 4.0;
 
 /// And so is a static render mesh of this radius, where it has no texture. A smaller one may be a tree.
 const LAND_SIZE: f32 = 20.0;
+
+/// A mesh that is this many metres long is a landscape, and its marks are not tiles.
+const LANDSCAPE_SIZE: f32 = 100.0;
 
 /// Haze closes in at this many times the width of a terrain, or the distance to a moving body.
 const VISIBILITY_SCALE: f32 = 3.0;
@@ -85,6 +84,9 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             {
                 let [low, high] = mesh.bounds();
                 extent = to_float(high - low).max_element();
+                if extent >= LANDSCAPE_SIZE {
+                    setting.pattern = Pattern::Grass;
+                }
             } else if body.kind() != BodyKind::Static && moment.game.player_body().is_none() {
                 extent = view.relative(body.position()).length();
             }
@@ -147,7 +149,11 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
 
     fn dressed_body(&self, body: &Body<'_>, visit: &mut dyn FnMut(&Item<'_>)) {
         let (game, art) = (self.moment.game, self.moment.game.level().art());
-        let slot = game.slot_of(body.id());
+        let slot = game.source_of(body.id());
+        if game.wreck().is_some_and(|wreck| wreck.id() == body.id()) {
+            let place = self.view.place(self.moment.pose(body));
+            return vehicle::draw_wreck(body, self.colour(body, VEHICLE), place, visit);
+        }
         let trim = slot.map(|slot| art.trim(slot as usize)).unwrap_or_default();
         if let Some(prop) = trim.prop
             && let Some((place, size)) = self.box_of(body)
@@ -158,7 +164,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
                 place,
                 size,
                 colour: warning.or(self.stated_colour(body)),
-                seed: slot.unwrap_or(0),
+                seed: body.id().index(),
                 snow: (f32::from(art.weather().snow) / 100.0).min(1.0),
             };
             return dressed.draw(visit);
@@ -185,6 +191,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             .flatten();
         match source.as_ref().unwrap_or(body).kind() {
             BodyKind::Static => STATIC,
+            _ if game.wreck().is_some() && matches!(body.shape(), Shape::Wheel { .. }) => RIM,
             _ => PALETTE[slot as usize % PALETTE.len()],
         }
     }
@@ -194,7 +201,8 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         let (game, id) = (self.moment.game, body.id());
         let colour = self.colour(body, self.usual_colour(body));
         let art = game.level().art();
-        if let Some(look) = (game.slot_of(id)).and_then(|slot| Look::of_outfit(&art, slot as usize))
+        if let Some(look) =
+            (game.source_of(id)).and_then(|slot| Look::of_outfit(&art, slot as usize))
         {
             return solid(look, self.view.place(pose), colour, is_static, visit);
         }
@@ -282,17 +290,6 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         solid.is_ground = true;
         visit(&Item::Solid(solid));
     }
-
-    fn flag(&self, foot: truestep::Vec3, visit: &mut dyn FnMut(&Item<'_>)) {
-        let (foot, phase) = (
-            self.view.relative(foot),
-            self.moment.seconds_into(FLUTTER) / FLUTTER as f32,
-        );
-        let (place, scale) = (Affine3A::from_translation(foot), Vec3::splat(FLAG_HEIGHT));
-        let parts = [Part::new(Model::Flag { phase }, place, scale, FLAG)];
-        let centre = foot + Vec3::Y * (0.5 * FLAG_HEIGHT);
-        visit(&Item::Solid(Solid::new(&parts, centre, 0.66 * FLAG_HEIGHT)));
-    }
 }
 
 impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
@@ -315,9 +312,7 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
                 visit,
             );
         }
-        if let Some(goal) = self.moment.game.goal() {
-            self.flag(goal.position, visit);
-        }
+        flags::draw(self.moment, &self.view, visit);
         let is_plain =
             |body: &Body<'_>| body.vehicle().is_none() && !structure::is_deck(world, body);
         for body in world.bodies().filter(is_plain) {

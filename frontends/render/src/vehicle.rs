@@ -61,6 +61,29 @@ pub(crate) fn draw(
     visit(&Item::Solid(Solid::new(&parts, centre, radius)));
 }
 
+/// A chassis that has lost its wheels, and is scorched.
+pub(crate) fn draw_wreck(
+    chassis: &Body<'_>,
+    colour: Colour,
+    place: Affine3A,
+    visit: &mut dyn FnMut(&Item<'_>),
+) {
+    if let Some(look) = Look::of_primitive(chassis.shape()) {
+        let stretch = look.scale / to_float(JEEP.chassis_size);
+        let parts = [Part::new(
+            Model::JeepBody,
+            place,
+            stretch,
+            colour.lerp(AXLE, 0.55),
+        )];
+        visit(&Item::Solid(Solid::new(
+            &parts,
+            place.translation.into(),
+            BODY_RADIUS * stretch.max_element(),
+        )));
+    }
+}
+
 /// `hub` is in the chassis's frame, and `wheel` is the wheel's (radius, width, radius).
 fn suspension(chassis: Affine3A, stretch: Vec3, hub: Vec3, wheel: Vec3) -> [Part<'static>; 3] {
     let (radius, width) = (wheel.x, wheel.y);

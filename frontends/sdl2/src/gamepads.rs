@@ -94,6 +94,13 @@ fn read(pad: &GameController) -> Gamepad {
         back: axis(Axis::TriggerLeft).max(button(Button::X)),
         brake: pad.button(Button::B),
         look: [Axis::RightX, Axis::RightY].map(axis),
+        buttons: [
+            Button::DPadUp,
+            Button::DPadDown,
+            Button::LeftStick,
+            Button::RightStick,
+        ]
+        .map(|own| pad.button(own)),
     }
 }
 
@@ -164,6 +171,7 @@ pub mod tests {
         };
         let state = |steer, forward, back, brake| {
             Some(Event::Gamepad(Some(Gamepad {
+                buttons: [false; 4],
                 steer,
                 forward,
                 back,

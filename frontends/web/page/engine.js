@@ -4,12 +4,12 @@
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} mailbox
- * @property {() => number} levels
+ * @property {() => number} goldens
  * @property {() => number} status
  * @property {(index: number) => void} choose_level
  * @property {() => number} load_replay
  * @property {() => number} save_replay
- * @property {(index: number, isScalar: boolean) => number} verify
+ * @property {(index: number, isScalar: boolean, steps: number) => number} verify
  * @property {(seconds: number) => number} advance
  * @property {(width: number, height: number) => number} draw
  * @property {(number: number, isDown: boolean) => void} key
@@ -18,7 +18,7 @@
  * @property {(x: number, y: number, z: number) => void} tilt
  * @property {() => void} touch_screen
  * @property {() => void} focus_lost
- * @property {(steer: number, forward: number, back: number, brake: boolean, across: number, down: number, pressed: number) => void} gamepad
+ * @property {(steer: number, forward: number, back: number, held: number, across: number, down: number, pressed: number) => void} gamepad
  * @property {() => void} no_gamepad
  */
 
@@ -50,8 +50,8 @@ export class Engine {
   }
 
   /** @returns {string[]} */
-  levels() {
-    return JSON.parse(this.text(this.calls.levels()));
+  goldens() {
+    return JSON.parse(this.text(this.calls.goldens()));
   }
 
   /** @returns {Status} */
@@ -59,10 +59,10 @@ export class Engine {
     return JSON.parse(this.text(this.calls.status()));
   }
 
-  /** A golden replay by its level's number, or a file. @param {number | Uint8Array} replay @returns {Check} */
-  verify(replay, isScalar = false) {
+  /** A golden replay by its number, or a file. @param {number | Uint8Array} replay @returns {Check} */
+  verify(replay, isScalar = false, steps = 2 ** 31 - 1) {
     if (typeof replay !== "number") this.mailbox(replay.length).set(replay);
-    return JSON.parse(this.text(this.calls.verify(typeof replay === "number" ? replay : -1, isScalar)));
+    return JSON.parse(this.text(this.calls.verify(typeof replay === "number" ? replay : -1, isScalar, steps)));
   }
 
   /** Returns why it cannot be played, or "". @param {Uint8Array} bytes */

@@ -3,7 +3,7 @@
 /** @import { Exports } from "./engine.js" */
 
 /** By position, and in the order of KEYS in src/lib.rs. */
-const KEYS = "ArrowUp ArrowDown ArrowLeft ArrowRight KeyW KeyA KeyS KeyD Space KeyC KeyH KeyM KeyN KeyP KeyR KeyX Enter Escape".split(" ");
+const KEYS = "ArrowUp ArrowDown ArrowLeft ArrowRight KeyW KeyA KeyS KeyD Space KeyC KeyH KeyM KeyN KeyP KeyR KeyX Enter Escape KeyE KeyF KeyQ KeyG".split(" ");
 const [DOWN, MOVED, UP] = [0, 1, 2];
 const [MOUSE, SECOND_BUTTON] = [-1, -2];
 
@@ -75,7 +75,7 @@ export function gamepadReader(calls) {
     const value = (button) => pad.buttons[button]?.value ?? 0;
     const held = pad.buttons.reduce((bits, button, index) => bits | (Number(button.pressed) << index), 0);
     const [steer, forward, back] = [pad.axes[0] + value(15) - value(14), Math.max(value(7), value(0)), Math.max(value(6), value(2))];
-    calls.gamepad(steer, forward, back, value(1) > 0, pad.axes[2], pad.axes[3], held & ~before);
+    calls.gamepad(steer, forward, back, held, pad.axes[2], pad.axes[3], held & ~before);
     before = held;
   };
 }

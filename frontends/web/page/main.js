@@ -80,8 +80,8 @@ async function load(engine, picker) {
 /** @param {Engine} engine */
 async function verify(engine) {
   const checks = [];
-  for (const [index, level] of engine.levels().entries()) {
-    say(`Checking ${level}…`);
+  for (const [index, name] of engine.goldens().entries()) {
+    say(`Checking ${name}…`);
     await new Promise((resolve) => setTimeout(resolve, 20));
     checks.push(engine.verify(index));
   }
@@ -107,7 +107,7 @@ function enable(selector, work) {
 async function main() {
   const [engine, picker] = [await start(), find("input", HTMLInputElement)];
   const wanted = new URLSearchParams(location.search).get("level");
-  const index = engine.levels().indexOf(wanted ?? "");
+  const index = engine.goldens().indexOf(wanted ?? "");
   if (index >= 0) engine.calls.choose_level(index);
   say(wanted && index < 0 ? `There is no level ${wanted}.` : "", true);
   listen(engine.calls, canvas);

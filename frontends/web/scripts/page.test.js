@@ -104,8 +104,8 @@ test("the mouse picks a level by its picture, and the goldens verify on SIMD lan
   await page.keyboard.press("KeyM");
   for (let tile = 0; tile < 8; tile++) await frames();
   await shoot("levels");
-  await page.mouse.click(294, 130);
-  await until("level === 'tarn'");
+  await page.mouse.click(250, 70);
+  await until("level === 'dunes'");
   await page.keyboard.press("KeyP");
   await page.click("#verify");
   assert.match(await said(/agree|: /), /^All \d+ golden replays agree here, at each of \d+ steps, on simd128 lanes/);

@@ -16,7 +16,7 @@ use truestep_play::{Command, Event, Gamepad, Key, Play, Pointer, Stage, start_bu
 use stage::{PageStage, Result, game_of};
 
 /// By the numbers that `page/input.js` gives them.
-const KEYS: [Key; 18] = [
+const KEYS: [Key; 22] = [
     Key::Up,
     Key::Down,
     Key::Left,
@@ -35,6 +35,10 @@ const KEYS: [Key; 18] = [
     Key::X,
     Key::Enter,
     Key::Escape,
+    Key::E,
+    Key::F,
+    Key::Q,
+    Key::G,
 ];
 
 /// What the buttons of a standard gamepad do, by their numbers.
@@ -97,13 +101,12 @@ pub extern "C" fn mailbox(length: usize) -> usize {
     })
 }
 
-/// Answers with the names of the built-in levels.
+/// Answers with the names of the golden replays. The first are those of the levels, in their order.
 #[unsafe(no_mangle)]
-pub extern "C" fn levels() -> usize {
+pub extern "C" fn goldens() -> usize {
     answer_json(
-        &truestep_levels::all()
-            .iter()
-            .map(|level| level.name)
+        &truestep_levels::goldens()
+            .map(|golden| golden.name)
             .collect(),
     )
 }
@@ -148,14 +151,15 @@ pub extern "C" fn save_replay() -> usize {
     answer(PLAY.with_borrow(|play| play.stage().recording()))
 }
 
-/// Checks a built-in level's golden replay or, past the last of those, the replay in the mailbox. Answers with an entry of
-/// what `truestep verify --json` prints.
+/// Checks a golden replay or, past the last of those, the replay in the mailbox, for up to so many steps. Answers with an
+/// entry of what `truestep verify --json` prints.
 #[unsafe(no_mangle)]
-pub extern "C" fn verify(index: usize, is_scalar: bool) -> usize {
-    let (level, given) = (truestep_levels::all().get(index), MAILBOX.take());
-    let mut entry = json!({ "replay": level.map(|level| level.name) });
+pub extern "C" fn verify(index: usize, is_scalar: bool, steps: u32) -> usize {
+    let (golden, given) = (truestep_levels::goldens().nth(index), MAILBOX.take());
+    let mut entry = json!({ "replay": golden.map(|golden| golden.name) });
     let mut check = || -> Result<()> {
-        let replay = Replay::parse(level.map_or(&given, |level| level.golden))?;
+        let replay =
+            Replay::parse(golden.map_or(&given, |golden| golden.bytes))?.first(steps.into());
         let mut game = game_of(&replay)?;
         game.set_lanes(if is_scalar {
             Lanes::Scalar
@@ -251,13 +255,13 @@ pub extern "C" fn focus_lost() {
     handle(Event::FocusLost);
 }
 
-/// The state of a gamepad. `pressed` has a bit for each button that has just gone down.
+/// The state of a gamepad. `held` has a bit for each button that is down, and `pressed` for each that has just gone down.
 #[unsafe(no_mangle)]
 pub extern "C" fn gamepad(
     steer: f32,
     forward: f32,
     back: f32,
-    brake: bool,
+    held: u32,
     across: f32,
     down: f32,
     pressed: u32,
@@ -266,8 +270,9 @@ pub extern "C" fn gamepad(
         steer,
         forward,
         back,
-        brake,
+        brake: held >> 1 & 1 == 1,
         look: [across, down],
+        buttons: [12, 13, 10, 11].map(|button| held >> button & 1 == 1),
     })));
     for (_, command) in BUTTONS
         .into_iter()

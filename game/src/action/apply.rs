@@ -15,7 +15,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     ///
     /// If the engine refuses it. Nothing has then changed.
     pub fn act(&mut self, action: Action) -> Result<(), Error> {
-        self.apply(action, Phase { done: 0, total: 1 })
+        self.apply(action, Phase::SINGLE)
     }
 
     /// Does what the level's timeline has before the next step.
@@ -51,6 +51,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 }
                 _ => None,
             })
+            .chain(self.logic.blasts.iter().copied())
     }
 
     /// The actions that are due before the next step.
@@ -90,7 +91,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         }
     }
 
-    fn change_body(&mut self, id: BodyId, change: BodyChange, phase: Phase) -> Result<(), Error> {
+    pub(crate) fn change_body(
+        &mut self,
+        id: BodyId,
+        change: BodyChange,
+        phase: Phase,
+    ) -> Result<(), Error> {
         let (site, world) = (self.site, &mut self.world);
         let pose = world.body(id)?.pose();
         let target = |position: Option<Vec3>, rotation: Option<Quat>| {

@@ -118,6 +118,10 @@ pub(crate) struct Phase {
     pub total: u32,
 }
 
+impl Phase {
+    pub const SINGLE: Self = Self { done: 0, total: 1 };
+}
+
 impl Schedule {
     /// One step only, once `start` have run.
     pub const fn once(start: u32) -> Self {

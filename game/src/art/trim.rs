@@ -18,13 +18,28 @@ pub enum Prop {
     Pine,
     /// A tree with a round crown, likewise.
     Oak,
+    /// Nothing, but for its lines in the debug view.
+    Hidden,
+    /// A pool ball of one colour, with two spots.
+    Ball,
+    /// A white one with a band of colour.
+    StripedBall,
 }
 
 impl Wire for Prop {
     const PADDING: usize = Self::SIZE;
 
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let all = [Self::Rock, Self::Mine, Self::Plank, Self::Pine, Self::Oak];
+        let all = [
+            Self::Rock,
+            Self::Mine,
+            Self::Plank,
+            Self::Pine,
+            Self::Oak,
+            Self::Hidden,
+            Self::Ball,
+            Self::StripedBall,
+        ];
         all.get(usize::from(read::<u8>(bytes)?)).copied()
     }
 

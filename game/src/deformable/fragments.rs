@@ -2,14 +2,14 @@
 
 use truestep::{Body, BodyId, Deformable};
 
-use super::FRACTURE;
+use super::MAKES_BODIES;
 use crate::game::{Game, Site};
 
 impl Site {
-    /// `None` for a fragment, which may have the index of a body that was removed.
+    /// `None` for a fragment or what a trigger made, which may have the index of a body that was removed.
     pub(crate) fn slot_of(&self, id: BodyId) -> Option<u32> {
         let slot = id.index();
-        (!FRACTURE || slot < self.slots && id == self.body(slot)).then_some(slot)
+        (!MAKES_BODIES || slot < self.slots && id == self.body(slot)).then_some(slot)
     }
 }
 
@@ -20,14 +20,16 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         self.slot_of(id).and(self.world.body(id).ok())
     }
 
-    /// A body's slot in the level, by which [`Level`](crate::Level) has its name. A fragment has none.
+    /// A body's slot in the level, by which [`Level`](crate::Level) has its name. A fragment has none, nor has
+    /// what a trigger made.
     pub fn slot_of(&self, id: BodyId) -> Option<u32> {
         self.site.slot_of(id)
     }
 
-    /// The same, but for a fragment the slot of the body that it broke from.
+    /// The same, but for a fragment the slot of the body that it broke from, and for what a trigger made that of its
+    /// spawner or its part of a vehicle.
     pub fn source_of(&self, id: BodyId) -> Option<u32> {
-        self.slot_of(id).or_else(|| {
+        self.slot_of(id).or_else(|| self.made_from(id)).or_else(|| {
             self.world.deformables().find_map(|(_, thing)| match thing {
                 Deformable::Breakable(whole) if whole.bodies().any(|body| body == id) => {
                     self.slot_of(whole.body())

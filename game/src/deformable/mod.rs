@@ -16,6 +16,8 @@ use crate::wire::wire_enum;
 const CLOTH: bool = cfg!(feature = "cloth");
 const WEBS: bool = CLOTH || cfg!(feature = "soft-bodies");
 pub(crate) const FRACTURE: bool = cfg!(feature = "fracture");
+/// Whether a game can have bodies that its level does not start with.
+pub(crate) const MAKES_BODIES: bool = FRACTURE || crate::logic::IS_BUILT;
 const FLUIDS: bool = cfg!(feature = "fluids");
 const STRUCTURES: bool = cfg!(feature = "structures");
 

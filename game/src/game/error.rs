@@ -41,6 +41,7 @@ pub enum Item {
     Tie(u32),
     Character(u32),
     Action(u32),
+    Trigger(u32),
     Probe(u32),
 }
 
@@ -95,6 +96,7 @@ impl fmt::Display for Refusal {
             Item::Tie(index) => ("tie", index),
             Item::Character(index) => ("character", index),
             Item::Action(index) => ("action", index),
+            Item::Trigger(index) => ("trigger", index),
             Item::Probe(index) => ("probe", index),
         };
         write!(f, "{list} {index}: {}", self.error)

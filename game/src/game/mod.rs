@@ -14,9 +14,9 @@ pub use error::{GameError, Item, Refusal};
 use crate::contact_rules::Referee;
 use crate::input::Input;
 use crate::level::{Layout, Level};
-use crate::recovery;
 use crate::rules::{Goal, Outcome, Progress, Rules};
 use crate::wire::Wire;
+use crate::{logic, recovery};
 pub(crate) use site::Site;
 
 /// A world made from a baked level, and that level's rules.
@@ -26,7 +26,8 @@ pub struct Game<M, B> {
     pub(crate) world: World<M, B>,
     pub(crate) site: Site,
     layout: Layout,
-    rules: Rules,
+    pub(crate) rules: Rules,
+    pub(crate) logic: logic::State,
     player: Option<VehicleId>,
     progress: Progress,
     refusal: Option<Refusal>,
@@ -60,6 +61,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let level = Level::parse(baked.as_ref())?;
         let (layout, rules) = (level.layout(), level.rules().moved_by(offset));
         let mut game = Self {
+            logic: logic::State::new(level.logic()),
             world: World::with_geometry(level.world(), capacity, memory, baked)?,
             layout,
             rules,
@@ -78,7 +80,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// Advances the game by one step.
     ///
     /// `input` drives the first vehicle, or if there is none the first character. While it is
-    /// [`Input::NONE`], the level's script does.
+    /// [`Input::NONE`], the level's script does. The level's triggers are tried last.
     pub fn step(&mut self, input: Input) -> StepReport {
         // No stage is inlined, so that none of their frames lies on the stack under the world's step.
         self.refusal = None;
@@ -88,8 +90,17 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             0 => self.world.step(),
             _ => self.world.step_with(&mut Referee(&self.layout, &self.site)),
         };
+        let has_logic = logic::IS_BUILT && self.logic.is_used;
+        let goal_counts = !has_logic || self.follow_checkpoints();
         let player = self.player_body().map(|body| body.position());
-        self.conclude_step(self.rules.judge(self.progress.steps + 1, player));
+        self.conclude_step(
+            self.rules
+                .judge(self.progress.steps + 1, player, goal_counts),
+        );
+        if has_logic {
+            let verdict = self.run_triggers(input);
+            self.progress.decide(verdict);
+        }
         self.observe();
         report
     }
@@ -105,7 +116,10 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         };
         let controls = controls.unwrap_or_else(|| input.controls());
         let accepted = self.world.set_controls(player, controls);
-        debug_assert!(accepted.is_ok(), "parsing checks the script's ranges");
+        debug_assert!(
+            matches!(accepted, Ok(()) | Err(truestep::Error::StaleHandle)),
+            "parsing checks the script's ranges"
+        );
         self.recover(player, controls.throttle != 0 && self.is_stranded());
         self.walk_characters(None);
     }
@@ -128,7 +142,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         self.refusal.get_or_insert(refusal);
     }
 
-    /// The first action, character or probe that the engine refused in the last step, such as an
+    /// The first action, character, trigger or probe that the engine refused in the last step, such as an
     /// impulse that would have made a body too fast. The step went on without it.
     pub fn refusal(&self) -> Option<Refusal> {
         self.refusal
@@ -137,7 +151,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// Counts the step and removes the bodies whose time is up.
     #[inline(never)]
     pub(crate) fn conclude_step(&mut self, verdict: Outcome) {
-        self.progress.advance(verdict);
+        self.progress.steps += 1;
+        self.progress.decide(verdict);
         for index in self.level().expiring(self.progress.steps) {
             let expiry = self.level().expiries().get(index);
             if let Some(body) = expiry.and_then(|expiry| self.body_in(expiry.slot)) {
@@ -157,6 +172,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh64::new(self.world.hash());
         self.progress.write(&mut |bytes| hasher.update(bytes));
+        self.logic.write(&mut |bytes| hasher.update(bytes));
         hasher.digest()
     }
 
@@ -175,7 +191,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         Level::from_layout(self.world.geometry().as_ref(), self.layout)
     }
 
-    /// The vehicle that inputs drive: the level's first.
+    /// The vehicle that inputs drive: the level's first. Its handle is stale once it is a [wreck](Self::wreck).
     pub fn player(&self) -> Option<VehicleId> {
         self.player
     }
@@ -183,7 +199,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// The body that inputs move: the first vehicle's chassis, or else the first character.
     pub fn player_body(&self) -> Option<Body<'_>> {
         match self.player {
-            Some(vehicle) => Some(self.world.vehicle(vehicle).ok()?.chassis()),
+            Some(id) => (self.world.vehicle(id).ok())
+                .map_or_else(|| self.wreck(), |vehicle| Some(vehicle.chassis())),
             None => {
                 let character = self.level().characters().iter().next()?;
                 self.world.body(self.site.body(character.slot)).ok()
@@ -202,12 +219,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     /// Whether the player lies turned over. Holding the throttle for a second then rights it. Only a
-    /// level with a goal does that.
+    /// level with a goal or with triggers does that.
     pub fn is_stranded(&self) -> bool {
         let vehicle = self
             .player
             .and_then(|player| self.world.vehicle(player).ok());
-        self.rules.goal.is_some()
+        (self.rules.goal.is_some() || self.logic.is_used)
             && vehicle.is_some_and(|vehicle| recovery::is_stranded(&vehicle.chassis()))
     }
 

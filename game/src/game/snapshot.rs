@@ -4,16 +4,14 @@ use truestep::{Error, RestoreError, World};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::Game;
+use crate::logic::State;
 use crate::rules::Progress;
 use crate::wire::{Fixed, Wire, read};
-
-/// The state of the rules, and a checksum that ties it to its level.
-const HEAD_SIZE: usize = Progress::SIZE + u64::SIZE;
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// The bytes that a [`snapshot`](Self::snapshot) would take now.
     pub fn snapshot_len(&self) -> usize {
-        HEAD_SIZE + self.world.snapshot_len()
+        self.head_len() + self.world.snapshot_len()
     }
 
     /// Copies the game's state into `buffer` for a rollback, and returns its length.
@@ -55,7 +53,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// The bytes that a [`save`](Self::save) would take now.
     pub fn save_len(&self) -> usize {
-        HEAD_SIZE + self.world.save_len()
+        self.head_len() + self.world.save_len()
     }
 
     /// As [`snapshot`](Self::snapshot), in the form that [`World::save`] has: to keep, or to send to
@@ -77,6 +75,13 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         self.read_state(save, World::load)
     }
 
+    /// The state of the rules, and a checksum that ties it to its level.
+    fn head_len(&self) -> usize {
+        let mut length = Progress::SIZE + u64::SIZE;
+        self.logic.write(&mut |bytes| length += bytes.len());
+        length
+    }
+
     fn write_state(
         &self,
         buffer: &mut [u8],
@@ -86,7 +91,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let given = buffer.len();
         let room = buffer.get_mut(..needed);
         let room = room.ok_or(Error::BufferTooSmall { needed, given })?;
-        let (head, rest) = room.split_at_mut(HEAD_SIZE);
+        let (head, rest) = room.split_at_mut(self.head_len());
         let length = write_world(&self.world, rest)?;
         let mut head = head.iter_mut();
         let sink = &mut |bytes: &[u8]| {
@@ -96,8 +101,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 .for_each(|(from, to)| *to = *from)
         };
         self.progress.write(sink);
-        self.checksum(&self.progress).write(sink);
-        Ok(HEAD_SIZE + length)
+        self.logic.write(sink);
+        self.checksum(&self.progress, &self.logic).write(sink);
+        Ok(self.head_len() + length)
     }
 
     fn read_state(
@@ -105,19 +111,21 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         mut bytes: &[u8],
         read_world: impl FnOnce(&mut World<M, B>, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let progress = read::<Progress>(&mut bytes)
-            .filter(|progress| read(&mut bytes) == Some(self.checksum(progress)))
+        let (progress, logic) = read::<Progress>(&mut bytes)
+            .zip(self.logic.read_like(&mut bytes))
+            .filter(|(progress, logic)| read(&mut bytes) == Some(self.checksum(progress, logic)))
             .ok_or(RestoreError::Damaged)?;
         read_world(&mut self.world, bytes)?;
-        (self.progress, self.refusal) = (progress, None);
+        (self.progress, self.logic, self.refusal) = (progress, logic, None);
         Ok(())
     }
 
-    fn checksum(&self, progress: &Progress) -> u64 {
+    fn checksum(&self, progress: &Progress, logic: &State) -> u64 {
         let mut hasher = Xxh64::new(self.layout.simulation_id);
         let sink = &mut |bytes: &[u8]| hasher.update(bytes);
         self.site.offset.write(sink);
         progress.write(sink);
+        logic.write(sink);
         hasher.digest()
     }
 }

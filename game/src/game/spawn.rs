@@ -15,7 +15,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         if let Some(first) = self.world.bodies().next() {
             self.site.bodies = first.id().to_bits();
         }
-        if deformable::FRACTURE {
+        if deformable::MAKES_BODIES {
             self.site.slots = self.world.bodies().count() as u32;
         }
         self.spawn_joints()?;

@@ -9,7 +9,7 @@ use super::{Cue, Expiry, Level, PoolLimits, TerrainDef, Waypoint, fixed_body};
 use crate::container::FormatError;
 use crate::rules::Rules;
 use crate::wire::read;
-use crate::{ContactRule, Probe, Tie, deformable};
+use crate::{ContactRule, Probe, Tie, deformable, logic};
 
 impl Level<'_> {
     pub(super) fn check_parts(&self) -> Result<(), FormatError> {
@@ -38,6 +38,11 @@ impl Level<'_> {
         require(Part::Vehicles, self.vehicles().is_valid())?;
         require(Part::Script, self.script_is_sound())?;
         require(Part::Expiries, self.expiries_are_sound())?;
+        if logic::IS_BUILT {
+            require(Part::Logic, self.logic().is_sound())?;
+        } else if !self.payload(Part::Logic).is_empty() {
+            return Err(FormatError::LeftOut(Part::Logic.tag()));
+        }
         require(Part::Rules, self.record::<Rules>(Part::Rules).is_some())?;
         require(
             Part::Pools,

@@ -9,6 +9,7 @@ use super::records::{Cue, Expiry, Look, StoredVehicle, TerrainDef, Waypoint, veh
 use crate::art::ArtDef;
 use crate::container::{FileKind, Writer, append_to};
 use crate::deformable::{self, Tie};
+use crate::logic::LogicDef;
 use crate::rules::Rules;
 use crate::wire::{Sink, Wire, write_all, write_blobs, write_records};
 use crate::{CharacterDef, ContactRule, Probe, Timed};
@@ -63,6 +64,8 @@ pub struct LevelDef<'a> {
     pub script: &'a [Cue],
     /// When bodies are removed, sorted.
     pub expiries: &'a [Expiry],
+    /// Variables, triggers, spawners and checkpoints.
+    pub logic: LogicDef<'a>,
     /// How to win and to lose.
     pub rules: Rules,
     /// Pool sizes that replace the estimates.
@@ -75,7 +78,7 @@ pub struct LevelDef<'a> {
     pub probe_labels: &'a [Label<'a>],
     /// One for each deformable thing. May stop short.
     pub deformable_labels: &'a [Label<'a>],
-    /// The test driver's way to the goal.
+    /// The test driver's ways through the level.
     pub route: &'a [Waypoint],
     /// Textures, render meshes and the ground's layers.
     pub art: ArtDef<'a>,
@@ -146,6 +149,7 @@ impl LevelDef<'_> {
         section(Part::Probes, &|sink| write_records(self.probes, sink));
         section(Part::Script, &|sink| write_all(self.script, sink));
         section(Part::Expiries, &|sink| write_all(self.expiries, sink));
+        section(Part::Logic, &|sink| self.logic.write(sink));
         section(Part::Rules, &|sink| self.rules.write(sink));
         section(Part::Pools, &|sink| self.pools.write(sink));
 
@@ -175,6 +179,7 @@ impl LevelDef<'_> {
                 sink(label.name.as_bytes());
             }
         });
+        section(Part::Show, &|sink| self.logic.show.write(sink));
         section(Part::Route, &|sink| write_all(self.route, sink));
         for part in Part::ART {
             section(part, &|sink| self.art.write(part, sink));

@@ -35,7 +35,7 @@ use records::{Look, StoredVehicle};
 ///
 /// Names and colours are looked up by slot, which is a body's index in the game's world. The
 /// terrain takes the first slot, if there is one; then come the bodies, and then each vehicle's
-/// chassis followed by its wheels.
+/// chassis followed by its wheels. Each [`Spawner`](crate::logic::Spawner) has a slot after those.
 #[derive(Clone, Copy)]
 pub struct Level<'a> {
     bytes: &'a [u8],
@@ -108,7 +108,13 @@ impl<'a> Level<'a> {
 
     /// The way to the goal that the test driver takes.
     pub fn route(&self) -> impl Iterator<Item = Waypoint> + use<'a> {
-        self.table(Part::Route).iter()
+        self.numbered_route(0)
+    }
+
+    /// That for 0, and for higher numbers the level's other routes.
+    pub fn numbered_route(&self, number: u8) -> impl Iterator<Item = Waypoint> + use<'a> {
+        let all = self.table::<Waypoint>(Part::Route).iter();
+        all.filter(move |waypoint| waypoint.route == number)
     }
 
     /// The name of the body in `slot`. A chassis has its vehicle's.

@@ -7,8 +7,9 @@ use truestep::{
 
 use super::records::vehicle_slots;
 use super::{Level, StoredGeometry};
+use crate::logic::Deed;
 use crate::wire::{Place, Sink, Wire, read};
-use crate::{Action, BodyChange, deformable};
+use crate::{Action, BodyChange, JointChange, deformable};
 
 /// A pair can hold this many contacts if one of its shapes has data, and otherwise one.
 const CONTACTS_ON_GEOMETRY: u64 = 4;
@@ -150,17 +151,24 @@ impl Census {
     fn count_bodies(&mut self, level: &Level<'_>) {
         let mut place = Place::START;
         for body in (0..).map_while(|index| level.next_body(index, &mut place)) {
-            match body.kind {
-                BodyKind::Static => self.fixed += 1,
-                BodyKind::Kinematic | BodyKind::Dynamic => self.moving += 1,
-            }
-            self.with_geometry += u64::from(matches!(body.shape, Shape::Geometry(_)));
-            self.has_events |= body.sensor || body.report_contacts;
+            self.count_body(&body, 1);
+        }
+        for spawner in level.logic().spawners().iter() {
+            self.count_body(&spawner.body, spawner.most.into());
         }
         for vehicle in level.vehicles().iter() {
             self.vehicles += 1;
             self.moving += u64::from(vehicle_slots(&vehicle.def()));
         }
+    }
+
+    fn count_body(&mut self, body: &BodyDef, times: u64) {
+        match body.kind {
+            BodyKind::Static => self.fixed += times,
+            BodyKind::Kinematic | BodyKind::Dynamic => self.moving += times,
+        }
+        self.with_geometry += times * u64::from(matches!(body.shape, Shape::Geometry(_)));
+        self.has_events |= body.sensor || body.report_contacts;
     }
 
     fn count_copies(&mut self, level: &Level<'_>) {
@@ -204,8 +212,21 @@ impl Census {
     }
 
     fn count_actions(&mut self, level: &Level<'_>) {
-        for timed in level.timeline().iter() {
-            match timed.action {
+        let deeds = level.logic().deeds().filter_map(|deed| match deed {
+            Deed::Act(action) => Some(action),
+            Deed::Change(change) => Some(Action::Body(0, change)),
+            Deed::Motor(joint, axis, motor) => {
+                Some(Action::Joint(joint, JointChange::Motor(axis, Some(motor))))
+            }
+            _ => None,
+        });
+        for action in level
+            .timeline()
+            .iter()
+            .map(|timed| timed.action)
+            .chain(deeds)
+        {
+            match action {
                 Action::Joint(..) => self.joint_rows += 1,
                 Action::Pair(..) => self.pair_rules += 1,
                 Action::Body(_, BodyChange::Kind(_)) if self.fixed > 0 => {

@@ -5,6 +5,7 @@ use truestep::{
     TorquePoint, Vec3, VehicleDef,
 };
 
+use crate::Input;
 use crate::wire::{Fixed, Sink, Wire, read, wire_struct};
 
 /// An entry of a level's script: it drives the first vehicle until the next entry.
@@ -26,12 +27,19 @@ pub struct Expiry {
 }
 
 /// A point on the way to the goal, for the test driver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Waypoint {
     /// Where it is.
     pub position: Vec3,
-    /// The speed at which to drive to it, in m/s.
+    /// The speed at which to drive to it, in m/s. A negative one reverses.
     pub speed: Real,
+    /// If not zero, it is no place: the driver holds `input` for so many steps.
+    pub steps: u32,
+    /// What the driver holds. On the way to a place, only its buttons count.
+    pub input: Input,
+    /// Which of the level's routes it is part of.
+    pub route: u8,
 }
 
 /// The ground of a level, apart from its samples.
@@ -86,7 +94,10 @@ wire_struct!(Expiry {
 });
 wire_struct!(Waypoint {
     position: Vec3,
-    speed: Real
+    speed: Real,
+    steps: u32,
+    input: Input,
+    route: u8
 });
 wire_struct!(Look { name_start: u32, name_length: u32, colour: Option<[u8; 3]> });
 wire_struct!(TorquePoint {

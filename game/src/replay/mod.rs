@@ -152,6 +152,20 @@ impl<'a> Replay<'a> {
         container::sections(self.bytes)
             .filter(|section| section.tag == STEPS)
             .flat_map(|section| Table::new(section.payload).iter())
+            .take(self.length.try_into().unwrap_or(usize::MAX))
+    }
+
+    /// Its start: no more than so many steps.
+    #[must_use]
+    pub fn first(mut self, steps: u64) -> Self {
+        if steps < self.length {
+            self.length = steps;
+            self.final_hash = self
+                .steps()
+                .last()
+                .map_or(self.start_hash(), |step| step.hash);
+        }
+        self
     }
 
     /// The keys of the pose track, in order.

@@ -21,6 +21,8 @@ pub struct Recorder<W> {
     output: W,
     writer: Writer,
     pending: heapless::Vec<Step, KEY_INTERVAL>,
+    /// Whether there are keys between the first and the last.
+    has_track: bool,
 }
 
 impl<W: Extend<u8>> Recorder<W> {
@@ -33,7 +35,8 @@ impl<W: Extend<u8>> Recorder<W> {
         Self::start(game, output, LEVEL, &|sink| game.level().write_copy(sink))
     }
 
-    /// Starts a golden replay, which only names its level.
+    /// Starts a golden replay, which only names its level. It is recorded again for each revision and must fit a
+    /// chip, so its pose track has only the first key and the last.
     pub fn golden<M, B>(game: &Game<M, B>, output: W) -> Self
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
@@ -66,6 +69,7 @@ impl<W: Extend<u8>> Recorder<W> {
             output,
             writer,
             pending: heapless::Vec::new(),
+            has_track: tag == LEVEL,
         }
     }
 
@@ -78,7 +82,7 @@ impl<W: Extend<u8>> Recorder<W> {
         let hash = game.hash();
         self.pending.extend([Step { input, hash }]);
         if self.pending.is_full() {
-            self.flush(game);
+            self.flush(game, self.has_track);
         }
     }
 
@@ -93,14 +97,14 @@ impl<W: Extend<u8>> Recorder<W> {
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
-        if !self.pending.is_empty() {
-            self.flush(game);
+        if !self.pending.is_empty() || !self.has_track && game.steps() > 0 {
+            self.flush(game, true);
         }
         self.writer.finish(&mut append_to(&mut self.output));
         self.output
     }
 
-    fn flush<M, B>(&mut self, game: &Game<M, B>)
+    fn flush<M, B>(&mut self, game: &Game<M, B>, with_key: bool)
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
@@ -108,8 +112,10 @@ impl<W: Extend<u8>> Recorder<W> {
         let sink = &mut append_to(&mut self.output);
         self.writer
             .section(STEPS, sink, &|sink| write_all(&self.pending, sink));
-        self.writer
-            .section(POSES, sink, &|sink| PoseKey::write(game, sink));
+        if with_key {
+            self.writer
+                .section(POSES, sink, &|sink| PoseKey::write(game, sink));
+        }
         self.pending.clear();
     }
 }

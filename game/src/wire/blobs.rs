@@ -20,6 +20,11 @@ pub(crate) fn write_blobs<T>(items: &[T], write: fn(&T, &mut Sink), sink: &mut S
     items.iter().for_each(|item| write(item, sink));
 }
 
+/// Blobs that are each written in a way of their own.
+pub(crate) fn write_parts(parts: &[&dyn Fn(&mut Sink)], sink: &mut Sink) {
+    write_blobs(parts, |part, sink| part(sink), sink);
+}
+
 pub(crate) fn blob(mut section: &[u8], index: u32) -> Option<&[u8]> {
     let count = read::<u32>(&mut section)? as usize;
     let ends = section.split_off(..count.checked_mul(4)?)?.as_chunks().0;
@@ -34,8 +39,15 @@ pub(crate) fn blob_count(mut section: &[u8]) -> u32 {
 
 /// Their length, and then the bytes.
 pub(crate) fn write_bytes(bytes: &[u8], sink: &mut Sink) {
-    u32::try_from(bytes.len()).unwrap_or(u32::MAX).write(sink);
-    sink(bytes);
+    write_sized(sink, &|sink| sink(bytes));
+}
+
+/// The same, of the bytes that `write` makes.
+pub(crate) fn write_sized(sink: &mut Sink, write: &dyn Fn(&mut Sink)) {
+    let mut length = 0_usize;
+    write(&mut |bytes| length = length.saturating_add(bytes.len()));
+    u32::try_from(length).unwrap_or(u32::MAX).write(sink);
+    write(sink);
 }
 
 pub(crate) fn read_bytes<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {

@@ -8,7 +8,9 @@ use core::marker::PhantomData;
 
 use truestep::{Pose, Quat, Real, Vec3};
 
-pub(crate) use blobs::{blob, blob_count, read_bytes, read_items, write_blobs, write_bytes};
+pub(crate) use blobs::{
+    blob, blob_count, read_bytes, read_items, write_blobs, write_bytes, write_parts, write_sized,
+};
 pub(crate) use varied::{List, Place, wire_enum, wire_fields, write_records};
 
 /// Takes the bytes of a section as they are made.

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::BufReader;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -17,14 +18,17 @@ use crate::windows::Picture;
 const GOAL: u64 = 80_000_000;
 /// Under Valgrind, one step in this many is drawn.
 const SAMPLING: &str = "40";
+/// Each frame's time is its least over this many runs.
+const RUNS: &str = "3";
 
 /// The step whose frame the `lcd` image logs.
 const LCD_STEP: &str = "160";
 /// The camera's floats round a little differently without SIMD, which may move an edge by a pixel.
 const MOST_UNLIKE: f64 = 0.005;
 
-pub fn run() -> Result<()> {
-    let program = cargo()
+/// Builds the program that times the frames and the steps of a level.
+pub fn timer() -> Result<PathBuf> {
+    cargo()
         .args([
             "build",
             "--release",
@@ -37,10 +41,13 @@ pub fn run() -> Result<()> {
             "--example",
             "frame_rate",
         ])
-        .executable()?;
-    let mut rows = Vec::new();
+        .executable()
+}
+
+pub fn run() -> Result<()> {
+    let (program, mut rows) = (timer()?, Vec::new());
     for (level, goal) in [("minnesota", Some(GOAL)), ("tarn", None)] {
-        let times = Command::new(&program).arg(level).read()?;
+        let times = Command::new(&program).args([level, "1", RUNS]).read()?;
         let counts = tempfile::NamedTempFile::new()?;
         let sampled = Command::new("valgrind")
             .args([
@@ -50,7 +57,7 @@ pub fn run() -> Result<()> {
             ])
             .arg(format!("--callgrind-out-file={}", counts.path().display()))
             .arg(&program)
-            .args([level, SAMPLING])
+            .args([level, SAMPLING, "1"])
             .read()?;
         let counts = fs::read_to_string(counts)?;
         let total = counts

@@ -7,6 +7,7 @@ mod chips;
 mod desktop;
 mod drawing;
 mod import;
+mod levels;
 mod neon;
 mod profile;
 mod scale;
@@ -56,6 +57,8 @@ enum Part {
     Import,
     /// Time the software rasterizer, and count its instructions with Valgrind
     Draw,
+    /// Time each level of the game, and count its instructions and memory on an emulated Cortex-M4
+    Levels,
     /// Count instructions on emulated aarch64, with NEON and without
     Neon {
         /// How many steps each scene runs
@@ -102,6 +105,7 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds, false),
         Some(Part::Import) => import::run(false),
         Some(Part::Draw) => drawing::run(),
+        Some(Part::Levels) => levels::run(),
         Some(Part::Neon { steps }) => neon::run(steps),
         Some(Part::Chips { scene, chip }) => print_chips(scene, chip),
         Some(Part::Check { record, short }) => budgets::run(record, short),
@@ -118,6 +122,7 @@ pub fn run(options: &Options) -> Result<()> {
             scale::run(scale::STEPS, scale::ROUNDS, false)?;
             import::run(false)?;
             drawing::run()?;
+            levels::run()?;
             neon::run(neon::STEPS)?;
             print_chips(None, None)
         }

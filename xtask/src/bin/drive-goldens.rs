@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use truestep_game::{CheckError, Game, Replay};
-use truestep_levels::{BuiltIn, Recording};
+use truestep_levels::{Golden, Recording};
 
 fn main() -> ExitCode {
     let keep_revision = env::args().any(|argument| argument == "--keep-revision");
@@ -21,20 +21,18 @@ fn main() -> ExitCode {
 
 fn rewrite_all(keep_revision: bool) -> Result<()> {
     // Every level is driven before any is written, so that a failure changes nothing.
-    let levels = truestep_levels::all();
-    let drives = levels
-        .iter()
-        .map(|level| drive(level, keep_revision).context(level.name));
+    let drives =
+        truestep_levels::goldens().map(|golden| drive(golden, keep_revision).context(golden.name));
     let drives = drives.collect::<Result<Vec<_>>>()?;
 
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../levels/goldens");
-    for (level, drive) in levels.iter().zip(drives) {
-        let changed = drive.bytes != level.golden;
+    for (golden, drive) in truestep_levels::goldens().zip(drives) {
+        let changed = drive.bytes != golden.bytes;
         if changed {
-            let path = folder.join(level.name).with_extension("replay");
+            let path = folder.join(golden.name).with_extension("replay");
             fs::write(&path, &drive.bytes).with_context(|| path.display().to_string())?;
         }
-        let (name, outcome) = (level.name, drive.outcome.name());
+        let (name, outcome) = (golden.name, drive.outcome.name());
         let file = if changed { "rewritten" } else { "unchanged" };
         println!(
             "{name}: {outcome}, {} steps, hash {:016x}, {file}",
@@ -44,26 +42,26 @@ fn rewrite_all(keep_revision: bool) -> Result<()> {
     Ok(())
 }
 
-fn drive(level: &BuiltIn, keep_revision: bool) -> Result<Recording> {
+fn drive(golden: Golden, keep_revision: bool) -> Result<Recording> {
     ensure!(
-        keep_revision || !hashes_moved(level)?,
+        keep_revision || !hashes_moved(golden)?,
         "its hashes moved, so users' recordings would fail as if their machine were at fault: \
          raise SIMULATION_REVISION, or pass --keep-revision if this one was never released"
     );
     // Refuses a drive that no longer wins, or that raises a flag.
-    Ok(truestep_levels::record(level)?)
+    Ok(truestep_levels::record(golden)?)
 }
 
 /// Whether the old inputs give other hashes on the same level in the same revision.
-fn hashes_moved(level: &BuiltIn) -> Result<bool> {
+fn hashes_moved(golden: Golden) -> Result<bool> {
     // A new level starts with an empty file.
-    let Ok(golden) = Replay::parse(level.golden) else {
+    let (Ok(replay), level) = (Replay::parse(golden.bytes), golden.level) else {
         return Ok(false);
     };
     let capacity = level.level().capacity();
     let mut game = Game::new(level.baked, capacity, vec![0; capacity.words()])?;
     Ok(matches!(
-        golden.check(&mut game),
+        replay.check(&mut game),
         Err(CheckError::Mismatch { .. })
     ))
 }

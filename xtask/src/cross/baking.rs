@@ -16,7 +16,18 @@ const IMPORT: &str = "import minnesota/height.png --tile 17/31341/46360 --height
 /// The content of each file, by its name.
 pub type Outputs = BTreeMap<PathBuf, Vec<u8>>;
 
-/// Bakes every built-in level. Unless `is_short`, it also imports a level, and bakes that and the example.
+/// Unoptimized and emulated, these take long to bake.
+const LARGE: [&str; 7] = [
+    "minnesota",
+    "dunes",
+    "avalanche",
+    "crossing",
+    "canyon",
+    "ford",
+    "span",
+];
+
+/// Bakes the built-in levels. Unless `is_short`, those include the large ones, an imported one and the example.
 pub fn outputs(truestep: impl Fn() -> Command, is_short: bool) -> Result<Outputs> {
     let (sources, scratch) = (root().join("levels/sources"), tempfile::tempdir()?);
     let run = |command: &mut Command, out: &Path| {
@@ -36,7 +47,9 @@ pub fn outputs(truestep: impl Fn() -> Command, is_short: bool) -> Result<Outputs
     }
     for level in fs::read_dir(&sources)? {
         let level = level?;
-        levels.push((level.path(), level.file_name()));
+        if !(is_short && LARGE.iter().any(|large| level.file_name() == *large)) {
+            levels.push((level.path(), level.file_name()));
+        }
     }
     for (folder, name) in levels {
         run(

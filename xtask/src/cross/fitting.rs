@@ -1,4 +1,4 @@
-//! What `truestep bake` says a level needs is what the firmware takes on a chip, and each level fits one.
+//! What `truestep bake` says a level needs is what the firmware takes on a chip, and the small levels fit one.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -8,16 +8,36 @@ use serde::Deserialize;
 
 use crate::firmware::{self, Log, field};
 use crate::shell::{Run, all_of, root};
-use crate::target::Chip;
+use crate::target::{CORTEX_M4, Chip};
 
-/// Of the ARM chips, in bytes. Only the image with every built-in level gets more.
-const FLASH: u64 = 1 << 20;
+const CORTEX_M4_ROOM: Room = Room {
+    ram: 192 << 10,
+    flash: 1 << 20,
+};
+
+/// The goldens that must fit that, with their levels and the firmware. None has deformables.
+const SMALL: [&str; 7] = [
+    "minnesota",
+    "dunes",
+    "funnel",
+    "crossing",
+    "crossing-rocks",
+    "crossing-mine",
+    "pool",
+];
 const RIGID_LEVEL: &str = "tumble";
 
+/// In bytes.
 #[derive(Clone, Copy, Deserialize)]
-struct Room {
-    ram: u64,
-    flash: u64,
+pub struct Room {
+    pub ram: u64,
+    pub flash: u64,
+}
+
+impl Room {
+    pub fn fits_a_cortex_m4(self) -> bool {
+        self.ram <= CORTEX_M4_ROOM.ram && self.flash <= CORTEX_M4_ROOM.flash
+    }
 }
 
 /// Of `truestep bake --json`.
@@ -40,9 +60,15 @@ pub fn check(truestep: &Path, mut flash: u64, log: &Log) -> Result<()> {
             said == takes,
             "`truestep bake {name}` gives {said} bytes of RAM, and it takes {takes}"
         );
-        let bytes = report.level.flash + golden(&name).metadata()?.len();
-        flash -= bytes;
-        fits.push(fits_alone(&name, bytes, report.program.flash));
+        flash -= golden(&name).metadata()?.len()
+            + if level_of(&name) == name {
+                report.level.flash
+            } else {
+                0
+            };
+        if SMALL.contains(&&*name) {
+            fits.push(must_fit(&name, needs(truestep, &name)?));
+        }
         if report.program.flash > largest.flash {
             largest = report.program;
         }
@@ -61,13 +87,56 @@ pub fn check_rigid(truestep: &Path, chip: &Chip) -> Result<()> {
     is_as_said(Room { flash, ..said }, said)
 }
 
-fn golden(level: &str) -> PathBuf {
-    root().join(format!("levels/goldens/{level}.replay"))
+/// Links each small level alone with its recording, under the linker script of a real Cortex-M4's size, and plays it there.
+pub fn link_each_small_level(truestep: &Path) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    all_of(
+        SMALL
+            .iter()
+            .filter(|name| level_of(name) == **name)
+            .map(|name| {
+                let recording = scratch.path().join(name);
+                Command::new(truestep)
+                    .args(["run", name, "--demo", "--record"])
+                    .arg(&recording)
+                    .read()?;
+                let image = firmware::build_around(&CORTEX_M4, &[recording], None, false)?;
+                let failure = firmware::run(&CORTEX_M4, &image)?.failure;
+                ensure!(
+                    failure.is_none(),
+                    "`{name}` alone on a Cortex-M4: {}",
+                    failure.unwrap_or_default()
+                );
+                println!(
+                    "`{name}` runs alone on a Cortex-M4, in {} KiB of flash",
+                    firmware::flash_bytes(&image)?.div_ceil(1024)
+                );
+                Ok(())
+            }),
+    )
 }
 
-fn bake(truestep: &Path, level: &str) -> Result<Report> {
+/// What a golden takes with its level and the firmware.
+pub fn needs(truestep: &Path, name: &str) -> Result<Room> {
+    let Report { level, program } = bake(truestep, name)?;
+    Ok(Room {
+        ram: level.ram + program.ram,
+        flash: level.flash + program.flash + golden(name).metadata()?.len(),
+    })
+}
+
+fn golden(name: &str) -> PathBuf {
+    root().join(format!("levels/goldens/{name}.replay"))
+}
+
+/// A level's other goldens have its name, a hyphen and their own.
+fn level_of(golden: &str) -> &str {
+    golden.split_once('-').map_or(golden, |(level, _)| level)
+}
+
+fn bake(truestep: &Path, golden: &str) -> Result<Report> {
     let (scratch, mut bake) = (tempfile::tempdir()?, Command::new(truestep));
-    bake.args(["bake", level, "--json", "--out", "level"]);
+    bake.args(["bake", level_of(golden), "--json", "--out", "level"]);
     let report = bake.current_dir(&scratch).stdout(Stdio::piped()).read()?;
     Ok(serde_json::from_str(&report)?)
 }
@@ -80,12 +149,10 @@ fn is_as_said(Room { ram, flash }: Room, said: Room) -> Result<()> {
     Ok(())
 }
 
-/// `level` is the flash that a level and its golden take, and `program` that of the firmware itself.
-fn fits_alone(name: &str, level: u64, program: u64) -> Result<()> {
-    let over = (program + level).saturating_sub(FLASH);
+fn must_fit(name: &str, needs @ Room { ram, flash }: Room) -> Result<()> {
     ensure!(
-        over == 0,
-        "`{name}` and its golden take {level} bytes of flash and the firmware {program}, which is {over} more than 1 MiB"
+        needs.fits_a_cortex_m4(),
+        "with the firmware, `{name}` takes {ram} bytes of RAM and {flash} of flash, and must fit 192 KiB and 1 MiB"
     );
     Ok(())
 }
@@ -95,9 +162,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_level_may_fill_the_flash_that_the_program_leaves_and_no_more() {
-        assert!(fits_alone("lake", 348_576, 700_000).is_ok());
-        let error = fits_alone("lake", 348_577, 700_000).unwrap_err();
-        assert!(error.to_string().contains("is 1 more"), "{error}");
+    fn a_level_may_fill_the_chip_and_no_more() {
+        let fits = |ram, flash| must_fit("lake", Room { ram, flash }).is_ok();
+        assert!(fits(196_608, 1_048_576));
+        assert!(!fits(196_609, 1_048_576) && !fits(196_608, 1_048_577));
     }
 }

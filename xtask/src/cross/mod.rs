@@ -4,7 +4,7 @@
 //! last hash that it computed.
 
 mod baking;
-mod fitting;
+pub mod fitting;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -23,13 +23,18 @@ const NOT_BUILT_IN: &str = "its level is not built in";
 /// And of one whose level needs a system that the image lacks.
 const FEATURE_OFF: &str = "needs a feature that is off";
 
+/// Of each golden, in a short run.
+pub const SHORT_STEPS: u32 = 300;
+
 pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     let recording = recording.map(absolute).transpose()?;
     let recording = recording.as_deref();
 
+    let steps = (is_short && recording.is_none()).then_some(SHORT_STEPS);
+
     let host = rustc_fact("host")?;
     let program = programs::command_line(is_short)?;
-    let on_host = |lanes| verify(Command::new(&program), lanes, recording);
+    let on_host = |lanes| verify(Command::new(&program), lanes, recording, steps);
     let reference = on_host("scalar")?;
     // A file that does not even open is not worth six cross builds.
     if let Some(unopened) = reference.iter().find(|check| check.hash.is_none()) {
@@ -40,8 +45,8 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     trials.extend(host_wide_lanes().map(|lanes| Trial::new(&host, lanes, on_host(lanes))));
     for linux in LINUXES {
         for lanes in ["scalar"].into_iter().chain(linux.wide_lanes) {
-            let checks =
-                emulated(linux, is_short).and_then(|truestep| verify(truestep(), lanes, recording));
+            let checks = emulated(linux, is_short)
+                .and_then(|truestep| verify(truestep(), lanes, recording, steps));
             trials.push(Trial::new(linux.triple, lanes, checks));
         }
     }
@@ -49,14 +54,14 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
         trials.push(Trial::new(
             chip.triple,
             "scalar",
-            on_chip(chip, recording, &program),
+            on_chip(chip, recording, steps, &program),
         ));
     }
     for lanes in ["scalar", "simd128"] {
         trials.push(Trial::new(
             WASM32,
             lanes,
-            in_node(lanes, recording, is_short),
+            in_node(lanes, recording, steps, is_short),
         ));
     }
     // Before the report, so that the table is the last thing on the screen.
@@ -68,7 +73,9 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
             if is_short {
                 Ok(())
             } else {
-                fitting::check_rigid(&program, &CORTEX_M0).and(firmware::build_pico())
+                fitting::check_rigid(&program, &CORTEX_M0)
+                    .and(fitting::link_each_small_level(&program))
+                    .and(firmware::build_pico())
             },
         ]),
         Some(_) => Ok(()),
@@ -90,8 +97,14 @@ fn host_wide_lanes() -> Option<&'static str> {
 }
 
 /// Runs `truestep verify`. It picks its widest lanes itself, as it would for a user.
-fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Result<Vec<Check>> {
+fn verify(
+    mut truestep: Command,
+    lanes: &str,
+    recording: Option<&Path>,
+    steps: Option<u32>,
+) -> Result<Vec<Check>> {
     truestep.args(["verify", "--json"]).args(recording);
+    truestep.args(steps.map(|steps| format!("--steps={steps}")));
     if lanes == "scalar" {
         truestep.args(["--lanes", "scalar"]);
     }
@@ -99,11 +112,16 @@ fn verify(mut truestep: Command, lanes: &str, recording: Option<&Path>) -> Resul
 }
 
 /// Runs the web page's own module.
-fn in_node(lanes: &str, recording: Option<&Path>, is_short: bool) -> Result<Vec<Check>> {
+fn in_node(
+    lanes: &str,
+    recording: Option<&Path>,
+    steps: Option<u32>,
+    is_short: bool,
+) -> Result<Vec<Check>> {
     let mut node = Command::new("node");
     node.arg(web::folder().join("scripts/verify.js"))
         .arg(web::module(is_short)?)
-        .arg(lanes)
+        .args([lanes, &steps.unwrap_or(u32::MAX).to_string()])
         .args(recording);
     checks_of(node)
 }
@@ -144,10 +162,15 @@ fn same_baking(hosts_program: &Path, is_short: bool) -> Result<()> {
     })
 }
 
-fn on_chip(chip: &Chip, recording: Option<&Path>, hosts_program: &Path) -> Result<Vec<Check>> {
+fn on_chip(
+    chip: &Chip,
+    recording: Option<&Path>,
+    steps: Option<u32>,
+    hosts_program: &Path,
+) -> Result<Vec<Check>> {
     let log = match recording {
         Some(recording) => play_recording(chip, recording)?,
-        None => play_goldens(chip, hosts_program)?,
+        None => play_goldens(chip, steps, hosts_program)?,
     };
     let mut checks: Vec<_> = log
         .lines
@@ -169,8 +192,8 @@ fn on_chip(chip: &Chip, recording: Option<&Path>, hosts_program: &Path) -> Resul
     Ok(checks)
 }
 
-fn play_goldens(chip: &Chip, hosts_program: &Path) -> Result<Log> {
-    let image = firmware::build(chip, None)?;
+fn play_goldens(chip: &Chip, steps: Option<u32>, hosts_program: &Path) -> Result<Log> {
+    let image = firmware::build(chip, None, steps)?;
     let log = firmware::run(chip, &image)?;
     if log.failure.is_none() && chip.triple.starts_with("thumb") {
         fitting::check(hosts_program, firmware::flash_bytes(&image)?, &log)?;
@@ -185,7 +208,7 @@ fn play_recording(chip: &Chip, recording: &Path) -> Result<Log> {
     let log = firmware::run(chip, &alone)?;
     let needs_more = |line: &String| line.ends_with(NOT_BUILT_IN) || line.contains(FEATURE_OFF);
     if log.lines.iter().any(needs_more) {
-        return firmware::run(chip, &firmware::build(chip, Some(recording))?);
+        return firmware::run(chip, &firmware::build(chip, Some(recording), None)?);
     }
     Ok(log)
 }

@@ -31,7 +31,8 @@ pub fn run() -> Result<()> {
             &compiled::check_crate(&folder)?,
         )?;
     }
-    let image = firmware::build(&CORTEX_M0, None)?;
+    // The image of `cross --short`, so that CI links it once.
+    let image = firmware::build(&CORTEX_M0, None, Some(crate::cross::SHORT_STEPS))?;
     report("linked firmware", &compiled::check_symbols(&image)?)
 }
 

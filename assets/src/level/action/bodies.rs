@@ -43,18 +43,39 @@ pub(super) fn travel(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<V
 }
 
 pub(super) fn set(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
+    allow_settings(table)?;
+    let slot = slot(script.scene, table)?;
+    Ok(actions(
+        slot,
+        settings(script, table, Some(slot))?.into_iter().map(Some),
+    ))
+}
+
+fn allow_settings(table: &Table<'_>) -> Result<()> {
     allow(
         table,
         &[&["body", "wake"], &body::changing_keys()[..]].concat(),
-    )?;
-    let slot = slot(script.scene, table)?;
-    // A chassis has no definition of its own to build on.
+    )
+}
+
+pub(super) fn settings(
+    script: &mut Script<'_, '_>,
+    table: &Table<'_>,
+    slot: Option<u32>,
+) -> Result<Vec<BodyChange>> {
+    allow_settings(table)?;
+    // A chassis has no definition of its own to build on, nor has a body that is chosen in play.
     let mut chassis = BodyDef::dynamic(Shape::point());
-    let def = script.bodies.get_mut(slot as usize).unwrap_or(&mut chassis);
+    let def = slot
+        .and_then(|slot| script.bodies.get_mut(slot as usize))
+        .unwrap_or(&mut chassis);
     table.set_with("shape", &mut def.shape, |shape| {
         script.scene.shapes.read(shape)
     })?;
     body::change(def, table, &script.scene.shapes)?;
+    if slot.is_none() {
+        def.validate().map_err(|error| body::blame(error, table))?;
+    }
 
     // In an order that lets each one follow from those before it.
     let settings: [(&[&str], BodyChange); 17] = [
@@ -89,10 +110,12 @@ pub(super) fn set(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<
         settings.map(|(keys, change)| keys.iter().any(|key| table.has(key)).then_some(change));
     let place = target(script.scene, table)?.map(|(at, turn)| BodyChange::Place(at, turn));
     let wake = (table.get("wake")? == Some(true)).then_some(BodyChange::Wake);
-    Ok(actions(
-        slot,
-        [place].into_iter().chain(settings).chain([wake]),
-    ))
+    Ok([place]
+        .into_iter()
+        .chain(settings)
+        .chain([wake])
+        .flatten()
+        .collect())
 }
 
 fn slot(scene: &Scene<'_>, table: &Table<'_>) -> Result<u32> {

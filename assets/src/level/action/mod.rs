@@ -52,6 +52,8 @@ const TYPES: &[(&str, Reader)] = &[
     ("set_emitter", deformables::set_emitter),
 ];
 
+pub(super) const DOES_NOTHING: &str = "this action has no key that does anything";
+
 const PAIR_KEYS: &[&str] = &["bodies", "collide"];
 
 /// A level's actions, in order of their start and then of the file.
@@ -72,6 +74,36 @@ struct Script<'s, 'a> {
     emitters: BTreeMap<[u32; 2], Emitter>,
 }
 
+impl<'s, 'a> Script<'s, 'a> {
+    fn new(scene: &'s mut Scene<'a>) -> Self {
+        Self {
+            bodies: scene.bodies.clone(),
+            joints: scene.joints.clone(),
+            fields: scene.fields.clone(),
+            emitters: BTreeMap::new(),
+            scene,
+        }
+    }
+}
+
+pub(super) fn types() -> impl Iterator<Item = &'static str> {
+    TYPES.iter().map(|&(word, _)| word)
+}
+
+/// An action that is on no timeline. What it leaves unsaid is as at step 0.
+pub(super) fn at_once(scene: &mut Scene<'_>, table: &Table<'_>) -> Result<Vec<Action>> {
+    table.kind(TYPES)?(&mut Script::new(scene), table)
+}
+
+/// Likewise what a `set` changes, of a body that may not be known yet.
+pub(super) fn settings(
+    scene: &mut Scene<'_>,
+    table: &Table<'_>,
+    slot: Option<u32>,
+) -> Result<Vec<BodyChange>> {
+    bodies::settings(&mut Script::new(scene), table, slot)
+}
+
 impl<'a> Timeline<'a> {
     pub(super) fn read(root: &Table<'a>, scene: &mut Scene<'_>) -> Result<Self> {
         let mut timeline = Self::default();
@@ -84,24 +116,18 @@ impl<'a> Timeline<'a> {
             entries.push((table.kind(TYPES)?, schedule(&table, scene)?, table));
         }
         entries.sort_by_key(|(_, schedule, _)| schedule.start);
-        let mut script = Script {
-            bodies: scene.bodies.clone(),
-            joints: scene.joints.clone(),
-            fields: scene.fields.clone(),
-            emitters: BTreeMap::new(),
-            scene,
-        };
+        let mut script = Script::new(scene);
         for (read, schedule, table) in entries {
             let actions = read(&mut script, &table)?;
             if actions.is_empty() {
-                return Err(table.error("this action has no key that does anything"));
+                return Err(table.error(DOES_NOTHING));
             }
             timeline.add(&table, schedule, actions);
         }
         Ok(timeline)
     }
 
-    fn add(&mut self, table: &Table<'a>, schedule: Schedule, actions: Vec<Action>) {
+    pub(super) fn add(&mut self, table: &Table<'a>, schedule: Schedule, actions: Vec<Action>) {
         let timed = actions.into_iter().map(|action| Timed { schedule, action });
         self.actions.extend(timed);
         self.tables.resize(self.actions.len(), *table);

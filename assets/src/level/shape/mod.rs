@@ -269,7 +269,7 @@ impl<'a> Shapes<'a> {
 pub(super) fn with_file<'a>(shape: &Table<'a>) -> Result<Option<Table<'a>>> {
     match shape.get("solid")? {
         Some(solid) if !shape.has("cuts") => with_file(&solid),
-        _ => Ok(shape.has("file").then_some(*shape)),
+        _ => Ok((shape.has("file") || shape.has("surface")).then_some(*shape)),
     }
 }
 

@@ -21,6 +21,7 @@ pub(super) const HULL_KEYS: &[&str] = &[
 ];
 pub(super) const MESH_KEYS: &[&str] = &[
     "file",
+    "surface",
     "vertices",
     "triangles",
     "materials",
@@ -53,6 +54,12 @@ pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
 }
 
 pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
+    for patch in table
+        .get::<Table<'_>>("surface")?
+        .map_or(Ok(Vec::new()), |own| own.tables("patches"))?
+    {
+        patch.map("material", |name| shapes.materials.find_or_stock(name))?;
+    }
     let (vertices, triangles, numbers) =
         match file_or(table, &["vertices", "triangles", "materials"])? {
             Some(_) => {
@@ -101,8 +108,14 @@ fn listed(table: &Table<'_>, shapes: &Shapes<'_>) -> Result<Soup> {
     Ok((vertices, triangles, numbers.unwrap_or_default()))
 }
 
-/// `file`, or `None` if the table has the `lists` that stand in for it.
+/// `file` or `surface`, or `None` if the table has the `lists` that stand in for it.
 fn file_or<'a>(table: &Table<'a>, lists: &[&str]) -> Result<Option<Value<'a>>> {
+    if let Some(surface) = table.value("surface") {
+        return match lists.iter().chain(&["file"]).find(|key| table.has(key)) {
+            Some(key) => Err(surface.error(format_args!("give `surface` or `{key}`, not both"))),
+            None => Ok(Some(surface)),
+        };
+    }
     match (table.value("file"), lists.iter().find(|key| table.has(key))) {
         (Some(file), Some(key)) => {
             Err(file.refuse(format_args!("give `file` or `{key}`, not both")))

@@ -27,6 +27,8 @@ fn ties_of<'a>(shelf: &Shelf<'a>, entry: &Entry) -> &'a [Tie] {
     }
 }
 
+type Visit<'a> = dyn FnMut(BodyIx) + 'a;
+
 impl Store<'_> {
     /// Visits the bodies that a thing may reach, and those that it is anchored to.
     fn bodies_around(&self, swarm: &Swarm, ties: &[Tie], visit: &mut dyn FnMut(BodyIx)) {
@@ -135,7 +137,7 @@ impl Store<'_> {
     }
 
     /// Wakes the bodies that `list` visits, by rising index.
-    pub(super) fn disturb_each(&mut self, list: &dyn Fn(&Self, &mut dyn FnMut(BodyIx))) {
+    pub(super) fn disturb_each(&mut self, list: &dyn Fn(&Self, &mut Visit<'_>)) {
         let around = core::mem::take(&mut self.refitted);
         bytemuck::fill_zeroes(around);
         list(self, &mut |index| around.insert(index.0));

@@ -1,7 +1,7 @@
-/* A Cortex-M0 with 1 MiB of flash and 96 KiB of RAM in all. */
+/* A Cortex-M0 with 1 MiB of flash and 128 KiB of RAM in all. */
 MEMORY
 {
   FLASH : ORIGIN = 0x00000000, LENGTH = 1M
   STACK : ORIGIN = 0x20000000, LENGTH = 40K
-  RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 96K - LENGTH(STACK)
+  RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 128K - LENGTH(STACK)
 }

@@ -77,7 +77,9 @@ impl<S: Stage> Play<S> {
 
     /// Whether the controls move anything.
     pub(super) fn is_steered(&self) -> bool {
-        self.stage.game().player_body().is_some() && self.stage.remaining() <= Some(0)
+        let game = self.stage.game();
+        let has_own = game.level().control_labels() != Default::default();
+        (has_own || game.player_body().is_some()) && self.stage.remaining() <= Some(0)
     }
 
     fn obey(&mut self, command: Command) {

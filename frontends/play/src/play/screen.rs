@@ -25,11 +25,22 @@ impl<S: Stage> Play<S> {
     pub fn present<T>(&mut self, window_size: [u32; 2], show: impl FnOnce(Picture<'_>) -> T) -> T {
         let size = frame_size(window_size);
         self.size = size.map(|side| side as f32).into();
-        let (placed, menu) = (self.buttons().0, self.menu());
+        let menu = self.menu();
         if menu == Some(Menu::Levels) {
-            self.draw_a_tile(placed[0].0.size);
+            self.draw_a_tile(self.buttons().0[0].0.size);
         }
-        let (keys, hint) = (self.keys(), self.hint());
+        // A pause shows a step whole, as the debug view does.
+        let alpha = if self.pause.is_some() {
+            Real::ONE
+        } else {
+            self.clock.alpha()
+        };
+        let moment = Moment::between(&self.past, self.stage.game(), alpha);
+        let view = (self.camera).follow(&moment, std::mem::take(&mut self.undrawn).as_secs_f32());
+        let mut painter = std::mem::take(&mut self.painter);
+
+        let (placed, keys, hint) = (self.buttons().0, self.keys(), self.hint());
+        let readouts: Vec<_> = self.stage.game().readouts().collect();
         let buttons: Vec<Button<'_>> = (placed.into_iter().enumerate())
             .map(|(index, (mut button, effect))| {
                 button.is_lit = match effect {
@@ -41,15 +52,6 @@ impl<S: Stage> Play<S> {
                 button
             })
             .collect();
-
-        // A pause shows a step whole, as the debug view does.
-        let alpha = if self.pause.is_some() {
-            Real::ONE
-        } else {
-            self.clock.alpha()
-        };
-        let moment = Moment::between(&self.past, self.stage.game(), alpha);
-        let view = (self.camera).follow(&moment, std::mem::take(&mut self.undrawn).as_secs_f32());
         let mut hud = Hud::default();
         if menu == Some(Menu::Levels) {
             hud.shade = LEVELS_SHADE;
@@ -59,7 +61,10 @@ impl<S: Stage> Play<S> {
                 .meter
                 .rates
                 .filter(|_| menu.is_none() && !self.controls.is_touched);
-            (hud.keys, hud.hint) = (&keys, hint);
+            (hud.keys, hud.hint, hud.readouts) = (&keys, hint, &readouts);
+            if menu == Some(Menu::Pause) {
+                hud.message = Some(self.stage.game().level().description());
+            }
             let outcome = hud.banner.filter(|_| !self.has_seen_outcome);
             hud.banner = self
                 .pause
@@ -72,13 +77,15 @@ impl<S: Stage> Play<S> {
         }
         hud.buttons = &buttons;
         let scene = Scene::new(&moment, view).with_effects(&self.effects);
-        show(Picture {
+        let shown = show(Picture {
             list: &scene.with_debug_view(self.is_debug),
             hud: &hud,
             size,
             edition: self.edition,
-            painter: &mut self.painter,
-        })
+            painter: &mut painter,
+        });
+        self.painter = painter;
+        shown
     }
 
     /// The same, drawn by software.
@@ -105,7 +112,7 @@ impl<S: Stage> Play<S> {
     }
 
     /// All that can be pressed now, and how many are in a row.
-    pub(super) fn buttons(&self) -> (Vec<Placed>, usize) {
+    pub(super) fn buttons(&self) -> (Vec<Placed<'_>>, usize) {
         let (layout, levels, controls) = (
             Layout::new(self.size),
             truestep_levels::all(),
@@ -158,8 +165,12 @@ impl<S: Stage> Play<S> {
                 next.into_iter().chain(entries).collect::<Vec<_>>()
             }
             None if controls.is_touched => {
-                let mut buttons = layout
-                    .touch_controls(!controls.pitch_drives, self.stage.game().player().is_none());
+                let (game, has_pedals) = (self.stage.game(), !controls.pitch_drives);
+                let mut buttons = layout.touch_controls(
+                    has_pedals,
+                    game.player().is_none(),
+                    game.level().control_labels(),
+                );
                 buttons.retain(|(_, effect)| {
                     self.is_steered() || matches!(effect, Effect::Command(_))
                 });
@@ -193,14 +204,18 @@ impl<S: Stage> Play<S> {
         self.help.unwrap_or(self.pause.is_some() || is_early)
     }
 
-    fn keys(&self) -> Help {
-        let walks = self
-            .is_steered()
-            .then(|| self.stage.game().player().is_none());
+    fn keys(&self) -> Help<'_> {
+        let (game, is_steered) = (self.stage.game(), self.is_steered());
+        let walks = (is_steered && game.player_body().is_some()).then(|| game.player().is_none());
+        let labels = if is_steered {
+            game.level().control_labels()
+        } else {
+            Default::default()
+        };
         match self.device() {
             // The brake is where they would be.
             Device::Pedals if self.menu().is_none() => Vec::new(),
-            device if self.shows_help() => help::controls(device, walks),
+            device if self.shows_help() => help::controls(device, walks, labels),
             Device::Keyboard => vec![("H", "keys")],
             _ => Vec::new(),
         }

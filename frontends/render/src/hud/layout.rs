@@ -6,12 +6,12 @@ use embedded_graphics::mono_font::iso_8859_1::{FONT_5X8, FONT_7X13, FONT_7X13_BO
 use glam::{Vec2, vec2};
 
 use super::paint::{Ink, Lettering};
-use super::{Bearing, Hud, Time};
+use super::{Bearing, Hud, Time, notes};
 use crate::raster::Band;
 
 pub(super) const PANEL: Ink = Ink(0x0e1620, 0.58);
 pub(super) const TEXT: Ink = Ink(0xffffff, 1.0);
-const FAINT: Ink = Ink(0xffffff, 0.75);
+pub(super) const FAINT: Ink = Ink(0xffffff, 0.75);
 const TRACK: Ink = Ink(0xffffff, 0.2);
 pub(super) const ACCENT: Ink = Ink(0xffc03a, 1.0);
 
@@ -43,9 +43,9 @@ fn whole(value: f32) -> u32 {
     (value.abs() + 0.5) as u32
 }
 
-struct Layout<'a, 'b> {
-    band: &'a mut Band<'b>,
-    screen: Vec2,
+pub(super) struct Layout<'a, 'b> {
+    pub band: &'a mut Band<'b>,
+    pub screen: Vec2,
     unit: f32,
 }
 
@@ -105,7 +105,11 @@ impl Layout<'_, '_> {
             self.band.text(&rates, corner, small, TEXT);
         }
         self.keys(hud.keys);
-        self.banner(hud.banner, hud.hint);
+        self.readouts(hud.readouts);
+        match hud.banner.or(hud.hint) {
+            Some(_) => self.banner(hud.banner, hud.hint.or(hud.message)),
+            None => self.message(hud.message.unwrap_or_default()),
+        }
         if let Some(flag) = hud.flag {
             self.compass(flag);
         }
@@ -115,14 +119,21 @@ impl Layout<'_, '_> {
     }
 
     /// Small letters stay crisp only at whole multiples.
-    fn small(&self) -> Lettering {
+    pub fn small(&self) -> Lettering {
         Lettering {
             font: &FONT_7X13,
             scale: libm::roundf(self.unit),
         }
     }
 
-    fn large(&self, scale: f32) -> Lettering {
+    pub fn bold(&self) -> Lettering {
+        Lettering {
+            font: &FONT_7X13_BOLD,
+            ..self.small()
+        }
+    }
+
+    pub fn large(&self, scale: f32) -> Lettering {
         Lettering {
             font: &FONT_10X20,
             scale: (scale * self.unit).max(1.0),
@@ -132,9 +143,14 @@ impl Layout<'_, '_> {
     /// Draws a panel around content of `size`, against the edges that `anchor` (0 to 1) names.
     /// Returns the content's top left corner.
     fn panel(&mut self, anchor: Vec2, size: Vec2) -> Vec2 {
+        self.lowered_panel(anchor, size, 0.0)
+    }
+
+    /// The same, further down.
+    pub fn lowered_panel(&mut self, anchor: Vec2, size: Vec2, drop: f32) -> Vec2 {
         let outer = size + vec2(24.0, 14.0) * self.unit;
         let inset = outer / 2.0 + MARGIN * self.unit;
-        let centre = inset + (self.screen - 2.0 * inset) * anchor;
+        let centre = inset + (self.screen - 2.0 * inset) * anchor + Vec2::Y * drop * self.unit;
         self.band.panel(centre, outer, CORNER * self.unit, PANEL);
         centre - size / 2.0
     }
@@ -196,11 +212,7 @@ impl Layout<'_, '_> {
     }
 
     fn keys(&mut self, keys: &[(&str, &str)]) {
-        let plain = self.small();
-        let bold = Lettering {
-            font: &FONT_7X13_BOLD,
-            ..plain
-        };
+        let (plain, bold) = (self.small(), self.bold());
         let widths = keys
             .iter()
             .map(|(key, action)| vec2(bold.size(key).x, plain.size(action).x));
@@ -219,13 +231,10 @@ impl Layout<'_, '_> {
     }
 
     fn banner(&mut self, banner: Option<&str>, hint: Option<&str>) {
-        let lines = [
-            (banner, self.large(3.0), ACCENT),
-            (hint, self.large(1.0), TEXT),
-        ];
-        let lines = lines
-            .iter()
-            .filter_map(|&(text, lettering, ink)| Some((text?, lettering, ink)));
+        let (large, plain) = (self.large(3.0), self.large(1.0));
+        let hint = notes::lines(hint.unwrap_or_default(), self.letters_in_a_line());
+        let lines = (banner.map(|text| (text, large, ACCENT)).into_iter())
+            .chain(hint.map(|text| (text, plain, TEXT)));
         let sizes = lines
             .clone()
             .map(|(text, lettering, _)| lettering.size(text));
@@ -258,7 +267,9 @@ impl Layout<'_, '_> {
             hud.banner,
             hud.hint,
         ];
-        for (line, text) in lines.into_iter().flatten().enumerate() {
+        let width = (self.screen.x / lettering.size(" ").x) as usize;
+        let message = notes::lines(hud.message.unwrap_or_default(), width.saturating_sub(1));
+        for (line, text) in lines.into_iter().flatten().chain(message).enumerate() {
             let (corner, size) = (vec2(2.0, 1.0 + 10.0 * line as f32), lettering.size(text));
             self.band
                 .panel(corner + size / 2.0, size + vec2(4.0, 2.0), 1.0, PANEL);

@@ -2,8 +2,10 @@
 
 mod buttons;
 mod layout;
+mod notes;
 mod paint;
 
+use truestep_game::logic::Readout;
 use truestep_game::{Outcome, STEPS_PER_SECOND};
 
 pub use buttons::Button;
@@ -22,7 +24,7 @@ pub struct Hud<'a> {
     pub steps: Option<u64>,
     /// The reading of that clock at which time runs out.
     pub time_limit: Option<u64>,
-    /// The way to the flag.
+    /// The way to the next flag.
     pub flag: Option<Bearing>,
     /// How fast the game is really running.
     pub rates: Option<Rates>,
@@ -30,6 +32,10 @@ pub struct Hud<'a> {
     pub banner: Option<&'a str>,
     /// A line under the banner, or in its place.
     pub hint: Option<&'a str>,
+    /// What the level has to say. It takes the place of a missing hint under a banner.
+    pub message: Option<&'a str>,
+    /// The level's [readouts](truestep_game::Game::readouts).
+    pub readouts: &'a [Readout<'a>],
     /// Keys, each with what it does.
     pub keys: &'a [(&'a str, &'a str)],
     /// Drawn over all the rest.
@@ -58,11 +64,17 @@ pub struct Rates {
     pub frames: f32,
 }
 
-impl Hud<'_> {
-    /// All that the game itself can tell. The caller may add rates, keys and a hint.
-    pub fn new<M: Block, B: AsRef<[u8]>>(moment: &Moment<'_, M, B>, view: &View) -> Self {
+/// A level's description shows for so many seconds, until it has a message.
+const DESCRIPTION_SECONDS: u64 = 7;
+
+impl<'a> Hud<'a> {
+    /// All that the game itself can tell, but for its readouts, which need room. The caller may add those, rates,
+    /// keys and a hint.
+    pub fn new<M: Block, B: AsRef<[u8]>>(moment: &Moment<'a, M, B>, view: &View) -> Self {
         let (game, player) = (moment.game, moment.player());
-        let goal = game.goal().filter(|_| game.outcome() == Outcome::Playing);
+        let goal = game
+            .destination()
+            .filter(|_| game.outcome() == Outcome::Playing);
         let flag = goal.zip(game.player_body()).map(|(goal, player)| {
             let way = to_float(goal.position - moment.pose(&player).position);
             Bearing {
@@ -71,7 +83,12 @@ impl Hud<'_> {
             }
         });
         let clock = |steps: u64| steps * u64::from(STEPS_PER_SECOND) / u64::from(game.rate());
+        let is_early = game.steps() < DESCRIPTION_SECONDS * u64::from(game.rate())
+            && game.outcome() == Outcome::Playing;
         Self {
+            message: game
+                .message()
+                .or(is_early.then(|| game.level().description())),
             speed: player.map(|player| float(player.speed())),
             steps: Some(clock(game.finished_at().unwrap_or(game.steps()))),
             time_limit: game.level().time_limit().map(|steps| clock(steps.into())),

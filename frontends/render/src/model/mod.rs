@@ -36,6 +36,11 @@ pub enum Model<'a> {
     Square,
     /// A sphere of radius 1, in segments of two colours that show it roll.
     Ball,
+    /// A sphere of radius 1, with a spot at each pole that shows it roll.
+    PoolBall {
+        /// Whether it is white but for a band.
+        is_striped: bool,
+    },
     /// A cylinder of radius 1 and height 1, centred on the origin.
     Rod,
     /// A `Rod` with a darker quarter on two sides, which shows it roll.
@@ -154,6 +159,7 @@ impl Model<'_> {
                 builder.flat(corners.map(|(x, z)| Vec3::new(x, 0.0, z)), plain);
             }
             Self::Ball => round::ball(builder),
+            Self::PoolBall { is_striped } => round::pool_ball(builder, is_striped),
             Self::Rod => builder.tube(Vec3::Y * -0.5, Vec3::Y * 0.5, 1.0, plain),
             Self::Drum => round::drum(builder),
             Self::Cone => round::cone(builder),

@@ -7,6 +7,8 @@ use super::build::{Builder, CIRCLE, Rim, direction};
 use crate::colour::hex;
 
 const WHITE: Paint = Paint::Own(hex(0xf0ece0));
+/// It shows on a white ball and on a black one.
+const SPOT: Paint = Paint::Own(hex(0xc8b898));
 const RUBBER: Paint = Paint::Own(hex(0x333336));
 const LUG: Paint = Paint::Own(hex(0x454342));
 const GROOVE: Paint = Paint::Own(hex(0x1b1b1d));
@@ -21,6 +23,18 @@ pub(super) fn ball(builder: &mut Builder) {
             Paint::Part(1.0)
         } else {
             WHITE
+        }
+    });
+}
+
+pub(super) fn pool_ball(builder: &mut Builder, is_striped: bool) {
+    let stride = builder.stride();
+    sphere(builder, |latitude, _| {
+        let from_pole = latitude.min(CIRCLE / 2 - latitude - stride);
+        match is_striped {
+            true if from_pole + stride / 2 < CIRCLE * 3 / 16 => WHITE,
+            false if from_pole + stride <= CIRCLE / 16 => SPOT,
+            _ => Paint::Part(1.0),
         }
     });
 }

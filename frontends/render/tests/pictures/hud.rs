@@ -113,10 +113,10 @@ fn the_arrow_points_the_way() {
 #[test]
 fn the_hud_reads_the_game() {
     let mut game = meadow([0; 3]);
-    let read = |game: &TestGame| {
+    fn read(game: &TestGame) -> Hud<'_> {
         let moment = Moment::latest(game);
         Hud::new(&moment, &Camera::new().follow(&moment, 0.0))
-    };
+    }
     // The flag is 30 m ahead and 16 m to the right.
     let flag = read(&game).flag.unwrap();
     assert!((flag.distance - 34.0).abs() < 0.01 && (flag.angle - 16f32.atan2(30.0)).abs() < 0.001);

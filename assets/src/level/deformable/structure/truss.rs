@@ -49,7 +49,7 @@ pub(super) fn read(table: &Table<'_>, _: &mut Scene<'_>, _: Pose) -> Result<Draf
 /// A list whose length has a range.
 fn counted<'a>(table: &Table<'a>, key: &str, range: RangeInclusive<u32>) -> Result<Value<'a>> {
     let list = table.require(key)?;
-    match list.items().map(|items| items.len()) {
+    match list.list(key, |_| Ok(())).ok().map(|items| items.len()) {
         Some(length) if !u32::try_from(length).is_ok_and(|length| range.contains(&length)) => {
             Err(list.refuse(format_args!("it has {length}, and {}", Allowed(range, key))))
         }

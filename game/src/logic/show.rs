@@ -1,0 +1,240 @@
+//! What a level tells its player: messages, readouts, the names of its controls and where to look.
+//!
+//! None of it affects the simulation. It is checked as it is read: a part that means nothing is missing.
+
+use truestep::{Real, Vec3};
+
+use super::def::write_formula;
+use super::evaluate::{Occasion, Values};
+use super::stored::Formula;
+use super::{IS_BUILT, Op};
+use crate::level::{Level, Part};
+use crate::wire::{
+    Sink, Wire, blob, blob_count, read, read_bytes, write_all, write_blobs, write_bytes,
+    write_parts,
+};
+use crate::{Game, Input};
+
+/// What a level shows, ready to be written. The default is nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShowDef<'a> {
+    /// For [`Deed::Message`](super::Deed::Message).
+    pub messages: &'a [&'a str],
+    /// One for each variable. May stop short.
+    pub variable_names: &'a [&'a str],
+    /// Values that stay on the screen.
+    pub readouts: &'a [ReadoutDef<'a>],
+    /// What the controls do.
+    pub controls: ControlLabels<'a>,
+    /// The formulas of a [`Shot`]: whether it is wanted, x, y, z, heading, pitch and distance. Empty leaves the camera to the renderer.
+    pub camera: &'a [Op],
+}
+
+/// A value that stays on the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadoutDef<'a> {
+    /// What comes before it.
+    pub label: &'a str,
+    /// What comes after it.
+    pub unit: &'a str,
+    /// Its formula.
+    pub value: &'a [Op],
+    /// It shows only while this holds. Empty is always.
+    pub condition: &'a [Op],
+    /// How many digits follow the point.
+    pub decimals: u8,
+    /// If there are any, the value chooses one of them, from 0.
+    pub words: &'a [&'a str],
+}
+
+/// A readout as it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Readout<'a> {
+    /// What comes before the value.
+    pub label: &'a str,
+    /// What comes after it.
+    pub unit: &'a str,
+    /// Its value.
+    pub value: Real,
+    /// How many digits follow the point.
+    pub decimals: u8,
+    /// What to show in place of the number.
+    pub word: Option<&'a str>,
+}
+
+/// What each part of an [`Input`] does in a level. Empty is what it usually does, or nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ControlLabels<'a> {
+    /// The throttle, both ways.
+    pub throttle: &'a str,
+    /// The steering.
+    pub steer: &'a str,
+    /// The brake.
+    pub brake: &'a str,
+    /// Each button.
+    pub buttons: [&'a str; Input::BUTTONS],
+}
+
+/// Where a level wants its camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// The point of the world that it looks at.
+    pub target: Vec3,
+    /// The degrees by which it is turned about y, from looking along +x.
+    pub heading: Real,
+    /// The degrees by which it looks down.
+    pub pitch: Real,
+    /// Its metres from the target.
+    pub distance: Real,
+}
+
+/// The parts of the section, in order.
+#[derive(Clone, Copy)]
+enum Field {
+    Messages,
+    VariableNames,
+    Readouts,
+    Controls,
+    Camera,
+}
+
+fn write_texts(texts: &[&str], sink: &mut Sink) {
+    write_blobs(texts, |text, sink| sink(text.as_bytes()), sink);
+}
+
+fn text(texts: &[u8], index: u32) -> Option<&str> {
+    str::from_utf8(blob(texts, index)?).ok()
+}
+
+impl ShowDef<'_> {
+    pub(crate) fn write(&self, sink: &mut Sink) {
+        let ControlLabels {
+            throttle,
+            steer,
+            brake,
+            buttons: [a, b, c, d],
+        } = self.controls;
+        let parts: [&dyn Fn(&mut Sink); 5] = [
+            &|sink| write_texts(self.messages, sink),
+            &|sink| write_texts(self.variable_names, sink),
+            &|sink| write_blobs(self.readouts, ReadoutDef::write, sink),
+            &|sink| write_texts(&[throttle, steer, brake, a, b, c, d], sink),
+            &|sink| write_all(self.camera, sink),
+        ];
+        if *self != Self::default() {
+            write_parts(&parts, sink);
+        }
+    }
+}
+
+impl ReadoutDef<'_> {
+    fn write(&self, sink: &mut Sink) {
+        write_formula(self.condition, sink);
+        write_formula(self.value, sink);
+        write_bytes(self.label.as_bytes(), sink);
+        write_bytes(self.unit.as_bytes(), sink);
+        self.decimals.write(sink);
+        write_texts(self.words, sink);
+    }
+}
+
+impl<'a> Level<'a> {
+    fn shown(&self, field: Field) -> &'a [u8] {
+        let section = if IS_BUILT {
+            self.payload(Part::Show)
+        } else {
+            &[]
+        };
+        blob(section, field as u32).unwrap_or_default()
+    }
+
+    /// What its controls do.
+    pub fn control_labels(&self) -> ControlLabels<'a> {
+        let labels = self.shown(Field::Controls);
+        let [throttle, steer, brake, buttons @ ..] =
+            [0, 1, 2, 3, 4, 5, 6].map(|index| text(labels, index).unwrap_or_default());
+        ControlLabels {
+            throttle,
+            steer,
+            brake,
+            buttons,
+        }
+    }
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
+    /// The message that a trigger has put up, until its time is over.
+    pub fn message(&self) -> Option<&str> {
+        let is_up = self.steps() < self.logic.message_until;
+        is_up.then(|| {
+            text(
+                self.level().shown(Field::Messages),
+                self.logic.message.into(),
+            )
+        })?
+    }
+
+    /// The name and the value of each variable that has a name.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Real)> {
+        let names = self.level().shown(Field::VariableNames);
+        (self.logic.variables.iter().zip(0..))
+            .filter_map(move |(&value, index)| Some((text(names, index)?, value)))
+    }
+
+    /// The value of the variable of that name.
+    pub fn variable(&self, name: &str) -> Option<Real> {
+        self.variables()
+            .find_map(|(own, value)| (own == name).then_some(value))
+    }
+
+    /// The readouts that show now.
+    pub fn readouts(&self) -> impl Iterator<Item = Readout<'_>> {
+        let all = self.level().shown(Field::Readouts);
+        (0..blob_count(all))
+            .map_while(|index| blob(all, index))
+            .filter_map(|bytes| self.readout(bytes))
+    }
+
+    fn readout<'a>(&self, mut bytes: &'a [u8]) -> Option<Readout<'a>> {
+        let bytes = &mut bytes;
+        let is_shown = self
+            .observed(read_bytes(bytes)?)?
+            .iter()
+            .all(|&value| value != 0);
+        let value = *self
+            .observed(read_bytes(bytes).filter(|_| is_shown)?)?
+            .last()?;
+        Some(Readout {
+            label: str::from_utf8(read_bytes(bytes)?).ok()?,
+            unit: str::from_utf8(read_bytes(bytes)?).ok()?,
+            value,
+            decimals: read(bytes)?,
+            word: value.checked_to_num().and_then(|index| text(bytes, index)),
+        })
+    }
+
+    /// Where the level wants the camera, if it says.
+    pub fn shot(&self) -> Option<Shot> {
+        let formulas = Some(self.level().shown(Field::Camera)).filter(|bytes| !bytes.is_empty())?;
+        let [is_wanted, x, y, z, heading, pitch, distance] =
+            self.observed(formulas)?.into_array().ok()?;
+        (is_wanted != 0).then(|| Shot {
+            target: self.place(&[x, y, z]),
+            heading,
+            pitch,
+            distance,
+        })
+    }
+
+    fn observed(&self, formula: &[u8]) -> Option<Values> {
+        self.evaluate(
+            Formula(formula),
+            &mut Occasion::new(Input::NONE, self.logic.rng),
+        )
+    }
+}

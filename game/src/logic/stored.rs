@@ -1,0 +1,184 @@
+//! A level's logic, read in place.
+
+use truestep::{Pose, Real};
+
+use super::{Cause, Checkpoint, Deed, IS_BUILT, MAX_TRIGGERS, MAX_VARIABLES, Op, Spawner};
+use crate::level::{Level, Part};
+use crate::wire::{List, Table, blob, blob_count, read, read_bytes, read_whole};
+
+/// The parts of its section, in order.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Seed,
+    Variables,
+    Groups,
+    Spawners,
+    Start,
+    Checkpoints,
+    GoalCondition,
+    Triggers,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Logic<'a>(&'a [u8]);
+
+/// The bytes of a formula's steps.
+#[derive(Clone, Copy)]
+pub(super) struct Formula<'a>(pub &'a [u8]);
+
+#[derive(Clone, Copy)]
+pub(super) struct Trigger<'a> {
+    pub cause: Cause,
+    pub once: bool,
+    pub watch: Formula<'a>,
+    pub condition: Formula<'a>,
+    pub statements: &'a [u8],
+}
+
+pub(super) struct StoredStatement<'a> {
+    pub condition: Formula<'a>,
+    pub arguments: Formula<'a>,
+    deed: &'a [u8],
+}
+
+impl<'a> Level<'a> {
+    /// Whether it has a goal, or a trigger that wins.
+    pub fn can_be_won(&self) -> bool {
+        self.goal().is_some() || self.logic().deeds().any(|deed| deed == Deed::Win)
+    }
+
+    pub(crate) fn logic(&self) -> Logic<'a> {
+        Logic(if IS_BUILT {
+            self.payload(Part::Logic)
+        } else {
+            &[]
+        })
+    }
+}
+
+impl<'a> Logic<'a> {
+    pub(crate) fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn field(self, field: Field) -> &'a [u8] {
+        blob(self.0, field as u32).unwrap_or_default()
+    }
+
+    pub(super) fn seed(self) -> u64 {
+        read_whole(self.field(Field::Seed)).unwrap_or_default()
+    }
+
+    pub(super) fn variables(self) -> Table<'a, Real> {
+        Table::new(self.field(Field::Variables))
+    }
+
+    /// Tells whether a slot is in a group.
+    pub(super) fn group(self, index: u16) -> impl Fn(u32) -> bool + use<'a> {
+        let bits = blob(self.field(Field::Groups), index.into()).unwrap_or_default();
+        move |slot| (bits.get(slot as usize / 8)).is_some_and(|byte| byte >> (slot % 8) & 1 == 1)
+    }
+
+    pub(crate) fn spawners(self) -> List<'a, Spawner> {
+        List::new(self.field(Field::Spawners))
+    }
+
+    pub(super) fn start(self) -> Pose {
+        read_whole(self.field(Field::Start)).unwrap_or_default()
+    }
+
+    pub(super) fn checkpoints(self) -> Table<'a, Checkpoint> {
+        Table::new(self.field(Field::Checkpoints))
+    }
+
+    pub(super) fn goal_condition(self) -> Formula<'a> {
+        Formula(self.field(Field::GoalCondition))
+    }
+
+    pub(super) fn trigger_count(self) -> u32 {
+        blob_count(self.field(Field::Triggers))
+    }
+
+    pub(super) fn trigger(self, index: u32) -> Option<Trigger<'a>> {
+        let bytes = &mut blob(self.field(Field::Triggers), index)?;
+        Some(Trigger {
+            cause: read(bytes)?,
+            once: read(bytes)?,
+            watch: Formula(read_bytes(bytes)?),
+            condition: Formula(read_bytes(bytes)?),
+            statements: bytes,
+        })
+    }
+
+    /// Those of every trigger.
+    pub(crate) fn deeds(self) -> impl Iterator<Item = Deed> + use<'a> {
+        let triggers = (0..self.trigger_count()).filter_map(move |index| self.trigger(index));
+        triggers.flat_map(|Trigger { mut statements, .. }| {
+            core::iter::from_fn(move || StoredStatement::take(&mut statements)?.deed())
+        })
+    }
+
+    pub(crate) fn is_sound(self) -> bool {
+        let count = self.trigger_count();
+        self.is_empty()
+            || blob(self.0, Field::Triggers as u32).is_some()
+                && self.variables().is_valid()
+                && self.variables().len() <= MAX_VARIABLES
+                && self.spawners().all(|spawner| spawner.is_sound())
+                && truestep::limits::POSITION.contains(&reach(self.start()))
+                && self.checkpoints().is_valid()
+                && (self.checkpoints().iter())
+                    .all(|point| truestep::limits::POSITION.contains(&reach(point.pose)))
+                && self.goal_condition().is_sound()
+                && count as usize <= MAX_TRIGGERS
+                && (0..count).all(|index| self.trigger(index).is_some_and(Trigger::is_sound))
+    }
+}
+
+/// How far a pose is from the origin, along the axis on which that is most.
+fn reach(pose: Pose) -> Real {
+    let parts = pose.position.to_array().map(Real::saturating_abs);
+    parts.into_iter().fold(Real::ZERO, Real::max)
+}
+
+impl Formula<'_> {
+    fn is_sound(mut self) -> bool {
+        while !self.0.is_empty() {
+            if read::<Op>(&mut self.0).is_none() {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+impl Trigger<'_> {
+    fn is_sound(mut self) -> bool {
+        while !self.statements.is_empty() {
+            let is_sound = |own: StoredStatement<'_>| {
+                own.condition.is_sound() && own.arguments.is_sound() && own.deed().is_some()
+            };
+            if !StoredStatement::take(&mut self.statements).is_some_and(is_sound) {
+                return false;
+            }
+        }
+        self.watch.is_sound() && self.condition.is_sound()
+    }
+}
+
+impl<'a> StoredStatement<'a> {
+    /// Takes one off the front of `bytes`.
+    pub fn take(bytes: &mut &'a [u8]) -> Option<Self> {
+        let own = &mut read_bytes(bytes)?;
+        Some(Self {
+            condition: Formula(read_bytes(own)?),
+            arguments: Formula(read_bytes(own)?),
+            deed: own,
+        })
+    }
+
+    /// It is read only when it is asked for, so that skipping a block is cheap.
+    pub fn deed(&self) -> Option<Deed> {
+        read_whole(self.deed)
+    }
+}
