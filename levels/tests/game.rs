@@ -292,6 +292,15 @@ fn a_high_blow_follows_and_a_low_one_draws() {
 }
 
 #[test]
+fn a_ball_that_the_white_already_touches_counts_as_hit() {
+    let mut game = at_the_table();
+    place(&mut game, "solid-0-0", vec3!(-0.4427, 0.0286, 0));
+    hold(&mut game, Input::NONE, 10);
+    shoot_and_wait(&mut game);
+    assert_eq!(variable(&game, "first"), 1.0);
+}
+
+#[test]
 fn no_shot_is_taken_while_a_ball_rolls() {
     let mut game = at_the_table();
     for _ in 0..10 {

@@ -93,6 +93,10 @@ impl<'a> Names<'a> {
     pub(super) fn find(&self, value: &Value<'_>) -> Result<u32> {
         let name: &str = value.to()?;
         match self.get(name) {
+            None if name.contains('*') => {
+                Err(value
+                    .refuse("this takes one name, and no group; `repeat` makes many of a table"))
+            }
             None => Err(value.refuse(format_args!(
                 "no {} has that name{}",
                 self.noun,
@@ -120,6 +124,9 @@ impl<'a> Names<'a> {
     }
 
     fn advice(&self, name: &str) -> String {
+        if self.end.is_some() && ["it", "other", "new", "player"].contains(&name) {
+            return format!("; for the word of a formula, write \"{{{name}}}\"");
+        }
         let nearest = suggest::nearest(name, self.all());
         nearest
             .map(|nearest| format!("; did you mean `{nearest}`?"))

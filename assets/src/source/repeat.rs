@@ -69,13 +69,17 @@ fn count<'a>(name: &str, range: Value<'a>) -> Result<Vec<Scope<'a>>> {
     }
     let whole = |value: &Value<'_>| match value.within(COUNTER)? {
         number if number.frac() == 0 => Ok(number.to_num::<i32>()),
-        _ => Err(value.expected("a whole number")),
+        number => Err(value.expected(format_args!("a whole number, not {number}; see `round`"))),
     };
     let [first, last] = match range.items().as_deref() {
         None => [0, whole(&range)? - 1],
         Some([first, last]) => [whole(first)?, whole(last)?],
         Some(_) => return Err(range.expected("how many, or [first, last]")),
     };
+    // An inner counter may well run out, but one that stands alone is a slip.
+    if last < first - 1 && range.scope().is_outermost() {
+        return Err(range.refuse("it counts upward"));
+    }
     if range.scope().source.counters.len() + (first..=last).count() > MAX_COUNTED {
         return Err(range.refuse(format_args!(
             "the repeats of a level may count up to {MAX_COUNTED} in all"

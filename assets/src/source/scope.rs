@@ -38,6 +38,10 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub(super) fn is_outermost(&self) -> bool {
+        self.counters.is_empty()
+    }
+
     pub(crate) fn counter(&self, word: &str) -> Option<Real> {
         self.counters
             .iter()

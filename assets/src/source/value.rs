@@ -200,7 +200,9 @@ impl<'a> Value<'a> {
             number @ (DeValue::Integer(_) | DeValue::Float(_)) => Ok(literal(number)),
             _ if self.stand_ins.contains(&self.key) && self.is_live() => Ok(Some(Real::ZERO)),
             _ if self.is_braced() => self.constant().map(Some),
-            DeValue::String(_) => Err(self.expected("a number, without quotes")),
+            DeValue::String(_) => {
+                Err(self.expected("a number, without quotes, or a formula in braces: \"{2 * i}\""))
+            }
             _ => Err(self.expected("a number")),
         }
     }

@@ -40,6 +40,11 @@ fn each_cause_goes_off_as_often_and_as_late_as_it_should() {
         ("when = 'time % 2 >= 1'", 4, 7.0),
         ("when = 'time % 2 >= 1'\nonce = true", 1, 1.0),
         ("when = 'time % 2 >= 1'\nif = 'time > 4'", 2, 7.0),
+        (
+            "when = 'time % 2 >= 1'\nif = 'time > 3.5'\nonce = true",
+            1,
+            5.0,
+        ),
         ("while = 'time >= 7'", 61, 8.0),
         ("enters = ['ball-*', 'zone']", 1, 1.5),
         ("leaves = ['ball-a | ball-b', 'zone']", 1, 4.5),
@@ -73,7 +78,7 @@ fn a_formula_reads_the_world_in_the_levels_own_frame() {
         ("distance('ball-a', 'ball-b')", 6.0),
         ("count('ball-*') + fastest('ball-*') / 2", 2.5),
         ("nearest('ball-*', 5, 0, 0) == 'ball-b'", 1.0),
-        ("is('ball-*', 'c') + exists('c') * 2 + exists(player)", 2.0),
+        ("is('ball-*', 'c') + exists('c') * 2 + exists(0)", 2.0),
     ];
     for (formula, expected) in cases {
         let baked = bake(with(&format!(
@@ -169,6 +174,51 @@ fn a_spawner_replaces_its_oldest_and_its_bodies_set_off_triggers() {
     let mut births: Vec<i32> = own.map(|body| body.spin().y.round().to_num()).collect();
     births.sort_unstable();
     assert_eq!((births, number(&game, "n")), (vec![5, 6, 7], 6.0));
+}
+
+#[test]
+fn of_those_spawned_in_one_step_the_first_are_the_oldest() {
+    let spawn =
+        "{ type = 'spawn', repeat = { i = 5 }, spawner = 'extra', position = ['{2 * i}', 9, 0] }";
+    let game = play(&with(&format!("at = 0\ndo = [{spawn}]")), 1);
+    let mut places: Vec<i32> = game
+        .world()
+        .bodies()
+        .skip(3)
+        .map(|body| body.position().x.to_num())
+        .collect();
+    places.sort_unstable();
+    assert_eq!(places, [4, 6, 8]);
+}
+
+#[test]
+fn triggers_see_the_scripts_input_and_a_chip_has_an_event_for_each_sensor() {
+    let game = play(
+        &format!(
+            "variables = {{ n = 0, seen = 0 }}\ninput = [{{ step = 10, throttle = 1 }}]\n{ROAD}[[trigger]]\nwhile = 'throttle'\n{COUNT}"
+        ),
+        30,
+    );
+    assert_eq!(number(&game, "n"), 20.0);
+
+    let zones = "[[body]]\nrepeat = { i = 12 }\nname = 'ring-{i}'\nkind = 'static'\nsensor = true\ntemplate = 'ball'\nposition = [1.5, 0, 0]";
+    assert_eq!(
+        number(
+            &play(
+                &with(&format!("enters = ['ball-a', 'ring-*']\n{COUNT}\n{zones}")),
+                60
+            ),
+            "n"
+        ),
+        12.0
+    );
+}
+
+#[test]
+fn a_group_that_is_only_shown_changes_no_hash() {
+    let shown = format!("{TWO}[[readout]]\nlabel = 'All'\nvalue = \"count('*')\"");
+    assert_eq!(play(&shown, 5).readouts().next().unwrap().value, 2);
+    assert_eq!(play(&shown, 5).hash(), play(TWO, 5).hash());
 }
 
 #[test]
@@ -303,10 +353,16 @@ fn a_wrong_rule_is_refused_with_its_cause() {
         (format!("enters = ['zone', 'ball-a']\n{COUNT}"), "needs `sensor = true`"),
         (format!("when = true\nat = 1\n{COUNT}"), "has one cause"),
         (COUNT.into(), "needs a cause"),
+        (format!("name = 'a'\nonce = true\n{COUNT}"), "it goes with a cause"),
+        (format!("touches = ['you', 'ball-a']\n{COUNT}\n[[character]]\nname = 'you'"), "touches nothing"),
+        (format!("when = 'x(player) > 0'\n{COUNT}"), "`player` needs a [[vehicle]]"),
+        (act("'remove', body = '{it}'"), "give a trigger an `it`"),
+        (act("'remove', body = 'it'"), "write \"{it}\""),
+        (act("'remove', body = 'ball-*'"), "no group"),
         (act("'remove', body = 'gone'"), "no body has that name"),
         (act("'remove', body = 'extra'"), "it is a [[spawner]]"),
         (act("'set', body = 'ball-a', mass = -1"), "`mass` cannot be -1"),
-        (act("'set', body = '{it}', mass = -1"), "`mass` cannot be -1"),
+        (act("'set', body = '{n}', mass = -1"), "`mass` cannot be -1"),
         (act("'set', body = 'ball-a', mass = '{time}'"), "no word `time` is known here"),
         (act("'push', body = 'zone', force = [1, 0, 0]"), "only a dynamic body can be pushed"),
         (act("'push', body = 'ball-a', force = [1, 0, 0], duration = 2"), "takes one step"),
@@ -336,7 +392,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::with_cases(150) })]
 
     #[test]
-    fn no_value_of_a_formula_panics_in_a_step(picks in prop::collection::vec(0..9_usize, 8), operator in 14..29_usize) {
+    fn no_value_of_a_formula_panics_in_a_step(picks in prop::collection::vec(0..9_usize, 8), operator in 14..30_usize) {
         const VALUES: [&str; 9] = ["0", "1", "-1", "0.0000000003", "2147483647 * 2", "-2147483647 * 2", "'ball-a'", "4000000", "499"];
         let [a, b, c, d, e, f, g, h] = std::array::from_fn(|index| format!("\"{{{} + n}}\"", VALUES[picks[index]]));
         let (word, function) = truestep_game::logic::Operator::ALL[operator];

@@ -119,7 +119,7 @@ fn simulate(
     let mut driver = arguments.drive.then(Driver::default);
     let mut sample = |game: &HostGame| -> Result {
         pictures.sample(game)?;
-        Ok(trace.as_mut().map_or(Ok(()), |trace| trace.sample(game))?)
+        trace.as_mut().map_or(Ok(()), |trace| trace.sample(game))
     };
     let mut report = Report::new(session.game());
     sample(session.game())?;

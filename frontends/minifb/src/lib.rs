@@ -72,6 +72,10 @@ impl MinifbWindow {
 }
 
 impl Window for MinifbWindow {
+    fn set_title(&mut self, title: &str) {
+        self.window.set_title(title);
+    }
+
     fn events(&mut self) -> Vec<Event> {
         self.window.update();
         let mut events: Vec<_> = self.keys.try_iter().collect();

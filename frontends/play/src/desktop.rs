@@ -13,7 +13,7 @@ use truestep_game::Input;
 use truestep_host::{Reload, Session};
 use truestep_levels::BuiltIn;
 
-use crate::{OwnedGame, Play, Reloaded, Stage, Window};
+use crate::{OwnedGame, Play, Reloaded, Stage, Window, title};
 
 /// The least time between frames: 60 a second.
 const FRAME_TIME: Duration = Duration::from_micros(16_667);
@@ -29,7 +29,7 @@ pub fn run(window: &mut dyn Window, session: &mut Session) -> Result<(), Box<dyn
     let interrupted = watch_for_signals()?;
     let mut play = Play::new(session);
     let mut last = Instant::now();
-    let mut due = last;
+    let (mut due, mut shown) = (last, title(play.stage().game()));
     while !interrupted.load(Ordering::Relaxed) {
         window
             .events()
@@ -41,6 +41,10 @@ pub fn run(window: &mut dyn Window, session: &mut Session) -> Result<(), Box<dyn
         let now = Instant::now();
         play.advance(now - last)?;
         last = now;
+        if shown != title(play.stage().game()) {
+            shown = title(play.stage().game());
+            window.set_title(&shown);
+        }
         play.present(window.size(), |picture| window.show(picture))?;
 
         // Kept to a schedule, so that oversleeping once does not slow every later frame.

@@ -12,6 +12,9 @@ pub trait Window {
     /// The width and height of the area that shows the frame, in pixels.
     fn size(&self) -> [u32; 2];
 
+    /// Gives it another title, when the level has changed.
+    fn set_title(&mut self, _title: &str) {}
+
     /// Draws a picture, to fill the window.
     ///
     /// # Errors

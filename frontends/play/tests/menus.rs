@@ -204,3 +204,15 @@ fn every_button_is_on_the_screen_and_clear_of_the_others_at_any_usual_size() {
         }
     }
 }
+
+#[test]
+fn a_key_that_is_tapped_in_the_level_menu_does_not_reach_the_game() {
+    let mut session = Session::open("pool".as_ref(), &Options::default()).unwrap();
+    let mut play = Play::new(&mut session);
+    tap(&mut play, &[Key::M, Key::Q, Key::M]);
+    wait(&mut play, 3);
+    assert_eq!(play.stage().game().variable("players").unwrap(), 2);
+    tap(&mut play, &[Key::Q]);
+    wait(&mut play, 3);
+    assert_eq!(play.stage().game().variable("players").unwrap(), 1);
+}

@@ -65,12 +65,12 @@ impl Screen {
                     eprintln!(
                         "note: OpenGL ES 2 cannot be used, so the software rasterizer draws: {why}"
                     );
-                    // Or SDL would try the same driver, to show the frame.
-                    sdl2::hint::set("SDL_RENDER_DRIVER", "software");
-                    sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
                 }
             }
         }
+        // Or SDL would try OpenGL itself, to show the frame.
+        sdl2::hint::set("SDL_RENDER_DRIVER", "software");
+        sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
         let canvas = window().build().map_err(cannot_open)?.into_canvas();
         canvas
             .present_vsync()

@@ -51,6 +51,11 @@ impl SdlWindow {
 }
 
 impl Window for SdlWindow {
+    fn set_title(&mut self, title: &str) {
+        // It fails only on a NUL, which a title never has.
+        _ = self.screen.window().clone().set_title(title);
+    }
+
     fn events(&mut self) -> Vec<Event> {
         let (width, height) = self.screen.window().size();
         let place = |x: i32, y: i32| {

@@ -96,7 +96,7 @@ impl fmt::Display for Refusal {
             Item::Tie(index) => ("tie", index),
             Item::Character(index) => ("character", index),
             Item::Action(index) => ("action", index),
-            Item::Trigger(index) => ("trigger", index),
+            Item::Trigger(index) => ("part of trigger", index),
             Item::Probe(index) => ("probe", index),
         };
         write!(f, "{list} {index}: {}", self.error)

@@ -91,6 +91,11 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             _ => self.world.step_with(&mut Referee(&self.layout, &self.site)),
         };
         let has_logic = logic::IS_BUILT && self.logic.is_used;
+        let script = (has_logic && input.with_buttons(0) == Input::NONE)
+            .then(|| self.level().scripted_controls(self.progress.steps));
+        let input = script.flatten().map_or(input, |own| {
+            Input::from_controls(own).with_buttons(input.buttons)
+        });
         let goal_counts = !has_logic || self.follow_checkpoints();
         let player = self.player_body().map(|body| body.position());
         self.conclude_step(
@@ -107,7 +112,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     #[inline(never)]
     fn drive(&mut self, input: Input) {
-        let controls: Option<Controls> = match input {
+        let controls: Option<Controls> = match input.with_buttons(0) {
             Input::NONE => self.level().scripted_controls(self.progress.steps),
             _ => Some(input.controls()),
         };
@@ -224,7 +229,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let vehicle = self
             .player
             .and_then(|player| self.world.vehicle(player).ok());
-        (self.rules.goal.is_some() || self.logic.is_used)
+        (self.rules.goal.is_some() || self.level().logic().trigger_count() > 0)
             && vehicle.is_some_and(|vehicle| recovery::is_stranded(&vehicle.chassis()))
     }
 

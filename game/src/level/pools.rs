@@ -124,6 +124,7 @@ pub(crate) struct Census {
     /// Each takes a pair, however far apart its bodies are.
     pair_rules: u64,
     has_events: bool,
+    sensors: u64,
 }
 
 impl Census {
@@ -168,6 +169,7 @@ impl Census {
             BodyKind::Kinematic | BodyKind::Dynamic => self.moving += times,
         }
         self.with_geometry += times * u64::from(matches!(body.shape, Shape::Geometry(_)));
+        self.sensors += times * u64::from(body.sensor);
         self.has_events |= body.sensor || body.report_contacts;
     }
 
@@ -260,7 +262,7 @@ impl Census {
         let pairs = estimate(allowance.pairs).min(all_pairs) + self.pair_rules;
         let contacts = estimate(allowance.contacts).min(all_contacts);
         let events = match self.has_events {
-            true => estimate(allowance.events),
+            true => estimate(allowance.events).max(2 * self.sensors),
             false => 0,
         };
         let joints = self.joints.max(self.joint_rows.div_ceil(ROWS_PER_JOINT));

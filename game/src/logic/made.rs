@@ -1,6 +1,7 @@
 //! The bodies that triggers make: those of spawners, and the parts of a wreck.
 //!
-//! They take any free place in the world, so each carries its slot in its user data, under a mark and its birth.
+//! They take any free place in the world, so each carries its slot in its user data, under a mark and its place
+//! in the order of birth.
 
 use truestep::{Body, BodyDef, BodyId, Error, Real, limits, real};
 
@@ -63,7 +64,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         }
         body.pose.position += self.site.offset;
         body.shape = self.site.shape(body.shape);
-        body.user_data = tag(slot, self.steps());
+        body.user_data = tag(slot, self.logic.births);
+        self.logic.births += 1;
         self.world.add_body(body)
     }
 

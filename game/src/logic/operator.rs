@@ -38,6 +38,7 @@ functions! {
         26 => Mix = "mix",
         27 => Smooth = "smooth",
         28 => Noise = "noise",
+        29 => Round = "round",
     }
 }
 
@@ -48,6 +49,7 @@ impl Operator {
             Self::Not
             | Self::Abs
             | Self::Floor
+            | Self::Round
             | Self::Square
             | Self::Sqrt
             | Self::Sin
@@ -82,6 +84,7 @@ impl Operator {
             Self::Clamp => a.max(b).min(c),
             Self::Abs => a.saturating_abs(),
             Self::Floor => a.floor(),
+            Self::Round => a.saturating_round(),
             Self::Square => mul(a, a),
             Self::Sqrt => math::sqrt(a).unwrap_or_default(),
             Self::Hypot => Vec3::new(a, b, Real::ZERO).length(),

@@ -13,13 +13,33 @@ const fn room(count: usize) -> usize {
     if IS_BUILT { count } else { 0 }
 }
 
+/// A bit for each trigger.
+#[derive(Clone, Debug)]
+pub(super) struct Marks([u64; room(MAX_TRIGGERS / 64)]);
+
+impl Marks {
+    pub fn has(&self, trigger: u32) -> bool {
+        (self.0.get(trigger as usize / 64)).is_some_and(|word| word >> (trigger % 64) & 1 == 1)
+    }
+
+    pub fn set(&mut self, trigger: u32, is_marked: bool) {
+        if let Some(word) = self.0.get_mut(trigger as usize / 64) {
+            *word = *word & !(1 << (trigger % 64)) | u64::from(is_marked) << (trigger % 64);
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// Whether the level has logic. If not, none of this is hashed or stored.
     pub is_used: bool,
     pub(super) variables: heapless::Vec<Real, { room(MAX_VARIABLES) }>,
-    /// A bit for each trigger: whether it is spent, if it goes off once, and else whether its formula held.
-    marks: [u64; room(MAX_TRIGGERS / 64)],
+    /// The triggers whose formula held after the last step.
+    pub(super) held: Marks,
+    /// Those that go off once, and have.
+    pub(super) spent: Marks,
+    /// How many bodies have been spawned.
+    pub(super) births: u64,
     pub(super) rng: Rng,
     pub(super) checkpoints: u32,
     pub(super) message: u16,
@@ -34,9 +54,11 @@ pub(crate) struct State {
 impl State {
     pub fn new(logic: Logic<'_>) -> Self {
         Self {
-            is_used: !logic.is_empty(),
+            is_used: logic.has_rules(),
             variables: logic.variables().iter().take(room(MAX_VARIABLES)).collect(),
-            marks: [0; _],
+            held: Marks([0; _]),
+            spent: Marks([0; _]),
+            births: 0,
             rng: Rng::new(logic.seed()),
             checkpoints: 0,
             message: 0,
@@ -46,21 +68,17 @@ impl State {
         }
     }
 
-    pub(super) fn is_marked(&self, trigger: u32) -> bool {
-        (self.marks.get(trigger as usize / 64)).is_some_and(|word| word >> (trigger % 64) & 1 == 1)
-    }
-
-    pub(super) fn mark(&mut self, trigger: u32, is_marked: bool) {
-        if let Some(word) = self.marks.get_mut(trigger as usize / 64) {
-            *word = *word & !(1 << (trigger % 64)) | u64::from(is_marked) << (trigger % 64);
-        }
-    }
-
     pub fn write(&self, sink: &mut Sink) {
         if IS_BUILT && self.is_used {
             write_all(&self.variables, sink);
-            write_all(&self.marks, sink);
-            [self.rng.state(), self.message_until, self.wreck].write(sink);
+            [self.held.0, self.spent.0].write(sink);
+            [
+                self.rng.state(),
+                self.message_until,
+                self.wreck,
+                self.births,
+            ]
+            .write(sink);
             self.checkpoints.write(sink);
             self.message.write(sink);
         }
@@ -73,9 +91,9 @@ impl State {
             for variable in &mut state.variables {
                 *variable = read(bytes)?;
             }
-            state.marks = read(bytes)?;
+            [state.held.0, state.spent.0] = read(bytes)?;
             state.rng = Rng::new(read(bytes)?);
-            [state.message_until, state.wreck] = read(bytes)?;
+            [state.message_until, state.wreck, state.births] = read(bytes)?;
             (state.checkpoints, state.message) = (read(bytes)?, read(bytes)?);
             state.blasts.clear();
         }

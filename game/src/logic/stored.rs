@@ -57,8 +57,18 @@ impl<'a> Level<'a> {
 }
 
 impl<'a> Logic<'a> {
-    pub(crate) fn is_empty(self) -> bool {
-        self.0.is_empty()
+    /// Whether it has more than the groups that readouts and the camera use.
+    pub(super) fn has_rules(self) -> bool {
+        let fields = [
+            Field::Variables,
+            Field::Checkpoints,
+            Field::GoalCondition,
+            Field::Triggers,
+        ];
+        !self.0.is_empty()
+            && fields
+                .into_iter()
+                .any(|field| !self.field(field).is_empty())
     }
 
     fn field(self, field: Field) -> &'a [u8] {
@@ -95,7 +105,7 @@ impl<'a> Logic<'a> {
         Formula(self.field(Field::GoalCondition))
     }
 
-    pub(super) fn trigger_count(self) -> u32 {
+    pub(crate) fn trigger_count(self) -> u32 {
         blob_count(self.field(Field::Triggers))
     }
 
@@ -120,7 +130,7 @@ impl<'a> Logic<'a> {
 
     pub(crate) fn is_sound(self) -> bool {
         let count = self.trigger_count();
-        self.is_empty()
+        self.0.is_empty()
             || blob(self.0, Field::Triggers as u32).is_some()
                 && self.variables().is_valid()
                 && self.variables().len() <= MAX_VARIABLES

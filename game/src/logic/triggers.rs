@@ -22,18 +22,18 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     fn try_trigger(&mut self, index: u32, occasion: &mut Occasion) -> Option<()> {
-        let (trigger, is_marked) = (
-            self.level().logic().trigger(index)?,
-            self.logic.is_marked(index),
-        );
-        let (cause, once) = (trigger.cause, trigger.once);
+        let trigger = self.level().logic().trigger(index)?;
+        let cause = trigger.cause;
         let is_due = match cause {
-            _ if once && is_marked => false,
+            _ if self.logic.spent.has(index) => false,
             Cause::While => self.holds(trigger.watch, occasion),
             Cause::When => {
-                let holds = self.holds(trigger.watch, occasion);
-                self.logic.mark(index, holds && !once);
-                holds && !is_marked
+                let (holds, held) = (
+                    self.holds(trigger.watch, occasion),
+                    self.logic.held.has(index),
+                );
+                self.logic.held.set(index, holds);
+                holds && !held
             }
             Cause::Clock { start, period } => {
                 let since = self.steps().checked_sub(start.into())?;
@@ -41,7 +41,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             }
             Cause::Enters(_) | Cause::Leaves(_) | Cause::Touches(_) => {
                 let mut next = 0;
-                while !(once && self.logic.is_marked(index)) {
+                while !self.logic.spent.has(index) {
                     next = 1 + self.find_event(cause, next, occasion)?;
                     self.go_off(index, occasion);
                 }
@@ -96,9 +96,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         occasion.new = Real::ZERO;
         self.holds(trigger.condition, occasion).then_some(())?;
         let mut left = trigger.statements.len();
-        if trigger.once {
-            self.logic.mark(index, true);
-        }
+        self.logic.spent.set(index, trigger.once);
         loop {
             let (deed, arguments) = self.next_deed(index, &mut left, occasion)?;
             match self.perform(deed, &arguments, occasion) {

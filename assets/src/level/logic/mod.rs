@@ -175,6 +175,15 @@ impl<'a> Reader<'_, 'a> {
             if definitions.is_some_and(|definitions| definitions.has(name)) {
                 return Err(value.error(format_args!("`{name}` is in [define] too")));
             }
+            if self.scene.slots.get(name).is_some() {
+                root.log().note(
+                    value
+                        .error(format_args!(
+                            "`{name}` is this variable; the body is '{name}', in single quotes"
+                        ))
+                        .to_string(),
+                );
+            }
             self.logic
                 .add_variable(value.constant()?, &root.require("variables")?.to()?)?;
             self.logic.variable_names.push(name);

@@ -16,14 +16,16 @@ const PATIENCE: usize = 600;
 struct Model {
     /// `None` for one that depends on the world.
     variables: Vec<Option<Real>>,
-    /// As the game's.
-    marks: Vec<bool>,
+    /// For each trigger: whether its formula held, and whether it has gone off its once.
+    held: Vec<bool>,
+    spent: Vec<bool>,
 }
 
 pub(super) fn check(logic: &Logic<'_>) -> Result<()> {
     let mut start = Model {
         variables: logic.variables.iter().copied().map(Some).collect(),
-        marks: vec![false; logic.triggers.len()],
+        held: vec![false; logic.triggers.len()],
+        spent: vec![false; logic.triggers.len()],
     };
     start.settle(&logic.triggers)?;
     logic.triggers.iter().try_for_each(|trigger| {
@@ -77,13 +79,12 @@ impl Model {
     }
 
     fn try_trigger(&mut self, index: usize, trigger: &Trigger<'_>) -> bool {
-        let is_marked = self.marks[index];
-        if trigger.cause != Cause::When || trigger.once && is_marked {
+        if trigger.cause != Cause::When || self.spent[index] {
             return false;
         }
         let holds = self.holds(&trigger.watch) == Some(true);
-        let is_due = holds && !is_marked && self.holds(&trigger.condition) == Some(true);
-        self.marks[index] = if trigger.once { is_due } else { holds };
+        let is_due = holds && !self.held[index] && self.holds(&trigger.condition) == Some(true);
+        (self.held[index], self.spent[index]) = (holds, trigger.once && is_due);
         if is_due {
             self.go_off(trigger);
         }

@@ -30,6 +30,17 @@ impl<'a> Reader<'_, 'a> {
                 check_causeless(table)?;
                 continue;
             };
+            let is_party =
+                |op: &Op| matches!(op, Op::Sense(Sense::It | Sense::Other | Sense::Impact));
+            let has_parties = statements
+                .iter()
+                .flat_map(|own| [&own.condition, &own.arguments])
+                .chain([&condition, &watch])
+                .flatten()
+                .any(is_party);
+            if matches!(cause, Cause::When | Cause::While | Cause::Clock { .. }) && has_parties {
+                return Err(table.error("only `enters`, `leaves` and `touches` give a trigger an `it`, an `other` and an `impact`"));
+            }
             let once = table.get("once")?.unwrap_or(false);
             let mut trigger = Trigger {
                 table: *table,
@@ -120,6 +131,27 @@ impl<'a> Reader<'_, 'a> {
         {
             return Err(value.refuse("nothing touches a sensor: use `enters`"));
         }
+        if self
+            .scene
+            .characters
+            .iter()
+            .any(|character| sides.iter().flatten().any(|&slot| slot == character.slot))
+        {
+            return Err(value.refuse("a character keeps a gap around itself, and touches nothing: use `enters`, or `distance`"));
+        }
+        let mut is_dynamic = |&slot: &u32| {
+            self.body_mut(slot)
+                .is_none_or(|body| body.kind == truestep::BodyKind::Dynamic)
+        };
+        if !sides.iter().flatten().any(&mut is_dynamic) {
+            value.log().note(
+                value
+                    .error(
+                        "neither is dynamic, so they will not touch unless an action makes one so",
+                    )
+                    .to_string(),
+            );
+        }
         // Plain terrain has no room for the setting, and a vehicle no key.
         let ground = self.scene.terrain.as_ref().map(|_| 0);
         let mut can_report = |side: &&Vec<u32>| {
@@ -203,5 +235,11 @@ fn check_causeless(table: &Table<'_>) -> Result<()> {
             CAUSES.join(", ")
         )));
     }
-    Ok(())
+    match ["once", "after"]
+        .into_iter()
+        .find_map(|key| table.value(key))
+    {
+        Some(value) => Err(value.refuse("it goes with a cause, and this trigger has none")),
+        None => Ok(()),
+    }
 }

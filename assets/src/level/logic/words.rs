@@ -8,8 +8,10 @@ use crate::error::Result;
 use crate::formula::Words;
 use crate::source::{Table, Value};
 
+type OfGroup = fn(u16) -> Op;
+
 /// Functions whose first argument is a pattern.
-const OF_GROUPS: [(&str, fn(u16) -> Op); 5] = [
+const OF_GROUPS: [(&str, OfGroup); 5] = [
     ("is", Op::Is),
     ("count", Op::Count),
     ("inside", Op::Inside),
@@ -138,6 +140,9 @@ impl Words for Reader<'_, '_> {
             return Ok(Some(Op::Variable(index as u8)));
         }
         match lookup(Sense::ALL, word) {
+            Some(Sense::Player) if !self.scene.has_player() => Err(
+                "`player` needs a [[vehicle]] or a [[character]], and the level has none".into(),
+            ),
             Some(sense) if sense.needs_trigger() => {
                 self.need_trigger(word).map(|()| Some(Op::Sense(sense)))
             }

@@ -86,10 +86,7 @@ impl<S: Stage> Play<S> {
         let (levels, menu) = (truestep_levels::all(), self.menu());
         match command {
             Command::Pause if self.is_choosing_level => self.is_choosing_level = false,
-            Command::Pause => {
-                self.pause = self.pause.xor(Some("Paused"));
-                self.controls.settle();
-            }
+            Command::Pause => self.pause = self.pause.xor(Some("Paused")),
             Command::Step => {
                 self.pause = self.pause.or(Some("Paused"));
                 self.owed += u32::from(!self.is_choosing_level);
@@ -120,6 +117,10 @@ impl<S: Stage> Play<S> {
             Command::Quit => self.has_quit = true,
         }
         if self.menu() != menu {
+            // But a single step takes the keys as they are.
+            if command != Command::Step {
+                self.controls.settle();
+            }
             let own = self
                 .level_number()
                 .filter(|_| self.menu() == Some(Menu::Levels));

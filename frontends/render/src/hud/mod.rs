@@ -94,6 +94,8 @@ impl<'a> Hud<'a> {
             time_limit: game.level().time_limit().map(|steps| clock(steps.into())),
             flag,
             banner: match game.outcome() {
+                // With nobody to steer, the winner may be one of several at the keys.
+                Outcome::Won if game.player_body().is_none() => Some("Game over"),
                 Outcome::Won => Some("You won!"),
                 Outcome::Lost => Some("You lost"),
                 _ => None,

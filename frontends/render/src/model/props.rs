@@ -17,7 +17,7 @@ pub(super) fn rock(builder: &mut Builder, seed: u32) {
         let key = (at.x + 8.0 * at.y + 64.0 * at.z) as i64;
         at.normalize() * (1.0 + 0.13 * noise(key, seed.into()))
     };
-    let cuts: &[f32] = if builder.shows(0.25) {
+    let cuts: &[f32] = if builder.shows(0.1) {
         &[-3.0, -1.0, 1.0, 3.0]
     } else {
         &[-3.0, 3.0]
@@ -71,13 +71,17 @@ pub(super) fn plank(builder: &mut Builder, seed: u32) {
 
 /// Tiers of drooping boughs around a trunk from y = -0.5 to 0.5.
 pub(super) fn pine(builder: &mut Builder, seed: u32, snow: f32) {
-    let (tiers, stride) = if builder.shows(0.03) { (6, 4) } else { (3, 8) };
+    let (tiers, stride) = match () {
+        () if builder.shows(0.008) => (6, 4),
+        () if builder.shows(0.03) => (6, 8),
+        () => (3, 8),
+    };
     for tier in 0..tiers {
         let (share, pitch) = (tier as f32 / tiers as f32, 0.8 / tiers as f32);
         let (foot, reach) = (-0.3 + 0.8 * share, 0.24 * (1.0 - 0.85 * share));
         let top = Vec3::Y * (foot + 1.9 * pitch).min(0.56);
         let tip = |step: usize| {
-            let is_bough = (step / stride + tier) % 2 == 0;
+            let is_bough = (step / stride + tier).is_multiple_of(2);
             let length = if is_bough { 1.0 } else { 0.72 };
             let length = length + 0.12 * noise((step % CIRCLE + CIRCLE * tier) as i64, seed.into());
             let level = direction(step) * (reach * length);

@@ -104,7 +104,7 @@ impl Triangle {
     }
 
     /// Calls `span` with each row and the columns covered in it, if any.
-    #[inline]
+    #[inline(always)]
     pub fn spans(&self, mut span: impl FnMut(i32, Range<i32>)) {
         let [mut top, mut middle, mut bottom] = self.corners;
         if middle.y < top.y {

@@ -4,12 +4,13 @@
 //! tightly wherever it is. The map is consulted only where the screen shows the column of air
 //! behind the solid.
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use truestep::Lanes;
 
-use super::Band;
-use super::lens::{Lens, Vertex};
+use super::lens::Lens;
 use super::scan::{Scissor, Snapped, Triangle};
 use super::surface::packed;
+use super::{Band, round_low_bits};
 use crate::shading::{MAX_CASTER_RADIUS, SHADOW_REACH};
 use crate::{Model, Setting, Solid};
 
@@ -22,6 +23,13 @@ const BORDER: f32 = 2.0;
 const BIAS: f32 = 0.5;
 const SLOPE_BIAS: f32 = 1.1;
 const MAX_BIAS: f32 = 6.0;
+
+/// Pixels that are tested together.
+const BLOCK: usize = 8;
+/// Texels by which a point stays short of the last, so that its four neighbours are in the map.
+const MARGIN: f32 = 0.001;
+/// A map's texels for each pixel of its solid's radius on the screen. Fewer blur a shadow that is seen from above.
+const TEXELS_PER_PIXEL: f32 = 1.5;
 
 /// Depths along the sunlight, in texels, of the surfaces that it meets first.
 struct ShadowMap<'a> {
@@ -42,7 +50,7 @@ pub(super) fn cast(
 ) {
     let far_end = solid.centre - setting.sun * (solid.radius + SHADOW_REACH);
     let pixels = lens.sight.apparent_radius(solid.centre, solid.radius);
-    let side = ((1.5 * pixels) as usize + MIN_SIDE).min(room.len().isqrt());
+    let side = ((TEXELS_PER_PIXEL * pixels) as usize + MIN_SIDE).min(room.len().isqrt());
     let shows = pixels >= 1.0 && lens.sight.may_see(solid.centre, far_end, solid.radius);
     if !solid.casts_shadow || !shows || side < MIN_SIDE || solid.radius > MAX_CASTER_RADIUS {
         return;
@@ -62,8 +70,8 @@ pub(super) fn cast(
         let corner = |at: Vec3| lens.vertex(air.transform_point3a(at.into()), Vec4::ZERO);
         let [a, b, c, d] = face.corners.map(corner);
         for corners in [[&c, &b, &a], [&d, &c, &a]] {
-            lens.triangle(corners, &mut |triangle, corners| {
-                map.darken(band, lens, triangle, corners);
+            lens.triangle(corners, &mut |triangle, _| {
+                map.darken(band, lens, triangle, [low.into(), high.into()]);
             });
         }
     });
@@ -98,7 +106,9 @@ impl<'a> ShadowMap<'a> {
             part.model.faces(texels / 2.0, &mut |face| {
                 let [a, b, c, d] = face.corners.map(|at| to_map.transform_point3a(at.into()));
                 self.draw_triangle([a, b, c]);
-                self.draw_triangle([a, c, d]);
+                if d != c {
+                    self.draw_triangle([a, c, d]);
+                }
                 bounds = [a, b, c, d]
                     .iter()
                     .fold(bounds, |[low, high], &at| [low.min(at), high.max(at)]);
@@ -129,48 +139,107 @@ impl<'a> ShadowMap<'a> {
         });
     }
 
-    /// Shades the surfaces in front of one far face of the column of air.
-    fn darken(&self, band: &mut Band, lens: &Lens, triangle: &Triangle, corners: [&Vertex; 3]) {
-        let far_face = triangle.gradient(corners.map(|corner| corner.nearness));
+    /// Shades the surfaces in front of one far face of the column of air, whose corners in the map are `air`.
+    fn darken(&self, band: &mut Band, lens: &Lens, triangle: &Triangle, air: [Vec3A; 2]) {
         let step = self.from_world.matrix3 * lens.ray_step();
-        triangle.spans(|row, columns| {
-            let mut ray = self.from_world.matrix3 * lens.ray(columns.start, row);
-            let (eye, last) = (
-                self.from_world.translation - Vec3A::new(0.5, 0.5, 0.0),
-                Vec3A::new(self.side as f32 - 1.0, self.side as f32 - 1.0, self.end),
-            );
-            let mut limit = far_face.at(columns.start, row);
-            let (pixels, depths) = band.span(row, columns);
-            for (pixel, &nearness) in pixels.iter_mut().zip(&*depths) {
-                let point = eye + ray / nearness;
-                if nearness > limit && (point.cmpge(Vec3A::ZERO) & point.cmplt(last)).all() {
-                    let hidden = self.occlusion(point);
-                    if hidden > 0.0 {
-                        let sun = (*pixel >> packed::SUN_SHIFT) & packed::FULL_SUN;
-                        let lost = (sun * (hidden * 256.0) as u32) >> 8;
-                        *pixel -= lost.min(sun) << packed::SUN_SHIFT;
-                    }
-                }
-                ray += step;
-                limit += far_face.per_column;
-            }
-        });
+        let eye = self.from_world.translation - Vec3A::new(0.5, 0.5, 0.0);
+        let last = Vec3A::new(self.side as f32 - 1.0, self.side as f32 - 1.0, self.end);
+        let air = [air[0].max(Vec3A::ZERO), air[1].min(last - MARGIN)];
+        Lanes::widest().accelerate(
+            #[inline(always)]
+            || {
+                triangle.spans(
+                    #[inline(always)]
+                    |row, columns| {
+                        let ray = self.from_world.matrix3 * lens.ray(columns.start, row);
+                        let (pixels, depths) = band.span(row, columns);
+                        self.darken_span(pixels, depths, [eye, ray, step], air);
+                    },
+                );
+            },
+        );
     }
 
-    /// How much of the sun a point loses, filtered over the four texels around it.
-    #[inline]
-    fn occlusion(&self, point: Vec3A) -> f32 {
-        let at = point.truncate();
-        let (column, row) = (at.x as i32, at.y as i32);
-        let block = &self.depths[row as usize * self.side + column as usize..][..self.side + 2];
-        let depths = Vec4::new(block[0], block[1], block[self.side], block[self.side + 1]);
-        let hidden = depths.cmplt(Vec4::splat(point.z));
-        if !hidden.any() {
-            return 0.0;
+    /// Few pixels show anything inside the column, so they are sifted several at a time.
+    #[inline(always)]
+    fn darken_span(
+        &self,
+        pixels: &mut [u32],
+        depths: &[f32],
+        [eye, mut ray, step]: [Vec3A; 3],
+        [low, high]: [Vec3A; 2],
+    ) {
+        for (pixels, depths) in pixels.chunks_mut(BLOCK).zip(depths.chunks(BLOCK)) {
+            let nearness: [f32; BLOCK] = depths.try_into().unwrap_or_else(|_| {
+                core::array::from_fn(|lane| depths.get(lane).copied().unwrap_or(0.0))
+            });
+            let mut points = [[0.0; BLOCK]; 3];
+            let mut is_inside = [u32::MAX; BLOCK];
+            for (axis, points) in points.iter_mut().enumerate() {
+                for lane in 0..BLOCK {
+                    points[lane] =
+                        eye[axis] + (ray[axis] + step[axis] * lane as f32) * (1.0 / nearness[lane]);
+                    is_inside[lane] &=
+                        u32::from((points[lane] >= low[axis]) & (points[lane] < high[axis]))
+                            .wrapping_neg();
+                }
+            }
+            ray += step * BLOCK as f32;
+            if is_inside.iter().fold(0, |any, own| any | own) == 0 {
+                continue;
+            }
+            // The rest are put at a depth of zero, where nothing shades them.
+            for points in &mut points {
+                for lane in 0..BLOCK {
+                    points[lane] = f32::from_bits(points[lane].to_bits() & is_inside[lane]);
+                }
+            }
+            for (pixel, hidden) in pixels.iter_mut().zip(self.occlusion(points)) {
+                let sun = (*pixel >> packed::SUN_SHIFT) & packed::FULL_SUN;
+                *pixel -= ((sun * hidden) >> 8).min(sun) << packed::SUN_SHIFT;
+            }
         }
-        let Vec2 { x, y } = at - Vec2::new(column as f32, row as f32);
-        let weights = Vec4::new(1.0 - x, x, 1.0 - x, x) * Vec4::new(1.0 - y, 1.0 - y, y, y);
-        let fade = (2.0 - 2.0 * point.z / self.end).min(1.0);
-        Vec4::select(hidden, weights, Vec4::ZERO).element_sum() * fade
+    }
+
+    /// The 256ths of the sun that each point loses, filtered over the four texels around it.
+    #[inline(always)]
+    fn occlusion(&self, [x, y, z]: [[f32; BLOCK]; 3]) -> [u32; BLOCK] {
+        let (mut columns, mut rows, mut depths) = ([0; BLOCK], [0; BLOCK], [[0.0; BLOCK]; 4]);
+        for lane in 0..BLOCK {
+            (columns[lane], rows[lane]) =
+                (round_low_bits(x[lane] - 0.5), round_low_bits(y[lane] - 0.5));
+        }
+        for lane in 0..BLOCK {
+            let first = rows[lane] as usize * self.side + columns[lane] as usize;
+            if let Some(&[a, b, .., c, d]) = self.depths.get(first..first + self.side + 2) {
+                [
+                    depths[0][lane],
+                    depths[1][lane],
+                    depths[2][lane],
+                    depths[3][lane],
+                ] = [a, b, c, d];
+            }
+        }
+        let mut hidden = [0; BLOCK];
+        for lane in 0..BLOCK {
+            let (across, down) = (
+                x[lane] - columns[lane] as i32 as f32,
+                y[lane] - rows[lane] as i32 as f32,
+            );
+            let shade = |texel: usize, weight: f32| {
+                if depths[texel][lane] < z[lane] {
+                    weight
+                } else {
+                    0.0
+                }
+            };
+            let upper = shade(0, 1.0 - across) + shade(1, across);
+            let lower = shade(2, 1.0 - across) + shade(3, across);
+            let fade = 512.0 - z[lane] * (512.0 / self.end);
+            hidden[lane] = round_low_bits(
+                (upper + (lower - upper) * down) * if fade < 256.0 { fade } else { 256.0 },
+            );
+        }
+        hidden
     }
 }

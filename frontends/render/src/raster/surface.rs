@@ -114,24 +114,24 @@ fn draw_solid(band: &mut Band, lens: &Lens, setting: &Setting, solid: &Solid) {
                 return;
             }
             let colour = face.paint.over(part.colour);
-            let normals = face
-                .normals
-                .map(|n| (turn_normal * Vec3A::from(n)).normalize());
-            let [a, b, c, d] = core::array::from_fn(|index| {
-                lens.vertex(positions[index], shade(colour, normals[index], setting.sun))
-            });
-            let patterned = solid.is_ground && normals[0].y > LEAST_GROUND_RISE;
+            let normal =
+                |index: usize| (turn_normal * Vec3A::from(face.normals[index])).normalize();
+            let first = lens.vertex(positions[0], shade(colour, normal(0), setting.sun));
+            // Most faces are flat, and many are triangles.
+            let corner = |index: usize| match face.normals[index] == face.normals[0] {
+                true => lens.vertex(positions[index], first.shade),
+                false => lens.vertex(positions[index], shade(colour, normal(index), setting.sun)),
+            };
+            let (a, b, c) = (first, corner(1), corner(2));
+            let patterned = solid.is_ground && normal(0).y > LEAST_GROUND_RISE;
             let flags = if patterned { packed::PATTERNED } else { 0 };
-            for corners in [[&a, &b, &c], [&a, &c, &d]] {
-                draw_triangle(
-                    band,
-                    lens,
-                    corners,
-                    Coat {
-                        flags,
-                        sampler: None,
-                    },
-                );
+            let coat = Coat {
+                flags,
+                sampler: None,
+            };
+            draw_triangle(band, lens, [&a, &b, &c], coat);
+            if face.corners[3] != face.corners[2] {
+                draw_triangle(band, lens, [&a, &c, &corner(3)], coat);
             }
         });
     }
