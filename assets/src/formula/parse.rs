@@ -81,6 +81,7 @@ impl<'a> Parser<'a> {
             Some('^') => "; write square(x)",
             Some('"') => "; a name goes in single quotes",
             Some('\u{2018}'..='\u{201e}') => "; use straight quotes",
+            Some('\u{2212}' | '\u{2013}') => "; use a plain hyphen as the minus sign",
             Some(_) => "",
         };
         let start: String = rest.chars().take(12).collect();

@@ -14,11 +14,11 @@ use crate::{Result, console, progress};
 const FIRMWARE: [Room; 2] = [
     Room {
         ram: 41 << 10,
-        flash: 704 << 10,
+        flash: 736 << 10,
     },
     Room {
         ram: 41 << 10,
-        flash: 912 << 10,
+        flash: 960 << 10,
     },
 ];
 

@@ -1,6 +1,7 @@
 //! Where each section of a baked level lies.
 
 use crate::container::{self, FormatError, Tag};
+use crate::wire::{Fixed, read_bytes};
 
 /// Declares the sections of a baked level with their tags, in the order in which they are stored.
 macro_rules! parts {
@@ -85,8 +86,9 @@ impl Part {
 /// An index of a baked level that borrows nothing, so a game can keep it beside the bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
-    /// The start and end of each part's payload. One that is absent is empty.
-    spans: [[u32; 2]; Part::ALL.len()],
+    /// Where each part's payload starts, or zero if it is absent. Its length stands just before it in the file, and is
+    /// not kept here too, because a chip's stack holds several copies of this.
+    starts: [u32; Part::ALL.len()],
     pub simulation_id: u64,
 }
 
@@ -94,7 +96,7 @@ impl Layout {
     /// Indexes a file whose framing has been checked.
     pub(crate) fn of(file: &[u8]) -> Result<Self, FormatError> {
         let mut layout = Self {
-            spans: [[0; 2]; Part::ALL.len()],
+            starts: [0; Part::ALL.len()],
             simulation_id: 0,
         };
         let mut first_allowed = 0;
@@ -106,10 +108,8 @@ impl Layout {
                 }
                 continue;
             };
-            let start = u32::try_from(section.offset);
-            let end = u32::try_from(section.offset + section.payload.len());
-            layout.spans[index] = match (start, end) {
-                (Ok(start), Ok(end)) if index >= first_allowed => [start, end],
+            layout.starts[index] = match u32::try_from(section.offset) {
+                Ok(start) if index >= first_allowed => start,
                 _ => return Err(FormatError::Malformed(tag)),
             };
             first_allowed = index + 1;
@@ -121,11 +121,16 @@ impl Layout {
     }
 
     pub(crate) fn start(&self, part: Part) -> usize {
-        self.spans[part as usize][0] as usize
+        self.starts[part as usize] as usize
     }
 
     pub(crate) fn payload<'a>(&self, part: Part, file: &'a [u8]) -> &'a [u8] {
-        let [start, end] = self.spans[part as usize];
-        file.get(start as usize..end as usize).unwrap_or_default()
+        let sized = self
+            .start(part)
+            .checked_sub(u32::SIZE)
+            .and_then(|length| file.get(length..));
+        sized
+            .and_then(|mut sized| read_bytes(&mut sized))
+            .unwrap_or_default()
     }
 }
