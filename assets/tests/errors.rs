@@ -282,7 +282,7 @@ proptest! {
             Err(error) => prop_assert!(!changes.is_empty() && error.line().is_some(), "{error}"),
             baked => {
                 let mut game = start(baked);
-                (0..5).for_each(|_| _ = game.step(Default::default()));
+                (0..5).for_each(|_| _ = game.step(truestep_game::Input::NONE));
                 prop_assert_eq!(game.steps(), 5);
             }
         }

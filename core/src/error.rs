@@ -71,6 +71,7 @@ pub enum Error {
 /// A pool that a call can find full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Pool {
     /// Bodies, with the chassis and wheels of vehicles.
     Bodies,

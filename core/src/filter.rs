@@ -15,6 +15,7 @@ use bytemuck::{Pod, Zeroable};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Filter {
     /// A bit for each group that it is in.
     pub groups: u32,
@@ -48,6 +49,7 @@ impl Default for Filter {
 
 /// What holds for one pair of bodies. See [`World::set_pair_rule`](crate::World::set_pair_rule).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PairRule {
     /// Their filters and joints decide.
     #[default]

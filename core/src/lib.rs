@@ -54,6 +54,14 @@
 //! | `fracture` | things that break. It turns on `meshes` |
 //!
 //! `rigid` is the first six, and `deformables` the last five.
+//!
+//! Three more are off by default, and need neither the standard library nor a heap.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `serde` | `Serialize` and `Deserialize` for handles, maths, events, results, and every definition that borrows nothing. A [`Real`] goes as its bits |
+//! | `defmt` | `Format` for the same, and for errors |
+//! | `mint` | conversions of [`Vec3`] and [`Quat`], and so to and from glam and nalgebra |
 
 #![no_std]
 
@@ -76,6 +84,7 @@ mod features;
 mod filter;
 mod force;
 mod geometry;
+mod interop;
 mod joint;
 mod material;
 mod setters;

@@ -17,6 +17,7 @@ use crate::{Error, Real, real};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Material {
     /// A pair uses the geometric mean of its two. Default: 0.5.
     pub friction: Real,

@@ -167,6 +167,7 @@ macro_rules! handle {
         ///
         /// Once that is removed, the handle is refused, even if its slot is used again.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name {
             pub(crate) index: u32,
             pub(crate) generation: u32,

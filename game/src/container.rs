@@ -1,4 +1,4 @@
-//! The framing that baked levels and replays share: a header, then tagged sections.
+//! The framing that baked levels, replays and saved games share: a header, then tagged sections.
 //!
 //! Each section's checksum is seeded with the one before it, so none can be dropped, repeated or
 //! moved, and a file can still be written a section at a time. A closing section marks the end.
@@ -25,12 +25,14 @@ pub enum FileKind {
     Level,
     /// A replay.
     Replay,
+    /// A saved game.
+    Save,
 }
 
 impl FileKind {
     /// Tells the kind from a file's first bytes, without checking the rest.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        [Self::Level, Self::Replay]
+        [Self::Level, Self::Replay, Self::Save]
             .into_iter()
             .find(|kind| bytes.starts_with(kind.magic()))
     }
@@ -38,7 +40,7 @@ impl FileKind {
     /// The newest version of this format. Every older one opens too.
     pub const fn version(self) -> u32 {
         match self {
-            Self::Level | Self::Replay => 1,
+            Self::Level | Self::Replay | Self::Save => 1,
         }
     }
 
@@ -47,6 +49,7 @@ impl FileKind {
         match self {
             Self::Level => b"\x89TSLEVEL\r\n\x1a\n",
             Self::Replay => b"\x89TSREPLAY\r\n\x1a",
+            Self::Save => b"\x89TSSAVED\r\n\x1a\n",
         }
     }
 }
@@ -56,6 +59,7 @@ impl fmt::Display for FileKind {
         f.write_str(match self {
             Self::Level => "baked level",
             Self::Replay => "replay",
+            Self::Save => "saved game",
         })
     }
 }
@@ -77,7 +81,7 @@ impl fmt::Display for Tag {
     }
 }
 
-/// Why bytes are not a baked level or a replay that this build can read.
+/// Why bytes are not a file that this build can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FormatError {

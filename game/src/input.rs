@@ -1,8 +1,13 @@
-//! What a player does in one step.
+//! What the players do in one step.
+
+use core::ops::{Deref, DerefMut};
 
 use truestep::{Controls, Real};
 
 use crate::wire::wire_struct;
+
+/// The most players of one game.
+pub const MAX_PLAYERS: usize = 4;
 
 /// The controls for one step. Every keyboard, gamepad and test driver is reduced to this record
 /// before the simulation sees it, and a replay stores nothing else of the player.
@@ -49,6 +54,21 @@ impl Input {
         Self { buttons, ..self }
     }
 
+    /// As a replay stores it, and as it crosses a network.
+    pub const fn to_bytes(self) -> [u8; 4] {
+        [
+            self.throttle as u8,
+            self.brake,
+            self.steer as u8,
+            self.buttons,
+        ]
+    }
+
+    /// Undoes [`to_bytes`](Self::to_bytes). Any bytes are an input.
+    pub const fn from_bytes([throttle, brake, steer, buttons]: [u8; 4]) -> Self {
+        Self::new(throttle as i8, brake, steer as i8).with_buttons(buttons)
+    }
+
     /// The nearest input to `controls`, which are clamped to their ranges.
     pub fn from_controls(controls: Controls) -> Self {
         let signed = |share: Real| (share.clamp(-Real::ONE, Real::ONE) * 127).round().to_num();
@@ -65,5 +85,37 @@ impl Input {
         let signed = |value: i8| Real::from(value.max(-i8::MAX)) / 127;
         let brake = Real::from(self.brake) / 255;
         Controls::new(signed(self.throttle), brake, signed(self.steer))
+    }
+}
+
+/// An [`Input`] for each [seat](crate::Seat). A single one converts to this, as the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Inputs([Input; MAX_PLAYERS]);
+
+impl From<Input> for Inputs {
+    fn from(first: Input) -> Self {
+        Self([first, Input::NONE, Input::NONE, Input::NONE])
+    }
+}
+
+impl FromIterator<Input> for Inputs {
+    /// Those that are missing are [`Input::NONE`], and any past [`MAX_PLAYERS`] are left.
+    fn from_iter<I: IntoIterator<Item = Input>>(inputs: I) -> Self {
+        let mut inputs = inputs.into_iter();
+        Self(core::array::from_fn(|_| inputs.next().unwrap_or_default()))
+    }
+}
+
+impl Deref for Inputs {
+    type Target = [Input];
+
+    fn deref(&self) -> &[Input] {
+        &self.0
+    }
+}
+
+impl DerefMut for Inputs {
+    fn deref_mut(&mut self) -> &mut [Input] {
+        &mut self.0
     }
 }

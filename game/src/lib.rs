@@ -48,6 +48,7 @@ mod probe;
 mod recovery;
 mod replay;
 mod rules;
+mod saved;
 mod wire;
 
 pub use action::{Action, BodyChange, JointChange, Reshape, Schedule, Timed};
@@ -55,14 +56,15 @@ pub use character::CharacterDef;
 pub use contact_rules::ContactRule;
 pub use container::{FileKind, FormatError, Tag};
 pub use deformable::{DeformableChange, Tie};
-pub use game::{Game, GameError, Item, Refusal};
-pub use input::Input;
+pub use game::{Game, GameError, Item, Refusal, Seat};
+pub use input::{Input, Inputs, MAX_PLAYERS};
 pub use level::{
     Cue, Expiry, GeometryDef, Label, Level, LevelDef, PoolLimits, TerrainDef, Waypoint,
 };
 pub use probe::{Hits, Probe, Query, Reading};
 pub use replay::{CheckError, PoseKey, PosePlayer, Recorder, Replay, ReplayLevel, Step};
 pub use rules::{Goal, Outcome, Rules};
+pub use saved::{LoadError, SavedGame};
 
 /// The rate at which a game steps unless its level sets another, in hertz. See [`Game::rate`].
 pub const STEPS_PER_SECOND: u32 = 60;

@@ -260,7 +260,7 @@ proptest! {
         let capacity = Level::parse(&sample()).unwrap().capacity();
         if let Ok(mut game) = Game::new(&baked, capacity, vec![0; capacity.words()]) {
             for _ in 0..30 {
-                game.step(Default::default());
+                game.step(truestep_game::Input::NONE);
             }
             prop_assert_eq!(game.steps(), 30);
         }

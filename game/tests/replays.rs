@@ -131,7 +131,7 @@ fn another_revision_cannot_be_checked_but_plays_from_its_poses() {
     let (mut simulated, mut posed) = (start(&level()), start(&level()));
     let mut player = PosePlayer::new(&bytes).unwrap();
     for step in Replay::parse(&bytes).unwrap().steps() {
-        simulated.step(step.input);
+        simulated.step(step.inputs);
         player.step(&mut posed);
         let (real, shown) = (simulated.world(), posed.world());
         assert_eq!(shown.bodies().count(), real.bodies().count());

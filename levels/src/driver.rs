@@ -5,7 +5,7 @@ use truestep::{Controls, Pose, Real, Vec3, real};
 use truestep_game::{Game, Input, Outcome, Waypoint};
 
 /// How far along the route the driver looks, in metres. Much less makes it weave at speed.
-const LOOK_AHEAD: Real = real!(8);
+pub(crate) const LOOK_AHEAD: Real = real!(8);
 /// Share of full lock for each radian between the heading and the point looked at.
 const STEERING_GAIN: Real = real!(1.5);
 /// Share of full throttle for each m/s too slow.
@@ -13,7 +13,7 @@ const THROTTLE_GAIN: Real = real!(0.6);
 /// Share of full brake for each m/s too fast; gentle, since locked wheels do not steer.
 const BRAKE_GAIN: Real = real!(0.08);
 /// The brake that stops the vehicle once the game is over.
-const PARK: Input = Input::new(0, 160, 0);
+pub(crate) const PARK: Input = Input::new(0, 160, 0);
 
 /// A player that moves this many metres in a step has been put back at a checkpoint.
 const JUMP: Real = real!(4);
@@ -151,7 +151,7 @@ fn look_along(from: Vec3, to: Vec3, position: Vec3) -> (Vec3, Real) {
     )
 }
 
-fn pursue(pose: Pose, speed: Real, aim: Waypoint) -> Input {
+pub(crate) fn pursue(pose: Pose, speed: Real, aim: Waypoint) -> Input {
     let gear = aim.speed.signum();
     let heading = level(pose.rotation.rotate(Vec3::X));
     let toward = level(aim.position - pose.position);
@@ -164,6 +164,6 @@ fn pursue(pose: Pose, speed: Real, aim: Waypoint) -> Input {
     ))
 }
 
-fn level(vector: Vec3) -> Vec3 {
+pub(crate) fn level(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, Real::ZERO, vector.z)
 }

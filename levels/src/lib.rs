@@ -22,12 +22,14 @@ mod driver;
 mod pool_player;
 #[cfg(feature = "record")]
 mod record;
+mod rival;
 
 use truestep_game::{Level, Outcome};
 
 pub use driver::Driver;
 #[cfg(feature = "record")]
 pub use record::{RecordError, Recording, record};
+pub use rival::rival_input;
 
 /// A level that is part of the program.
 #[derive(Clone, Copy)]
@@ -153,6 +155,9 @@ pub static BALANCE: BuiltIn = built_in!("balance", 16);
 /// A sandbox, on foot.
 pub static PLAYGROUND: BuiltIn = built_in!("playground", 14);
 
+/// A lap for four jeeps.
+pub static RACE: BuiltIn = built_in!("race");
+
 /// A small scene in which spheres, boxes and wheels meet each other.
 pub static TUMBLE: BuiltIn = built_in!("tumble");
 
@@ -192,10 +197,10 @@ pub static GIRDER: BuiltIn = built_in!("girder", 5);
 /// A frozen lake in falling snow, with pines, rocks, planks and a blast.
 pub static TARN: BuiltIn = built_in!("tarn");
 
-/// Every built-in level: the twelve of the game, and then the small ones that each show a system. The first is the one
+/// Every built-in level: the twelve of the game, the race, and then the small ones that each show a system. The first is the one
 /// that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
-    static ALL: [&BuiltIn; 25] = [
+    static ALL: [&BuiltIn; 26] = [
         &MINNESOTA,
         &DUNES,
         &FUNNEL,
@@ -208,6 +213,7 @@ pub fn all() -> &'static [&'static BuiltIn] {
         &POOL,
         &BALANCE,
         &PLAYGROUND,
+        &RACE,
         &TARN,
         &TUMBLE,
         &TOYBOX,

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use truestep::Flags;
-use truestep_game::{Game, GameError, Outcome, Recorder};
+use truestep_game::{Game, GameError, Inputs, Outcome, Recorder};
 
-use crate::{Driver, Golden, POOL, pool_player};
+use crate::{Driver, Golden, POOL, pool_player, rival_input};
 
 /// The seconds that the driver gets to win.
 const PATIENCE: u64 = 240;
@@ -104,13 +104,16 @@ pub fn record(golden: Golden) -> Result<Recording, RecordError> {
             }
             _ => {}
         }
-        let input = planned.next().unwrap_or_else(|| driver.input(&game));
-        let flags = game.step(input).flags;
+        let inputs: Inputs = match game.level().drivers() {
+            1 => planned.next().unwrap_or_else(|| driver.input(&game)).into(),
+            drivers => (0..drivers).map(|seat| rival_input(&game, seat)).collect(),
+        };
+        let flags = game.step(inputs).flags;
         if !flags.is_empty() {
             let step = game.steps();
             return Err(RecordError::Flagged { step, flags });
         }
-        recorder.record(input, &game);
+        recorder.record(inputs, &game);
     }
     Ok(Recording {
         bytes: recorder.finish(&game),

@@ -16,7 +16,7 @@ fn watch(name: &str, mut watch: impl FnMut(&TestGame)) -> TestGame {
     let golden = goldens().find(|golden| golden.name == name).unwrap();
     let mut game = start(golden.level);
     for step in Replay::parse(golden.bytes).unwrap().steps() {
-        game.step(step.input);
+        game.step(step.inputs);
         watch(&game);
     }
     game

@@ -41,7 +41,7 @@ fn each_golden_fits_a_chips_pools_with_no_step_flagged() {
     {
         let mut game = start(level, level.level().capacity(), [0; 3]);
         for step in Replay::parse(bytes).unwrap().steps() {
-            let flags = game.step(step.input).flags;
+            let flags = game.step(step.inputs).flags;
             assert!(
                 flags.is_empty(),
                 "{level:?}, step {}: {flags:?}",
@@ -101,8 +101,8 @@ fn a_thousand_kilometres_away_every_velocity_and_rotation_is_the_same() {
         let [mut home, mut away] =
             [[0; 3], OFFSET].map(|at| start(level, level.level().capacity(), at));
         for step in golden(level).steps() {
-            home.step(step.input);
-            away.step(step.input);
+            home.step(step.inputs);
+            away.step(step.inputs);
             assert_eq!(home.world().bodies().count(), away.world().bodies().count());
             for (a, b) in home.world().bodies().zip(away.world().bodies()) {
                 let [at_home, far_away] =
@@ -129,7 +129,7 @@ fn a_game_that_keeps_rolling_back_follows_its_golden() {
                 (0..3).for_each(|_| _ = game.step(Input::new(-127, 255, 40)));
                 game.restore(&buffer).unwrap();
             }
-            game.step(step.input);
+            game.step(step.inputs);
             assert_eq!(game.hash(), step.hash, "{level:?}, step {}", game.steps());
         }
     }
@@ -145,7 +145,7 @@ fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
         replay
             .steps()
             .take(200)
-            .for_each(|step| _ = game.step(step.input));
+            .for_each(|step| _ = game.step(step.inputs));
         let mut save = vec![0; game.save_len()];
         assert!(game.save(&mut save[1..]).is_err());
         assert_eq!(game.save(&mut save), Ok(save.len()));
@@ -156,7 +156,7 @@ fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
         replay
             .steps()
             .skip(200)
-            .for_each(|step| _ = game.step(step.input));
+            .for_each(|step| _ = game.step(step.inputs));
         assert_eq!(game.hash(), replay.final_hash(), "{level:?}");
 
         let mut stranger = start(other, other.level().capacity(), [0; 3]);

@@ -314,7 +314,7 @@ fn courtyard_is_won_by_way_of_the_crate_the_walkway_and_the_lift() {
     let mut game = start(&COURTYARD);
     let (mut fastest, mut farthest) = (0.0_f64, 0.0_f64);
     for step in Replay::parse(COURTYARD.golden).unwrap().steps() {
-        game.step(step.input);
+        game.step(step.inputs);
         assert_eq!(game.refusal(), None);
         if (8.5..10.5).contains(&at(&game, "hero")[0]) {
             fastest = fastest.max(velocity(&game, "hero")[0]);

@@ -1,6 +1,7 @@
 //! Truestep's checks, cross builds and benchmarks: `cargo xtask --help`.
 
 mod bench;
+mod c;
 mod cross;
 mod deploy;
 mod features;
@@ -43,6 +44,15 @@ enum Task {
         #[arg(long)]
         short: bool,
     },
+    /// Check the C header, and run the C examples here, on aarch64 and on a bare chip
+    C {
+        /// Only write the header again
+        #[arg(long)]
+        header: bool,
+        /// Use the host's test build, and optimize less for the others
+        #[arg(long, conflicts_with = "header")]
+        short: bool,
+    },
     /// Build for a device with the chosen levels, and hand the result to scp, adb or probe-rs
     Deploy(deploy::Options),
     /// Drive every level again, and rewrite its golden replay
@@ -76,6 +86,8 @@ fn main() -> ExitCode {
         Task::Purity => purity::run(),
         Task::Features => features::run(),
         Task::Cross { replay, short } => cross::run(replay.as_deref(), short),
+        Task::C { header: true, .. } => c::write_header(),
+        Task::C { short, .. } => c::run(short),
         Task::Deploy(options) => deploy::run(&options),
         Task::Goldens { keep_revision } => goldens::run(keep_revision),
         Task::Windows { short } => windows::run(short),

@@ -1,4 +1,4 @@
-//! `cargo xtask soak`: the soak test, the deformables' extremes and the levels' tests, for longer than `cargo test` runs them, and then in full
+//! `cargo xtask soak`: the soak test, the deformables' extremes and the tests of levels and matches, for longer than `cargo test` runs them, and then in full
 //! each check that CI runs with `--short`.
 
 use anyhow::Result;
@@ -9,8 +9,10 @@ use crate::shell::{Run, all_of, cargo};
 const SHORT_STEPS: u32 = 1000;
 const FULL_STEPS: u32 = 60_000;
 
-const FULL_CHECKS: [&[&str]; 9] = [
+const FULL_CHECKS: [&[&str]; 11] = [
     &["cross"],
+    &["c"],
+    &["bench", "rollback"],
     &["bench", "check"],
     &["bench", "desktop", "--rounds=1"],
     &["bench", "scale", "--rounds=1"],
@@ -37,7 +39,7 @@ pub fn run(short: bool) -> Result<()> {
         .run()?;
     cargo()
         .args([
-            "test", "--test", "goldens", "--test", "game", "--test", "driving",
+            "test", "--test", "goldens", "--test", "game", "--test", "driving", "--test", "matches",
         ])
         .env("TRUESTEP_SOAK_LEVELS", "1")
         .run()?;

@@ -61,7 +61,7 @@ pub(super) fn rules(root: &Table<'_>, scene: &Scene<'_>) -> Result<Rules> {
     rules.goal = root.map("goal", |table| goal(&table.to()?, scene))?;
     rules.fall_below = lowest_ground(scene).map(|ground| ground - FALL_DEPTH);
     if let Some(table) = root.get::<Table<'_>>("rules")? {
-        table.allow(&["time_limit", "fall_below", "seed"])?;
+        table.allow(&["time_limit", "fall_below", "seed", "players", "turn"])?;
         rules.time_limit = table.map("time_limit", |value| scene.duration(value))?;
         let floor = table.map("fall_below", |value| {
             value.within(Allowed(limits::POSITION, "m"))

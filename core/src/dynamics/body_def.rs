@@ -7,6 +7,7 @@ use crate::{Error, Filter, Locks, MassDef, Material, Pose, Quat, Real, Shape, Ve
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum BodyKind {
     /// Nothing does.
     Static,
@@ -30,6 +31,7 @@ pub enum BodyKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyDef {
     /// What moves it.
     pub kind: BodyKind,

@@ -21,6 +21,7 @@ use crate::math::{Direction, Fx, Guard, V3, per_axis};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Locks(u8);
 
 impl Locks {

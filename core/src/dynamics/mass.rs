@@ -33,6 +33,7 @@ const MOST_GYRATION: Real = real!(100);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MassDef {
     /// In kilograms.
     pub mass: Option<Real>,

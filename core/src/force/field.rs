@@ -7,6 +7,7 @@ use crate::{Error, Vec3};
 /// What a [`ForceField`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Effect {
     /// Drag and wind.
     Air(Air),
@@ -29,6 +30,7 @@ pub enum Effect {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ForceField {
     /// What it does.
     pub effect: Effect,

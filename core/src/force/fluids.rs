@@ -24,6 +24,7 @@ use crate::{Error, Real, Vec3, real};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Air {
     /// In metres a second. Default: none.
     pub wind: Vec3,
@@ -100,6 +101,7 @@ impl Default for Air {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Water {
     /// The y of its surface.
     pub level: Real,

@@ -7,6 +7,7 @@ use crate::{BodyId, Error, Real, Vec3};
 /// it does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Falloff {
     /// It does not.
     Constant,
@@ -19,6 +20,7 @@ pub enum Falloff {
 /// What the strength of a radial field or a blast is measured by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Per {
     /// Each kilogram gets that much, so all bodies move alike, as under gravity.
     Kilogram,
@@ -49,6 +51,7 @@ pub enum Per {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Radial {
     /// In the world, or in the frame of its carrier.
     pub centre: Vec3,
@@ -126,6 +129,7 @@ impl Radial {
 /// One blow, away from a point, to every dynamic body near it. See [`World::blast`](crate::World::blast).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Blast {
     /// In the world.
     pub centre: Vec3,

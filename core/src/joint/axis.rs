@@ -7,6 +7,7 @@ use crate::Real;
 /// A turn is split into a twist about x, which counts whole turns, and a swing that tilts x. A joint
 /// that can turn about y or z alone counts whole turns about that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Axis {
     /// Along the first frame's x, in metres: a slider's travel. Of a distance joint or a spring, the
     /// distance between its anchors.
@@ -37,6 +38,7 @@ impl Axis {
 
 /// How far a joint can move on one [`Axis`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Freedom {
     /// It stays at zero. A distance stays as it is when this is set.
     Locked,
@@ -62,6 +64,7 @@ impl Freedom {
 /// How hard a [`Motor`] pulls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Gains {
     /// As hard as it takes to keep its speed. It has no target.
     Velocity,
@@ -102,6 +105,7 @@ pub enum Gains {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Motor {
     /// The position that it seeks, in metres or radians.
     pub target: Real,

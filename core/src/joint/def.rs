@@ -7,6 +7,7 @@ use crate::{BodyId, Pose, Quat, Real, Vec3, real};
 /// The preset that a joint was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum JointKind {
     /// [`JointDef::ball`].
     Ball,
@@ -80,6 +81,7 @@ impl JointKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct JointDef {
     /// The preset that it was made from.
     pub kind: JointKind,

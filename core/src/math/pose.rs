@@ -4,6 +4,7 @@ use super::{Quat, Real, Vec3};
 
 /// Where something is and how it is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// Its origin, in metres.
     pub position: Vec3,

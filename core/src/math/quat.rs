@@ -15,6 +15,7 @@ use crate::real;
 /// assert!((left_turn.rotate(Vec3::X) + Vec3::Z).length() < real!(1e-8));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Quat {
     /// The axis's x, times the sine of half the angle.
     pub x: Real,

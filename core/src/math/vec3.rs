@@ -9,6 +9,7 @@ use super::real::{Real, div, mul, product, root_of_square, rounded};
 /// A position, velocity, spin or force. Its arithmetic rounds to nearest and saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vec3 {
     /// Along the x axis.
     pub x: Real,

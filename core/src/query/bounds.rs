@@ -14,6 +14,7 @@ use crate::{Error, Real, Vec3, real};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// The least of each coordinate.
     pub low: Vec3,

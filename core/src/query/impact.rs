@@ -27,6 +27,7 @@ pub struct Moving<'a> {
 /// The first touch of two moving shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
     /// In seconds. They do not overlap before it.
     pub time: Real,

@@ -100,6 +100,7 @@ impl Ray {
 /// A place on a shape that a ray, a sweep or a point query found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit {
     /// In metres: along the ray or the sweep, or from the point, and then negative inside a solid.
     pub distance: Real,

@@ -13,6 +13,7 @@ const FIRST_RANGE: Real = real!(0.125);
 /// those apart may leave others overlapping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Separation {
     /// In metres. Negative where they overlap: moving the second shape that far along `normal` parts them.
     pub distance: Real,

@@ -49,6 +49,7 @@ use crate::{Error, GeometryId, Real, Vec3, features};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
     /// A point mass. It collides with every other shape, never turns, and weighs 1 kg unless it is given
     /// a mass.

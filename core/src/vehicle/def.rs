@@ -82,6 +82,7 @@ impl<'a> VehicleDef<'a> {
 /// An axle with a wheel at each end, or one in the middle. Each wheel has its own spring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AxleDef {
     /// How far it is ahead of the chassis's centre, in metres.
     pub offset: Real,
@@ -147,6 +148,7 @@ impl AxleDef {
 
 /// A point of the engine's curve, with the gears folded in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TorquePoint {
     /// The speed of the driven tyres, in metres a second.
     pub speed: Real,
@@ -164,6 +166,7 @@ impl TorquePoint {
 
 /// How two wheels, or two axles, share their speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Differential {
     /// Each gets its torque and turns freely, so the one with the least grip spins.
     Open,
@@ -177,6 +180,7 @@ pub enum Differential {
 /// What the driver does. It holds until it is set again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Controls {
     /// From -1, full reverse, to 1.
     pub throttle: Real,

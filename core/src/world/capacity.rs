@@ -16,6 +16,7 @@ use crate::{Error, features};
 /// assert!(DICE.bytes() < Capacity::new().bodies(100).bytes());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Capacity {
     bodies: u32,
     pairs: Option<u32>,

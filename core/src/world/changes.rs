@@ -29,6 +29,17 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         self.store().set_pose(id, pose)
     }
 
+    /// Puts one body somewhere, even a wheel, and moves nothing with it. This is for a world that is only drawn, and
+    /// gets its poses from another. A step would pull a wheel back to its chassis, perhaps violently.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`Error::OutOfRange`].
+    pub fn show_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Error> {
+        let (index, pose) = (self.view().find_body(id)?, limits::check_pose(pose)?);
+        self.store().teleport(index, pose);
+        Ok(())
+    }
+
     /// Makes a body static, kinematic or dynamic. It keeps its pose, its joints, and its mass for whenever
     /// it is dynamic. A static body loses its velocity.
     ///

@@ -24,6 +24,7 @@ pub struct Contact<'a> {
 /// A point of a [`Contact`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ContactPoint {
     /// In the world, on the surface of a body that can move.
     pub position: Vec3,

@@ -14,6 +14,7 @@ use crate::{JointId, Real, Vec3};
 /// `Begin` has one `End`, and each `Enter` one `Leave`, even if a body is removed. Sleep ends nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Event {
     /// Two bodies began to touch.
     Begin(Impact),
@@ -57,6 +58,7 @@ pub enum Event {
 /// A body in an event. It may have been removed since, so its user data comes along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Party {
     /// Its handle.
     pub body: BodyId,
@@ -67,6 +69,7 @@ pub struct Party {
 /// Where and how hard two bodies met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
     /// The two bodies.
     pub parties: [Party; 2],

@@ -5,6 +5,7 @@ use core::ops::{BitOr, BitOrAssign};
 
 /// What went wrong in a step. The world stays usable, and every target raises the same flags.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Flags(u32);
 
 impl Flags {
@@ -83,6 +84,7 @@ impl fmt::Debug for Flags {
 /// each pool, so their peaks say what [`Capacity`](crate::Capacity) a scene needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct StepReport {
     /// What went wrong, if anything.
     pub flags: Flags,

@@ -11,6 +11,7 @@ use crate::{Error, Real, Vec3, vec3};
 /// The settings of a new world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WorldDef {
     /// In metres a second squared. Default: 9.81 along -y.
     pub gravity: Vec3,

@@ -69,7 +69,8 @@ fn to_json(difference: &Difference) -> Value {
         "step": difference.step,
         "body": body,
         "deformable": deformable,
-        "input": difference.input.map(|(step, inputs)| json!({ "step": step, "values": inputs.map(input) })),
+        "variables": difference.variables.iter().map(|(name, values)| (name, json!(values.map(|value| value.to_string())))).collect::<Value>(),
+        "input": difference.input.map(|(step, seat, inputs)| json!({ "step": step, "seat": seat + 1, "values": inputs.map(input) })),
         "same_level": difference.is_same_level,
         "lengths": difference.lengths,
         "revisions": difference.revisions,
@@ -113,7 +114,15 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
             rows.push(("field", format!("{name}: {}", arguments.both(values))));
         }
     }
-    if let Some((step, inputs)) = difference.input {
+    for (name, values) in &difference.variables {
+        rows.push(("variable", format!("{name}: {}", arguments.both(values))));
+    }
+    if let Some((step, seat, inputs)) = difference.input {
+        let whose = if seat > 0 {
+            format!(", seat {}", seat + 1)
+        } else {
+            String::new()
+        };
         let inputs = inputs.map(
             |Input {
                  throttle,
@@ -129,7 +138,7 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
         );
         rows.push((
             "input",
-            format!("of step {step}: {}", arguments.both(&inputs)),
+            format!("of step {step}{whose}: {}", arguments.both(&inputs)),
         ));
     }
     if !difference.is_same_level {

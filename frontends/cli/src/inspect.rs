@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use truestep_assets::import::{MeshMeasures, Place, SourceKind, Survey};
-use truestep_game::{Level, Replay};
+use truestep_game::{Level, Replay, SavedGame};
 use truestep_host::{Error, Opened};
 
 use crate::{Result, console, progress, reading};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An elevation file, a height map, an OBJ or glTF file, a level or a replay
+    /// An elevation file, a height map, an OBJ or glTF file, a level, a replay or a saved game
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -38,6 +38,7 @@ pub fn run(arguments: &Arguments) -> Result {
         None => match progress::showing(|progress| Opened::open(file, progress))? {
             Opened::Level(level) => of_level(&level.parse()?),
             Opened::Replay(replay) => of_replay(&replay.parse()?),
+            Opened::Save(bytes) => of_save(&SavedGame::parse(&bytes)?),
         },
     };
     match arguments.json {
@@ -133,6 +134,7 @@ fn of_level(level: &Level<'_>) -> Value {
         "vehicles": capacity.max_vehicles(),
         "joints": capacity.max_joints(),
         "deformables": level.deformable_count(),
+        "players": level.players(),
         "has_goal": level.goal().is_some(),
         "waypoints": level.route().count(),
     })
@@ -145,5 +147,15 @@ fn of_replay(replay: &Replay<'_>) -> Value {
         "revision": replay.revision(),
         "steps": replay.len(),
         "hash": console::hex(replay.final_hash()),
+    })
+}
+
+fn of_save(saved: &SavedGame<'_>) -> Value {
+    json!({
+        "format": "saved game",
+        "level": saved.level_name(),
+        "id": console::hex(saved.simulation_id()),
+        "steps": saved.steps(),
+        "hash": console::hex(saved.hash()),
     })
 }

@@ -8,23 +8,23 @@ mod import;
 mod inspect;
 mod launch;
 mod list;
+mod netplay;
 mod particles;
 mod pictures;
-mod play;
 mod progress;
 mod reading;
 mod report;
 mod run;
+mod serve;
 mod size;
 mod solids;
 mod trace;
 mod verify;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use truestep_host::Options;
+use truestep_play::PlayArgs;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -41,14 +41,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Play a level in a window
-    Play {
-        #[arg(help = LEVEL_HELP)]
-        level: PathBuf,
-        #[command(flatten)]
-        options: Options,
-    },
+    Play(Box<PlayArgs>),
     /// Simulate a level with no window
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
+    /// Simulate a level for `play --connect` to draw
+    Serve(serve::Arguments),
     /// List the built-in levels
     Levels(list::Arguments),
     /// Check replays against their hashes
@@ -73,7 +70,8 @@ fn main() -> ExitCode {
 fn execute(command: Option<Command>) -> Result<ExitCode> {
     match command {
         None => launch::first_level()?,
-        Some(Command::Play { level, options }) => launch::level(&level, &options)?,
+        Some(Command::Play(arguments)) => launch::level(&arguments)?,
+        Some(Command::Serve(arguments)) => serve::run(&arguments)?,
         Some(Command::Run(arguments)) => run::run(&arguments)?,
         Some(Command::Levels(arguments)) => list::run(&arguments)?,
         Some(Command::Verify(arguments)) => verify::run(&arguments)?,

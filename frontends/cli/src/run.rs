@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use truestep_game::Input;
 use truestep_host::{Error, HostGame, Options, Output, Session, refuse_overwriting};
-use truestep_levels::Driver;
+use truestep_levels::{Driver, rival_input};
+use truestep_net::MatchOptions;
 
 use crate::pictures::{self, Pictures};
 use crate::report::{self, Report};
 use crate::trace::Trace;
-use crate::{LEVEL_HELP, Result, console, particles, progress, solids};
+use crate::{LEVEL_HELP, Result, console, netplay, particles, progress, solids};
 
 const DEFAULT_SECONDS: u64 = 10;
 /// The test driver gets this many seconds, and one for each metre of its route.
@@ -37,6 +38,11 @@ pub struct Arguments {
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
+    /// Write a saved game at the last step, for --load
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    network: MatchOptions,
 }
 
 impl Arguments {
@@ -56,6 +62,7 @@ impl Arguments {
     fn outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let outputs = [
             ("replay", &self.options.record),
+            ("saved game", &self.save),
             ("trace", &self.trace),
             ("screenshot", &self.pictures.screenshot),
             ("clip", &self.pictures.gif),
@@ -74,6 +81,15 @@ pub fn run(arguments: &Arguments) -> Result {
         console::tell("note", note);
     }
     let has_route = session.game().level().route().next().is_some();
+    if let Some(path) = arguments
+        .save
+        .as_ref()
+        .filter(|_| session.history().posed_revision().is_some())
+    {
+        return Err(
+            Error::new(path, "a pose track is not simulated, so it cannot be saved").into(),
+        );
+    }
     if arguments.drive && (!has_route || session.remaining().is_some()) {
         return Err(Error::new(
             &arguments.level,
@@ -86,7 +102,19 @@ pub fn run(arguments: &Arguments) -> Result {
     let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
     let mut pictures = Pictures::create(&arguments.pictures, session.game())?;
 
-    let report = simulate(&mut session, arguments, trace.as_mut(), &mut pictures)?;
+    let mut save = arguments.save.as_deref().map(Output::create).transpose()?;
+
+    let (mut steps, mut drives, mut cut_short) =
+        (arguments.steps.map(u64::from), arguments.drive, None);
+    if arguments.network.is_asked() {
+        let usual = (!arguments.network.is_spectator()).then(|| usual_steps(&session, drives));
+        cut_short = netplay::play(&mut session, &arguments.network, steps.or(usual), drives)?;
+        (steps, drives) = (None, false);
+    }
+    let report = simulate(&mut session, (steps, drives), trace.as_mut(), &mut pictures)?;
+    if let Some(file) = &mut save {
+        file.write(&session.history().save())?;
+    }
     let result = match arguments.json {
         true => to_json(&session, &report).to_string(),
         false => to_text(&session, &report, arguments),
@@ -95,42 +123,49 @@ pub fn run(arguments: &Arguments) -> Result {
     let mut files: Vec<_> = trace
         .map(Trace::into_output)
         .into_iter()
+        .chain(save)
         .chain(pictures.finish(session.game())?)
         .collect();
     files.iter_mut().try_for_each(Output::flush)?;
     session.finish()?;
     files.into_iter().try_for_each(Output::commit)?;
-    console::print(result)
+    console::print(result)?;
+    cut_short.map_or(Ok(()), |ending| Err(ending.into()))
 }
 
-fn simulate(
-    session: &mut Session,
-    arguments: &Arguments,
-    mut trace: Option<&mut Trace>,
-    pictures: &mut Pictures<'_>,
-) -> Result<Report> {
-    let seconds = if arguments.drive {
+fn usual_steps(session: &Session, drives: bool) -> u64 {
+    let seconds = if drives {
         PATIENCE_SECONDS + route_seconds(session.game())
     } else {
         DEFAULT_SECONDS
     };
-    let steps = arguments.steps.map(u64::from).or(session.remaining());
-    let steps = steps.unwrap_or(seconds * u64::from(session.game().rate()));
-    let mut driver = arguments.drive.then(Driver::default);
+    (session.remaining()).unwrap_or(seconds * u64::from(session.game().rate()))
+}
+
+fn simulate(
+    session: &mut Session,
+    (steps, drives): (Option<u64>, bool),
+    mut trace: Option<&mut Trace>,
+    pictures: &mut Pictures<'_>,
+) -> Result<Report> {
+    let mut driver = Driver::default();
     let mut sample = |game: &HostGame| -> Result {
         pictures.sample(game)?;
         trace.as_mut().map_or(Ok(()), |trace| trace.sample(game))
     };
     let mut report = Report::new(session.game());
     sample(session.game())?;
-    for _ in 0..steps {
-        if arguments.drive && arguments.steps.is_none() && session.game().finished_at().is_some() {
+    for _ in 0..steps.unwrap_or(usual_steps(session, drives)) {
+        let game = session.game();
+        if drives && steps.is_none() && game.seat(0).finished_at().is_some() {
             break;
         }
-        let input = driver
-            .as_mut()
-            .map_or(Input::NONE, |driver| driver.input(session.game()));
-        let step = session.step(input)?;
+        let input = match drives {
+            true if game.level().drivers() > 1 => rival_input(game, 0),
+            true => driver.input(game),
+            false => Input::NONE,
+        };
+        let step = session.step(&[input])?;
         report.add(session.game(), &step);
         sample(session.game())?;
     }
@@ -162,6 +197,7 @@ fn to_json(session: &Session, report: &Report) -> Value {
         "variables": session.game().variables().map(|(name, value)| (name, value.to_num::<f64>())).collect::<Value>(),
         "message": session.game().message(),
         "checkpoints": session.game().checkpoints_passed(),
+        "places": session.game().seats().filter_map(|seat| seat.place()).collect::<Value>(),
         "particles": particles::to_json(session.game()),
         "solids": solids::to_json(session.game()),
     })
@@ -190,6 +226,10 @@ fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String 
         ("flags", flags),
         ("peaks", peaks.join(", ")),
     ];
+    let places: Vec<_> = game
+        .seats()
+        .filter_map(|seat| Some(seat.place()?.to_string()))
+        .collect();
     let files = arguments
         .outputs()
         .map(|(kind, path)| (kind, path.display().to_string()));
@@ -200,6 +240,7 @@ fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String 
                 game.variables()
                     .map(|(name, value)| ("variable", format!("{name} = {value:.4}"))),
             )
+            .chain((!places.is_empty()).then(|| ("places", places.join(", "))))
             .chain(particles::to_rows(game))
             .chain(solids::to_rows(game))
             .chain(files),

@@ -98,7 +98,7 @@ fn a_change_of_input_is_followed_to_the_first_body_that_it_moves() {
         let mut session = Session::open(&folder.path("level.toml"), &options).unwrap();
         for step in 1..=60 {
             session
-                .step(Input::new(127, if step < 37 { 0 } else { brake }, 0))
+                .step(&[Input::new(127, if step < 37 { 0 } else { brake }, 0)])
                 .unwrap();
         }
         session.finish().unwrap();

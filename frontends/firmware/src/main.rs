@@ -1,13 +1,16 @@
 //! Plays replays from flash and compares the hash of every step with the recorded one.
 //!
 //! The image holds the golden replays, or the recordings that `TRUESTEP_REPLAY` listed at build time.
-//! RAM that a world leaves over is used to roll it back now and then.
+//! RAM that a world leaves over is used to roll it back now and then. With the goldens, it also saves one game halfway.
 //!
 //! It logs one line a replay, which `cargo xtask cross` reads: `key=value` words, and after a colon
 //! what went wrong. The exit status is 0 if at least one replay fitted and none differed.
 
 #![no_std]
 #![no_main]
+
+#[cfg(not(recording))]
+mod saving;
 
 use core::fmt::Display;
 
@@ -41,6 +44,14 @@ fn main() -> ! {
         any_same |= verdict == Verdict::Same;
         any_failed |= verdict == Verdict::Failed;
     }
+    #[cfg(not(recording))]
+    truestep_levels::goldens().find_map(|golden| {
+        saving::play_and_save(
+            &golden.level.level(),
+            &Replay::parse(golden.bytes).ok()?,
+            block,
+        )
+    });
     let (stack, reserved) = (
         ram::stack_high_water(),
         ram::stack_bytes() + ram::static_bytes(),

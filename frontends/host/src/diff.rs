@@ -20,8 +20,8 @@ pub struct Difference {
     pub is_same_level: bool,
     /// How many steps they hold.
     pub lengths: [u64; 2],
-    /// The first step that they take with different inputs, and those inputs.
-    pub input: Option<(u64, [Input; 2])>,
+    /// The first step that they take with different inputs, the first seat whose input differs then, and those inputs.
+    pub input: Option<(u64, usize, [Input; 2])>,
     /// The first step whose hashes differ; 0 is the start.
     pub step: Option<u64>,
     /// The step at which this build stopped following a replay, while it looked for `body`.
@@ -30,6 +30,8 @@ pub struct Difference {
     pub body: Option<BodyDifference>,
     /// The first rope, cloth, soft body or fluid to differ, unless a body does so earlier.
     pub deformable: Option<DeformableDifference>,
+    /// Each variable that differs at `step`, with its two values.
+    pub variables: Vec<(String, [Real; 2])>,
 }
 
 /// The first deformable thing, by step and then by index, whose nodes differ between two replays.
@@ -116,7 +118,10 @@ impl Difference {
     pub fn between(loaded: [&LoadedReplay; 2]) -> Result<Self> {
         let replays = [loaded[0].parse()?, loaded[1].parse()?];
         let steps = || zip(1.., zip(replays[0].steps(), replays[1].steps()));
-        let input = steps().find(|(_, (a, b))| a.input != b.input);
+        let input = steps().find_map(|(step, (a, b))| {
+            let seat = zip(&*a.inputs, &*b.inputs).position(|(a, b)| a != b)?;
+            Some((step, seat, [a.inputs[seat], b.inputs[seat]]))
+        });
         let step = match replays[0].start_hash() == replays[1].start_hash() {
             true => steps().find_map(|(step, (a, b))| (a.hash != b.hash).then_some(step)),
             false => Some(0),
@@ -125,11 +130,12 @@ impl Difference {
             revisions: replays.map(|replay| replay.revision()),
             is_same_level: replays[0].simulation_id() == replays[1].simulation_id(),
             lengths: replays.map(|replay| replay.len()),
-            input: input.map(|(step, (a, b))| (step, [a.input, b.input])),
+            input,
             step,
             strays: [None; 2],
             body: None,
             deformable: None,
+            variables: Vec::new(),
         };
         if let Some(step) = step {
             difference.find_body(step, &replays, &[loaded[0].level()?, loaded[1].level()?])?;
@@ -170,14 +176,28 @@ impl Difference {
         Ok(())
     }
 
-    /// Plays both until a body or a node differs, one of them ends, or this build strays from one.
+    /// Plays both until a body or a node differs, one of them ends, or this build strays from one. A state
+    /// that a replay has kept puts it back on course.
     fn simulate(&mut self, from: u64, replays: &[Replay<'_>; 2], mut games: [HostGame; 2]) {
         let mut recorded = replays.map(|replay| replay.start_hash());
         let mut steps = zip(replays[0].steps(), replays[1].steps());
         for step in 0.. {
-            self.strays = [0, 1].map(|side| (games[side].hash() != recorded[side]).then_some(step));
+            self.strays = [0, 1].map(|side| {
+                let (game, kept) = (&mut games[side], || replays[side].state_at(step));
+                let is_right = game.hash() == recorded[side]
+                    || kept().is_some_and(|save| game.load(save).is_ok())
+                        && game.hash() == recorded[side];
+                (!is_right).then_some(step)
+            });
             if self.strays != [None; 2] {
                 return;
+            }
+            if step == from {
+                let pairs = zip(games[0].variables(), games[1].variables())
+                    .filter(|(a, b)| a.0 == b.0 && a.1 != b.1);
+                self.variables = pairs
+                    .map(|((name, a), (_, b))| (name.into(), [a, b]))
+                    .collect();
             }
             if step >= from {
                 let bodies = games.each_ref().map(|game| game.world().bodies());
@@ -191,8 +211,8 @@ impl Difference {
             let Some((a, b)) = steps.next().filter(|_| !is_found) else {
                 return;
             };
-            games[0].step(a.input);
-            games[1].step(b.input);
+            games[0].step(a.inputs);
+            games[1].step(b.inputs);
             recorded = [a.hash, b.hash];
         }
     }

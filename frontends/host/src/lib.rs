@@ -8,7 +8,7 @@
 //! let demo = Options { demo: true, ..Options::default() };
 //! let mut session = Session::open("minnesota".as_ref(), &demo)?;
 //! while session.remaining() > Some(0) {
-//!     session.step(Input::NONE)?;
+//!     session.step(&[Input::NONE])?;
 //! }
 //! assert_eq!(session.game().outcome(), Outcome::Won);
 //! # Ok::<(), truestep_host::Error>(())
@@ -21,15 +21,16 @@ mod load;
 mod nodes;
 mod options;
 mod output;
-mod playback;
 mod session;
+mod shelf;
 mod watch;
 
 pub use diff::{BodyDifference, DeformableDifference, Difference};
 pub use error::Error;
 pub use folder::OutputFolder;
-pub use load::{Bytes, HostGame, LoadedLevel, LoadedReplay, Opened, first_level};
+pub use load::{HostGame, LoadedLevel, LoadedReplay, Opened, first_level, read_file};
 pub use nodes::nodes_of;
-pub use options::{LaneChoice, Options, PlayArgs};
-pub use output::{Output, refuse_overwriting, write_whole};
+pub use options::{LaneChoice, Options};
+pub use output::{Output, refuse_overwriting, unused_path, write_whole};
 pub use session::{Reload, Session};
+pub use shelf::Shelf;

@@ -1,13 +1,13 @@
 //! Finding and reading levels and replays.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use truestep::{Capacity, Lanes};
 use truestep_assets::Progress;
-use truestep_game::{FileKind, Game, Level, Replay, ReplayLevel};
+use truestep_game::{FileKind, Level, Replay, ReplayLevel, SavedGame};
+use truestep_history::Bytes;
 use truestep_levels::{BuiltIn, Golden};
 
 use crate::error::{Error, Result};
@@ -16,11 +16,8 @@ use crate::options::LaneChoice;
 /// The largest file that is read: several times a level with the largest height map.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
-/// A file's content, or a part of the program itself.
-pub type Bytes = Cow<'static, [u8]>;
-
 /// A game that owns its memory and its level.
-pub type HostGame = Game<Vec<u64>, Bytes>;
+pub type HostGame = truestep_history::OwnedGame;
 
 /// The name of the level that plays when none is given.
 pub fn first_level() -> &'static str {
@@ -48,7 +45,13 @@ pub enum Opened {
     Level(LoadedLevel),
     /// A replay.
     Replay(LoadedReplay),
+    /// The bytes of a saved game, which parse.
+    Save(Vec<u8>),
 }
+
+/// A saved game holds no level.
+pub(crate) const IS_A_SAVE: &str =
+    "this is a saved game, not a level: name its level, and give this to --load";
 
 impl Opened {
     /// Reads it, and bakes it if it is a source.
@@ -67,10 +70,14 @@ impl Opened {
         if path.extension().is_none() && matches!(path.try_exists(), Ok(false)) {
             return Err(unknown_level(&path));
         }
-        let mut bytes = read(&path)?;
+        let mut bytes = read_file(&path)?;
         let (mut files, mut notes) = (vec![path.clone()], Vec::new());
         if FileKind::of(&bytes) == Some(FileKind::Replay) {
             return Ok(Self::Replay(LoadedReplay::from_file(path, bytes)));
+        }
+        if FileKind::of(&bytes) == Some(FileKind::Save) {
+            SavedGame::parse(&bytes).map_err(|error| Error::new(&path, error))?;
+            return Ok(Self::Save(bytes));
         }
         if FileKind::of(&bytes).is_none() {
             let baked = truestep_assets::bake_with_progress(&path, &bytes, progress)?;
@@ -106,6 +113,7 @@ impl LoadedLevel {
         match Opened::open(argument, progress)? {
             Opened::Level(level) => level.parse().map(drop).map(|()| level),
             Opened::Replay(_) => Err(Error::new(argument, "this is a replay, not a level")),
+            Opened::Save(_) => Err(Error::new(argument, IS_A_SAVE)),
         }
     }
 
@@ -146,16 +154,7 @@ impl LoadedLevel {
     }
 
     fn start_with(&self, capacity: Capacity, lanes: LaneChoice) -> Result<HostGame> {
-        let mut memory = Vec::new();
-        memory.try_reserve_exact(capacity.words()).map_err(|_| {
-            let size = capacity.bytes() >> 20;
-            Error::new(
-                &self.label,
-                format_args!("no memory for its pools of {size} MiB"),
-            )
-        })?;
-        memory.resize(capacity.words(), 0);
-        let mut game = Game::new(self.bytes.clone(), capacity, memory)
+        let mut game = truestep_history::start_in(capacity, self.bytes.clone())
             .map_err(|error| Error::new(&self.label, error))?;
         if lanes == LaneChoice::Scalar {
             game.set_lanes(Lanes::Scalar);
@@ -195,7 +194,7 @@ impl LoadedReplay {
         let golden =
             truestep_levels::goldens().find(|golden| path == golden.name && !path.exists());
         golden.map_or_else(
-            || Ok(Self::from_file(path.to_owned(), read(path)?)),
+            || Ok(Self::from_file(path.to_owned(), read_file(path)?)),
             |golden| Ok(Self::golden(golden)),
         )
     }
@@ -275,7 +274,12 @@ fn unknown_level(argument: &Path) -> Error {
     )
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// Reads a whole file of up to 1 GiB.
+///
+/// # Errors
+///
+/// If it cannot be read, or is larger.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let limited = || {
         let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
         let file = File::open(path)?;

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::load::first_level;
-
 /// Which vector lanes the solver uses. No result depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum LaneChoice {
@@ -29,24 +27,10 @@ pub struct Options {
     /// Write a replay of this run
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Go on from a saved game
+    #[arg(long, value_name = "FILE", conflicts_with = "record")]
+    pub load: Option<PathBuf>,
     /// The solver's vector lanes; no result depends on them
     #[arg(long, value_enum, default_value_t)]
     pub lanes: LaneChoice,
-}
-
-/// The arguments of a program that does nothing but play.
-#[derive(Clone, Debug, clap::Args)]
-pub struct PlayArgs {
-    /// A built-in level's name, a .toml source, a baked level or a replay
-    #[arg(default_value = first_level())]
-    pub level: PathBuf,
-    #[command(flatten)]
-    options: Options,
-}
-
-impl PlayArgs {
-    /// Everything but the level.
-    pub fn options(&self) -> Options {
-        self.options.clone()
-    }
 }

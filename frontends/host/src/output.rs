@@ -151,6 +151,15 @@ fn standard_stream(_: &Path) -> Option<io::Result<File>> {
     None
 }
 
+/// The path itself if nothing is there, or else the first of `name-2.ext`, `name-3.ext` and so on.
+pub fn unused_path(path: &Path) -> PathBuf {
+    if path.exists() {
+        unused_beside(path)
+    } else {
+        path.to_owned()
+    }
+}
+
 /// The first of `name-2.ext`, `name-3.ext` and so on that does not exist.
 pub(crate) fn unused_beside(path: &Path) -> PathBuf {
     let numbered = |number: u32| {

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use truestep::StepReport;
 use truestep_assets::Progress;
-use truestep_game::{Input, Recorder, ReplayLevel, SIMULATION_REVISION};
+use truestep_game::{Input, ReplayLevel, SIMULATION_REVISION, SavedGame};
+use truestep_history::History;
 use truestep_levels::BuiltIn;
 
 use crate::error::{Error, Result};
-use crate::load::{HostGame, LoadedLevel, LoadedReplay, Opened};
+use crate::load::{HostGame, IS_A_SAVE, LoadedLevel, LoadedReplay, Opened, read_file};
 use crate::options::Options;
 use crate::output::{Output, refuse_overwriting, unused_beside, write_whole};
-use crate::playback::Playback;
+use crate::shelf::Shelf;
 use crate::watch::Watch;
 
 /// What came of a change to a level's files.
@@ -31,12 +32,13 @@ pub enum Reload {
 pub struct Session {
     level: LoadedLevel,
     options: Options,
-    game: HostGame,
-    playback: Option<Playback>,
-    recorder: Option<Recorder<Vec<u8>>>,
+    history: History,
+    replay: Option<LoadedReplay>,
     /// Whether an attempt before a restart has taken the recording's path.
     has_recorded: bool,
     watch: Option<Watch>,
+    /// Where a window keeps best runs and saved games. There is none until one is given.
+    pub shelf: Option<Shelf>,
 }
 
 impl Session {
@@ -59,12 +61,15 @@ impl Session {
         let (level, replay) = load(level, options, progress)?;
         // A replay is of one version of its level.
         let watch = Watch::of(&level).filter(|_| replay.is_none());
-        let session = Self {
+        let mut session = Self {
             watch,
             ..Self::start(level, replay, options.clone())?
         };
+        if let Some(path) = &options.load {
+            session.load_file(path)?;
+        }
         if let Some(path) = &options.record {
-            if session.is_posed() {
+            if session.history.posed_revision().is_some() {
                 let cause = "a replay from another simulation revision cannot be recorded again";
                 return Err(Error::new(path, cause));
             }
@@ -79,19 +84,60 @@ impl Session {
 
     fn start(level: LoadedLevel, replay: Option<LoadedReplay>, options: Options) -> Result<Self> {
         let game = level.start(options.lanes)?;
-        let playback = replay.map(|replay| Playback::start(replay, &game, !options.inputs_only));
+        let mut history = match &replay {
+            Some(replay) => History::following(game, &replay.parse()?, !options.inputs_only)
+                .map_err(|error| Error::new(&replay.label, error))?,
+            None => History::new(game),
+        };
+        if options.record.is_some() {
+            history.record();
+        }
         Ok(Self {
-            playback: playback.transpose()?,
-            recorder: options
-                .record
-                .as_ref()
-                .map(|_| Recorder::new(&game, Vec::new())),
-            has_recorded: false,
-            watch: None,
             level,
             options,
-            game,
+            history,
+            replay,
+            has_recorded: false,
+            watch: None,
+            shelf: None,
         })
+    }
+
+    fn load_file(&mut self, path: &Path) -> Result<()> {
+        let bytes = read_file(path)?;
+        let saved = SavedGame::parse(&bytes).map_err(|error| Error::new(path, error))?;
+        self.history
+            .load(&saved)
+            .map_err(|error| match saved.level_name() {
+                "" => Error::new(path, error),
+                name => Error::new(path, format_args!("{error}; its level is called {name:?}")),
+            })?;
+        match &self.replay {
+            Some(replay) if self.history.replay().is_none() => {
+                let cause = format!(
+                    "{} does not pass through this saved game",
+                    replay.label.display()
+                );
+                Err(Error::new(path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes the recording so far, ahead of a [load](History::load) that would drop it, and returns its path. After a
+    /// restart, the next goes beside it.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be written.
+    pub fn set_recording_aside(&mut self) -> Result<Option<PathBuf>> {
+        let written = if self.game().steps() > 0 {
+            self.write_recording()?
+        } else {
+            None
+        };
+        self.has_recorded |= written.is_some();
+        Ok(written)
     }
 
     /// Goes back to step 0, and so does the replay. The recording so far is written first, and its
@@ -116,11 +162,7 @@ impl Session {
     }
 
     fn restart_on(&mut self, level: LoadedLevel) -> Result<Option<PathBuf>> {
-        let replay = self
-            .playback
-            .as_ref()
-            .map(|playback| playback.source.clone());
-        self.start_anew(level, replay)
+        self.start_anew(level, self.replay.clone())
     }
 
     fn start_anew(
@@ -129,13 +171,9 @@ impl Session {
         replay: Option<LoadedReplay>,
     ) -> Result<Option<PathBuf>> {
         let mut next = Self::start(level, replay, self.options.clone())?;
-        next.has_recorded = self.has_recorded || self.game.steps() > 0;
-        let written = if self.game.steps() > 0 {
-            self.write_recording()?
-        } else {
-            None
-        };
-        next.watch = self.watch.take();
+        let written = self.set_recording_aside()?;
+        next.has_recorded = self.has_recorded;
+        (next.watch, next.shelf) = (self.watch.take(), self.shelf.take());
         *self = next;
         Ok(written)
     }
@@ -143,56 +181,47 @@ impl Session {
     /// Follows the level's files. Call it every frame, with the time since the last call: it never waits for a bake.
     pub fn reload_if_changed(&mut self, elapsed: Duration) -> Option<Reload> {
         let level = self.watch.as_mut()?.poll(elapsed)?;
-        let reload = level.and_then(|level| match self.carried_over_to(&level) {
-            Some(game) => {
-                (self.level, self.game) = (level, game);
-                Ok(Reload::Restyled)
+        let reload = level.and_then(|level| {
+            if !self.history.restyle(level.start(self.options.lanes)?) {
+                return self.restart_on(level).map(Reload::Restarted);
             }
-            None => self.restart_on(level).map(Reload::Restarted),
+            self.level = level;
+            Ok(Reload::Restyled)
         });
         Some(reload.unwrap_or_else(Reload::Failed))
     }
 
-    /// The game as it stands, on a level that simulates alike.
-    fn carried_over_to(&self, level: &LoadedLevel) -> Option<HostGame> {
-        let (old, new) = (self.game.level(), level.parse().ok()?);
-        if old.simulation_id() != new.simulation_id() || old.host_capacity() != new.host_capacity()
-        {
-            return None;
-        }
-        let (mut game, mut state) = (
-            level.start(self.options.lanes).ok()?,
-            vec![0; self.game.snapshot_len()],
-        );
-        self.game.snapshot(&mut state).ok()?;
-        game.restore(&state).ok().map(|()| game)
-    }
-
-    /// Takes one step. While a replay lasts, its input replaces `input`.
+    /// Takes one step, as [`History::step`] does.
     ///
     /// # Errors
     ///
     /// If the game parts from the replay at this step.
-    pub fn step(&mut self, input: Input) -> Result<StepReport> {
-        if let Some(poses) = self
-            .playback
-            .as_mut()
-            .and_then(|playback| playback.poses.as_mut())
-        {
-            poses.step(&mut self.game);
-            return Ok(StepReport::default());
-        }
-        let playback = self.playback.as_ref();
-        let recorded = playback.and_then(|playback| playback.next(self.game.steps()));
-        let input = recorded.map_or(input, |step| step.input);
-        let report = self.game.step(input);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.record(input, &self.game);
-        }
-        if let Some((playback, step)) = playback.zip(recorded) {
-            playback.compare(&self.game, step)?;
-        }
-        Ok(report)
+    pub fn step(&mut self, taken_seats: &[Input]) -> Result<StepReport> {
+        let label = self
+            .replay
+            .as_ref()
+            .map_or(&self.level.label, |replay| &replay.label);
+        self.history
+            .step(taken_seats)
+            .map_err(|error| Error::new(label, error))
+    }
+
+    /// Goes to step 0, to follow and check a replay of this level that was made in this program.
+    ///
+    /// # Errors
+    ///
+    /// If it is not one.
+    pub fn follow(&mut self, replay: Vec<u8>) -> Result<()> {
+        let replay = LoadedReplay {
+            label: self.level.label.clone(),
+            bytes: replay.into(),
+            file: self.replay.as_ref().and_then(|old| old.file.clone()),
+        };
+        let options = Options {
+            inputs_only: false,
+            ..self.options.clone()
+        };
+        Self::start(self.level.clone(), Some(replay), options).map(|next| *self = next)
     }
 
     /// Writes the recording, if one was asked for, and returns its path.
@@ -205,34 +234,53 @@ impl Session {
     }
 
     fn write_recording(&self) -> Result<Option<PathBuf>> {
-        let Some((recorder, first)) = self.recorder.clone().zip(self.options.record.clone()) else {
+        let first = self.options.record.clone();
+        let Some((first, recording)) =
+            first.and_then(|path| Some((path, self.history.recording()?)))
+        else {
             return Ok(None);
         };
         let path = match self.has_recorded {
             false => first,
-            true if self.game.steps() > 0 => unused_beside(&first),
+            true if self.game().steps() > 0 => unused_beside(&first),
             true => return Ok(None),
         };
-        write_whole(&path, &recorder.finish(&self.game))?;
+        write_whole(&path, &recording)?;
         Ok(Some(path))
+    }
+
+    /// The game with its past.
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The same, to wind or to load.
+    pub fn history_mut(&mut self) -> &mut History {
+        &mut self.history
     }
 
     /// The game, to draw or to measure.
     pub fn game(&self) -> &HostGame {
-        &self.game
+        self.history.game()
+    }
+
+    /// Another game of its level, at step 0.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for it.
+    pub fn fresh_game(&self) -> Result<HostGame> {
+        self.level.start(self.options.lanes)
     }
 
     /// The game's hash. While a pose track plays, it is the hash that was recorded.
     pub fn hash(&self) -> u64 {
-        match &self.playback {
-            Some(playback) if self.is_posed() => playback.recorded_hash(self.game.steps()),
-            _ => self.game.hash(),
-        }
+        self.history.hash()
     }
 
     /// How many steps of the replay are left, if there is one.
     pub fn remaining(&self) -> Option<u64> {
-        Some(self.playback.as_ref()?.remaining(self.game.steps()))
+        self.history.remaining()
     }
 
     /// What the user should be told before play begins.
@@ -247,35 +295,26 @@ impl Session {
 
     fn note(&self) -> Option<String> {
         // An empty source is a valid level, and more often an export that failed.
-        if self.game.world().bodies().next().is_none() && self.game.level().deformable_count() == 0
+        if self.game().world().bodies().next().is_none()
+            && self.game().level().deformable_count() == 0
         {
             return Some(format!(
                 "{}: the level is empty",
                 self.level.label.display()
             ));
         }
-        let playback = self.playback.as_ref().filter(|_| self.is_posed())?;
         Some(format!(
             "{}: recorded by simulation revision {}, and this build is revision \
              {SIMULATION_REVISION}; playing its pose track, without simulating",
-            playback.source.label.display(),
-            playback.revision,
+            self.replay.as_ref()?.label.display(),
+            self.history.posed_revision()?,
         ))
     }
 
     /// The files that were read, which no output may replace.
     pub fn files(&self) -> Vec<PathBuf> {
-        let replay = self
-            .playback
-            .iter()
-            .flat_map(|playback| &playback.source.file);
+        let replay = self.replay.iter().flat_map(|replay| &replay.file);
         self.level.files.iter().chain(replay).cloned().collect()
-    }
-
-    fn is_posed(&self) -> bool {
-        self.playback
-            .as_ref()
-            .is_some_and(|playback| playback.poses.is_some())
     }
 }
 
@@ -289,6 +328,7 @@ fn load(
             return Err(Error::new(argument, "this is a replay, not a level"));
         }
         Opened::Replay(replay) => return Ok((replay.level()?, Some(replay))),
+        Opened::Save(_) => return Err(Error::new(argument, IS_A_SAVE)),
         Opened::Level(level) => level,
     };
     let replay = match &options.replay {

@@ -11,7 +11,7 @@ const FULL_THROTTLE: Input = Input::new(127, 0, 0);
 
 fn drive(session: &mut Session, steps: u32) {
     for _ in 0..steps {
-        session.step(FULL_THROTTLE).unwrap();
+        session.step(&[FULL_THROTTLE]).unwrap();
     }
 }
 
@@ -56,7 +56,7 @@ fn a_replay_drives_until_it_ends_and_then_the_player_does() {
     let mut replayed = Session::open(&path, &Options::default()).unwrap();
     assert_eq!(replayed.game().level().name(), "minnesota");
     while replayed.remaining() > Some(0) {
-        replayed.step(Input::new(0, 255, 127)).unwrap();
+        replayed.step(&[Input::new(0, 255, 127)]).unwrap();
     }
     drive(&mut replayed, 10);
     let mut straight = Session::open("minnesota".as_ref(), &Options::default()).unwrap();

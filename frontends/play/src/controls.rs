@@ -59,6 +59,32 @@ pub enum Key {
     F,
     Q,
     G,
+    K,
+    L,
+    Z,
+}
+
+/// Which keys drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keys {
+    Both,
+    Letters,
+    /// With Enter in place of Space.
+    Arrows,
+    Neither,
+}
+
+impl Keys {
+    fn driving(self, down: u32) -> u32 {
+        let arrows = Key::Up.bit() | Key::Down.bit() | Key::Left.bit() | Key::Right.bit();
+        match self {
+            Self::Both => down,
+            Self::Letters => down & !arrows,
+            Self::Arrows if down & Key::Enter.bit() != 0 => down & arrows | Key::Space.bit(),
+            Self::Arrows => down & arrows,
+            Self::Neither => 0,
+        }
+    }
 }
 
 impl Key {
@@ -72,12 +98,14 @@ impl Key {
             Self::M => Some(Command::Levels),
             Self::N => Some(Command::Step),
             Self::X => Some(Command::Debug),
+            Self::K => Some(Command::Save),
+            Self::L => Some(Command::Load),
             Self::Enter => Some(Command::Accept),
             Self::Up | Self::W => Some(Command::Move([0, -1])),
             Self::Down | Self::S => Some(Command::Move([0, 1])),
             Self::Left | Self::A => Some(Command::Move([-1, 0])),
             Self::Right | Self::D => Some(Command::Move([1, 0])),
-            Self::Space | Self::E | Self::F | Self::Q | Self::G => None,
+            Self::Space | Self::E | Self::F | Self::Q | Self::G | Self::Z => None,
         }
     }
 
@@ -119,6 +147,7 @@ struct Wish {
 pub(crate) struct Controls {
     /// Steps a second.
     pub rate: f32,
+    pub keys: Keys,
     held: u32,
     /// Keys pressed since the last step. A tap counts even if it ended before that step ran.
     tapped: u32,
@@ -137,6 +166,7 @@ impl Controls {
     pub fn new(rate: u32) -> Self {
         Self {
             rate: rate as f32,
+            keys: Keys::Both,
             held: 0,
             tapped: 0,
             wheel: 0.0,
@@ -161,6 +191,10 @@ impl Controls {
         self.held &= !key.bit();
     }
 
+    pub fn is_rewinding(&self) -> bool {
+        self.held & Key::Z.bit() != 0
+    }
+
     pub fn release_all(&mut self) {
         (self.held, self.tapped) = (0, 0);
         self.pointers.release_all();
@@ -179,7 +213,9 @@ impl Controls {
     }
 
     fn wish(&mut self) -> Wish {
-        let down = self.held | std::mem::take(&mut self.tapped);
+        let down = self
+            .keys
+            .driving(self.held | std::mem::take(&mut self.tapped));
         let either = |a: Key, b: Key| f32::from(down & (a.bit() | b.bit()) != 0);
         let (pad, pointers) = (self.gamepad.unwrap_or_default(), &self.pointers);
         // A laptop may have the sensor too, and must not steer by it.

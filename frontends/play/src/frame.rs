@@ -49,6 +49,36 @@ impl Frame {
         &self.pixels
     }
 
+    fn paste(&mut self, [left, top]: [u32; 2], part: &Self) {
+        let rows = self
+            .pixels
+            .chunks_exact_mut(self.size.width as usize)
+            .skip(top as usize);
+        for (row, own) in rows.zip(part.pixels.chunks_exact(part.size.width as usize)) {
+            row.iter_mut()
+                .skip(left as usize)
+                .zip(own)
+                .for_each(|(to, from)| *to = *from);
+        }
+    }
+
+    /// `layer` is `0xAARRGGBB`, with the colours multiplied by alpha.
+    fn lay_over(&mut self, layer: &[u32]) {
+        for (pixel, &over) in self
+            .pixels
+            .iter_mut()
+            .zip(layer)
+            .filter(|(_, over)| **over != 0)
+        {
+            let (under, over) = (pixel.to_le_bytes(), over.to_le_bytes());
+            let mix = |part: usize| {
+                over[part]
+                    .saturating_add((u32::from(under[part]) * u32::from(!over[3]) / 255) as u8)
+            };
+            *pixel = u32::from_le_bytes([mix(0), mix(1), mix(2), 0]);
+        }
+    }
+
     /// The bytes of a PNG file.
     #[cfg(feature = "desktop")]
     pub fn to_png(&self) -> Vec<u8> {
@@ -149,6 +179,21 @@ impl Painter {
         &self.frame
     }
 
+    fn paint_panes(&mut self, panes: &[Pane<'_>], hud: &Hud, size: [u32; 2]) -> &Frame {
+        let mut whole = Frame::new(size[0], vec![0; size[0] as usize * size[1] as usize]);
+        for pane in panes {
+            whole.paste(
+                pane.corner,
+                self.paint(pane.list, Some(pane.hud), pane.size),
+            );
+        }
+        self.colours.resize(whole.pixels.len(), 0);
+        hud.paint_alone(size, &mut self.colours);
+        whole.lay_over(&self.colours);
+        self.frame = whole;
+        &self.frame
+    }
+
     /// Draws it as a microcontroller would, in RGB565. Each side is held between 1 and [`LcdRasterizer::MAX_SIDE`].
     pub fn paint_as_lcd(
         &mut self,
@@ -174,11 +219,26 @@ impl Painter {
     }
 }
 
+/// One player's part of a split screen.
+#[derive(Clone, Copy)]
+pub struct Pane<'a> {
+    /// The scene from there.
+    pub list: &'a dyn DrawList,
+    /// What is written over it.
+    pub hud: &'a Hud<'a>,
+    /// Its top left corner, in the pixels of [`Picture::size`].
+    pub corner: [u32; 2],
+    /// Its width and height.
+    pub size: [u32; 2],
+}
+
 /// One instant, for a window to draw by either renderer.
 pub struct Picture<'a> {
     /// The scene.
     pub list: &'a dyn DrawList,
-    /// What is written over it.
+    /// If the screen is split, these are drawn in place of that scene. What they leave is black.
+    pub panes: &'a [Pane<'a>],
+    /// What is written over it all.
     pub hud: &'a Hud<'a>,
     /// The width and height that the HUD is laid out for. They are the window's, or a whole part of them.
     pub size: [u32; 2],
@@ -190,6 +250,9 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// Draws it by software.
     pub fn paint(self) -> &'a Frame {
-        self.painter.paint(self.list, Some(self.hud), self.size)
+        match self.panes {
+            [] => self.painter.paint(self.list, Some(self.hud), self.size),
+            panes => self.painter.paint_panes(panes, self.hud, self.size),
+        }
     }
 }

@@ -18,6 +18,16 @@ pub(crate) enum Device {
 const DRIVING: [&str; 4] = ["accelerate", "brake, reverse", "steer", "lock the wheels"];
 const WALKING: [&str; 4] = ["walk on", "walk back", "walk aside", "jump"];
 
+/// Those that would stop, wind or replace a game, which one that others share does not allow.
+pub(crate) const ALONE: [&str; 6] = ["R", "Z K L", "P N", "M", "Back", "Left bumper"];
+pub(crate) const SEEKING: (&str, &str) = ("Left Right", "5 s back, on");
+pub(crate) const FOLLOWING: (&str, &str) = ("Up Down", "follow another");
+pub(crate) const SPLIT: [(&str, &str); 3] = [
+    ("W A S D Space", "player 1"),
+    ("Arrows Enter", "player 2"),
+    ("Gamepads", "from the last back"),
+];
+
 /// `walks` is `None` if there is nobody to steer.
 pub(crate) fn controls(device: Device, walks: Option<bool>, labels: ControlLabels<'_>) -> Help<'_> {
     let (moves, others): (_, &[_]) = match device {
@@ -26,6 +36,7 @@ pub(crate) fn controls(device: Device, walks: Option<bool>, labels: ControlLabel
             &[
                 ("C", "camera"),
                 ("R", "restart"),
+                ("Z K L", "rewind, save, load"),
                 ("P N", "pause, one step"),
                 ("M", "levels"),
                 ("X", "debug view"),

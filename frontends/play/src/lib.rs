@@ -1,7 +1,7 @@
 //! The play loop of Truestep, written once for every window and for the web page.
 //!
 //! A frontend reports [`Event`]s and shows a [`Picture`]. [`Play`] does the rest: it keeps time, turns every control
-//! into the game's inputs, and runs the menus. With the default feature, `desktop`, `run` drives it from a [`Window`].
+//! into the game's inputs, and runs the menus. With the default feature, `desktop`, `PlayArgs` drives it from a [`Window`].
 
 mod controls;
 #[cfg(feature = "desktop")]
@@ -9,20 +9,22 @@ mod desktop;
 mod frame;
 #[cfg(feature = "desktop")]
 mod framing;
+mod ghost;
 mod help;
 mod menu;
 mod meter;
 mod photographer;
 mod play;
 mod pointers;
+mod split;
 mod stage;
 mod tilt;
 mod window;
 
 pub use controls::{Gamepad, Key};
 #[cfg(feature = "desktop")]
-pub use desktop::run;
-pub use frame::{Frame, Painter, Picture};
+pub use desktop::{Networked, Pace, PlayArgs, leave_match, run};
+pub use frame::{Frame, Painter, Pane, Picture};
 #[cfg(feature = "desktop")]
 pub use framing::Framing;
 pub use photographer::Photographer;

@@ -58,6 +58,7 @@ impl Photographer {
         hud.readouts = &readouts;
         show(Picture {
             list: &scene.with_debug_view(self.is_debug),
+            panes: &[],
             hud: &if self.is_bare { Hud::default() } else { hud },
             size,
             edition: 0,
@@ -87,7 +88,7 @@ pub(crate) fn tile(level: &BuiltIn, size: [u32; 2]) -> Frame {
     photographer.is_bare = true;
     let demo = Replay::parse(level.golden).ok();
     for step in demo.iter().flat_map(Replay::steps).take(TILE_STEPS) {
-        game.step(step.input);
+        game.step(step.inputs);
         photographer.observe(&game);
     }
     photographer.shoot(&game, size, 0.0).clone()

@@ -34,6 +34,8 @@ pub enum Event {
     FocusLost,
     /// The gamepad's state changed; `None` when there is no longer one.
     Gamepad(Option<Gamepad>),
+    /// The same for one of several, numbered from 0 in the order in which they were plugged in. A split screen heeds only this.
+    NumberedGamepad(usize, Option<Gamepad>),
     /// A finger or a button of the mouse went down. Places run from 0 at the top left to 1 at the bottom right.
     PointerDown(Pointer, [f32; 2]),
     /// It moved. The mouse may do so with no button down.
@@ -60,6 +62,12 @@ pub enum Command {
     Step,
     /// Start the level again.
     Restart,
+    /// Go five seconds back.
+    Back,
+    /// Keep the game as it stands.
+    Save,
+    /// Go on from there.
+    Load,
     /// Open or close the menu of levels.
     Levels,
     /// Start the built-in level of this number.
@@ -82,6 +90,16 @@ pub enum Command {
     Help,
     /// Leave the game.
     Quit,
+}
+
+impl Command {
+    /// Whether it would hold, wind or replace a game, which others may not share then.
+    pub(crate) fn needs_own_game(self) -> bool {
+        matches!(
+            self,
+            Self::Step | Self::Levels | Self::Level(_) | Self::Back | Self::Save | Self::Load
+        )
+    }
 }
 
 /// Why a window did not open, or stopped working.

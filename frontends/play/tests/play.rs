@@ -39,7 +39,7 @@ fn throttles(recording: &Path) -> Vec<i8> {
     Replay::parse(&bytes)
         .unwrap()
         .steps()
-        .map(|step| step.input.throttle)
+        .map(|step| step.inputs[0].throttle)
         .collect()
 }
 

@@ -166,7 +166,7 @@ impl Camera {
                 (Vec3::Y * shot.slope - ahead * level) * shot.radius,
                 Vec3::ZERO,
             )
-        } else if let Some(player) = moment.game.player_body() {
+        } else if let Some(player) = moment.seat().body() {
             let mut shot = chase(moment, &player, self.shot, ease);
             if self.viewpoint == Viewpoint::Orbit {
                 (shot.heading, shot.slope) = (self.shot.unwrap_or(shot).heading, 0.0);

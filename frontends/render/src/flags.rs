@@ -35,7 +35,7 @@ pub(crate) fn draw<M: Block, B: AsRef<[u8]>>(
         flag(goal.position, GOAL_HEIGHT, GOAL);
     }
     for (index, checkpoint) in game.checkpoints().enumerate() {
-        let colour = if index < game.checkpoints_passed() {
+        let colour = if index < moment.seat().checkpoints_passed() {
             PASSED
         } else {
             AHEAD

@@ -47,6 +47,7 @@ mod deformables;
 mod effects;
 mod fittings;
 mod flags;
+mod ghost;
 mod hud;
 mod ice;
 mod lcd;
@@ -68,6 +69,7 @@ mod view;
 pub use camera::{Camera, Viewpoint};
 pub use colour::Colour;
 pub use effects::Effects;
+pub use ghost::GhostPoses;
 /// The floating-point vectors and matrices of the draw list.
 pub use glam;
 pub use hud::{Bearing, Button, Hud, Rates};

@@ -1,7 +1,7 @@
 //! The instant that a frame shows, which usually lies between two steps.
 
-use truestep::{Body, BodyId, Pose, Real, Vehicle};
-use truestep_game::Game;
+use truestep::{Body, BodyId, Pose, Real};
+use truestep_game::{Game, Seat};
 
 use crate::view::float;
 
@@ -32,6 +32,7 @@ pub struct Moment<'a, M, B> {
     pub(crate) game: &'a Game<M, B>,
     past: &'a [PastPose],
     alpha: Real,
+    seat: usize,
 }
 
 impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
@@ -42,7 +43,18 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
 
     /// The instant `alpha` of the way through the last step, as [`truestep::Clock::alpha`] gives it.
     pub fn between(past: &'a [PastPose], game: &'a Game<M, B>, alpha: Real) -> Self {
-        Self { game, past, alpha }
+        Self {
+            game,
+            past,
+            alpha,
+            seat: 0,
+        }
+    }
+
+    /// As another [seat](Game::seat) than the first sees it: the camera, the HUD and the flags go by that one.
+    #[must_use]
+    pub fn seen_from(self, seat: usize) -> Self {
+        Self { seat, ..self }
     }
 
     /// Where a body is to be drawn.
@@ -74,7 +86,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
         (1.0 - float(self.alpha)) / self.game.rate() as f32
     }
 
-    pub(crate) fn player(&self) -> Option<Vehicle<'a>> {
-        self.game.world().vehicle(self.game.player()?).ok()
+    pub(crate) fn seat(&self) -> Seat<'a, M, B> {
+        self.game.seat(self.seat)
     }
 }

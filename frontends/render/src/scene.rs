@@ -12,8 +12,8 @@ use crate::props::Dressed;
 use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
 use crate::{
-    Effects, PATTERN_PERIOD, Pattern, Setting, Veil, debug, deformables, fittings, flags, ice,
-    structure, vehicle,
+    Effects, GhostPoses, PATTERN_PERIOD, Pattern, Setting, Veil, debug, deformables, fittings,
+    flags, ghost, ice, structure, vehicle,
 };
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
@@ -64,6 +64,7 @@ pub struct Scene<'a, M, B> {
     /// The eye, from a body that stands still.
     anchored_eye: truestep::Vec3,
     effects: Option<&'a Effects>,
+    ghost: Option<GhostPoses<'a>>,
     is_debug: bool,
 }
 
@@ -109,6 +110,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             setting,
             anchored_eye: eye,
             effects: None,
+            ghost: None,
             is_debug: false,
         }
     }
@@ -118,6 +120,15 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
     pub fn with_effects(self, effects: &'a Effects) -> Self {
         Self {
             effects: Some(effects),
+            ..self
+        }
+    }
+
+    /// Adds a translucent copy of the player's vehicle, in other poses.
+    #[must_use]
+    pub fn with_ghost(self, poses: GhostPoses<'a>) -> Self {
+        Self {
+            ghost: Some(poses),
             ..self
         }
     }
@@ -340,6 +351,9 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
         };
         if let Some(effects) = self.effects {
             effects.veils(&self.view, &|born| self.moment.age(born), fogged);
+        }
+        if let Some((poses, real)) = self.ghost.zip(self.moment.seat().vehicle()) {
+            ghost::veils(&real, poses, &self.view, fogged);
         }
         let (game, seconds) = (self.moment.game, self.moment.seconds_into(WEATHER_PERIOD));
         precipitation(

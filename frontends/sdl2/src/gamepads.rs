@@ -1,8 +1,9 @@
-//! Gamepads, which may come and go at any time. The one that was touched last drives.
+//! Gamepads, which may come and go at any time. The one that was touched last drives, unless the screen is split.
 
 use sdl2::GameControllerSubsystem;
 use sdl2::controller::{Axis, Button, GameController};
 use sdl2::event::Event as SdlEvent;
+use truestep_game::MAX_PLAYERS;
 use truestep_play::{Command, Event, Gamepad};
 
 /// An axis must pass half its travel to take over, so that an idle pad's drift cannot.
@@ -44,7 +45,11 @@ impl Gamepads {
             _ => return Vec::new(),
         }
         let state = Event::Gamepad(self.open.first().map(read));
-        [state].into_iter().chain(command).collect()
+        let mut by_age: Vec<_> = self.open.iter().collect();
+        by_age.sort_by_key(|pad| pad.instance_id());
+        let each = (0..MAX_PLAYERS)
+            .map(|number| Event::NumberedGamepad(number, by_age.get(number).copied().map(read)));
+        each.chain([state]).chain(command).collect()
     }
 
     fn plug_in(&mut self, device: u32) {

@@ -16,8 +16,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use truestep_game::Input;
-use truestep_host::{Output, PlayArgs, Session, refuse_overwriting};
-use truestep_play::{DEFAULT_SIZE, Framing};
+use truestep_host::{Output, Session, refuse_overwriting};
+use truestep_play::{DEFAULT_SIZE, Framing, PlayArgs};
 
 use crate::accelerometer::Accelerometer;
 use crate::screen::{Choice, Screen, Showing, cannot_open, start_video};
@@ -27,8 +27,6 @@ use crate::window::SdlWindow;
 #[derive(Parser)]
 #[command(name = "truestep-sdl2", version, group = clap::ArgGroup::new("picture"))]
 struct Arguments {
-    #[command(flatten)]
-    play: PlayArgs,
     /// What draws the picture
     #[arg(long, value_enum, default_value_t)]
     renderer: Choice,
@@ -43,13 +41,15 @@ struct Arguments {
     #[arg(value_parser = PossibleValuesParser::new(["0", "90", "180", "270"]).try_map(|text| text.parse::<u16>()))]
     screen_turn: u16,
     /// Do not play: write a picture, as `truestep run` does, but with this renderer
-    #[arg(long, value_name = "FILE.png", group = "picture")]
+    #[arg(long, value_name = "FILE.png", group = "picture", conflicts_with_all = ["role", "connect", "split"])]
     screenshot: Option<PathBuf>,
     /// The steps before that picture [default: the replay's length, or none]
     #[arg(long, value_name = "N", requires = "picture")]
     steps: Option<u64>,
     #[command(flatten)]
     framing: Framing,
+    #[command(flatten)]
+    play: PlayArgs,
 }
 
 fn main() -> ExitCode {
@@ -63,22 +63,24 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
-    let mut session = Session::open(&arguments.play.level, &arguments.play.options())?;
+    let Some(path) = &arguments.screenshot else {
+        return arguments.play.play(
+            |level, options| Ok(Session::open(level, options)?),
+            |title| Ok(Box::new(open(arguments, title)?)),
+        );
+    };
+    let mut session = Session::open(arguments.play.level(), &arguments.play.options)?;
     for note in session.notes() {
         eprintln!("note: {note}");
     }
-    let played = match &arguments.screenshot {
-        Some(path) => Ok(photograph(arguments, &mut session, path)?),
-        None => truestep_play::run(&mut open(arguments, &session)?, &mut session),
-    };
-    // The drive is worth keeping even if it ended badly.
+    photograph(arguments, &mut session, path)?;
     if let Some(path) = session.finish()? {
         let _ = writeln!(io::stdout(), "recorded {}", path.display());
     }
-    played
+    Ok(())
 }
 
-fn open(arguments: &Arguments, session: &Session) -> Result<SdlWindow, Box<dyn Error>> {
+fn open(arguments: &Arguments, title: &str) -> Result<SdlWindow, Box<dyn Error>> {
     let named = arguments
         .accelerometer
         .as_deref()
@@ -92,13 +94,9 @@ fn open(arguments: &Arguments, session: &Session) -> Result<SdlWindow, Box<dyn E
     } else {
         Showing::Windowed
     };
-    let (sdl, title) = (
-        sdl2::init().map_err(cannot_open)?,
-        truestep_play::title(session.game()),
-    );
     Ok(SdlWindow::open(
-        &sdl,
-        &title,
+        &sdl2::init().map_err(cannot_open)?,
+        title,
         (arguments.renderer, showing),
         tilt,
     )?)
@@ -109,7 +107,7 @@ fn photograph(
     session: &mut Session,
     path: &Path,
 ) -> Result<(), Box<dyn Error>> {
-    let recording = arguments.play.options().record;
+    let recording = &arguments.play.options.record;
     refuse_overwriting(
         &session.files(),
         &[path]
@@ -122,7 +120,7 @@ fn photograph(
     let mut screen = Screen::open(&video, "Truestep", arguments.renderer, Showing::Hidden)?;
     let mut photographer = arguments.framing.photographer(session.game());
     for _ in 0..arguments.steps.or(session.remaining()).unwrap_or(0) {
-        session.step(Input::NONE)?;
+        session.step(&[Input::NONE])?;
         photographer.observe(session.game());
     }
     let size = arguments.framing.size.unwrap_or(DEFAULT_SIZE);

@@ -3,7 +3,7 @@
 /** @import { Exports } from "./engine.js" */
 
 /** By position, and in the order of KEYS in src/lib.rs. */
-const KEYS = "ArrowUp ArrowDown ArrowLeft ArrowRight KeyW KeyA KeyS KeyD Space KeyC KeyH KeyM KeyN KeyP KeyR KeyX Enter Escape KeyE KeyF KeyQ KeyG".split(" ");
+const KEYS = "ArrowUp ArrowDown ArrowLeft ArrowRight KeyW KeyA KeyS KeyD Space KeyC KeyH KeyM KeyN KeyP KeyR KeyX Enter Escape KeyE KeyF KeyQ KeyG KeyK KeyL KeyZ".split(" ");
 const [DOWN, MOVED, UP] = [0, 1, 2];
 const [MOUSE, SECOND_BUTTON] = [-1, -2];
 

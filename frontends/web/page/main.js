@@ -60,7 +60,9 @@ function animate(engine) {
 /** @param {Engine} engine */
 function save(engine) {
   const { level, steps, hash } = engine.status();
-  const href = URL.createObjectURL(new Blob([engine.saveReplay()], { type: "application/octet-stream" }));
+  const replay = engine.saveReplay();
+  if (!replay.length) return say("A replay starts with its level, and this drive went on from a saved game.", true);
+  const href = URL.createObjectURL(new Blob([replay], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: `${level || "drive"}.replay` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   say(`Saved ${steps} steps, with the hash ${hash}.`);

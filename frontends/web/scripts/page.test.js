@@ -62,8 +62,8 @@ test("a tablet drives by pedals and roll, and then by pitch", async (context) =>
   await hold(60, 0);
   await tap([906, 98]);
   await shoot("pause");
-  // The last two of nine entries: the other scheme, and the neutral angle. Then the first.
-  for (const line of [7, 8, 0]) await tap([859, 270 + 52 * (line - 4)]);
+  // The last two of twelve entries: the other scheme, and the neutral angle. Then the first.
+  for (const line of [10, 11, 0]) await tap([859, 270 + 42.3 * (line - 5.5)]);
   await hold(85, -20);
   await until("speed > 4 && steer < -0.1");
   await hold(35, 0);

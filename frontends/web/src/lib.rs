@@ -16,7 +16,7 @@ use truestep_play::{Command, Event, Gamepad, Key, Play, Pointer, Stage, start_bu
 use stage::{PageStage, Result, game_of};
 
 /// By the numbers that `page/input.js` gives them.
-const KEYS: [Key; 22] = [
+const KEYS: [Key; 25] = [
     Key::Up,
     Key::Down,
     Key::Left,
@@ -39,6 +39,9 @@ const KEYS: [Key; 22] = [
     Key::F,
     Key::Q,
     Key::G,
+    Key::K,
+    Key::L,
+    Key::Z,
 ];
 
 /// What the buttons of a standard gamepad do, by their numbers.
@@ -141,14 +144,15 @@ pub extern "C" fn choose_level(index: usize) {
 /// Plays the replay that is in the mailbox. Answers with the reason if it cannot.
 #[unsafe(no_mangle)]
 pub extern "C" fn load_replay() -> usize {
-    let stage = PageStage::watching(MAILBOX.take());
-    answer_error(stage.map(|stage| PLAY.with_borrow_mut(|play| play.replace(stage))))
+    answer_error(
+        PLAY.with_borrow_mut(|play| play.change_stage(|stage| stage.watch(&MAILBOX.take()))),
+    )
 }
 
-/// Answers with a replay of the drive so far.
+/// Answers with a replay of the drive so far, or with nothing if that went on from a saved game.
 #[unsafe(no_mangle)]
 pub extern "C" fn save_replay() -> usize {
-    answer(PLAY.with_borrow(|play| play.stage().recording()))
+    answer(PLAY.with_borrow(|play| play.stage().recording().unwrap_or_default()))
 }
 
 /// Checks a golden replay or, past the last of those, the replay in the mailbox, for up to so many steps. Answers with an

@@ -1,34 +1,25 @@
 //! A game in a browser. It is always recorded, so that any drive can be saved.
 
-use std::borrow::Cow;
 use std::error::Error;
 
-use truestep_game::{
-    CheckError, Game, Input, Level, PosePlayer, Recorder, Replay, ReplayLevel, SIMULATION_REVISION,
-    Step,
-};
+use truestep_game::{FileKind, Input, Replay, ReplayLevel};
+use truestep_history::{History, start};
 use truestep_levels::BuiltIn;
 use truestep_play::{OwnedGame, Stage, start_built_in};
+use truestep_render::Effects;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 pub struct PageStage {
-    game: OwnedGame,
-    recorder: Recorder<Vec<u8>>,
-    replay: Option<Playback>,
-}
-
-struct Playback {
-    bytes: Vec<u8>,
-    steps: Vec<Step>,
-    /// Stands in for the simulation when another revision made the replay.
-    poses: Option<PosePlayer<Vec<u8>>>,
+    history: History,
+    /// Best runs and saved games, by their kind and their level's id. They last as long as the page.
+    shelf: Vec<((FileKind, u64), Vec<u8>)>,
 }
 
 /// A game at the start of a replay's level.
 pub fn game_of(replay: &Replay<'_>) -> Result<OwnedGame> {
     match replay.level() {
-        ReplayLevel::Embedded(level) => start(&level),
+        ReplayLevel::Embedded(level) => Ok(start(level.bytes().to_vec().into())?),
         ReplayLevel::BuiltIn(name) => {
             let level = truestep_levels::find(name)
                 .ok_or(format!("its level, {name:?}, is not built in"))?;
@@ -37,87 +28,80 @@ pub fn game_of(replay: &Replay<'_>) -> Result<OwnedGame> {
     }
 }
 
-fn start(level: &Level<'_>) -> Result<OwnedGame> {
-    let (capacity, mut memory) = (level.host_capacity(), Vec::new());
-    memory
-        .try_reserve_exact(capacity.words())
-        .map_err(|_| "its level needs more memory than this page can have")?;
-    memory.resize(capacity.words(), 0);
-    Ok(Game::new(
-        Cow::Owned(level.bytes().to_vec()),
-        capacity,
-        memory,
-    )?)
+fn watching(bytes: &[u8]) -> Result<History> {
+    let replay = Replay::parse(bytes)?;
+    Ok(History::following(game_of(&replay)?, &replay, true)?)
 }
 
 impl PageStage {
     pub fn new(game: OwnedGame) -> Self {
+        let mut history = History::new(game);
+        history.record();
         Self {
-            recorder: Recorder::new(&game, Vec::new()),
-            game,
-            replay: None,
+            history,
+            shelf: Vec::new(),
         }
     }
 
-    pub fn watching(bytes: Vec<u8>) -> Result<Self> {
-        let replay = Replay::parse(&bytes)?;
-        let game = game_of(&replay)?;
-        let poses = match replay.revision() {
-            SIMULATION_REVISION => replay.check_start(&game).map(|()| None)?,
-            _ => Some(PosePlayer::new(bytes.clone())?),
-        };
-        let steps = replay.steps().collect();
-        Ok(Self {
-            replay: Some(Playback {
-                bytes,
-                steps,
-                poses,
-            }),
-            ..Self::new(game)
-        })
+    fn replace(&mut self, history: History) {
+        self.history = history;
+        self.history.record();
     }
 
-    /// The drive so far, as a file. A pose track is not simulated, so that gives its own file again.
-    pub fn recording(&self) -> Vec<u8> {
-        match &self.replay {
-            Some(replay) if replay.poses.is_some() => replay.bytes.clone(),
-            _ => self.recorder.clone().finish(&self.game),
-        }
+    pub fn watch(&mut self, replay: &[u8]) -> Result<()> {
+        watching(replay).map(|history| self.replace(history))
+    }
+
+    /// The drive so far, as a file. A pose track is not simulated, so that gives its own file again. There is none
+    /// after a saved game is loaded.
+    pub fn recording(&self) -> Option<Vec<u8>> {
+        (self.history.recording()).or_else(|| Some(self.history.replay()?.to_vec()))
+    }
+
+    fn key(&self, kind: FileKind) -> (FileKind, u64) {
+        (kind, self.game().level().simulation_id())
     }
 }
 
 impl Stage for PageStage {
     fn game(&self) -> &OwnedGame {
-        &self.game
+        self.history.game()
     }
 
-    fn step(&mut self, input: Input) -> Result<()> {
-        if let Some(poses) = self
-            .replay
-            .as_mut()
-            .and_then(|replay| replay.poses.as_mut())
-        {
-            poses.step(&mut self.game);
-            return Ok(());
-        }
-        let recorded = (self.replay.as_ref())
-            .and_then(|replay| replay.steps.get(self.game.steps() as usize).copied());
-        let input = recorded.map_or(input, |step| step.input);
-        self.game.step(input);
-        self.recorder.record(input, &self.game);
-        Ok(recorded.map_or(Ok(()), |step| CheckError::compare(&self.game, step.hash))?)
+    fn step(&mut self, inputs: &[Input], effects: &mut Effects) -> Result<()> {
+        let stepped = self.history.step(inputs);
+        effects.observe(self.game());
+        Ok(stepped.map(drop)?)
     }
 
-    fn remaining(&self) -> Option<u64> {
-        Some((self.replay.as_ref()?.steps.len() as u64).saturating_sub(self.game.steps()))
+    fn history(&self) -> Option<&History> {
+        Some(&self.history)
+    }
+
+    fn history_mut(&mut self) -> Option<&mut History> {
+        Some(&mut self.history)
     }
 
     fn start(&mut self, level: Option<&'static BuiltIn>) -> bool {
-        let next = match (level, &self.replay) {
-            (Some(level), _) => Ok(Self::new(start_built_in(level))),
-            (None, Some(replay)) => Self::watching(replay.bytes.clone()),
-            (None, None) => start(&self.game.level()).map(Self::new),
+        let next = match (level, self.history.replay()) {
+            (Some(level), _) => Some(History::new(start_built_in(level))),
+            (None, Some(replay)) => watching(replay).ok(),
+            (None, None) => start(self.game().world().geometry().clone())
+                .ok()
+                .map(History::new),
         };
-        next.map(|next| *self = next).is_ok()
+        next.map(|next| self.replace(next)).is_some()
+    }
+
+    fn keep(&mut self, kind: FileKind, bytes: Vec<u8>) -> bool {
+        let key = self.key(kind);
+        self.shelf.retain(|(own, _)| *own != key);
+        self.shelf.push((key, bytes));
+        true
+    }
+
+    fn recall(&self, kind: FileKind) -> Option<Vec<u8>> {
+        let kept = self.shelf.iter().find(|(own, _)| *own == self.key(kind));
+        kept.map(|(_, bytes)| bytes.clone())
     }
 }

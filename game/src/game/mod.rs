@@ -1,7 +1,9 @@
 //! A level being played.
 
 mod error;
+mod mirror;
 mod observe;
+mod seat;
 mod site;
 mod snapshot;
 mod spawn;
@@ -10,9 +12,10 @@ use truestep::{Body, BodyId, Capacity, Controls, Lanes, Real, StepReport, Vec3, 
 use xxhash_rust::xxh64::Xxh64;
 
 pub use error::{GameError, Item, Refusal};
+pub use seat::Seat;
 
 use crate::contact_rules::Referee;
-use crate::input::Input;
+use crate::input::{Input, Inputs};
 use crate::level::{Layout, Level};
 use crate::rules::{Goal, Outcome, Progress, Rules};
 use crate::wire::Wire;
@@ -79,13 +82,19 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// Advances the game by one step.
     ///
-    /// `input` drives the first vehicle, or if there is none the first character. While it is
-    /// [`Input::NONE`], the level's script does. The level's triggers are tried last.
-    pub fn step(&mut self, input: Input) -> StepReport {
+    /// It takes one [`Input`], or [`Inputs`] for each of the level's [drivers](Level::drivers). The first drives the
+    /// first vehicle, or if there is none the first character. While it is [`Input::NONE`], the level's script does.
+    /// The level's triggers are tried last, and hear the first alone.
+    pub fn step(&mut self, inputs: impl Into<Inputs>) -> StepReport {
         // No stage is inlined, so that none of their frames lies on the stack under the world's step.
+        let inputs = inputs.into();
+        let input = inputs[0];
         self.refusal = None;
         self.follow_timeline();
         self.drive(input);
+        if self.is_race() {
+            self.drive_rivals(&inputs);
+        }
         let report = match self.level().contact_rules().len() {
             0 => self.world.step(),
             _ => self.world.step_with(&mut Referee(&self.layout, &self.site)),
@@ -96,12 +105,15 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let input = script.flatten().map_or(input, |own| {
             Input::from_controls(own).with_buttons(input.buttons)
         });
-        let goal_counts = !has_logic || self.follow_checkpoints();
-        let player = self.player_body().map(|body| body.position());
-        self.conclude_step(
+        let verdict = if self.is_race() {
+            self.judge_race()
+        } else {
+            let goal_counts = !has_logic || self.follow_checkpoints(0);
+            let player = self.player_body().map(|body| body.position());
             self.rules
-                .judge(self.progress.steps + 1, player, goal_counts),
-        );
+                .judge(self.progress.steps + 1, player, goal_counts)
+        };
+        self.conclude_step(verdict);
         if has_logic {
             let verdict = self.run_triggers(input);
             self.progress.decide(verdict);
@@ -116,25 +128,29 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             Input::NONE => self.level().scripted_controls(self.progress.steps),
             _ => Some(input.controls()),
         };
-        let Some(player) = self.player else {
+        if self.player.is_none() {
             return self.walk_characters(controls);
-        };
-        let controls = controls.unwrap_or_else(|| input.controls());
-        let accepted = self.world.set_controls(player, controls);
+        }
+        self.drive_vehicle(0, controls.unwrap_or_else(|| input.controls()));
+        self.walk_characters(None);
+    }
+
+    pub(crate) fn drive_vehicle(&mut self, seat: usize, controls: Controls) -> Option<()> {
+        let vehicle = self.seat(seat).vehicle_id()?;
+        let accepted = self.world.set_controls(vehicle, controls);
         debug_assert!(
             matches!(accepted, Ok(()) | Err(truestep::Error::StaleHandle)),
             "parsing checks the script's ranges"
         );
-        self.recover(player, controls.throttle != 0 && self.is_stranded());
-        self.walk_characters(None);
-    }
-
-    fn recover(&mut self, player: VehicleId, is_trying: bool) -> Option<()> {
-        let stranded = &mut self.progress.stranded_steps;
+        let is_trying = controls.throttle != 0 && self.seat(seat).is_stranded();
+        let stranded = match seat {
+            0 => &mut self.progress.stranded_steps,
+            _ => &mut self.logic.standings.get_mut(seat)?.stranded_steps,
+        };
         *stranded = if is_trying { *stranded + 1 } else { 0 };
         if *stranded >= recovery::SECONDS_TO_RECOVER * self.world.rate() {
             *stranded = 0;
-            let chassis = self.world.vehicle(player).ok()?.chassis();
+            let chassis = self.world.vehicle(vehicle).ok()?.chassis();
             let (id, pose) = (chassis.id(), recovery::righted(&chassis));
             self.world.set_pose(id, pose).ok()?;
             self.world.set_velocity(id, Vec3::ZERO).ok()?;
@@ -203,14 +219,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// The body that inputs move: the first vehicle's chassis, or else the first character.
     pub fn player_body(&self) -> Option<Body<'_>> {
-        match self.player {
-            Some(id) => (self.world.vehicle(id).ok())
-                .map_or_else(|| self.wreck(), |vehicle| Some(vehicle.chassis())),
-            None => {
-                let character = self.level().characters().iter().next()?;
-                self.world.body(self.site.body(character.slot)).ok()
-            }
-        }
+        self.seat(0).body()
     }
 
     /// Steps a second.
@@ -223,14 +232,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         self.rules.goal
     }
 
-    /// Whether the player lies turned over. Holding the throttle for a second then rights it. Only a
-    /// level with a goal or with triggers does that.
+    /// Whether the player [lies turned over](Seat::is_stranded).
     pub fn is_stranded(&self) -> bool {
-        let vehicle = self
-            .player
-            .and_then(|player| self.world.vehicle(player).ok());
-        (self.rules.goal.is_some() || self.level().logic().trigger_count() > 0)
-            && vehicle.is_some_and(|vehicle| recovery::is_stranded(&vehicle.chassis()))
+        self.seat(0).is_stranded()
     }
 
     /// Whether the game has been won or lost.

@@ -40,6 +40,10 @@ impl Level<'_> {
         require(Part::Expiries, self.expiries_are_sound())?;
         if logic::IS_BUILT {
             require(Part::Logic, self.logic().is_sound())?;
+            require(
+                Part::Vehicles,
+                self.drivers() <= self.vehicles().len().max(1),
+            )?;
         } else if !self.payload(Part::Logic).is_empty() {
             return Err(FormatError::LeftOut(Part::Logic.tag()));
         }

@@ -27,6 +27,8 @@ pub struct LogicDef<'a> {
     pub goal_condition: &'a [Op],
     /// They are tried in this order.
     pub triggers: &'a [TriggerDef<'a>],
+    /// How many play, and whether by turns.
+    pub players: super::Players,
     /// What the player is told. It does not affect the simulation.
     pub show: ShowDef<'a>,
 }
@@ -167,10 +169,11 @@ impl LogicDef<'_> {
             self.goal_condition.len(),
             self.triggers.len(),
         ];
-        if lengths == [0; 5] {
+        let has_players = self.players != super::Players::default();
+        if lengths == [0; 5] && !has_players {
             return;
         }
-        let parts: [&dyn Fn(&mut Sink); 8] = [
+        let parts: [&dyn Fn(&mut Sink); 9] = [
             &|sink| self.seed.write(sink),
             &|sink| write_all(self.variables, sink),
             &|sink| write_blobs(self.groups, |bits, sink| sink(bits), sink),
@@ -179,7 +182,8 @@ impl LogicDef<'_> {
             &|sink| write_all(self.checkpoints, sink),
             &|sink| write_all(self.goal_condition, sink),
             &|sink| write_blobs(self.triggers, TriggerDef::write, sink),
+            &|sink| self.players.write(sink),
         ];
-        write_parts(&parts, sink);
+        write_parts(&parts[..parts.len() - usize::from(!has_players)], sink);
     }
 }

@@ -151,7 +151,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 Real::saturating_from_num(steps / rate).saturating_add(part)
             }
             Sense::Player => value_of(self.player_body()?.id()),
-            Sense::Checkpoints => Real::saturating_from_num(self.logic.checkpoints),
+            Sense::Checkpoints => Real::saturating_from_num(self.checkpoints_passed()),
             Sense::Playing => {
                 (self.outcome() == Outcome::Playing && occasion.verdict == Outcome::Playing).into()
             }

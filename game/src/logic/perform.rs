@@ -77,7 +77,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             Deed::Win | Deed::Lose if occasion.verdict != Outcome::Playing => {}
             Deed::Win => occasion.verdict = Outcome::Won,
             Deed::Lose => occasion.verdict = Outcome::Lost,
-            Deed::Return => self.return_player()?,
+            Deed::Return => self.return_player(0)?,
             Deed::Wreck => self.wreck_player()?,
         }
         Ok(())

@@ -2,7 +2,8 @@
 
 use truestep::{Blast, Real, Rng};
 
-use super::{IS_BUILT, Logic, MAX_TRIGGERS, MAX_VARIABLES};
+use super::{IS_BUILT, Logic, MAX_TRIGGERS, MAX_VARIABLES, Standing};
+use crate::MAX_PLAYERS;
 use crate::wire::{Sink, Wire, read, write_all};
 
 /// The most blasts of one step that are drawn.
@@ -41,7 +42,8 @@ pub(crate) struct State {
     /// How many bodies have been spawned.
     pub(super) births: u64,
     pub(super) rng: Rng,
-    pub(super) checkpoints: u32,
+    /// One for each driver. Of a single one, only the checkpoints are stored.
+    pub standings: heapless::Vec<Standing, { room(MAX_PLAYERS) }>,
     pub(super) message: u16,
     /// The steps that will have run when the message is taken down.
     pub(super) message_until: u64,
@@ -60,7 +62,8 @@ impl State {
             spent: Marks([0; _]),
             births: 0,
             rng: Rng::new(logic.seed()),
-            checkpoints: 0,
+            standings: core::iter::repeat_n(Standing::default(), room(logic.players().drivers()))
+                .collect(),
             message: 0,
             message_until: 0,
             wreck: 0,
@@ -79,7 +82,10 @@ impl State {
                 self.births,
             ]
             .write(sink);
-            self.checkpoints.write(sink);
+            match &self.standings[..] {
+                [alone] => alone.checkpoints.write(sink),
+                several => write_all(several, sink),
+            }
             self.message.write(sink);
         }
     }
@@ -94,7 +100,15 @@ impl State {
             [state.held.0, state.spent.0] = read(bytes)?;
             state.rng = Rng::new(read(bytes)?);
             [state.message_until, state.wreck, state.births] = read(bytes)?;
-            (state.checkpoints, state.message) = (read(bytes)?, read(bytes)?);
+            match &mut state.standings[..] {
+                [alone] => alone.checkpoints = read(bytes)?,
+                several => {
+                    for standing in several {
+                        *standing = read(bytes)?;
+                    }
+                }
+            }
+            state.message = read(bytes)?;
             state.blasts.clear();
         }
         Some(state)

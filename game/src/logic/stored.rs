@@ -2,7 +2,7 @@
 
 use truestep::{Pose, Real};
 
-use super::{Cause, Checkpoint, Deed, IS_BUILT, MAX_TRIGGERS, MAX_VARIABLES, Op, Spawner};
+use super::{Cause, Checkpoint, Deed, IS_BUILT, MAX_TRIGGERS, MAX_VARIABLES, Op, Players, Spawner};
 use crate::level::{Level, Part};
 use crate::wire::{List, Table, blob, blob_count, read, read_bytes, read_whole};
 
@@ -17,6 +17,7 @@ pub(super) enum Field {
     Checkpoints,
     GoalCondition,
     Triggers,
+    Players,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +65,7 @@ impl<'a> Logic<'a> {
             Field::Checkpoints,
             Field::GoalCondition,
             Field::Triggers,
+            Field::Players,
         ];
         !self.0.is_empty()
             && fields
@@ -91,6 +93,10 @@ impl<'a> Logic<'a> {
 
     pub(crate) fn spawners(self) -> List<'a, Spawner> {
         List::new(self.field(Field::Spawners))
+    }
+
+    pub(super) fn players(self) -> Players {
+        read_whole(self.field(Field::Players)).unwrap_or_default()
     }
 
     pub(super) fn start(self) -> Pose {
@@ -134,6 +140,8 @@ impl<'a> Logic<'a> {
             || blob(self.0, Field::Triggers as u32).is_some()
                 && self.variables().is_valid()
                 && self.variables().len() <= MAX_VARIABLES
+                && (self.field(Field::Players).is_empty() || self.players() != Players::default())
+                && self.players().is_sound(self.variables().len())
                 && self.spawners().all(|spawner| spawner.is_sound())
                 && truestep::limits::POSITION.contains(&reach(self.start()))
                 && self.checkpoints().is_valid()

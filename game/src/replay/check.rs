@@ -134,7 +134,7 @@ impl Replay<'_> {
         self.steps().try_for_each(|step| {
             // A rollback that fails leaves the game a step ahead, which the next hash shows.
             _ = stray_and_return(game, buffer);
-            game.step(step.input);
+            game.step(step.inputs);
             CheckError::compare(game, step.hash)
         })
     }

@@ -5,46 +5,90 @@ mod poses;
 mod recorder;
 
 pub use check::CheckError;
+pub(crate) use poses::PackedPose;
 pub use poses::{PoseKey, PosePlayer};
 pub use recorder::Recorder;
 
 use crate::container::{self, FileKind, FormatError, Section, Tag};
-use crate::input::Input;
+use crate::input::{Input, Inputs, MAX_PLAYERS};
 use crate::level::Level;
-use crate::wire::{Table, read_whole, wire_struct};
+use crate::wire::{Fixed, Sink, Wire, read, read_whole, write_all};
 
 const HEAD: Tag = Tag(*b"HEAD");
 const LEVEL: Tag = Tag(*b"LEVL");
 const BUILT_IN: Tag = Tag(*b"NAME");
 const STEPS: Tag = Tag(*b"STEP");
 const POSES: Tag = Tag(*b"POSE");
+const STATE: Tag = Tag(*b"stat");
 
 #[derive(Clone, Copy, Debug)]
 struct Head {
     revision: u32,
     simulation_id: u64,
     start_hash: u64,
+    /// The inputs in a step. One is not written.
+    drivers: u8,
 }
 
-wire_struct!(Head {
-    revision: u32,
-    simulation_id: u64,
-    start_hash: u64
-});
+impl Wire for Head {
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let head = Self {
+            revision: read(bytes)?,
+            simulation_id: read(bytes)?,
+            start_hash: read(bytes)?,
+            drivers: read(bytes).unwrap_or(1),
+        };
+        (1..=MAX_PLAYERS)
+            .contains(&usize::from(head.drivers))
+            .then_some(head)
+    }
+
+    fn write(&self, sink: &mut Sink) {
+        self.revision.write(sink);
+        [self.simulation_id, self.start_hash].write(sink);
+        if self.drivers > 1 {
+            self.drivers.write(sink);
+        }
+    }
+}
 
 /// One recorded step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// What the player did.
-    pub input: Input,
+    /// What the players did.
+    pub inputs: Inputs,
     /// The game's hash afterwards.
     pub hash: u64,
 }
 
-wire_struct!(Step {
-    input: Input,
-    hash: u64
-});
+impl Step {
+    fn size(drivers: u8) -> usize {
+        usize::from(drivers) * Input::SIZE + u64::SIZE
+    }
+
+    fn all_in(payload: &[u8], drivers: u8) -> impl Iterator<Item = Self> {
+        payload
+            .chunks_exact(Self::size(drivers))
+            .filter_map(|record| {
+                let (inputs, &hash) = record.split_last_chunk()?;
+                Some(Self {
+                    inputs: inputs
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .copied()
+                        .map(Input::from_bytes)
+                        .collect(),
+                    hash: u64::from_le_bytes(hash),
+                })
+            })
+    }
+
+    fn write(&self, drivers: u8, sink: &mut Sink) {
+        write_all(&self.inputs[..drivers.into()], sink);
+        self.hash.write(sink);
+    }
+}
 
 /// The level on which a replay was recorded.
 #[derive(Clone, Copy, Debug)]
@@ -94,13 +138,13 @@ impl<'a> Replay<'a> {
     fn scan(&mut self, section: &Section<'_>) -> Result<(), FormatError> {
         let sound = match section.tag {
             STEPS => {
-                let steps = Table::<Step>::new(section.payload);
-                self.length += steps.len() as u64;
-                self.final_hash = steps
-                    .iter()
-                    .last()
-                    .map_or(self.final_hash, |step| step.hash);
-                steps.is_valid()
+                for step in Step::all_in(section.payload, self.head.drivers) {
+                    (self.length, self.final_hash) = (self.length + 1, step.hash);
+                }
+                section
+                    .payload
+                    .len()
+                    .is_multiple_of(Step::size(self.head.drivers))
             }
             POSES => PoseKey::read(section.payload).is_some_and(|key| key.is_sound_at(self.length)),
             HEAD | LEVEL | BUILT_IN => false,
@@ -110,6 +154,11 @@ impl<'a> Replay<'a> {
         sound
             .then_some(())
             .ok_or(FormatError::Malformed(section.tag))
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
     }
 
     /// The level on which it was recorded.
@@ -149,9 +198,10 @@ impl<'a> Replay<'a> {
 
     /// The steps, in order.
     pub fn steps(&self) -> impl Iterator<Item = Step> + use<'a> {
+        let drivers = self.head.drivers;
         container::sections(self.bytes)
             .filter(|section| section.tag == STEPS)
-            .flat_map(|section| Table::new(section.payload).iter())
+            .flat_map(move |section| Step::all_in(section.payload, drivers))
             .take(self.length.try_into().unwrap_or(usize::MAX))
     }
 
@@ -166,6 +216,12 @@ impl<'a> Replay<'a> {
                 .map_or(self.start_hash(), |step| step.hash);
         }
         self
+    }
+
+    /// The [save](crate::Game::save) of the game after so many steps, if it was [kept](Recorder::keep_state).
+    pub fn state_at(&self, steps: u64) -> Option<&'a [u8]> {
+        let mut states = container::sections(self.bytes).filter(|section| section.tag == STATE);
+        states.find_map(|section| section.payload.strip_prefix(&steps.to_le_bytes()))
     }
 
     /// The keys of the pose track, in order.

@@ -14,8 +14,9 @@ const POSITION_SCALE: i64 = 1024;
 const ROTATION_SCALE: i64 = i16::MAX as i64;
 
 /// One body's pose in a key.
-struct PackedPose {
-    slot: u32,
+#[derive(PartialEq)]
+pub(crate) struct PackedPose {
+    pub slot: u32,
     position: [i32; 3],
     rotation: [i16; 4],
 }
@@ -27,7 +28,7 @@ wire_struct!(PackedPose {
 });
 
 impl PackedPose {
-    fn pack(slot: u32, Pose { position, rotation }: Pose) -> Self {
+    pub fn pack(slot: u32, Pose { position, rotation }: Pose) -> Self {
         let scaled = |value: Real, scale| value.saturating_mul_int(scale).saturating_round();
         Self {
             slot,
@@ -38,7 +39,7 @@ impl PackedPose {
         }
     }
 
-    fn unpack(&self) -> Pose {
+    pub fn unpack(&self) -> Pose {
         let [x, y, z] = self
             .position
             .map(|value| Real::from(value) / POSITION_SCALE);
@@ -97,7 +98,8 @@ impl<'a> PoseKey<'a> {
             && self.poses.iter().is_sorted_by_key(|pose| pose.slot)
     }
 
-    fn pose_of(&self, slot: u32) -> Option<Pose> {
+    /// That of the body in one slot.
+    pub fn pose_of(&self, slot: u32) -> Option<Pose> {
         let index = self.poses.partition_point(|pose| pose.slot < slot);
         let pose = self.poses.get(index).filter(|pose| pose.slot == slot)?;
         Some(pose.unpack())

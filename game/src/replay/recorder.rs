@@ -1,12 +1,12 @@
 //! Writing a replay as a game is played.
 
 use super::poses::PoseKey;
-use super::{BUILT_IN, HEAD, Head, LEVEL, POSES, STEPS, Step};
+use super::{BUILT_IN, HEAD, Head, LEVEL, POSES, STATE, STEPS, Step};
 use crate::SIMULATION_REVISION;
 use crate::container::{FileKind, Tag, Writer, append_to};
 use crate::game::Game;
-use crate::input::Input;
-use crate::wire::{Sink, Wire, write_all};
+use crate::input::Inputs;
+use crate::wire::{Sink, Wire};
 
 /// Steps between keys of the pose track. A straight line between two keys strays from a falling
 /// body's parabola by at most g t² / 8, which is 3.4 cm.
@@ -23,6 +23,31 @@ pub struct Recorder<W> {
     pending: heapless::Vec<Step, KEY_INTERVAL>,
     /// Whether there are keys between the first and the last.
     has_track: bool,
+    drivers: u8,
+}
+
+impl<W> Recorder<W> {
+    /// What has been written so far.
+    pub fn output(&self) -> &W {
+        &self.output
+    }
+
+    /// The same, which the caller may drain.
+    pub fn output_mut(&mut self) -> &mut W {
+        &mut self.output
+    }
+
+    /// A copy that goes on in another output. To roll a recording back, keep such a copy and the output's length, and
+    /// later give it the output, cut to that length.
+    pub fn with_output<V>(&self, output: V) -> Recorder<V> {
+        Recorder {
+            output,
+            writer: self.writer.clone(),
+            pending: self.pending.clone(),
+            has_track: self.has_track,
+            drivers: self.drivers,
+        }
+    }
 }
 
 impl<W: Extend<u8>> Recorder<W> {
@@ -56,6 +81,7 @@ impl<W: Extend<u8>> Recorder<W> {
             revision: SIMULATION_REVISION,
             simulation_id: game.level().simulation_id(),
             start_hash: game.hash(),
+            drivers: game.level().drivers() as u8,
         };
         let writer = {
             let sink = &mut append_to(&mut output);
@@ -70,25 +96,30 @@ impl<W: Extend<u8>> Recorder<W> {
             writer,
             pending: heapless::Vec::new(),
             has_track: tag == LEVEL,
+            drivers: head.drivers,
         }
     }
 
-    /// Records the step that `game` has just taken with `input`. Call it after every step.
-    pub fn record<M, B>(&mut self, input: Input, game: &Game<M, B>)
+    /// Records the step that `game` has just taken with `inputs`. Call it after every step.
+    pub fn record<M, B>(&mut self, inputs: impl Into<Inputs>, game: &Game<M, B>)
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
-        let hash = game.hash();
-        self.pending.extend([Step { input, hash }]);
+        let (inputs, hash) = (inputs.into(), game.hash());
+        self.pending.extend([Step { inputs, hash }]);
         if self.pending.is_full() {
             self.flush(game, self.has_track);
         }
     }
 
-    /// What has been written so far. The caller may drain it.
-    pub fn output_mut(&mut self) -> &mut W {
-        &mut self.output
+    /// Adds the [save](Game::save) of the game after so many steps. It shows what a fault did, which no inputs repeat.
+    pub fn keep_state(&mut self, steps: u64, save: &[u8]) {
+        self.writer
+            .section(STATE, &mut append_to(&mut self.output), &|sink| {
+                steps.write(sink);
+                sink(save);
+            });
     }
 
     /// Closes the replay and hands back the output. Without this it reads as truncated.
@@ -110,8 +141,11 @@ impl<W: Extend<u8>> Recorder<W> {
         B: AsRef<[u8]>,
     {
         let sink = &mut append_to(&mut self.output);
-        self.writer
-            .section(STEPS, sink, &|sink| write_all(&self.pending, sink));
+        self.writer.section(STEPS, sink, &|sink| {
+            self.pending
+                .iter()
+                .for_each(|step| step.write(self.drivers, sink))
+        });
         if with_key {
             self.writer
                 .section(POSES, sink, &|sink| PoseKey::write(game, sink));

@@ -7,6 +7,7 @@ mod determinism;
 mod events;
 mod filters;
 mod impacts;
+mod interop;
 mod motion;
 mod resting;
 mod restraints;

@@ -14,7 +14,7 @@ use crate::shell::Run;
 use crate::table::{markdown, thousands};
 use crate::target::CORTEX_M4;
 
-const LEVELS: [&str; 12] = [
+const LEVELS: [&str; 13] = [
     "minnesota",
     "dunes",
     "funnel",
@@ -27,6 +27,7 @@ const LEVELS: [&str; 12] = [
     "pool",
     "balance",
     "playground",
+    "race",
 ];
 
 /// Milliseconds: a quarter of a frame.

@@ -10,6 +10,7 @@ mod import;
 mod levels;
 mod neon;
 mod profile;
+mod rollback;
 mod scale;
 
 use std::path::PathBuf;
@@ -25,7 +26,7 @@ const SHORT_STEPS: u32 = 3;
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Options {
-    /// Only show that the timed parts start: a few unoptimized steps of `desktop` and `scale`, and the small files
+    /// Only show that the timed parts start: a few unoptimized steps of `desktop`, `scale` and `rollback`, and the small files
     /// of `import`
     #[arg(long)]
     short: bool,
@@ -53,6 +54,8 @@ enum Part {
         #[arg(value_parser = clap::value_parser!(u32).range(1..))]
         rounds: u32,
     },
+    /// Time snapshots and rollbacks
+    Rollback,
     /// Time the importer and the baker
     Import,
     /// Time the software rasterizer, and count its instructions with Valgrind
@@ -103,6 +106,7 @@ pub fn run(options: &Options) -> Result<()> {
     match options.part {
         Some(Part::Desktop { rounds }) => desktop::run(rounds, false),
         Some(Part::Scale { steps, rounds }) => scale::run(steps, rounds, false),
+        Some(Part::Rollback) => rollback::run(false),
         Some(Part::Import) => import::run(false),
         Some(Part::Draw) => drawing::run(),
         Some(Part::Levels) => levels::run(),
@@ -114,12 +118,14 @@ pub fn run(options: &Options) -> Result<()> {
         None if options.short => {
             eprintln!("A short run is not built as users get it, so none of its times counts.");
             desktop::run(1, true)?;
+            rollback::run(true)?;
             import::run(true)?;
             scale::run(SHORT_STEPS, 1, true)
         }
         None => {
             desktop::run(desktop::ROUNDS, false)?;
             scale::run(scale::STEPS, scale::ROUNDS, false)?;
+            rollback::run(false)?;
             import::run(false)?;
             drawing::run()?;
             levels::run()?;

@@ -5,6 +5,7 @@
 
 mod baking;
 pub mod fitting;
+mod meeting;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -69,6 +70,14 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
         None => all_of([
             lane_tests_on_neon(is_short),
             same_baking(&program, is_short),
+            emulated(&AARCH64, is_short).and_then(|other| {
+                meeting::race(
+                    &program,
+                    other(),
+                    AARCH64.triple,
+                    steps.map(|steps| 2 * steps),
+                )
+            }),
             // The Cortex-M0's code is the largest.
             if is_short {
                 Ok(())
@@ -197,6 +206,9 @@ fn play_goldens(chip: &Chip, steps: Option<u32>, hosts_program: &Path) -> Result
     let log = firmware::run(chip, &image)?;
     if log.failure.is_none() && chip.triple.starts_with("thumb") {
         fitting::check(hosts_program, firmware::flash_bytes(&image)?, &log)?;
+    }
+    if log.failure.is_none() {
+        meeting::go_on_from_save(hosts_program, chip.name, &log)?;
     }
     Ok(log)
 }

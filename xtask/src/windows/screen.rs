@@ -110,11 +110,12 @@ impl Screen {
         })
     }
 
-    /// Points a command at this screen, and away from the user's own.
+    /// Points a command at this screen, and away from the user's own and their saved games.
     pub fn attach<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command
             .env("DISPLAY", &self.display)
             .env("SDL_VIDEODRIVER", "x11")
+            .env("TRUESTEP_HOME", self.frame_buffer.with_file_name("home"))
             .env_remove("WAYLAND_DISPLAY")
     }
 

@@ -3,6 +3,7 @@
 mod computed;
 mod deeds;
 mod places;
+mod players;
 mod settling;
 mod show;
 mod trigger;
@@ -10,7 +11,8 @@ mod words;
 
 use truestep::{Pose, Real};
 use truestep_game::logic::{
-    self as baked, Cause, Checkpoint, Deed, LogicDef, MAX_VARIABLES, Op, Spawner, TriggerDef,
+    self as baked, Cause, Checkpoint, Deed, LogicDef, MAX_VARIABLES, Op, Players, Spawner,
+    TriggerDef,
 };
 use truestep_game::{Action, Schedule};
 
@@ -23,6 +25,7 @@ use show::Show;
 #[derive(Default)]
 pub(super) struct Logic<'a> {
     seed: u64,
+    players: Players,
     /// Those with names come first.
     variables: Vec<Real>,
     variable_names: Vec<&'a str>,
@@ -82,6 +85,7 @@ impl<'a> Logic<'a> {
             table.set("seed", &mut reader.logic.seed)?;
         }
         reader.read_variables(root)?;
+        reader.read_players(root)?;
         reader.read_spawners(root)?;
         reader.read_checkpoints(root)?;
         reader.read_show(root)?;
@@ -125,7 +129,7 @@ impl<'a> Logic<'a> {
 
         let mut def = LogicDef::default();
         (def.seed, def.variables, def.groups) = (self.seed, &self.variables, &groups);
-        (def.spawners, def.triggers) = (&self.spawners, &triggers);
+        (def.spawners, def.triggers, def.players) = (&self.spawners, &triggers, self.players);
         (def.start, def.checkpoints, def.goal_condition) =
             (self.start, &self.checkpoints, &self.goal_condition);
         (def.show.messages, def.show.variable_names) = (&self.show.messages, &self.variable_names);

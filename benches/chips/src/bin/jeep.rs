@@ -12,7 +12,7 @@ fn main() -> ! {
     // Only the inputs are used, so that the scene outlives a change of rounding.
     let mut meter = Meter::start();
     for step in replay.steps() {
-        meter.step(|| game.step(step.input));
+        meter.step(|| game.step(step.inputs));
         meter.hash(|| game.hash());
     }
     if game.outcome() != Outcome::Won {

@@ -66,7 +66,7 @@ fn main() -> ! {
     let mut rasterizer = LcdRasterizer::new(triangles, rows);
     let (mut meter, mut camera, mut most) = (Meter::start(), Camera::new(), 0);
     for step in replay.steps() {
-        game.step(step.input);
+        game.step(step.inputs);
         let mut draw = |camera: &mut Camera, is_logged: bool| {
             let moment = Moment::latest(&game);
             let view = camera.follow(&moment, STEPS_A_FRAME as f32 / 60.0);

@@ -29,7 +29,7 @@ fn main() -> ! {
     };
     let mut meter = Meter::start();
     for step in replay.steps() {
-        meter.step(|| game.step(step.input));
+        meter.step(|| game.step(step.inputs));
     }
     defmt::assert!(
         game.hash() == replay.final_hash(),

@@ -14,6 +14,7 @@ const PADDING: u32 = 2;
 /// The grid of a [`DistanceField`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DistanceFieldDef {
     /// Samples along x, y and z.
     pub counts: [u32; 3],

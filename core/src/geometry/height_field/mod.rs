@@ -15,6 +15,7 @@ use crate::{Error, Real, Vec3};
 /// two triangles, split from `(column + 1, row)` to `(column, row + 1)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct HeightFieldDef {
     /// The byte of the geometry at which the samples start: little-endian `u16`s, row by row, with
     /// any alignment.

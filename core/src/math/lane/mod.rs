@@ -139,6 +139,7 @@ pub(crate) trait Kernel {
 /// The instructions that the solver runs on. All give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Lanes {
     /// One contact at a time, on any processor.
     Scalar,

@@ -16,6 +16,7 @@ use crate::{Quat, Real, Vec3, real};
 /// about that axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MassProperties {
     /// Its volume, which is also its mass in kilograms at the default density. In cubic metres a small
     /// one would lose its digits. A point counts as one litre.

@@ -14,6 +14,7 @@ use crate::{BodyId, Compound, Error, Piece, Real, Vec3, features};
 /// Glue between two pieces, or between a piece and the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bond {
     /// Children of the compound. The second may be [`GROUND`](Self::GROUND).
     pub pieces: [u32; 2],

@@ -13,6 +13,7 @@ use crate::{Error, Filter, Real, Vec3, features, real};
 /// A round opening from which a fluid streams, at its own density. It waits while the fluid has all its particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Emitter {
     /// Of its middle.
     pub position: Vec3,

@@ -13,6 +13,7 @@ use crate::{Error, GeometryError, Real, Vec3};
 /// A bar of a truss, with a pin at each end. Its modulus times its area is in newtons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TrussMember {
     /// The nodes that it joins.
     pub ends: [u32; 2],

@@ -12,6 +12,7 @@ use crate::{DeformableError, Error, Filter, Pose, Quat, Real, Vec3, features, re
 /// A spring of a [`SoftForm::Springs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SoftSpring {
     /// Its ends.
     pub nodes: [u32; 2],

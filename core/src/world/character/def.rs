@@ -23,6 +23,7 @@ const STEP: RangeInclusive<Real> = real!(0)..=real!(20);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Character {
     /// The steepest ground that it can stand on, in radians, up to 1.4 (80°). Default: 0.8 (46°).
     pub max_slope: Real,
@@ -92,6 +93,7 @@ impl Default for Character {
 /// What a character tries to do in one step. The default is to stand still.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stride {
     /// Its velocity over the ground, up to 200 m/s. Any part along its up is ignored.
     pub velocity: Vec3,
@@ -127,6 +129,7 @@ impl Stride {
 /// Where a character meets a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CharacterContact {
     /// The other body.
     pub body: BodyId,
@@ -141,6 +144,7 @@ pub struct CharacterContact {
 /// What a character will have done once the world has stepped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CharacterMove {
     /// The centre of its capsule.
     pub position: Vec3,

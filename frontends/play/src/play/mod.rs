@@ -2,19 +2,22 @@
 
 mod events;
 mod screen;
+mod time;
 
 use std::error::Error;
 use std::time::Duration;
 
 use truestep::Clock;
-use truestep_game::Outcome;
+use truestep_game::{Input, MAX_PLAYERS, Outcome};
 use truestep_levels::BuiltIn;
 use truestep_render::glam::Vec2;
-use truestep_render::{Camera, Effects, PastPose};
+use truestep_render::{Effects, PastPose};
 
 use crate::controls::Controls;
+use crate::ghost::Ghost;
 use crate::meter::Meter;
-use crate::{DEFAULT_SIZE, Frame, OwnedGame, Painter, Reloaded, Stage};
+use crate::split::Driver;
+use crate::{DEFAULT_SIZE, Frame, OwnedGame, Painter, Pointer, Reloaded, Stage};
 
 /// The game catches up by at most 1/8 of a second in one frame.
 const CATCH_UP_PER_SECOND: u32 = 8;
@@ -24,6 +27,7 @@ const LOOK_SPEED: f32 = 2.5;
 
 /// The one pause whose banner matters more than the outcome's.
 const NOT_SAVED: &str = "Recording not saved";
+const END_OF_REPLAY: &str = "End of the replay";
 
 /// The title for a game's window.
 pub fn title(game: &OwnedGame) -> String {
@@ -36,12 +40,23 @@ pub fn title(game: &OwnedGame) -> String {
 /// [`present`](Self::present) for each frame.
 pub struct Play<S> {
     stage: S,
-    controls: Controls,
+    /// There is at least one. The first has the mouse, touch and the menus.
+    drivers: Vec<Driver>,
+    /// How many want to share the screen, where the level has seats for them.
+    players: usize,
+    /// The seat that is followed by one who only watches.
+    followed: usize,
     clock: Clock,
     meter: Meter,
     past: Vec<PastPose>,
     effects: Box<Effects>,
-    camera: Camera,
+    ghost: Option<Ghost>,
+    /// The step that a seek is on its way to.
+    seek: Option<u64>,
+    /// What is dragging the seek bar.
+    seeker: Option<Pointer>,
+    /// A few words, and how much longer they show.
+    remark: Option<(&'static str, Duration)>,
     /// The time that the camera has yet to follow.
     undrawn: Duration,
     painter: Painter,
@@ -79,14 +94,24 @@ enum Menu {
 impl<S: Stage> Play<S> {
     /// Starts from wherever the stage is.
     pub fn new(stage: S) -> Self {
+        Self::split(stage, 1)
+    }
+
+    /// The same for up to four players at one screen, in each level that has seats for them.
+    pub fn split(stage: S, players: usize) -> Self {
         let mut play = Self {
             stage,
-            controls: Controls::new(1),
+            drivers: Driver::all(1),
+            players: players.clamp(1, MAX_PLAYERS),
+            followed: 0,
             clock: Clock::new(1),
             meter: Meter::default(),
             past: Vec::new(),
             effects: Box::default(),
-            camera: Camera::new(),
+            ghost: None,
+            seek: None,
+            seeker: None,
+            remark: None,
             undrawn: Duration::ZERO,
             painter: Painter::default(),
             size: DEFAULT_SIZE.map(|side| side as f32).into(),
@@ -111,10 +136,45 @@ impl<S: Stage> Play<S> {
         &self.stage
     }
 
-    /// Plays something else, from wherever that is.
-    pub fn replace(&mut self, stage: S) {
-        (self.stage, self.pause, self.is_choosing_level) = (stage, None, false);
+    /// Lets `change` put another game on the stage, and plays that from wherever it is.
+    ///
+    /// # Errors
+    /// Its own. It must then have left the stage as it was.
+    pub fn change_stage<E>(
+        &mut self,
+        change: impl FnOnce(&mut S) -> Result<(), E>,
+    ) -> Result<(), E> {
+        change(&mut self.stage)?;
+        (self.pause, self.is_choosing_level) = (None, false);
         self.begin_again();
+        Ok(())
+    }
+
+    fn controls(&self) -> &Controls {
+        &self.drivers[0].controls
+    }
+
+    fn is_shared(&self) -> bool {
+        self.stage.history().is_none()
+    }
+
+    /// The seat that a driver's camera follows.
+    fn seat_of(&self, driver: usize) -> usize {
+        let is_watching = self.drivers.len() == 1 && self.seekable().is_some();
+        self.stage
+            .seat()
+            .filter(|_| !is_watching)
+            .unwrap_or(self.followed)
+            + driver
+    }
+
+    /// The first driver's, once it is decided for all at this screen.
+    fn outcome(&self) -> Outcome {
+        let of = |driver| self.stage.game().seat(self.seat_of(driver)).outcome();
+        match (0..self.drivers.len()).any(|driver| of(driver) == Outcome::Playing) {
+            true => Outcome::Playing,
+            false => of(0),
+        }
     }
 
     /// Whether the player has asked to leave.
@@ -123,7 +183,7 @@ impl<S: Stage> Play<S> {
     }
 
     fn menu(&self) -> Option<Menu> {
-        let is_over = self.stage.game().outcome() != Outcome::Playing;
+        let is_over = self.outcome() != Outcome::Playing;
         match () {
             () if self.is_choosing_level => Some(Menu::Levels),
             () if self.pause.is_some() => Some(Menu::Pause),
@@ -147,12 +207,28 @@ impl<S: Stage> Play<S> {
         let (rate, slots) = (game.rate(), game.level().host_capacity().max_bodies());
         self.clock = Clock::new(rate).max_catch_up(rate.div_ceil(CATCH_UP_PER_SECOND));
         self.past = vec![PastPose::default(); slots as usize];
-        self.controls.rate = rate as f32;
-        self.controls.settle();
-        self.camera.cut();
+        let count = self.players.min(game.level().drivers());
+        if count != self.drivers.len() {
+            self.drivers = Driver::all(count);
+        }
+        for Driver { controls, .. } in &mut self.drivers {
+            controls.rate = rate as f32;
+            controls.settle();
+        }
+        self.cut();
         self.effects.clear();
         (self.has_seen_outcome, self.choice, self.owed) = (false, 0, 0);
+        (self.followed, self.seek, self.remark) = (0, None, None);
         self.edition += 1;
+        self.keep_history();
+    }
+
+    /// Makes the next frame follow from no earlier one.
+    fn cut(&mut self) {
+        PastPose::remember(&mut self.past, self.stage.game());
+        self.drivers
+            .iter_mut()
+            .for_each(|driver| driver.camera.cut());
     }
 
     /// Runs the steps that fall due in the time since the last call, on the level as its files now have it.
@@ -168,17 +244,33 @@ impl<S: Stage> Play<S> {
             }
         }
         let seconds = elapsed.as_secs_f32().min(1.0 / CATCH_UP_PER_SECOND as f32);
-        self.turn_camera(self.controls.look() * (LOOK_SPEED * seconds));
+        for driver in 0..self.drivers.len() {
+            self.turn_camera(
+                driver,
+                self.drivers[driver].controls.look() * (LOOK_SPEED * seconds),
+            );
+        }
+        self.remark =
+            (self.remark).and_then(|(text, left)| Some((text, left.checked_sub(elapsed)?)));
+        if let Some(target) = self.seek {
+            return self.seek_on(target);
+        }
+        if self.controls().is_rewinding() && !self.is_choosing_level && !self.is_shared() {
+            self.undrawn += elapsed;
+            let ticks = self.clock.advance(elapsed);
+            self.rewind(ticks);
+            return Ok(());
+        }
 
         let mut steps = std::mem::take(&mut self.owed);
         for _ in 0..steps {
             self.undrawn += Duration::from_secs(1) / self.stage.game().rate();
             self.step()?;
         }
-        if self.pause.is_none() && !self.is_choosing_level {
+        if !self.is_held() && !self.is_choosing_level {
             self.undrawn += elapsed;
             let due = steps + self.clock.advance(elapsed);
-            while steps < due && self.pause.is_none() {
+            while steps < due && !self.is_held() {
                 self.step()?;
                 steps += 1;
             }
@@ -187,25 +279,39 @@ impl<S: Stage> Play<S> {
         Ok(())
     }
 
-    fn step(&mut self) -> Result<(), Box<dyn Error>> {
-        let game = self.stage.game();
-        let vehicle = game.player().and_then(|id| game.world().vehicle(id).ok());
-        let input = match vehicle {
-            _ if self.menu() == Some(Menu::Outcome) => self.controls.idle(vehicle.is_some()),
-            Some(vehicle) => self.controls.step(vehicle.speed().to_num()),
-            None => self.controls.walk(),
-        };
-        PastPose::remember(&mut self.past, game);
-        if self.stage.remaining() == Some(1) {
-            self.pause = Some("End of the replay");
+    /// A pause only opens the menu of a game that others share.
+    fn is_held(&self) -> bool {
+        self.pause.is_some() && !self.is_shared()
+    }
+
+    fn input_of(&mut self, driver: usize) -> Input {
+        let vehicle = self.stage.game().seat(self.seat_of(driver)).vehicle();
+        let is_in_menu =
+            self.menu() == Some(Menu::Outcome) || self.menu().is_some() && self.is_shared();
+        let controls = &mut self.drivers[driver].controls;
+        match vehicle {
+            _ if is_in_menu => controls.idle(vehicle.is_some()),
+            Some(vehicle) => controls.step(vehicle.speed().to_num()),
+            None => controls.walk(),
         }
-        let stepped = self.stage.step(input);
-        self.effects.observe(self.stage.game());
+    }
+
+    fn step(&mut self) -> Result<(), Box<dyn Error>> {
+        let inputs: Vec<_> = (0..self.drivers.len())
+            .map(|driver| self.input_of(driver))
+            .collect();
+        PastPose::remember(&mut self.past, self.stage.game());
+        if self.stage.remaining() == Some(1) {
+            self.pause = Some(END_OF_REPLAY);
+        }
+        let stepped = self.stage.step(&inputs, &mut self.effects);
+        self.keep_if_best();
         stepped.inspect_err(|_| self.pause = Some("The replay differs"))
     }
 
-    fn turn_camera(&mut self, turn: Vec2) {
-        self.camera.orbit -= turn.x;
-        self.camera.pitch = (self.camera.pitch + turn.y).clamp(-0.5, 1.5);
+    fn turn_camera(&mut self, driver: usize, turn: Vec2) {
+        let camera = &mut self.drivers[driver].camera;
+        camera.orbit -= turn.x;
+        camera.pitch = (camera.pitch + turn.y).clamp(-0.5, 1.5);
     }
 }

@@ -1,6 +1,6 @@
 //! What is on the screen: the scene, the HUD and the menus.
 
-use truestep::Real;
+use truestep::{Body, Real};
 use truestep_game::Outcome;
 use truestep_render::glam::Vec2;
 use truestep_render::{Button, Hud, Moment, Scene};
@@ -8,7 +8,7 @@ use truestep_render::{Button, Hud, Moment, Scene};
 use super::{Menu, NOT_SAVED, Play};
 use crate::help::{self, Device, Help};
 use crate::menu::{Effect, Layout, Placed};
-use crate::{Command, Frame, Picture, Stage, photographer};
+use crate::{Command, Frame, Pane, Picture, Stage, photographer, split};
 
 /// A larger window shows a smaller frame, enlarged by a whole number, so that it stays smooth.
 const MAX_FRAME_PIXELS: u64 = 1366 * 768;
@@ -30,21 +30,29 @@ impl<S: Stage> Play<S> {
             self.draw_a_tile(self.buttons().0[0].0.size);
         }
         // A pause shows a step whole, as the debug view does.
-        let alpha = if self.pause.is_some() {
+        let alpha = if self.is_held() {
             Real::ONE
         } else {
             self.clock.alpha()
         };
-        let moment = Moment::between(&self.past, self.stage.game(), alpha);
-        let view = (self.camera).follow(&moment, std::mem::take(&mut self.undrawn).as_secs_f32());
+        let (game, count) = (self.stage.game(), self.drivers.len());
+        let seats: Vec<_> = (0..count).map(|driver| self.seat_of(driver)).collect();
+        let moments: Vec<_> = (seats.iter())
+            .map(|&seat| Moment::between(&self.past, game, alpha).seen_from(seat))
+            .collect();
+        let seconds = std::mem::take(&mut self.undrawn).as_secs_f32();
+        let views: Vec<_> = (self.drivers.iter_mut().zip(&moments))
+            .map(|(driver, moment)| driver.camera.follow(moment, seconds))
+            .collect();
         let mut painter = std::mem::take(&mut self.painter);
 
-        let (placed, keys, hint) = (self.buttons().0, self.keys(), self.hint());
+        let (placed, keys) = (self.buttons().0, self.keys());
+        let hints: Vec<_> = (0..count).map(|driver| self.hint(driver)).collect();
         let readouts: Vec<_> = self.stage.game().readouts().collect();
         let buttons: Vec<Button<'_>> = (placed.into_iter().enumerate())
             .map(|(index, (mut button, effect))| {
                 button.is_lit = match effect {
-                    Effect::Pedal(pedal) => self.controls.pointers.holds(pedal),
+                    Effect::Pedal(pedal) => self.controls().pointers.holds(pedal),
                     Effect::Command(_) => menu.is_some() && index == self.choice,
                 };
                 let tile = self.tiles.get(index).filter(|_| menu == Some(Menu::Levels));
@@ -52,33 +60,59 @@ impl<S: Stage> Play<S> {
                 button
             })
             .collect();
-        let mut hud = Hud::default();
-        if menu == Some(Menu::Levels) {
-            hud.shade = LEVELS_SHADE;
-        } else {
-            hud = Hud::new(&moment, &view);
-            hud.rates = self
-                .meter
-                .rates
-                .filter(|_| menu.is_none() && !self.controls.is_touched);
-            (hud.keys, hud.hint, hud.readouts) = (&keys, hint, &readouts);
-            if menu == Some(Menu::Pause) {
-                hud.message = Some(self.stage.game().level().description());
+        let own_huds = (moments.iter().zip(&views).zip(&hints)).map(|((moment, view), hint)| {
+            let mut hud = Hud::default();
+            if menu != Some(Menu::Levels) {
+                hud = Hud::new(moment, view);
+                (hud.hint, hud.readouts) = (*hint, &readouts);
+                hud.banner = hud.banner.filter(|_| !self.has_seen_outcome);
+                hud.speed = hud.speed.filter(|_| menu.is_none());
             }
-            let outcome = hud.banner.filter(|_| !self.has_seen_outcome);
-            hud.banner = self
-                .pause
-                .filter(|&why| why == NOT_SAVED)
-                .or(outcome)
+            hud
+        });
+        let own_huds: Vec<_> = own_huds.collect();
+        let mut hud = if count == 1 {
+            own_huds[0]
+        } else {
+            Hud::default()
+        };
+        (hud.buttons, hud.shade) = (&buttons, LEVELS_SHADE);
+        if menu != Some(Menu::Levels) {
+            hud.rates = (self.meter.rates)
+                .filter(|_| menu.is_none() && !self.controls().is_touched && count == 1);
+            hud.progress = self
+                .seekable()
+                .map(|length| self.seek.unwrap_or(game.steps()) as f32 / length as f32);
+            hud.keys = &keys;
+            if menu == Some(Menu::Pause) {
+                hud.message = Some(game.level().description());
+            }
+            hud.banner = (self.pause.filter(|&why| why == NOT_SAVED))
+                .or(hud.banner)
                 .or(self.pause);
             hud.has_pedals = !buttons.is_empty();
-            hud.speed = hud.speed.filter(|_| menu.is_none());
             hud.shade = OUTCOME_SHADE * f32::from(menu == Some(Menu::Outcome));
         }
-        hud.buttons = &buttons;
-        let scene = Scene::new(&moment, view).with_effects(&self.effects);
+
+        let ghost = self.ghost.as_ref().filter(|_| count == 1 && seats[0] == 0);
+        let ghost = |part: &Body<'_>| ghost?.pose(part.id().index(), game.steps(), alpha);
+        let scenes = moments.iter().zip(views).map(|(moment, view)| {
+            let scene = Scene::new(moment, view).with_effects(&self.effects);
+            scene.with_ghost(&ghost).with_debug_view(self.is_debug)
+        });
+        let scenes: Vec<_> = scenes.collect();
+        let panes = (0..count).filter(|_| count > 1).map(|driver| {
+            let (corner, size) = split::pane(driver, count, size);
+            Pane {
+                list: &scenes[driver],
+                hud: &own_huds[driver],
+                corner,
+                size: size.map(|side| side.max(1)),
+            }
+        });
         let shown = show(Picture {
-            list: &scene.with_debug_view(self.is_debug),
+            list: &scenes[0],
+            panes: &panes.collect::<Vec<_>>(),
             hud: &hud,
             size,
             edition: self.edition,
@@ -116,9 +150,9 @@ impl<S: Stage> Play<S> {
         let (layout, levels, controls) = (
             Layout::new(self.size),
             truestep_levels::all(),
-            &self.controls,
+            self.controls(),
         );
-        let column = match self.menu() {
+        let mut column = match self.menu() {
             Some(Menu::Levels) => {
                 let names = levels
                     .iter()
@@ -144,6 +178,9 @@ impl<S: Stage> Play<S> {
                     ("Camera", Command::Camera),
                     ("Debug view", Command::Debug),
                     ("Help", Command::Help),
+                    ("Back 5 s", Command::Back),
+                    ("Save", Command::Save),
+                    ("Load", Command::Load),
                 ];
                 entries
                     .into_iter()
@@ -151,7 +188,7 @@ impl<S: Stage> Play<S> {
                     .collect()
             }
             Some(Menu::Outcome) => {
-                let has_won = self.stage.game().outcome() == Outcome::Won;
+                let has_won = self.outcome() == Outcome::Won;
                 let next = self
                     .level_number()
                     .map(|own| own + 1)
@@ -178,11 +215,18 @@ impl<S: Stage> Play<S> {
             }
             None => return (Vec::new(), 1),
         };
+        if self.is_shared() {
+            column.retain(|(_, command)| match command {
+                Command::Restart => self.stage.can_restart(),
+                other => !other.needs_own_game(),
+            });
+            column.push(("Quit", Command::Quit));
+        }
         (layout.column(&column), 1)
     }
 
     fn device(&self) -> Device {
-        match &self.controls {
+        match self.controls() {
             controls if controls.pitch_drives => Device::Tilt,
             controls if controls.is_touched => Device::Pedals,
             controls if controls.gamepad.is_some() => Device::Gamepad,
@@ -190,12 +234,17 @@ impl<S: Stage> Play<S> {
         }
     }
 
-    fn hint(&self) -> Option<&'static str> {
-        match self.menu() {
+    fn hint(&self, driver: usize) -> Option<&str> {
+        let is_stranded = self.stage.game().seat(self.seat_of(driver)).is_stranded();
+        let hint = match self.menu() {
             _ if self.is_outdated => Some("Not reloaded: see the terminal"),
-            None if self.stage.game().is_stranded() => Some("Hold the throttle to right the jeep"),
+            None if is_stranded && self.is_steered() => Some("Hold the throttle to right the jeep"),
             _ => None,
-        }
+        };
+        self.remark
+            .map(|(text, _)| text)
+            .or(self.stage.notice())
+            .or(hint)
     }
 
     pub(super) fn shows_help(&self) -> bool {
@@ -215,7 +264,18 @@ impl<S: Stage> Play<S> {
         match self.device() {
             // The brake is where they would be.
             Device::Pedals if self.menu().is_none() => Vec::new(),
-            device if self.shows_help() => help::controls(device, walks, labels),
+            _ if self.drivers.len() > 1 && self.shows_help() && self.menu().is_none() => {
+                help::SPLIT.into()
+            }
+            device if self.shows_help() => {
+                let mut keys = help::controls(device, walks, labels);
+                if device == Device::Keyboard && !is_steered {
+                    keys.extend(self.seekable().map(|_| help::SEEKING));
+                    keys.extend((game.level().drivers() > 1).then_some(help::FOLLOWING));
+                }
+                keys.retain(|(key, _)| !self.is_shared() || !help::ALONE.contains(key));
+                keys
+            }
             Device::Keyboard => vec![("H", "keys")],
             _ => Vec::new(),
         }

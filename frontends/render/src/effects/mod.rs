@@ -48,6 +48,12 @@ fn push<T, const N: usize>(ring: &mut Deque<T, N>, item: T) {
     _ = ring.push_back(item);
 }
 
+fn drop_newest<T, const N: usize>(ring: &mut Deque<T, N>, is_too_new: impl Fn(&T) -> bool) {
+    while ring.back().is_some_and(&is_too_new) {
+        ring.pop_back();
+    }
+}
+
 impl Effects {
     /// Forgets everything, as for a new game.
     pub fn clear(&mut self) {
@@ -56,20 +62,36 @@ impl Effects {
         self.fireballs.clear();
     }
 
-    /// Takes note of the last step. A game that has gone back in time starts afresh.
+    /// Takes note of the last step. If the game has gone back in time, all that came after it is forgotten.
     pub fn observe<M: Block, B: AsRef<[u8]>>(&mut self, game: &Game<M, B>) {
-        let born = game.steps();
-        if born <= core::mem::replace(&mut self.steps, born) {
-            self.clear();
+        if game.steps() <= self.steps {
+            self.go_back_to(game.steps().saturating_sub(1));
         }
+        self.steps = game.steps();
+        self.observe_again(game);
+        self.tracks
+            .follow_wheels(game, &mut |puff| push(&mut self.dust, puff));
+    }
+
+    /// The same for a step that a rollback runs again. Its blasts replace those that were seen from that step on, so none
+    /// goes off twice, and one that was only guessed is gone. Tracks and dust stay as they were first laid.
+    pub fn observe_again<M: Block, B: AsRef<[u8]>>(&mut self, game: &Game<M, B>) {
+        let born = game.steps();
+        drop_newest(&mut self.fireballs, |fireball| fireball.born >= born);
         for blast in game.blasts() {
             push(
                 &mut self.fireballs,
                 Fireball::new(blast.centre, float(blast.radius), born),
             );
         }
-        self.tracks
-            .follow_wheels(game, &mut |puff| push(&mut self.dust, puff));
+    }
+
+    /// Forgets what came after so many steps, as for a game that is rewound.
+    pub fn go_back_to(&mut self, steps: u64) {
+        self.steps = steps;
+        self.tracks.go_back_to(steps);
+        drop_newest(&mut self.dust, |puff| puff.born > steps);
+        drop_newest(&mut self.fireballs, |fireball| fireball.born > steps);
     }
 
     /// `age` gives the seconds since so many steps had run.

@@ -6,7 +6,7 @@ use truestep::query::Ray;
 use truestep::{Body, BodyId, BodyKind, Geometry, Real, Shape, real};
 use truestep_game::Game;
 
-use super::{Puff, push};
+use super::{Puff, drop_newest, push};
 use crate::colour::{from_levels, hex, smoothstep};
 use crate::look::Look;
 use crate::noise::scatter;
@@ -39,6 +39,7 @@ type Edge = [truestep::Vec3; 2];
 
 #[derive(Clone, Copy)]
 struct Mark {
+    born: u64,
     start: truestep::Vec3,
     /// From `start`.
     corners: [Vec3; 4],
@@ -75,6 +76,11 @@ struct Footing<'a> {
 impl Tracks {
     pub fn clear(&mut self) {
         self.marks.clear();
+        self.trails.clear();
+    }
+
+    pub fn go_back_to(&mut self, steps: u64) {
+        drop_newest(&mut self.marks, |mark| mark.born > steps);
         self.trails.clear();
     }
 
@@ -138,6 +144,7 @@ impl Tracks {
             edge_at(footing.point),
         );
         let mark = Mark {
+            born: game.steps(),
             start: from[0],
             corners: [from[0], to[0], to[1], from[1]].map(|corner| to_float(corner - from[0])),
             colour: footing.colour,

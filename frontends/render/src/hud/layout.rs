@@ -6,7 +6,7 @@ use embedded_graphics::mono_font::iso_8859_1::{FONT_5X8, FONT_7X13, FONT_7X13_BO
 use glam::{Vec2, vec2};
 
 use super::paint::{Ink, Lettering};
-use super::{Bearing, Hud, Time, notes};
+use super::{Bearing, Hud, Place, Time, notes};
 use crate::raster::Band;
 
 pub(super) const PANEL: Ink = Ink(0x0e1620, 0.58);
@@ -62,6 +62,9 @@ impl Hud<'_> {
         } else {
             layout.full(self);
         }
+        if let Some(share) = self.progress {
+            layout.seek_bar(share.clamp(0.0, 1.0));
+        }
         self.buttons.iter().for_each(|button| button.paint(band));
     }
 
@@ -71,11 +74,23 @@ impl Hud<'_> {
         (turned / FULL_SIZE).min_element().min(screen.x / NARROWEST)
     }
 
+    /// The two ends of the seek bar on a screen of this many pixels, and how far from it a press still counts.
+    pub fn seek_bar(screen: Vec2) -> ([Vec2; 2], f32) {
+        let reach = 22.0 * Self::unit(screen).max(0.5);
+        (
+            [0.34, 0.76].map(|share| vec2(share * screen.x, screen.y - 1.4 * reach)),
+            reach,
+        )
+    }
+
     /// The clock, the speed and the distance to the flag, for a small screen.
     pub(crate) fn status(&self) -> heapless::String<48> {
         let mut status = heapless::String::new();
         if let Some(steps) = self.steps {
             let _ = write!(status, "{}", Time(steps));
+        }
+        if let Some(place) = self.place {
+            let _ = write!(status, " {}", Place(place));
         }
         if let Some(speed) = self.speed {
             let _ = write!(status, " {} km/h", whole(speed * KM_H_PER_M_S));
@@ -104,8 +119,13 @@ impl Layout<'_, '_> {
             let corner = self.panel(Vec2::X, small.size(&rates));
             self.band.text(&rates, corner, small, TEXT);
         }
+        if let Some(place) = hud.place {
+            let (place, large) = (format(format_args!("{}", Place(place))), self.large(1.0));
+            let corner = self.lowered_panel(Vec2::ZERO, large.size(&place), notes::BELOW_TOP_ROW);
+            self.band.text(&place, corner, large, ACCENT);
+        }
         self.keys(hud.keys);
-        self.readouts(hud.readouts);
+        self.readouts(hud.readouts, hud.place.is_some());
         match hud.banner.or(hud.hint) {
             Some(_) => self.banner(hud.banner, hud.hint.or(hud.message)),
             None => self.message(hud.message.unwrap_or_default()),
@@ -166,6 +186,25 @@ impl Layout<'_, '_> {
         self.band.text(&time, corner, large, TEXT);
         let beside = corner + vec2(size.x, 0.8 * (size.y - small.size("").y));
         self.band.text(&limit, beside, small, FAINT);
+    }
+
+    fn seek_bar(&mut self, share: f32) {
+        let ([start, end], reach) = Hud::seek_bar(self.screen);
+        let now = start.lerp(end, share);
+        let strokes = [
+            (start, end, 0.6, PANEL),
+            (start, end, 0.12, TRACK),
+            (start, now, 0.12, ACCENT),
+            (now, now, 0.35, ACCENT),
+        ];
+        for (from, to, radius, ink) in strokes {
+            self.band.panel(
+                from.midpoint(to),
+                to - from + 2.0 * radius * reach,
+                radius * reach,
+                ink,
+            );
+        }
     }
 
     fn compass(&mut self, flag: Bearing) {

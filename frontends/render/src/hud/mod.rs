@@ -24,6 +24,10 @@ pub struct Hud<'a> {
     pub steps: Option<u64>,
     /// The reading of that clock at which time runs out.
     pub time_limit: Option<u64>,
+    /// The player's place in a race, and how many take part.
+    pub place: Option<[usize; 2]>,
+    /// How much of a replay has played, from 0 to 1. It shows as the [seek bar](Self::seek_bar).
+    pub progress: Option<f32>,
     /// The way to the next flag.
     pub flag: Option<Bearing>,
     /// How fast the game is really running.
@@ -71,11 +75,11 @@ impl<'a> Hud<'a> {
     /// All that the game itself can tell, but for its readouts, which need room. The caller may add those, rates,
     /// keys and a hint.
     pub fn new<M: Block, B: AsRef<[u8]>>(moment: &Moment<'a, M, B>, view: &View) -> Self {
-        let (game, player) = (moment.game, moment.player());
-        let goal = game
+        let (game, seat) = (moment.game, moment.seat());
+        let goal = seat
             .destination()
-            .filter(|_| game.outcome() == Outcome::Playing);
-        let flag = goal.zip(game.player_body()).map(|(goal, player)| {
+            .filter(|_| seat.outcome() == Outcome::Playing);
+        let flag = goal.zip(seat.body()).map(|(goal, player)| {
             let way = to_float(goal.position - moment.pose(&player).position);
             Bearing {
                 angle: view.bearing(way),
@@ -89,14 +93,16 @@ impl<'a> Hud<'a> {
             message: game
                 .message()
                 .or(is_early.then(|| game.level().description())),
-            speed: player.map(|player| float(player.speed())),
-            steps: Some(clock(game.finished_at().unwrap_or(game.steps()))),
+            place: seat.place().map(|place| [place, game.seats().count()]),
+            speed: seat.vehicle().map(|player| float(player.speed())),
+            steps: Some(clock(seat.finished_at().unwrap_or(game.steps()))),
             time_limit: game.level().time_limit().map(|steps| clock(steps.into())),
             flag,
-            banner: match game.outcome() {
+            banner: match seat.outcome() {
                 // With nobody to steer, the winner may be one of several at the keys.
                 Outcome::Won if game.player_body().is_none() => Some("Game over"),
                 Outcome::Won => Some("You won!"),
+                Outcome::Lost if game.outcome() == Outcome::Won => Some("Finished"),
                 Outcome::Lost => Some("You lost"),
                 _ => None,
             },
@@ -122,5 +128,16 @@ impl core::fmt::Display for Time {
         let rate = u64::from(STEPS_PER_SECOND);
         let (seconds, tenths) = (self.0 / rate, self.0 % rate * 10 / rate);
         write!(f, "{}:{:02}.{tenths}", seconds / 60, seconds % 60)
+    }
+}
+
+/// Shows a place as "2nd of 4".
+struct Place([usize; 2]);
+
+impl core::fmt::Display for Place {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let [place, count] = self.0;
+        let ending = ["th", "st", "nd", "rd"].get(place).unwrap_or(&"th");
+        write!(f, "{place}{ending} of {count}")
     }
 }

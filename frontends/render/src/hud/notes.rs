@@ -10,7 +10,9 @@ use super::layout::{ACCENT, FAINT, Layout, TEXT};
 /// The most letters in a line of a message.
 const LINE: usize = 64;
 /// In pixels at full size: how far the clock and the compass reach down.
-const BELOW_TOP_ROW: f32 = 52.0;
+pub(super) const BELOW_TOP_ROW: f32 = 52.0;
+/// And the place in a race, under the clock.
+const PLACE_ROW: f32 = 42.0;
 
 /// Breaks a text at spaces into lines of up to `width` letters.
 pub(super) fn lines(mut text: &str, width: usize) -> impl Iterator<Item = &str> + Clone {
@@ -87,7 +89,7 @@ impl Layout<'_, '_> {
     }
 
     /// Under the clock.
-    pub(super) fn readouts(&mut self, readouts: &[Readout<'_>]) {
+    pub(super) fn readouts(&mut self, readouts: &[Readout<'_>], has_place: bool) {
         let (small, bold) = (self.small(), self.bold());
         let widths = readouts
             .iter()
@@ -97,7 +99,11 @@ impl Layout<'_, '_> {
         };
         let (gap, pitch) = (small.size("  ").x, small.size("").y + 3.0 * small.scale);
         let size = vec2(widths.x + gap + widths.y, pitch * readouts.len() as f32);
-        let corner = self.lowered_panel(Vec2::ZERO, size, BELOW_TOP_ROW);
+        let corner = self.lowered_panel(
+            Vec2::ZERO,
+            size,
+            BELOW_TOP_ROW + PLACE_ROW * f32::from(has_place),
+        );
         for (line, readout) in readouts.iter().enumerate() {
             let start = corner + Vec2::Y * (pitch * line as f32 + 2.0 * small.scale);
             self.band.text(readout.label, start, small, FAINT);

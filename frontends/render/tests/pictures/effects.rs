@@ -324,3 +324,37 @@ fn the_top_view_looks_down_and_an_orbit_goes_round_at_any_frame_rate() {
     let [start, slow, fast] = [0, 20, 500].map(|frames| view(Viewpoint::Orbit, frames).right());
     assert!((start.angle_between(slow) - 1.0).abs() < 0.01 && slow.distance(fast) < 0.001);
 }
+
+#[test]
+fn a_blast_that_a_rollback_runs_again_shows_once_and_one_that_was_only_guessed_is_gone() {
+    let level = |steps: &[u32]| {
+        let action = Action::Blast(Blast::new(vec3!(12, 0, 0), real!(1), real!(5)));
+        let timed = |&step| Timed {
+            schedule: Schedule::once(step),
+            action,
+        };
+        let (timeline, mut level) = (
+            steps.iter().map(timed).collect::<Vec<_>>(),
+            LevelDef::default(),
+        );
+        level.timeline = &timeline;
+        start(&level, [0; 3])
+    };
+    let view = View::new(vec3!(0, 2, 0), Vec3::X);
+    for (guessed, real) in [(&[3][..], &[3][..]), (&[3], &[6]), (&[3], &[]), (&[], &[3])] {
+        let (mut game, mut rolled_back, mut straight) =
+            (level(real), Effects::default(), Effects::default());
+        watch(&mut level(guessed), &mut rolled_back, Input::NONE, 20);
+        for _ in 0..20 {
+            game.step(Input::NONE);
+            rolled_back.observe_again(&game);
+            straight.observe(&game);
+        }
+        let [first, second, none] = [&rolled_back, &straight, &Effects::default()]
+            .map(|effects| shoot(&game, view, effects, false));
+        assert!(
+            first == second && (first == none) == real.is_empty(),
+            "{guessed:?}, then {real:?}"
+        );
+    }
+}

@@ -333,20 +333,30 @@ impl Device {
 
     /// Clears a target to white, or with `None` the window, and draws there from now on.
     pub fn begin(&self, target: Option<&Target>, size: [u32; 2]) {
+        self.clear(target, 1.0);
+        self.viewport([0; 2], size);
+    }
+
+    /// The same to any grey, with no viewport.
+    pub fn clear(&self, target: Option<&Target>, grey: f32) {
+        self.resume(target);
         unsafe {
-            (self.gl).bind_framebuffer(glow::FRAMEBUFFER, target.map(|target| target.frame));
             self.gl.depth_mask(true);
-            self.gl.clear_color(1.0, 1.0, 1.0, 1.0);
+            self.gl.clear_color(grey, grey, grey, 1.0);
             self.gl
                 .clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
-        self.viewport(0, size);
     }
 
-    pub fn viewport(&self, left: u32, [width, height]: [u32; 2]) {
+    /// Draws there again, over what it has.
+    pub fn resume(&self, target: Option<&Target>) {
+        unsafe { (self.gl).bind_framebuffer(glow::FRAMEBUFFER, target.map(|target| target.frame)) };
+    }
+
+    pub fn viewport(&self, [left, bottom]: [u32; 2], [width, height]: [u32; 2]) {
         unsafe {
             self.gl
-                .viewport(left as i32, 0, width as i32, height as i32)
+                .viewport(left as i32, bottom as i32, width as i32, height as i32)
         };
     }
 

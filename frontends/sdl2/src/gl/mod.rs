@@ -7,9 +7,9 @@ mod passes;
 mod programs;
 mod soup;
 
-use truestep_play::{Frame, Picture};
-use truestep_render::Sight;
+use truestep_play::{Frame, Pane, Picture};
 use truestep_render::shading::{self, STAMP_SIDE};
+use truestep_render::{Hud, Sight};
 
 use device::{Buffers, Device, Mode, Result, Sampling, Target, Texture};
 use gather::Gathered;
@@ -140,17 +140,55 @@ impl Renderer {
         picture: &Picture<'_>,
         size: [u32; 2],
     ) -> Result<()> {
-        let (list, mirror) = (picture.list, picture.list.setting().mirror);
+        self.gathered.library.turn_to(&self.device, picture.edition);
+        self.device.clear(target, 0.0);
+        let whole = Pane {
+            list: picture.list,
+            hud: picture.hud,
+            corner: [0; 2],
+            size: picture.size,
+        };
+        let panes = if picture.panes.is_empty() {
+            &[whole][..]
+        } else {
+            picture.panes
+        };
+        for pane in panes {
+            let scaled =
+                |axis: usize, at: u32| (at * size[axis] / picture.size[axis]).min(size[axis]);
+            let [low, high] = [0, 1].map(|far| {
+                [0, 1].map(|axis| scaled(axis, pane.corner[axis] + far * pane.size[axis]))
+            });
+            let viewport = [
+                [low[0], size[1] - high[1]],
+                [0, 1].map(|axis| (high[axis] - low[axis]).max(1)),
+            ];
+            self.draw_pane(target, pane, viewport)?;
+        }
+        if !picture.panes.is_empty() {
+            self.device.viewport([0; 2], size);
+            self.draw_hud(picture.hud, picture.size);
+        }
+        self.device.check()
+    }
+
+    /// `viewport` is a bottom left corner and a size.
+    fn draw_pane(
+        &mut self,
+        target: Option<&Target>,
+        pane: &Pane<'_>,
+        viewport: [[u32; 2]; 2],
+    ) -> Result<()> {
+        let (list, mirror) = (pane.list, pane.list.setting().mirror);
         // Detail follows the size that the HUD has, which is bounded.
-        let sight = Sight::new(&list.view(), picture.size);
+        let sight = Sight::new(&list.view(), pane.size);
         let sights: Vec<_> = [sight]
             .into_iter()
             .chain(mirror.map(|mirror| sight.mirrored(&mirror)))
             .collect();
-        self.gathered.library.turn_to(&self.device, picture.edition);
         self.gathered.gather(&self.device, list, &sights)?;
         if mirror.is_some() {
-            self.fit_reflection(picture.size.map(|side| side.div_ceil(2)))?;
+            self.fit_reflection(pane.size.map(|side| side.div_ceil(2)))?;
         }
         let passes = Passes::new(self, list);
         passes.shadows();
@@ -159,10 +197,14 @@ impl Renderer {
             self.device.begin(Some(target), target.size);
             passes.mirrored(&sights[1], &mirror);
         }
-        self.device.begin(target, size);
-        passes.direct(&sight, reflection.map(|(target, _)| (target.texture, size)));
-        self.draw_hud(picture);
-        self.device.check()
+        self.device.resume(target);
+        self.device.viewport(viewport[0], viewport[1]);
+        passes.direct(
+            &sight,
+            reflection.map(|(target, _)| (target.texture, viewport)),
+        );
+        self.draw_hud(pane.hud, pane.size);
+        Ok(())
     }
 
     fn fit_reflection(&mut self, size: [u32; 2]) -> Result<()> {
@@ -175,17 +217,17 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_hud(&mut self, picture: &Picture<'_>) {
-        let ([width, height], device) = (picture.size, &self.device);
+    fn draw_hud(&mut self, hud: &Hud<'_>, size: [u32; 2]) {
+        let ([width, height], device) = (size, &self.device);
         self.hud.resize(width as usize * height as usize, 0);
-        picture.hud.paint_alone(picture.size, &mut self.hud);
+        hud.paint_alone(size, &mut self.hud);
         device
             .with(&self.programs.hud)
             .texture("skin", 0, self.textures.hud);
         device.fill(
             self.textures.hud,
             (0, glow::RGBA),
-            picture.size,
+            size,
             bytemuck::cast_slice(&self.hud),
         );
         device.draw(&self.screen, Mode::Overlay);

@@ -65,7 +65,7 @@ impl<'a> Passes<'a> {
         let uniforms = device.with(&self.renderer.programs.shadow);
         device.begin(Some(shadows), shadows.size);
         for (cascade, half) in self.cascades.iter().zip(0..) {
-            device.viewport(half * SHADOW_SIDE, [SHADOW_SIDE; 2]);
+            device.viewport([half * SHADOW_SIDE, 0], [SHADOW_SIDE; 2]);
             uniforms
                 .matrix("toScreen", cascade.from_world)
                 .matrix("place", Mat4::IDENTITY);
@@ -91,21 +91,28 @@ impl<'a> Passes<'a> {
         let uniforms = self.renderer.device.with(&self.renderer.programs.surface);
         uniforms
             .set("floorPlane", floor)
-            .set("perPixel", [0.0; 2])
+            .set("perPixel", Vec4::ZERO)
             .set("shadowScales", Vec4::ZERO);
         uniforms.texture("reflection", 3, self.renderer.textures.white);
         self.scene(&uniforms, sight, &[], Layer::MirroredVeils);
     }
 
-    /// `reflection` comes with the size of what is drawn to.
-    pub fn direct(&self, sight: &Sight, reflection: Option<(Texture, [u32; 2])>) {
+    /// `reflection` comes with the corner and the size of the viewport.
+    pub fn direct(&self, sight: &Sight, reflection: Option<(Texture, [[u32; 2]; 2])>) {
         let uniforms = self.renderer.device.with(&self.renderer.programs.surface);
         let [near, far] = &self.cascades;
         uniforms
             .set("floorPlane", Vec4::W)
             .set(
                 "perPixel",
-                reflection.map_or([0.0; 2], |(_, size)| size.map(|side| 1.0 / side as f32)),
+                reflection.map_or([0.0; 4], |(_, [[left, bottom], [width, height]])| {
+                    [
+                        1.0 / width as f32,
+                        1.0 / height as f32,
+                        left as f32,
+                        bottom as f32,
+                    ]
+                }),
             )
             .set(
                 "shadowScales",

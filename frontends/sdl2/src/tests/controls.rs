@@ -110,7 +110,7 @@ fn touch_tilt_and_a_gamepad_drive_and_nothing_else_reaches_the_simulation() {
     let inputs: Vec<_> = Replay::parse(&bytes)
         .unwrap()
         .steps()
-        .map(|step| step.input)
+        .map(|step| step.inputs[0])
         .collect();
     let (left, stalled) = (Input::new(127, 0, -127), [Input::NONE; 3 + 8]);
     let driven = [

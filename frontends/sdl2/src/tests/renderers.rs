@@ -76,7 +76,7 @@ fn pictures(screen: &mut Screen, folder: &Path, name: &str, level: &str) -> [Vec
     let mut photographer = Photographer::new(session.game(), Some(Viewpoint::Quarter));
     photographer.is_debug = name == "debug-view";
     for _ in 0..120 {
-        session.step(Input::new(127, 0, 0)).unwrap();
+        session.step(&[Input::new(127, 0, 0)]).unwrap();
         photographer.observe(session.game());
     }
     let by_gl = photographer.present(session.game(), SIZE, 0.0, |mut picture| {
@@ -156,4 +156,22 @@ fn both_renderers_agree_on_the_scene_and_on_what_each_effect_changes() {
         }
     }
     assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+#[ignore = "it needs a display"]
+fn both_renderers_agree_on_a_split_screen_with_ice_and_a_menu() {
+    let scratch = tempfile::tempdir().unwrap();
+    let source = "rules = { players = 3 }
+        body = [{ shape = { type = 'plane' }, albedo = 0.5, colour = '#a0c8e0' }]
+        vehicle = [{ repeat = { i = 3 }, position = ['{4 * i}', 0, '{3 * i}'] }]";
+    fs::write(scratch.path().join("level.toml"), source).unwrap();
+    let mut session = Session::open(scratch.path(), &Options::default()).unwrap();
+    let mut play = truestep_play::Play::split(&mut session, 3);
+    play.handle(truestep_play::Event::Command(truestep_play::Command::Pause));
+    let video = start_video(&sdl2::init().unwrap()).unwrap();
+    let screen = &mut Screen::open(&video, "Truestep", Choice::Opengl, Showing::Hidden).unwrap();
+    let by_gl = play.present(SIZE, |picture| screen.photograph(picture).unwrap());
+    let difference = size(&minus(&blocks(&by_gl), &blocks(play.draw(SIZE))));
+    assert!(difference < 4.0, "{difference}");
 }

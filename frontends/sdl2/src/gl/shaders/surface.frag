@@ -12,8 +12,8 @@ uniform float visibility;
 uniform vec4 pattern;
 // What is under this plane is not drawn.
 uniform vec4 floorPlane;
-// One over the screen's size, or zero if nothing is mirrored.
-uniform vec2 perPixel;
+// One over the viewport's size, and its corner. Zero if nothing is mirrored.
+uniform vec4 perPixel;
 // To each half of the shadow map, and the metres of its texel and of its depth. With no shadows those are zero.
 uniform mat4 toShadow[2];
 uniform vec4 shadowScales;
@@ -73,7 +73,7 @@ void main() {
     float metres = distance(at, eye), clear = 1.0 - min(mapping.w / visibility, 1.0);
     colour = min(mix(haze, colour, clear * clear * throughFog(metres)), 1.0);
     if (ground.x > 0.0 && perPixel.x > 0.0) {
-        vec2 spot = gl_FragCoord.xy * perPixel;
+        vec2 spot = (gl_FragCoord.xy - perPixel.zw) * perPixel.xy;
         colour = mix(colour, texture2D(reflection, vec2(1.0 - spot.x, spot.y)).rgb, ground.x);
     }
     gl_FragColor = vec4(flooded(colour, at / metres, metres), 1.0);

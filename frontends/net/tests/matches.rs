@@ -1,0 +1,437 @@
+//! Matches on a link in memory, with a clock of its own.
+
+use std::cell::RefCell;
+use std::net::SocketAddr;
+use std::rc::Rc;
+use std::time::Duration;
+
+use truestep::Rng;
+use truestep_game::{Input, Replay};
+use truestep_history::start;
+use truestep_levels::{BuiltIn, POOL, RACE};
+use truestep_net::{Cause, Ending, Link, Match, Pass, Role, Setup};
+use xxhash_rust::xxh64::xxh64;
+
+const TICK: Duration = Duration::from_nanos(16_666_667);
+
+struct Wire {
+    now: Duration,
+    rng: Rng,
+    /// Whether it has 150 ms of delay each way, give or take 40, loses a tenth and repeats a twentieth.
+    is_bad: bool,
+    /// When each arrives, from where and to where.
+    flying: Vec<(Duration, SocketAddr, SocketAddr, Vec<u8>)>,
+    /// It sees each datagram first.
+    meddle: Box<dyn FnMut(SocketAddr, &mut Vec<u8>)>,
+}
+
+struct End(Rc<RefCell<Wire>>, SocketAddr);
+
+impl Link for End {
+    fn send(&mut self, to: SocketAddr, bytes: &[u8]) {
+        let (wire, mut bytes) = (&mut *self.0.borrow_mut(), bytes.to_vec());
+        (wire.meddle)(self.1, &mut bytes);
+        let copies = match wire.rng.below(20) {
+            0 | 1 if wire.is_bad => 0,
+            2 if wire.is_bad => 2,
+            _ => 1,
+        };
+        for _ in 0..copies {
+            let delay = if wire.is_bad {
+                110 + wire.rng.below(81)
+            } else {
+                40
+            };
+            (wire.flying).push((
+                wire.now + Duration::from_millis(delay.into()),
+                self.1,
+                to,
+                bytes.clone(),
+            ));
+        }
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
+        let wire = &mut *self.0.borrow_mut();
+        let index =
+            (wire.flying.iter()).position(|&(due, _, to, _)| to == self.1 && due <= wire.now)?;
+        let (_, from, _, bytes) = wire.flying.remove(index);
+        let length = bytes.len().min(buffer.len());
+        buffer[..length].copy_from_slice(&bytes[..length]);
+        Some((length, from))
+    }
+
+    fn now(&self) -> Duration {
+        self.0.borrow().now
+    }
+}
+
+fn address(number: u8) -> SocketAddr {
+    ([127, 0, 0, 1], 7000 + u16::from(number)).into()
+}
+
+struct Table {
+    wire: Rc<RefCell<Wire>>,
+    peers: Vec<Match>,
+    hands: Vec<Input>,
+    /// For each peer, the steps that it was shown as new.
+    firsts: Vec<Vec<u64>>,
+}
+
+impl Table {
+    fn new(is_bad: bool) -> Self {
+        let wire = Wire {
+            now: Duration::ZERO,
+            rng: Rng::new(5),
+            is_bad,
+            flying: Vec::new(),
+            meddle: Box::new(|_, _| {}),
+        };
+        Self {
+            wire: Rc::new(RefCell::new(wire)),
+            peers: Vec::new(),
+            hands: Vec::new(),
+            firsts: Vec::new(),
+        }
+    }
+
+    fn join(&mut self, level: &BuiltIn, at: u8, setup: Setup) {
+        let link = Box::new(End(self.wire.clone(), address(at)));
+        (self.peers).push(Match::new(start(level.baked.into()).unwrap(), setup, link).unwrap());
+        self.hands.push(Input::NONE);
+        self.firsts.push(Vec::new());
+    }
+
+    fn of(level: &BuiltIn, count: u8, is_bad: bool, adjust: impl Fn(u8, &mut Setup)) -> Self {
+        let mut table = Self::new(is_bad);
+        for number in 1..=count {
+            let mut setup = player(number, count);
+            adjust(number, &mut setup);
+            table.join(level, number, setup);
+        }
+        table
+    }
+
+    /// Each player has a change of mind twice a second.
+    fn tick(&mut self) {
+        let mut has_moved = false;
+        for ((peer, hands), firsts) in self
+            .peers
+            .iter_mut()
+            .zip(&mut self.hands)
+            .zip(&mut self.firsts)
+        {
+            let [dice, steer, throttle] =
+                [30, 120, 160].map(|bound| self.wire.borrow_mut().rng.below(bound) as i32);
+            if dice == 0 {
+                *hands = Input::new((127 - throttle) as i8, 0, (steer - 60) as i8);
+            }
+            has_moved |= peer.tick(*hands, &mut |game, pass| {
+                firsts.extend((pass == Pass::First).then_some(game.steps()))
+            });
+        }
+        self.wire.borrow_mut().now += TICK;
+        // GGRS sends a lost message again by the real clock, which must not fall far behind while all wait for one.
+        if self.wire.borrow().is_bad && !has_moved {
+            std::thread::sleep(TICK);
+        }
+    }
+
+    fn run(&mut self, seconds: u32) {
+        (0..60 * seconds).for_each(|_| self.tick());
+    }
+
+    /// Returns the endings, and the seconds that they took.
+    fn run_out(&mut self) -> (Vec<Ending>, u64) {
+        let start = self.wire.borrow().now;
+        while self.peers.iter().any(|peer| peer.ending().is_none()) {
+            self.tick();
+        }
+        let endings = self.peers.iter().map(|peer| peer.ending().unwrap().clone());
+        (
+            endings.collect(),
+            (self.wire.borrow().now - start).as_secs(),
+        )
+    }
+
+    /// All must finish with one recording, which a game that never rolled back follows. Returns its last hash.
+    fn finish(mut self, level: &BuiltIn, steps: u64) -> u64 {
+        assert_eq!(self.run_out().0, vec![Ending::Finished; self.peers.len()]);
+        assert!(
+            self.firsts
+                .iter()
+                .all(|firsts| firsts.iter().copied().eq(1..=steps))
+        );
+        let recordings: Vec<_> = self.peers.into_iter().map(Match::into_recording).collect();
+        assert!(recordings.iter().all(|own| *own == recordings[0]));
+        let replay = Replay::parse(&recordings[0]).unwrap();
+        assert_eq!(
+            (
+                replay.len(),
+                replay.check(&mut start(level.baked.into()).unwrap())
+            ),
+            (steps, Ok(()))
+        );
+        replay.final_hash()
+    }
+}
+
+fn player(number: u8, count: u8) -> Setup {
+    Setup::new(
+        Role::Player(number),
+        (1..=count)
+            .filter(|&other| other != number)
+            .map(address)
+            .collect(),
+    )
+}
+
+fn with_spectator(count: u8, is_bad: bool, steps: u64) -> Table {
+    let mut table = Table::of(&RACE, count, is_bad, |number, setup| {
+        setup.spectators.extend((number == 2).then_some(address(9)));
+        (setup.steps, setup.input_delay) = (Some(steps), [2, 0, 8, 3][usize::from(number) - 1]);
+    });
+    table.join(&RACE, 9, Setup::new(Role::Spectator, vec![address(2)]));
+    table
+}
+
+/// As a peer would that meant what it sent.
+fn reseal(bytes: &mut Vec<u8>, change: impl FnOnce(&mut Vec<u8>)) {
+    bytes.truncate(bytes.len() - 8);
+    change(bytes);
+    bytes.extend(xxh64(bytes, 0).to_le_bytes());
+}
+
+#[test]
+fn four_players_and_a_spectator_agree_over_a_bad_link() {
+    let seconds = if std::env::var_os("TRUESTEP_SOAK_LEVELS").is_some() {
+        600
+    } else {
+        15
+    };
+    let mut table = with_spectator(4, true, 60 * seconds);
+    let (_, taken) = table.run_out();
+    let repeated: Vec<_> = table.peers.iter().map(Match::repeated_steps).collect();
+    println!("{seconds} s of play took {taken} s; steps run again: {repeated:?}");
+    assert!(
+        repeated[..4].iter().all(|&steps| steps > 10 * seconds),
+        "{repeated:?}"
+    );
+    assert!(taken < seconds * 11 / 10 + 12, "{taken} s");
+    table.finish(&RACE, 60 * seconds);
+}
+
+#[test]
+fn each_players_part_of_a_golden_makes_the_whole_of_it_whatever_the_delays() {
+    for (level, count) in [(&RACE, 2), (&RACE, 3), (&POOL, 2)] {
+        let golden = Replay::parse(level.golden).unwrap().first(400);
+        let table = Table::of(level, count, false, |number, setup| {
+            setup.script = golden.steps().map(|step| step.inputs).collect();
+            (setup.steps, setup.input_delay) = (Some(399 + u64::from(number)), 4 * (number - 1));
+        });
+        assert_eq!(table.finish(level, 400), golden.final_hash());
+    }
+}
+
+#[test]
+fn in_pool_only_the_player_whose_turn_it_is_is_heard() {
+    let mut table = Table::of(&POOL, 2, false, |_, _| {});
+    let mut turns = Vec::new();
+    for tick in 0..2500 {
+        // Both keep pressing Space. The first turns the power down, and the second up.
+        for (peer, throttle) in table.peers.iter_mut().zip([-127, 127]) {
+            peer.tick(
+                Input::new(throttle, if tick % 150 == 149 { 255 } else { 0 }, 0),
+                &mut |_, _| {},
+            );
+        }
+        table.wire.borrow_mut().now += TICK;
+        let game = table.peers[0].game();
+        if game.variable("phase").unwrap() == 1 {
+            turns.push((game.turn().unwrap(), game.variable("power").unwrap()));
+        }
+    }
+    let changes = turns
+        .windows(2)
+        .filter(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1);
+    let mut changes: Vec<_> = changes
+        .map(|pair| (pair[0].0, pair[1].1 > pair[0].1))
+        .collect();
+    changes.sort_unstable();
+    changes.dedup();
+    assert_eq!(changes, [(0, false), (1, true)]);
+}
+
+#[test]
+fn one_flipped_bit_ends_the_match_for_all_with_the_states_that_show_it() {
+    let mut table = Table::of(&RACE, 3, true, |number, setup| {
+        setup.flip_bit = (number == 2).then_some(250)
+    });
+    let (endings, _) = table.run_out();
+    assert!(
+        endings
+            .iter()
+            .all(|ending| matches!(ending, Ending::Broken(_, Cause::Desync(250..300)))),
+        "{endings:?}"
+    );
+    let recordings: Vec<_> = table.peers.into_iter().map(Match::into_recording).collect();
+    let [right, wrong] = [0, 1].map(|side| Replay::parse(&recordings[side]).unwrap());
+    assert_eq!(
+        right.steps().zip(wrong.steps()).position(|(a, b)| a != b),
+        Some(249)
+    );
+    assert!(
+        right.state_at(249).unwrap() == wrong.state_at(249).unwrap()
+            && right.state_at(250) != wrong.state_at(250)
+    );
+}
+
+#[test]
+fn a_player_who_leaves_or_vanishes_is_named_within_seconds() {
+    for (says_so, words, most) in [(true, "has left", 0), (false, "is gone", 5)] {
+        let mut table = Table::of(&RACE, 3, false, |_, _| {});
+        table.run(3);
+        table.wire.borrow_mut().meddle =
+            Box::new(move |from, bytes| bytes.retain(|_| says_so || from != address(3)));
+        table.peers.pop();
+        let (endings, seconds) = table.run_out();
+        assert!(
+            endings[0]
+                .to_string()
+                .starts_with(&format!("player 3 at 127.0.0.1:7003 {words}")),
+            "{endings:?}"
+        );
+        assert!(
+            seconds <= most && table.peers[0].game().steps() == table.peers[0].confirmed_steps()
+        );
+    }
+}
+
+#[test]
+fn a_match_goes_on_without_a_spectator_who_leaves() {
+    let mut table = with_spectator(2, false, 300);
+    table.run(2);
+    assert!(table.peers.pop().unwrap().game().steps() > 30);
+    table.firsts.pop();
+    table.run(1);
+    assert_eq!(
+        table.peers[1].departures()[0].to_string(),
+        "the spectator at 127.0.0.1:7009 has left"
+    );
+    table.finish(&RACE, 300);
+}
+
+#[test]
+fn a_peer_that_never_comes_is_named_when_the_wait_is_over() {
+    let mut table = Table::new(false);
+    table.join(&RACE, 1, player(1, 2));
+    let (endings, seconds) = table.run_out();
+    assert!(
+        endings[0]
+            .to_string()
+            .starts_with("the peer at 127.0.0.1:7002 did not come in 30 s")
+    );
+    assert_eq!(seconds, 30);
+}
+
+#[test]
+fn peers_that_disagree_both_say_how_and_take_no_step() {
+    let mut scripted = player(2, 2);
+    scripted.script = vec![Input::NONE.into()];
+    let cases = [
+        (&POOL, player(2, 2), "has another level"),
+        (&RACE, player(2, 3), "players, and this one"),
+        (
+            &RACE,
+            Setup::new(Role::Player(1), vec![address(1)]),
+            "the same role and number",
+        ),
+        (&RACE, scripted, "the same --demo"),
+    ];
+    for (level, setup, words) in cases {
+        let mut table = Table::new(false);
+        table.join(&RACE, 1, player(1, 2));
+        table.join(level, 2, setup);
+        let (endings, seconds) = table.run_out();
+        assert!(
+            endings
+                .iter()
+                .all(|ending| ending.to_string().contains(words)),
+            "{endings:?}"
+        );
+        assert_eq!((seconds, table.firsts.concat()), (0, vec![]));
+    }
+}
+
+#[test]
+fn another_revision_or_protocol_is_named() {
+    // The version follows the mark. The revision follows that, the token, the kind of body, and the role's two bytes.
+    for (index, words) in [
+        (4, "speaks version 77 of the protocol"),
+        (16, "has simulation revision 77"),
+    ] {
+        let mut table = Table::of(&RACE, 2, false, |_, _| {});
+        table.wire.borrow_mut().meddle =
+            Box::new(move |_, bytes| reseal(bytes, |bytes| bytes[index] = 77));
+        assert!(
+            table
+                .run_out()
+                .0
+                .iter()
+                .all(|ending| ending.to_string().contains(words))
+        );
+    }
+}
+
+#[test]
+fn noise_oversized_datagrams_and_strangers_change_nothing() {
+    let golden = Replay::parse(RACE.golden).unwrap().first(300);
+    let mut table = Table::of(&RACE, 2, false, |_, setup| {
+        (setup.script, setup.steps) = (golden.steps().map(|step| step.inputs).collect(), Some(300));
+    });
+    // It believes that it is in this match, and names the first player as its peer.
+    let link = Box::new(End(table.wire.clone(), address(5)));
+    let mut stranger = Match::new(start(POOL.baked.into()).unwrap(), player(2, 2), link).unwrap();
+    let mut rng = Rng::new(1);
+    while table.peers[0].ending().is_none() {
+        stranger.tick(Input::NONE, &mut |_, _| {});
+        let mut wire = table.wire.borrow_mut();
+        let real = wire
+            .flying
+            .iter()
+            .rfind(|own| own.1 == address(2))
+            .map(|own| own.3.clone());
+        for mut bytes in std::iter::repeat_n(real.unwrap_or(vec![0; 20]), 20) {
+            let index = rng.below(bytes.len() as u32) as usize;
+            match rng.below(4) {
+                0 => bytes.truncate(index),
+                1 => bytes[index] ^= 1 << rng.below(8),
+                2 => bytes.resize(60_000, 0),
+                _ => reseal(&mut bytes, |bytes| bytes.push(0)),
+            }
+            wire.flying
+                .push((Duration::ZERO, address(2), address(1), bytes));
+        }
+        drop(wire);
+        table.tick();
+    }
+    assert_eq!(table.finish(&RACE, 300), golden.final_hash());
+}
+
+#[test]
+fn a_peer_whose_messages_are_well_sealed_nonsense_ends_a_match_at_worst() {
+    for seed in 0..24 {
+        let (mut table, mut rng) = (with_spectator(2, false, 150), Rng::new(seed));
+        table.run(1);
+        table.wire.borrow_mut().meddle = Box::new(move |_, bytes| {
+            // Past the token. Most of the seeds leave the cards alone, whose damage ends a match at once.
+            if rng.below(8) == 0 && (bytes[13] == 1 || seed % 4 == 0) {
+                let index = 14 + rng.below(bytes.len() as u32 - 22) as usize;
+                reseal(bytes, |bytes| {
+                    bytes[index] = [0, 1, 250, 255, rng.next_u64() as u8][rng.below(5) as usize]
+                });
+            }
+        });
+        assert!(table.run_out().1 < 40);
+    }
+}
