@@ -17,7 +17,8 @@ pub fn print(line: impl Display) -> Result {
 
 /// Prints an error, a warning or a note. If even that fails there is no one left to tell.
 pub fn tell(kind: &str, message: impl Display) {
-    _ = writeln!(io::stderr(), "{kind}: {message}");
+    // In one write, since two peers may share a terminal.
+    _ = io::stderr().write_all(format!("{kind}: {message}\n").as_bytes());
 }
 
 /// A hash as every command prints it.

@@ -14,6 +14,8 @@ use xxhash_rust::xxh64::xxh64;
 
 const TICK: Duration = Duration::from_nanos(16_666_667);
 
+type Meddler = Box<dyn FnMut(SocketAddr, &mut Vec<u8>)>;
+
 struct Wire {
     now: Duration,
     rng: Rng,
@@ -22,7 +24,7 @@ struct Wire {
     /// When each arrives, from where and to where.
     flying: Vec<(Duration, SocketAddr, SocketAddr, Vec<u8>)>,
     /// It sees each datagram first.
-    meddle: Box<dyn FnMut(SocketAddr, &mut Vec<u8>)>,
+    meddle: Meddler,
 }
 
 struct End(Rc<RefCell<Wire>>, SocketAddr);

@@ -4,6 +4,9 @@ use truestep_render::Camera;
 
 use crate::controls::{Controls, Keys};
 
+/// Pixels of black between two parts.
+const GAP: u32 = 3;
+
 /// One player's hands and eyes.
 pub(crate) struct Driver {
     pub controls: Controls,
@@ -35,9 +38,13 @@ pub(crate) fn pane(number: usize, count: usize, screen: [u32; 2]) -> ([u32; 2], 
     let divisions = [count.min(2), count.div_ceil(2)].map(|parts| parts as u32);
     let cell = [number as u32 % 2, number as u32 / 2];
     let edge = |axis: usize, line: u32| screen[axis] * line / divisions[axis];
-    let corner = [0, 1].map(|axis| edge(axis, cell[axis]));
+    let corner = [0, 1].map(|axis| edge(axis, cell[axis]) + GAP * cell[axis]);
     (
         corner,
-        [0, 1].map(|axis| edge(axis, cell[axis] + 1) - corner[axis]),
+        [0, 1].map(|axis| {
+            edge(axis, cell[axis] + 1)
+                .saturating_sub(corner[axis])
+                .max(1)
+        }),
     )
 }

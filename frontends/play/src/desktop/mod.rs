@@ -57,5 +57,6 @@ fn run_play(window: &mut dyn Window, mut play: Play<impl Stage>) -> Result<(), B
 }
 
 fn tell(kind: &str, message: impl Display) {
-    _ = writeln!(io::stderr(), "{kind}: {message}");
+    // In one write, since two peers may share a terminal.
+    _ = io::stderr().write_all(format!("{kind}: {message}\n").as_bytes());
 }

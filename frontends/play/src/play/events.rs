@@ -150,11 +150,9 @@ impl<S: Stage> Play<S> {
             }
             Command::Pause if self.is_choosing_level => self.is_choosing_level = false,
             Command::Pause => {
-                self.pause = self.pause.xor(Some(if self.is_shared() {
-                    "The game goes on"
-                } else {
-                    "Paused"
-                }))
+                self.pause = self
+                    .pause
+                    .xor(Some(if self.is_shared() { "Menu" } else { "Paused" }))
             }
             Command::Step => {
                 self.pause = self.pause.or(Some("Paused"));

@@ -107,7 +107,7 @@ impl<S: Stage> Play<S> {
                 list: &scenes[driver],
                 hud: &own_huds[driver],
                 corner,
-                size: size.map(|side| side.max(1)),
+                size,
             }
         });
         let shown = show(Picture {
