@@ -8,7 +8,7 @@ use crate::shapes::TsShape;
 use crate::status::{Fault, Result, TsStatus};
 use crate::world::{TsWorld, adding, changing, reading};
 
-/// Names a body. Zero is never a handle, and one whose body is gone is refused for ever. Its low 32 bits are a small index,
+/// Names a body. Zero is never a handle, and one whose body is gone is refused. Its low 32 bits are a small index,
 /// for an array of your own.
 pub type TsBody = u64;
 

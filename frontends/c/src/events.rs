@@ -3,6 +3,7 @@
 use truestep::{BodyId, Event, Impact, Party};
 
 use crate::bodies::TsBody;
+use crate::handles::Handle;
 use crate::joints::TsJoint;
 use crate::maths::{TsReal, TsVec3};
 use crate::pointers::list;
@@ -78,7 +79,7 @@ fn event_of(event: Event) -> Option<TsEvent> {
             kind: TS_JOINT_BROKEN,
             bodies: bodies.map(|body| body.map_or(0, BodyId::to_bits)),
             user_data: [user_data; 2],
-            joint: joint.to_bits(),
+            joint: joint.to_c(),
             ..TsEvent::default()
         },
         _ => return None,

@@ -3,6 +3,7 @@
 use truestep::{Axis, BodyId, Freedom, JointDef, JointId, Motor, Vec3};
 
 use crate::bodies::TsBody;
+use crate::handles::Handle;
 use crate::maths::{TsReal, TsVec3, real, unless_zero};
 use crate::pointers::{put, read};
 use crate::status::{Fault, Result, TsStatus};
@@ -129,7 +130,7 @@ pub unsafe extern "C" fn ts_add_joint(
         (def.break_force, def.break_torque) =
             (unless_zero(own.break_force), unless_zero(own.break_torque));
         (def.collide_connected, def.user_data) = (own.collide_connected != 0, own.user_data);
-        Ok(engine.add_joint(def)?.to_bits())
+        Ok(engine.add_joint(def)?.to_c())
     })
 }
 
@@ -137,12 +138,12 @@ pub unsafe extern "C" fn ts_add_joint(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ts_remove_joint(world: *mut TsWorld, joint: TsJoint) -> TsStatus {
     changing(world, |engine| {
-        Ok(engine.remove_joint(JointId::from_bits(joint))?)
+        Ok(engine.remove_joint(JointId::from_c(joint))?)
     })
 }
 
 fn axis_of(engine: &Engine, joint: TsJoint, axis: u32) -> Result<(JointId, Axis)> {
-    let id = JointId::from_bits(joint);
+    let id = JointId::from_c(joint);
     match axis {
         TS_MAIN_AXIS => Ok((id, engine.joint(id)?.kind().main_axis())),
         _ => Ok((

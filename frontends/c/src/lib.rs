@@ -15,6 +15,7 @@
 
 mod bodies;
 mod events;
+mod handles;
 mod joints;
 mod maths;
 mod pointers;

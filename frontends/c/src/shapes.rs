@@ -2,6 +2,7 @@
 
 use truestep::{Child, GeometryId, HeightFieldDef, MeshDef, Pose, Shape};
 
+use crate::handles::Handle;
 use crate::maths::{TsPose, TsReal, TsVec3, real};
 use crate::pointers::items;
 use crate::status::{Fault, Result, TsStatus};
@@ -61,7 +62,7 @@ impl TsShape {
             TS_CYLINDER => Shape::cylinder(radius, height),
             TS_CONE => Shape::cone(radius, height),
             TS_PLANE => Shape::plane(),
-            TS_GEOMETRY => Shape::geometry(GeometryId::from_bits(self.geometry)),
+            TS_GEOMETRY => Shape::geometry(GeometryId::from_c(self.geometry)),
             _ => return Err(Fault::unknown("there is no such kind of shape")),
         };
         Ok(if self.rounding == 0 {
@@ -128,7 +129,7 @@ pub unsafe extern "C" fn ts_add_hull(
     adding(world, hull, |engine| {
         Ok(engine
             .add_hull(bytemuck::must_cast_slice(items(points, count)?))?
-            .to_bits())
+            .to_c())
     })
 }
 
@@ -149,7 +150,7 @@ pub unsafe extern "C" fn ts_add_mesh(
                 vertices,
                 items(corners.cast(), triangle_count)?,
             ))?
-            .to_bits())
+            .to_c())
     })
 }
 
@@ -181,7 +182,7 @@ pub unsafe extern "C" fn ts_add_compound(
             all.push(child)
                 .or(Err(Fault::unknown("a compound may have up to 32 children")))?;
         }
-        Ok(engine.add_compound(&all)?.to_bits())
+        Ok(engine.add_compound(&all)?.to_c())
     })
 }
 
@@ -212,7 +213,7 @@ pub unsafe extern "C" fn ts_add_height_field(
         let own = crate::pointers::read(def)?;
         let mut def = HeightFieldDef::new(own.offset, own.columns, own.rows);
         (def.cell, def.heights) = (own.cell.map(real), own.heights.map(real));
-        Ok(engine.add_height_field(def)?.to_bits())
+        Ok(engine.add_height_field(def)?.to_c())
     })
 }
 
@@ -220,6 +221,6 @@ pub unsafe extern "C" fn ts_add_height_field(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ts_remove_geometry(world: *mut TsWorld, geometry: TsGeometry) -> TsStatus {
     changing(world, |engine| {
-        Ok(engine.remove_geometry(GeometryId::from_bits(geometry))?)
+        Ok(engine.remove_geometry(GeometryId::from_c(geometry))?)
     })
 }

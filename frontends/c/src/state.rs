@@ -62,7 +62,8 @@ pub unsafe extern "C" fn ts_snapshot(
 }
 
 /// Goes back to a snapshot, of any world that fits this one. Later steps are the same as if it had never left. Only the
-/// length of a snapshot is checked: give it nothing but what `ts_snapshot` wrote.
+/// length of a snapshot is checked: give it nothing but what `ts_snapshot` wrote. A handle that was given out since is given
+/// out again, perhaps for something else, so roll back whatever holds handles too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ts_restore(
     world: *mut TsWorld,

@@ -3,6 +3,7 @@
 use truestep::{AxleDef, Controls, Differential, Real, TorquePoint, VehicleDef, VehicleId};
 
 use crate::bodies::TsBody;
+use crate::handles::Handle;
 use crate::maths::{TsPose, TsReal, TsVec3, real};
 use crate::pointers::{items, put, read};
 use crate::status::{Fault, Result, TsStatus};
@@ -218,7 +219,7 @@ pub unsafe extern "C" fn ts_add_vehicle(
         def.steering_speed = real(own.steering_speed);
         def.coast_torque = real(own.coast_torque);
         def.centre_differential = differential(own.centre_differential);
-        Ok(engine.add_vehicle(&def)?.to_bits())
+        Ok(engine.add_vehicle(&def)?.to_c())
     })
 }
 
@@ -226,7 +227,7 @@ pub unsafe extern "C" fn ts_add_vehicle(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ts_remove_vehicle(world: *mut TsWorld, vehicle: TsVehicle) -> TsStatus {
     changing(world, |engine| {
-        Ok(engine.remove_vehicle(VehicleId::from_bits(vehicle))?)
+        Ok(engine.remove_vehicle(VehicleId::from_c(vehicle))?)
     })
 }
 
@@ -241,7 +242,7 @@ pub unsafe extern "C" fn ts_drive(
 ) -> TsStatus {
     let controls = Controls::new(real(throttle), real(brake), real(steer));
     changing(world, |engine| {
-        Ok(engine.set_controls(VehicleId::from_bits(vehicle), controls)?)
+        Ok(engine.set_controls(VehicleId::from_c(vehicle), controls)?)
     })
 }
 
@@ -253,7 +254,7 @@ pub unsafe extern "C" fn ts_vehicle(
     state: *mut TsVehicleState,
 ) -> TsStatus {
     reading(world, |engine| {
-        let vehicle = engine.vehicle(VehicleId::from_bits(vehicle))?;
+        let vehicle = engine.vehicle(VehicleId::from_c(vehicle))?;
         let mut wheels = vehicle.wheels().map(|wheel| wheel.id().to_bits());
         let own = TsVehicleState {
             speed: Real::to_bits(vehicle.speed()),

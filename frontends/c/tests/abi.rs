@@ -171,6 +171,10 @@ fn pushes_and_joints_follow_mechanics() {
     };
     unsafe {
         assert_eq!(ts_add_joint(world, &slider, &mut joint), TsOk);
+        assert_eq!(
+            [ts_wake(world, joint), ts_remove_joint(world, ball - 1)],
+            [TsStaleHandle; 2]
+        );
         assert_eq!(ts_apply_impulse(world, ball, vector(6.0, 0.0, 0.0)), TsOk);
         assert_eq!(
             ts_limit_joint(world, joint, TS_MAIN_AXIS, -ONE, 2 * ONE),

@@ -40,7 +40,7 @@ pub fn play(
             thread::sleep(NAP);
         }
     }
-    let (is_spectator, repeated) = (game.seat().is_none(), game.repeated_steps());
+    let repeated = game.repeated_steps();
     match leave_match(game)? {
         (None, ending) => {
             Err(ending.map_or("interrupted before the match began".into(), Into::into))
@@ -49,9 +49,7 @@ pub fn play(
         (Some(recording), ending) => {
             console::tell("note", format_args!("rollbacks ran {repeated} steps again"));
             session.follow(recording)?;
-            Ok(ending.filter(|ending| {
-                *ending != Ending::Finished && !(is_spectator && ending.is_leaving())
-            }))
+            Ok(ending)
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::report::{self, Report};
 use crate::trace::Trace;
 use crate::{LEVEL_HELP, Result, console, netplay, particles, progress, solids};
 
+const SAVED_GAME: &str = "saved game";
+
 const DEFAULT_SECONDS: u64 = 10;
 /// The test driver gets this many seconds, and one for each metre of its route.
 const PATIENCE_SECONDS: u64 = 60;
@@ -62,7 +64,7 @@ impl Arguments {
     fn outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let outputs = [
             ("replay", &self.options.record),
-            ("saved game", &self.save),
+            (SAVED_GAME, &self.save),
             ("trace", &self.trace),
             ("screenshot", &self.pictures.screenshot),
             ("clip", &self.pictures.gif),
@@ -99,9 +101,14 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     let outputs: Vec<_> = arguments.outputs().map(|(_, path)| path).collect();
     refuse_overwriting(&session.files(), &outputs)?;
+    // Only a saved game may replace the one that was loaded.
+    let others = arguments.outputs().filter(|&(kind, _)| kind != SAVED_GAME);
+    refuse_overwriting(
+        arguments.options.load.as_slice(),
+        &others.map(|(_, path)| path).collect::<Vec<_>>(),
+    )?;
     let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
     let mut pictures = Pictures::create(&arguments.pictures, session.game())?;
-
     let mut save = arguments.save.as_deref().map(Output::create).transpose()?;
 
     let (mut steps, mut drives, mut cut_short) =

@@ -63,12 +63,12 @@ fn serve(
     pace: &mut Pace,
     steps: Option<u32>,
 ) -> Result {
-    while !pace.is_interrupted()
-        && steps.is_none_or(|steps| session.game().steps() < u64::from(steps))
-    {
+    let mut taken = 0;
+    while !pace.is_interrupted() && steps != Some(taken) {
         if let Some(inputs) = server.listen(session.game()) {
             session.step(&inputs)?;
             server.show(session.game());
+            taken = u32::saturating_add(taken, 1);
         }
         if server.wants_restart()
             && let Some(path) = session.restart()?

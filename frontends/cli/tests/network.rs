@@ -187,6 +187,10 @@ fn a_saved_game_goes_on_to_the_hash_of_one_that_never_stopped() {
         "run dunes --load half.save",
         &["half.save", "another level", "\"funnel\""],
     );
+    folder.refuses(
+        "run funnel --load half.save --trace half.save",
+        &["will not overwrite"],
+    );
     folder.refuses("run half.save", &["saved game", "--load"]);
     folder.json("run funnel --steps 400 --save idle.save");
     folder.refuses(

@@ -10,19 +10,22 @@ mod options;
 mod peers;
 mod remote;
 
-use truestep_game::{Input, Inputs};
+use truestep_game::{Input, Inputs, MAX_PLAYERS};
 use truestep_history::OwnedGame;
 use truestep_levels::rival_input;
 
 pub use link::{Link, Udp};
 pub use options::{MatchOptions, resolve};
-pub use peers::{Cause, Ending, Match, Pass, Peer, Role, Setup, SetupError};
+pub use peers::{Cause, Ending, Match, Pass, Peer, Role, Setup, SetupError, Trouble};
 pub use remote::{Server, Viewer};
 
 /// What a step is given, out of what each player who is there does.
 fn inputs_of(game: &OwnedGame, given: impl Fn(usize) -> Option<Input>) -> Inputs {
     match game.turn() {
-        Some(turn) => given(turn).or(given(0)).unwrap_or_default().into(),
+        Some(turn) => given(turn)
+            .or_else(|| (0..MAX_PLAYERS).find_map(&given))
+            .unwrap_or_default()
+            .into(),
         None => (0..game.level().drivers())
             .map(|seat| given(seat).unwrap_or_else(|| rival_input(game, seat)))
             .collect(),

@@ -9,7 +9,7 @@ use truestep::Rng;
 use truestep_game::{Input, Replay};
 use truestep_history::start;
 use truestep_levels::{BuiltIn, POOL, RACE};
-use truestep_net::{Cause, Ending, Link, Match, Pass, Role, Setup};
+use truestep_net::{Cause, Ending, Link, Match, Pass, Role, Setup, Trouble};
 use xxhash_rust::xxh64::xxh64;
 
 const TICK: Duration = Duration::from_nanos(16_666_667);
@@ -270,10 +270,18 @@ fn one_flipped_bit_ends_the_match_for_all_with_the_states_that_show_it() {
         setup.flip_bit = (number == 2).then_some(250)
     });
     let (endings, _) = table.run_out();
+    let second = Role::Player(2);
+    assert!(matches!(
+        endings[1],
+        Ending::Broken(_, Cause::Desync(250..300))
+    ));
+    let names_the_second = |ending: &Ending| match ending {
+        Ending::Broken(peer, Cause::Desync(250..300)) => peer.role == Some(second),
+        Ending::Broken(_, Cause::Tells(Trouble::Desync(pair, 250..300))) => pair.contains(&second),
+        _ => false,
+    };
     assert!(
-        endings
-            .iter()
-            .all(|ending| matches!(ending, Ending::Broken(_, Cause::Desync(250..300)))),
+        names_the_second(&endings[0]) && names_the_second(&endings[2]),
         "{endings:?}"
     );
     let recordings: Vec<_> = table.peers.into_iter().map(Match::into_recording).collect();
@@ -436,4 +444,64 @@ fn a_peer_whose_messages_are_well_sealed_nonsense_ends_a_match_at_worst() {
         });
         assert!(table.run_out().1 < 40);
     }
+}
+
+#[test]
+fn all_name_the_one_at_fault_even_those_who_only_hear_of_it() {
+    for (says_so, words) in [(true, "has left"), (false, "is gone")] {
+        let mut table = with_spectator(3, false, 9000);
+        table.run(2);
+        // The second player hears nothing of its last words.
+        let mut last_words = 0;
+        table.wire.borrow_mut().meddle = Box::new(move |from, bytes| {
+            last_words += u32::from(from == address(3));
+            bytes.retain(|_| from != address(3) || says_so && last_words == 1);
+        });
+        table.peers.remove(2);
+        for said in table.run_out().0.iter().map(Ending::to_string) {
+            assert!(
+                said.starts_with("player 3 ") && said.contains(words),
+                "{said}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_match_of_no_steps_finishes_whoever_comes_first() {
+    let mut table = Table::new(false);
+    for number in [1, 2] {
+        let mut setup = player(number, 2);
+        setup.steps = Some(0);
+        table.join(&RACE, number, setup);
+        table.run(1);
+    }
+    table.finish(&RACE, 0);
+}
+
+#[test]
+fn a_spectator_who_tires_of_waiting_says_why_and_the_match_starts_without_it() {
+    let (mut table, mut host, mut spectator) = (
+        Table::new(false),
+        player(1, 2),
+        Setup::new(Role::Spectator, vec![address(1)]),
+    );
+    (host.spectators, host.steps, spectator.wait) =
+        (vec![address(9)], Some(60), Duration::from_secs(12));
+    table.join(&RACE, 1, host);
+    table.join(&RACE, 9, spectator);
+    table.run(13);
+    assert!(
+        table
+            .peers
+            .pop()
+            .unwrap()
+            .ending()
+            .unwrap()
+            .to_string()
+            .contains("has not started in 12 s")
+    );
+    table.firsts.pop();
+    table.join(&RACE, 2, player(2, 2));
+    table.finish(&RACE, 60);
 }

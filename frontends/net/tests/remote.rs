@@ -19,13 +19,17 @@ fn serve(level: &BuiltIn) -> (Server, OwnedGame) {
 }
 
 fn connect(server: &mut Server, game: &OwnedGame) -> Viewer {
+    try_to_connect(server, game).unwrap()
+}
+
+fn try_to_connect(server: &mut Server, game: &OwnedGame) -> std::io::Result<Viewer> {
     let address = server.address().unwrap();
     let connecting = thread::spawn(move || Viewer::connect(address));
     while !connecting.is_finished() {
         server.listen(game);
         thread::yield_now();
     }
-    connecting.join().unwrap().unwrap()
+    connecting.join().unwrap()
 }
 
 /// Until the server has the inputs that are wanted.
@@ -163,4 +167,16 @@ fn a_viewer_says_what_is_wrong_with_a_server() {
         );
         server.join().unwrap();
     }
+}
+
+#[test]
+fn the_fifth_viewer_watches_and_the_ninth_is_told_that_there_is_no_room() {
+    let (mut server, game) = serve(&RACE);
+    let viewers = [(); 8].map(|()| connect(&mut server, &game));
+    assert_eq!((viewers[3].seat(), viewers[4].seat()), (Some(3), None));
+    let refusal = try_to_connect(&mut server, &game).err().unwrap();
+    assert!(
+        refusal.to_string().ends_with("as many viewers as it takes"),
+        "{refusal}"
+    );
 }

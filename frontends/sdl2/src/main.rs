@@ -109,7 +109,7 @@ fn photograph(
 ) -> Result<(), Box<dyn Error>> {
     let recording = &arguments.play.options.record;
     refuse_overwriting(
-        &session.files(),
+        &[&session.files(), arguments.play.options.load.as_slice()].concat(),
         &[path]
             .into_iter()
             .chain(recording.as_deref())

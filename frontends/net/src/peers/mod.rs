@@ -6,6 +6,7 @@ mod rollback;
 mod roster;
 mod setup;
 mod simulation;
+mod verdict;
 mod vetting;
 
 use std::time::Duration;
@@ -15,7 +16,7 @@ use truestep_game::{Input, MAX_PLAYERS, SIMULATION_REVISION};
 use truestep_history::OwnedGame;
 use xxhash_rust::xxh64::xxh64;
 
-pub use ending::{Cause, Ending, Peer};
+pub use ending::{Cause, Ending, Peer, Trouble};
 pub(crate) use setup::MAX_INPUT_DELAY;
 pub use setup::{Role, Setup, SetupError};
 pub use simulation::Pass;
@@ -23,7 +24,7 @@ pub use simulation::Pass;
 use crate::Link;
 use packet::{Body, Card, Farewell, OTHER_SCRIPT, Terms};
 use rollback::Rollback;
-use roster::Roster;
+use roster::{Entry, Roster};
 use simulation::Simulation;
 
 /// A flood cannot hold a tick up for longer than it takes to drop so many.
@@ -101,11 +102,11 @@ impl Match {
         self.talk();
         self.ending = self.judge();
         if let Some(ending) = &self.ending {
-            let farewell = match *ending {
-                Ending::Broken(_, Cause::Desync(step)) => Farewell::Desync(step),
-                _ => Farewell::Leaving,
-            };
-            self.wind_up(farewell);
+            self.wind_up(
+                ending
+                    .trouble(self.setup.role)
+                    .map_or(Farewell::Leaving, Farewell::Over),
+            );
         }
         self.simulation.frame != frame
     }
@@ -141,9 +142,14 @@ impl Match {
         let started = match self.setup.role {
             Role::Player(_) => {
                 let seats: Vec<_> = seats.into_iter().map(|(_, address)| address).collect();
+                let spectators = self
+                    .roster
+                    .entries
+                    .iter()
+                    .filter(|entry| entry.is_spectator);
                 Rollback::playing(
                     &seats,
-                    &self.setup.spectators,
+                    &spectators.map(|entry| entry.address).collect::<Vec<_>>(),
                     game.rate(),
                     self.setup.input_delay,
                 )
@@ -188,7 +194,7 @@ impl Match {
             .roster
             .entries
             .iter()
-            .any(|entry| entry.fault == Some(Cause::Left))
+            .any(|entry| matches!(entry.fault, Some(Cause::Left | Cause::Tells(_))))
         {
             self.catch_up(0, watch);
         }
@@ -247,84 +253,6 @@ impl Match {
         }
     }
 
-    /// GGRS compares hashes between players, now and then. Cards do so for spectators too, and for the last step.
-    fn compare_claims(&mut self) {
-        let simulation = &self.simulation;
-        for entry in &mut self.roster.entries {
-            // A peer that is always ahead would never be checked, if each of its cards replaced the last.
-            let latest = entry.card().map(|card| card.confirmed);
-            for (steps, hash) in [entry.claim.take(), latest].into_iter().flatten() {
-                if steps > simulation.confirmed {
-                    entry.claim.get_or_insert((steps, hash));
-                } else if simulation.hash_after(steps).is_some_and(|own| own != hash)
-                    && self.rollback.is_some()
-                {
-                    entry.fault = entry
-                        .fault
-                        .take()
-                        .filter(|cause| matches!(cause, Cause::Desync(_)))
-                        .or(Some(Cause::Desync(steps)));
-                }
-            }
-        }
-    }
-
-    fn judge(&mut self) -> Option<Ending> {
-        self.compare_claims();
-        let limit = self
-            .simulation
-            .limit
-            .filter(|&limit| self.rollback.is_some() && self.simulation.confirmed >= limit);
-        if let Some(rollback) = &mut self.rollback {
-            let gone: Vec<_> = (self.roster.entries)
-                .extract_if(.., |entry| entry.is_spectator && entry.fault.is_some())
-                .collect();
-            for entry in gone {
-                rollback.drop_spectator(entry.address);
-                let farewell = match entry.fault {
-                    Some(Cause::Desync(step)) => Farewell::Desync(step),
-                    _ => Farewell::Leaving,
-                };
-                self.roster.bid_farewell(farewell, Some(entry.address));
-                let cause = entry
-                    .fault
-                    .clone()
-                    .filter(|cause| limit.is_none() || *cause != Cause::Left);
-                self.departures
-                    .extend(cause.map(|cause| Ending::Broken(entry.peer(), cause)));
-            }
-        }
-        let entries = &self.roster.entries;
-        // One who has every step may go, while a third is still waiting for its last.
-        let is_done = |entry: &roster::Entry| match entry.fault {
-            Some(Cause::Left)
-                if self
-                    .simulation
-                    .limit
-                    .is_some_and(|own| entry.confirmed_steps() >= own) =>
-            {
-                true
-            }
-            Some(Cause::Left | Cause::Silent(_)) => limit.is_some(),
-            Some(_) => false,
-            None => limit.is_some_and(|limit| entry.confirmed_steps() >= limit),
-        };
-        let faults = entries.iter().filter(|entry| !is_done(entry));
-        let faults =
-            faults.filter_map(|entry| Some(Ending::Broken(entry.peer(), entry.fault.clone()?)));
-        // When one is gone the others leave too, and it is the first that should be named.
-        if let Some(ending) = faults.min_by_key(|ending| (!ending.is_desync(), ending.is_leaving()))
-        {
-            return Some(ending);
-        }
-        let is_stalled = self.roster.now() > self.progress.1;
-        if limit.is_some() && (is_stalled || entries.iter().all(is_done)) {
-            return Some(Ending::Finished);
-        }
-        let slowest = entries.iter().min_by_key(|entry| entry.confirmed_steps())?;
-        is_stalled.then(|| Ending::Broken(slowest.peer(), Cause::Stalled(STALL)))
-    }
-
     fn wind_up(&mut self, farewell: Farewell) {
         self.simulation.return_to(self.simulation.confirmed);
         self.roster.bid_farewell(farewell, None);
@@ -345,7 +273,7 @@ impl Match {
         let entries = self.roster.entries.iter();
         entries
             .filter(|entry| entry.heard.is_none())
-            .map(roster::Entry::peer)
+            .map(Entry::peer)
     }
 
     /// Whether anybody watches through this player. Such a match must not run faster than it can be watched.

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-use super::Role;
+use super::{Role, Trouble};
 
 const MAGIC: &[u8; 4] = b"TSNP";
 /// Any change to a body, to GGRS's messages or to what rivals do raises it. The mark, this and the checksum keep their places.
@@ -48,7 +48,9 @@ pub(super) struct Terms {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Farewell {
     Leaving,
-    Desync(u64),
+    Over(Trouble),
+    /// To a spectator, without whom the match goes on.
+    Dropped,
 }
 
 pub(super) enum Received {

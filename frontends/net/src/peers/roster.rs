@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use super::packet::{self, Body, Card, Farewell, MAX_BYTES, Received, VERSION};
-use super::{Cause, Peer, Role, Setup};
+use super::{Cause, Peer, Role, Setup, Trouble};
 use crate::Link;
 
 const CARD_INTERVAL: Duration = Duration::from_millis(100);
@@ -58,7 +58,15 @@ impl Entry {
                 });
         let farewell = card.farewell.map(|farewell| match farewell {
             Farewell::Leaving => Cause::Left,
-            Farewell::Desync(step) => Cause::Desync(step),
+            Farewell::Over(Trouble::Desync(pair, step))
+                if pair.contains(&own.role) && pair.contains(&card.role) =>
+            {
+                Cause::Desync(step)
+            }
+            Farewell::Over(trouble) => Cause::Tells(trouble),
+            Farewell::Dropped => {
+                Cause::Disagrees("has gone on without this spectator, which did not keep up".into())
+            }
         });
         // The last words of an earlier match may still be on their way.
         if farewell.is_some() && disagreement.is_none() && !is_known {

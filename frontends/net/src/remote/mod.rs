@@ -25,6 +25,7 @@ const INPUT: u8 = 0;
 const RESTART: u8 = 1;
 /// In place of a seat.
 const WATCHING: u8 = u8::MAX;
+const FULL: u8 = u8::MAX - 1;
 
 /// Either side is gone once it has been silent for this long.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -1,6 +1,6 @@
 //! The side that simulates.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::net::{SocketAddr, TcpListener};
 use std::time::Instant;
 
@@ -9,7 +9,8 @@ use truestep_history::OwnedGame;
 use xxhash_rust::xxh64::Xxh64;
 
 use super::{
-    Channel, GREETING, INPUT, PATIENCE, RECORD, RESTART, Stream, WATCHING, deflate, write_part,
+    Channel, FULL, GREETING, INPUT, PATIENCE, RECORD, RESTART, Stream, WATCHING, deflate,
+    write_part,
 };
 use crate::inputs_of;
 
@@ -86,6 +87,7 @@ impl Server {
                 // One who has not greeted must not keep a viewer out.
                 let Some(stranger) = self.guests.iter().position(|guest| guest.seat.is_none())
                 else {
+                    _ = (&socket).write_all(&[&GREETING[..], &[FULL]].concat());
                     continue;
                 };
                 self.guests.remove(stranger);

@@ -9,7 +9,7 @@ use truestep_game::Input;
 use truestep_history::{OwnedGame, start};
 
 use super::{
-    Channel, GREETING, INPUT, PATIENCE, RECORD, RESTART, Stream, WATCHING, inflate, take_part,
+    Channel, FULL, GREETING, INPUT, PATIENCE, RECORD, RESTART, Stream, WATCHING, inflate, take_part,
 };
 
 /// The largest level that is taken from a server.
@@ -57,9 +57,11 @@ fn welcome(stream: &mut Stream) -> io::Result<(u8, Vec<u8>)> {
     let mut heard_at = Instant::now();
     while heard_at.elapsed() < PATIENCE {
         stream.flush()?;
-        match stream.fill(MAX_LEVEL_BYTES)? {
-            true => heard_at = Instant::now(),
-            false => thread::sleep(Duration::from_millis(2)),
+        // What came just before a reset may say why.
+        let before = stream.incoming.len();
+        match stream.fill(MAX_LEVEL_BYTES) {
+            _ if stream.incoming.len() > before => heard_at = Instant::now(),
+            filled => filled.map(|_| thread::sleep(Duration::from_millis(2)))?,
         }
         let Some((greeting, mut rest)) = stream.incoming.split_first_chunk::<RECORD>() else {
             continue;
@@ -70,6 +72,11 @@ fn welcome(stream: &mut Stream) -> io::Result<(u8, Vec<u8>)> {
                     true => "the server is another version of Truestep",
                     false => "this is not a Truestep server",
                 },
+            ));
+        }
+        if rest == [FULL] {
+            return Err(io::Error::other(
+                "the server has as many viewers as it takes",
             ));
         }
         if let Some((&seat, level)) = rest

@@ -95,25 +95,16 @@ impl PlayArgs {
     }
 
     fn end_match(&self, game: Match) -> Result {
-        let is_decided = game.game().outcome() != Outcome::Playing
-            || game.seat().is_none() && game.confirmed_steps() > 0;
         let (recording, ending) = leave_match(game)?;
         if let Some((path, recording)) = self.options.record.as_ref().zip(recording) {
             write_whole(path, &recording)?;
             tell_of(Some(path.clone()));
         }
-        match ending {
-            None | Some(Ending::Finished) => Ok(()),
-            Some(ending) if ending.is_leaving() && is_decided => {
-                tell("note", ending);
-                Ok(())
-            }
-            Some(ending) => Err(ending.into()),
-        }
+        ending.map_or(Ok(()), |ending| Err(ending.into()))
     }
 }
 
-/// Returns the replay of its confirmed steps, if it has any, and why it was over already. After a desync, it first writes this
+/// Returns the replay of its confirmed steps, if it has any, and what cut it short, if anything did. After a desync, it first writes this
 /// side's inputs and states to the working folder, and says so.
 ///
 /// # Errors
@@ -121,7 +112,12 @@ impl PlayArgs {
 pub fn leave_match(game: Match) -> Result<(Option<Vec<u8>>, Option<Ending>)> {
     let (ending, seat) = (game.ending().cloned(), game.seat());
     let has_steps = game.confirmed_steps() > 0 || ending == Some(Ending::Finished);
+    let is_decided = game.game().outcome() != Outcome::Playing;
     let recording = game.into_recording();
+    let mut ending = ending.filter(|ending| *ending != Ending::Finished);
+    if let Some(leaving) = ending.take_if(|ending| ending.is_leaving() && is_decided) {
+        tell("note", leaving);
+    }
     if let Some(ending) = ending.as_ref().filter(|ending| ending.is_desync()) {
         let side = seat.map_or("spectator".into(), |seat| format!("seat{}", seat + 1));
         let path = unused_path(format!("desync-{side}.replay").as_ref());
