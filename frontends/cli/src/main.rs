@@ -41,6 +41,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Play a level in a window
+    #[command(mut_arg("level", |level| level.help(LEVEL_HELP).required_unless_present("connect")))]
     Play(Box<PlayArgs>),
     /// Simulate a level with no window
     Run(Box<run::Arguments>),
