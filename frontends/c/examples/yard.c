@@ -17,7 +17,8 @@ int puts(const char *text);
 
 enum { SIDE = 9, STEPS = 240, ROOM = 16 };
 
-static uint64_t memory[12000];
+// A desktop's vector lanes take more.
+static uint64_t memory[__STDC_HOSTED__ ? 40000 : 12000];
 static uint8_t snapshot[24000];
 static uint16_t samples[SIDE * SIDE];
 static TsWorld *world;

@@ -40,8 +40,8 @@ pub use world::*;
 #[cfg(target_os = "none")]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    /// cbindgen:ignore
     unsafe extern "C" {
+        /// cbindgen:ignore
         safe fn abort() -> !;
     }
     abort()
