@@ -134,7 +134,10 @@ impl Table {
         }
         self.wire.borrow_mut().now += TICK;
         // GGRS sends a lost message again by the real clock, which must not fall far behind while all wait for one.
-        if self.wire.borrow().is_bad && !has_moved {
+        let is_meeting = |peer: &Match| {
+            peer.awaited().count() == 0 && peer.ending().is_none() && peer.game().steps() == 0
+        };
+        if !has_moved && (self.wire.borrow().is_bad || self.peers.iter().all(is_meeting)) {
             std::thread::sleep(TICK);
         }
     }

@@ -70,6 +70,7 @@ impl Match {
                 players: players as u8,
                 script: script_hash(&setup, players, &game),
             },
+            is_running: false,
             limit: setup.steps,
             confirmed: (0, game.hash()),
             farewell: None,
@@ -179,7 +180,12 @@ impl Match {
         let Some(rollback) = &mut self.rollback else {
             return;
         };
-        if rollback.frames_ahead() > 1 && self.ticks.is_multiple_of(EASING) {
+        self.roster.own.is_running = rollback.is_running();
+        // GGRS would start once it has met a spectator, who may need longer to meet it, and would then be too far behind.
+        let is_late =
+            |entry: &Entry| entry.is_spectator && entry.card().is_none_or(|card| !card.is_running);
+        let is_early = self.simulation.frame == 0 && self.roster.entries.iter().any(is_late);
+        if is_early || rollback.frames_ahead() > 1 && self.ticks.is_multiple_of(EASING) {
             return rollback.poll();
         }
         let due = self.simulation.frame + i32::from(self.setup.input_delay);

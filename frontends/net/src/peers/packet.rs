@@ -25,6 +25,8 @@ pub(super) enum Body {
 pub(super) struct Card {
     pub role: Role,
     pub terms: Terms,
+    /// Whether GGRS has met all its peers there.
+    pub is_running: bool,
     /// The fewest steps that any player is known to ask for.
     pub limit: Option<u64>,
     /// How many steps are confirmed, and the hash after them.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ggrs::{
     Config, DesyncDetection, Frame, GgrsError, GgrsEvent, GgrsRequest, Message, NonBlockingSocket,
-    P2PSession, PlayerType, PredictRepeatLast, SessionBuilder, SpectatorSession,
+    P2PSession, PlayerType, PredictRepeatLast, SessionBuilder, SessionState, SpectatorSession,
 };
 use truestep_game::Input;
 
@@ -121,6 +121,14 @@ impl Rollback {
             Session::Playing(_, seat) => Some(seat),
             Session::Watching(_) => None,
         }
+    }
+
+    pub fn is_running(&self) -> bool {
+        let state = match &self.session {
+            Session::Playing(session, _) => session.current_state(),
+            Session::Watching(session) => session.current_state(),
+        };
+        state == SessionState::Running
     }
 
     /// Drops the message unless it is one that such a peer could have sent.
