@@ -13,7 +13,9 @@ pub fn run() -> Result<()> {
     let (firmware, benches) = (&firmware::folder(), &bench::folder());
     let chip = || CORTEX_M0.cargo("clippy");
     all_of([
-        Command::new("shellcheck").arg(root().join(".ci/run")).run(),
+        Command::new("shellcheck")
+            .args([".ci/run", ".ci/packages"].map(|script| root().join(script)))
+            .run(),
         Command::new("npm")
             .args(["run", "--silent", "lint"])
             .current_dir(web::folder())

@@ -1,9 +1,11 @@
 //! `cargo xtask soak`: the soak test, the deformables' extremes and the tests of levels and matches, for longer than `cargo test` runs them, and then in full
 //! each check that CI runs with `--short`.
 
+use std::process::Command;
+
 use anyhow::Result;
 
-use crate::shell::{Run, all_of, cargo};
+use crate::shell::{Run, all_of, cargo, root};
 
 /// `cargo test` has already run more.
 const SHORT_STEPS: u32 = 1000;
@@ -43,5 +45,7 @@ pub fn run(short: bool) -> Result<()> {
         ])
         .env("TRUESTEP_SOAK_LEVELS", "1")
         .run()?;
-    all_of(FULL_CHECKS.map(|task| cargo().arg("xtask").args(task).run()))
+    let checks = FULL_CHECKS.map(|task| cargo().arg("xtask").args(task).run());
+    let packages = Command::new("bash").arg(root().join(".ci/packages")).run();
+    all_of(checks.into_iter().chain([packages]))
 }
