@@ -241,7 +241,7 @@ typedef struct TsBodyDef {
   uint32_t locks;
 } TsBodyDef;
 
-// Names a body. Zero is never a handle, and one whose body is gone is refused for ever. Its low 32 bits are a small index,
+// Names a body. Zero is never a handle, and one whose body is gone is refused. Its low 32 bits are a small index,
 // for an array of your own.
 typedef uint64_t TsBody;
 
@@ -745,7 +745,8 @@ TsStatus ts_snapshot(const struct TsWorld *world,
                      size_t *used);
 
 // Goes back to a snapshot, of any world that fits this one. Later steps are the same as if it had never left. Only the
-// length of a snapshot is checked: give it nothing but what `ts_snapshot` wrote.
+// length of a snapshot is checked: give it nothing but what `ts_snapshot` wrote. A handle that was given out since is given
+// out again, perhaps for something else, so roll back whatever holds handles too.
 TsStatus ts_restore(struct TsWorld *world,
                     const void *snapshot,
                     size_t size);
