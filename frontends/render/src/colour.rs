@@ -1,6 +1,7 @@
 //! Colours, as floats and packed.
 
 use embedded_graphics::pixelcolor::Rgb888;
+use embedded_graphics::pixelcolor::raw::RawU24;
 use glam::{Vec3, Vec3A};
 
 use crate::raster::round_low_bits;
@@ -33,8 +34,7 @@ pub(crate) fn pack(colour: Vec3A) -> u32 {
 
 #[inline]
 pub(crate) fn unpack(rgb: u32) -> Rgb888 {
-    let [_, red, green, blue] = rgb.to_be_bytes();
-    Rgb888::new(red, green, blue)
+    RawU24::new(rgb).into()
 }
 
 /// Mixes two `0xAARRGGBB` colours, with `share` 256ths of the second.

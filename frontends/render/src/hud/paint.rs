@@ -1,6 +1,7 @@
 //! Smooth-edged, translucent shapes and text, blended over a band.
 
 use core::convert::Infallible;
+use core::ops::Range;
 
 use embedded_graphics::mono_font::{MonoFont, MonoTextStyle};
 use embedded_graphics::pixelcolor::BinaryColor;
@@ -17,6 +18,16 @@ pub(super) struct Ink(pub u32, pub f32);
 
 /// The top byte of a pixel that hides what is under it.
 const OPAQUE: u32 = 0xff00_0000;
+
+impl Ink {
+    #[inline]
+    fn put_on(self, pixel: &mut u32, coverage: f32) {
+        if coverage > 0.0 {
+            let share = coverage.min(1.0) * self.1 * 256.0;
+            *pixel = blend(*pixel, self.0 | OPAQUE, share as u32);
+        }
+    }
+}
 
 /// A bitmap font, and the pixels that each of its dots covers.
 #[derive(Clone, Copy)]
@@ -38,24 +49,14 @@ impl Lettering {
 impl Band<'_> {
     /// Inks each pixel of a rectangle by the `coverage` of its centre.
     fn cover(&mut self, low: Vec2, high: Vec2, ink: Ink, coverage: impl Fn(Vec2) -> f32) {
-        self.each_pixel(low, high, |pixel, at| {
-            let covered = coverage(at);
-            if covered > 0.0 {
-                *pixel = blend(
-                    *pixel,
-                    ink.0 | OPAQUE,
-                    (covered.min(1.0) * ink.1 * 256.0) as u32,
-                );
-            }
-        });
+        self.each_pixel(low, high, |pixel, at| ink.put_on(pixel, coverage(at)));
     }
 
     /// Inks the whole band.
     pub(super) fn wash(&mut self, ink: Ink) {
-        let share = (ink.1 * 256.0) as u32;
         for row in self.rows.clone() {
             for pixel in self.colours(row, 0..self.screen.width as i32) {
-                *pixel = blend(*pixel, ink.0 | OPAQUE, share);
+                ink.put_on(pixel, 1.0);
             }
         }
     }
@@ -72,13 +73,21 @@ impl Band<'_> {
         });
     }
 
+    /// Those of a rectangle that are on the screen.
+    fn columns(&self, low: Vec2, high: Vec2) -> Range<i32> {
+        let width = self.screen.width as i32;
+        let first = (low.x as i32).clamp(0, width);
+        first..(high.x as i32 + 1).clamp(first, width)
+    }
+
+    fn rows_between(&self, low: Vec2, high: Vec2) -> Range<i32> {
+        (low.y as i32).max(self.rows.start)..(high.y as i32 + 1).min(self.rows.end)
+    }
+
     /// Visits the pixels of a rectangle that are in the band, each with its centre.
     fn each_pixel(&mut self, low: Vec2, high: Vec2, visit: impl Fn(&mut u32, Vec2)) {
-        let columns = (low.x as i32).max(0)..(high.x as i32 + 1).min(self.screen.width as i32);
-        if columns.is_empty() {
-            return;
-        }
-        for row in (low.y as i32).max(self.rows.start)..(high.y as i32 + 1).min(self.rows.end) {
+        let columns = self.columns(low, high);
+        for row in self.rows_between(low, high) {
             for (pixel, column) in self
                 .colours(row, columns.clone())
                 .iter_mut()
@@ -92,10 +101,30 @@ impl Band<'_> {
     /// A rectangle with round corners.
     pub(super) fn panel(&mut self, centre: Vec2, size: Vec2, corner: f32, ink: Ink) {
         let straight = size / 2.0 - corner;
-        self.cover(centre - size / 2.0, centre + size / 2.0, ink, |at| {
+        let coverage = |at: Vec2| {
             let beyond = ((at - centre).abs() - straight).max(Vec2::ZERO);
             corner + 0.5 - beyond.length()
-        });
+        };
+        let (low, high) = (centre - size / 2.0, centre + size / 2.0);
+        let columns = self.columns(low, high);
+        for row in self.rows_between(low, high) {
+            // It is convex, so all between two covered pixels is covered.
+            let at = |column: i32| vec2(column as f32 + 0.5, row as f32 + 0.5);
+            let is_covered = |column: &i32| coverage(at(*column)) >= 1.0;
+            let first = columns.clone().find(is_covered).unwrap_or(columns.end);
+            let end = (first..columns.end)
+                .rfind(is_covered)
+                .map_or(first, |last| last + 1);
+            for column in (columns.start..first).chain(end..columns.end) {
+                ink.put_on(
+                    &mut self.colours(row, column..column + 1)[0],
+                    coverage(at(column)),
+                );
+            }
+            for pixel in self.colours(row, first..end) {
+                ink.put_on(pixel, 1.0);
+            }
+        }
     }
 
     /// The part of a ring that runs clockwise between two angles from the top, within ±π.
@@ -150,10 +179,28 @@ impl Band<'_> {
         for (index, character) in text.chars().enumerate().filter(|(_, c)| *c != ' ') {
             let glyph = Glyph::new(character, lettering.font);
             let low = corner + Vec2::X * (cell.x * index as f32);
+            if lettering.scale == 1.0 {
+                self.dots(&glyph, low, ink);
+                continue;
+            }
             self.cover(low, low + cell, ink, |at| {
                 let density = glyph.density((at - low) / lettering.scale);
                 (density - 0.4) * lettering.scale.max(1.25) + 0.5 * density.min(0.4) / 0.4
             });
+        }
+    }
+
+    /// A glyph at its own size.
+    fn dots(&mut self, glyph: &Glyph, corner: Vec2, ink: Ink) {
+        let origin = Point::new(corner.x as i32, corner.y as i32) - Point::new_equal(Glyph::BORDER);
+        for (down, mut dots) in (0..).zip(glyph.0) {
+            while dots != 0 {
+                let (column, row) = (origin.x + dots.trailing_zeros() as i32, origin.y + down);
+                if self.rows.contains(&row) && (0..self.screen.width as i32).contains(&column) {
+                    ink.put_on(&mut self.colours(row, column..column + 1)[0], 1.0);
+                }
+                dots &= dots - 1;
+            }
         }
     }
 
@@ -172,18 +219,20 @@ impl Band<'_> {
 struct Glyph([u32; 32]);
 
 impl Glyph {
+    const BORDER: i32 = 2;
+
     fn new(character: char, font: &MonoFont<'_>) -> Self {
         let (mut glyph, mut bytes) = (Self([0; 32]), [0; 4]);
         let style = MonoTextStyle::new(font, BinaryColor::On);
         let text = character.encode_utf8(&mut bytes);
-        let Ok(_) =
-            Text::with_baseline(text, Point::new(2, 2), style, Baseline::Top).draw(&mut glyph);
+        let Ok(_) = Text::with_baseline(text, Point::new_equal(Self::BORDER), style, Baseline::Top)
+            .draw(&mut glyph);
         glyph
     }
 
     /// The dots around a point, interpolated.
     fn density(&self, at: Vec2) -> f32 {
-        let at = at + 1.5;
+        let at = at + (Self::BORDER as f32 - 0.5);
         let (column, row) = (at.x as u32 % 32, at.y as usize % 31);
         let across = |row: usize| {
             let dots = self.0[row] >> column;

@@ -1,9 +1,11 @@
 //! The software rasterizer.
 
+mod block;
 mod clusters;
 mod lens;
 mod light;
 mod mirror;
+mod plain;
 mod ramp;
 mod sampler;
 mod scan;
@@ -222,6 +224,17 @@ impl<'a> Band<'a> {
         }
         list.for_each_pool(&mut |pool| water::flood(self, &lens, &setting, pool));
         list.for_each_veil(&mut |own| veil::draw(self, &lens, own));
+    }
+
+    /// A copy for one function's use, which the compiler can keep in registers.
+    #[inline(always)]
+    fn reborrow(&mut self) -> Band<'_> {
+        Band {
+            depths: &mut self.depths[..self.colours.len()],
+            colours: self.colours,
+            screen: self.screen,
+            rows: self.rows.clone(),
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Which pixels a triangle covers.
 //!
-//! Corners are snapped to a grid and coverage is then exact integer arithmetic. A pixel belongs to
+//! Corners are snapped to a grid and coverage is then integer arithmetic. A pixel belongs to
 //! a triangle if its centre is inside, or on a top or left edge, so triangles that share an edge
 //! neither overlap nor leave a gap.
 
@@ -24,9 +24,11 @@ impl Snapped {
     pub fn new(pixels: Vec2) -> Self {
         const LIMIT: f32 = (1 << 29) as f32;
         let grid = (pixels * SUBPIXELS as f32).clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT));
+        // Adding 1.5 x 2^52 leaves the nearest whole number in the low bits, for less than `as` takes.
+        let round = |value: f32| (f64::from(value) + 6_755_399_441_055_744.0).to_bits() as i32;
         Self {
-            x: grid.x as i32,
-            y: grid.y as i32,
+            x: round(grid.x),
+            y: round(grid.y),
         }
     }
 
@@ -129,9 +131,9 @@ impl Triangle {
             let mut short = Edge::new(from, to, rows.start);
             for row in rows {
                 let (one, other) = (long.next_column(), short.next_column());
-                let (left, right) = (one.min(other).max(0), one.max(other).min(self.width.into()));
+                let (left, right) = (one.min(other).max(0), one.max(other).min(self.width));
                 if left < right {
-                    span(row, left as i32..right as i32);
+                    span(row, left..right);
                 }
             }
         }
@@ -142,42 +144,33 @@ fn cross(a: Snapped, b: Snapped, c: Snapped) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
 }
 
-/// Walks down an edge as a quotient and a remainder, so that no error builds up.
+/// Walks down an edge in 2^-32 of a pixel. Its place in a row depends on its two ends alone, so it is
+/// the same for both its triangles, and in any band.
 struct Edge {
-    column: i64,
-    remainder: i64,
-    column_step: i64,
-    remainder_step: i64,
-    divisor: i64,
+    place: i64,
+    step: i64,
 }
 
 impl Edge {
-    /// `from` must be above `to`.
+    /// `from` must be above `to`, and the row's centre between them.
     #[inline]
     fn new(from: Snapped, to: Snapped, row: i32) -> Self {
-        let (run, fall) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
+        const SHIFT: u32 = SUBPIXELS.ilog2();
+        // Rounded down, so that a centre that is on the edge stays on its right.
+        let step = (i64::from(to.x - from.x) << 32).div_euclid(i64::from(to.y - from.y));
         let down = i64::from(row * SUBPIXELS + HALF_PIXEL - from.y);
-        // column = ceil((from.x + run * down / fall - HALF_PIXEL) / SUBPIXELS)
-        let divisor = fall * i64::from(SUBPIXELS);
-        let start = i64::from(from.x - HALF_PIXEL) * fall + run * down + divisor - 1;
-        let step = run * i64::from(SUBPIXELS);
+        let start = (i64::from(from.x - HALF_PIXEL) << (32 - SHIFT)) + ((step * down) >> SHIFT);
         Self {
-            column: start.div_euclid(divisor),
-            remainder: start.rem_euclid(divisor),
-            column_step: step.div_euclid(divisor),
-            remainder_step: step.rem_euclid(divisor),
-            divisor,
+            place: start + i64::from(u32::MAX),
+            step,
         }
     }
 
     /// The first column whose centre is on or right of the edge; then moves down a row.
     #[inline]
-    fn next_column(&mut self) -> i64 {
-        let column = self.column;
-        self.remainder += self.remainder_step;
-        let carry = i64::from(self.remainder >= self.divisor);
-        self.remainder -= carry * self.divisor;
-        self.column += self.column_step + carry;
+    fn next_column(&mut self) -> i32 {
+        let column = (self.place >> 32) as i32;
+        self.place += self.step;
         column
     }
 }

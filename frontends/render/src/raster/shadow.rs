@@ -4,11 +4,14 @@
 //! tightly wherever it is. The map is consulted only where the screen shows the column of air
 //! behind the solid.
 
+use core::array::from_fn;
+
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 use truestep::Lanes;
 
+use super::block::{BLOCK, Block, choose, mask};
 use super::lens::Lens;
-use super::scan::{Scissor, Snapped, Triangle};
+use super::scan::{Gradient, Scissor, Snapped, Triangle};
 use super::surface::packed;
 use super::{Band, round_low_bits};
 use crate::shading::{MAX_CASTER_RADIUS, SHADOW_REACH};
@@ -24,8 +27,6 @@ const BIAS: f32 = 0.5;
 const SLOPE_BIAS: f32 = 1.1;
 const MAX_BIAS: f32 = 6.0;
 
-/// Pixels that are tested together.
-const BLOCK: usize = 8;
 /// Texels by which a point stays short of the last, so that its four neighbours are in the map.
 const MARGIN: f32 = 0.001;
 /// A map's texels for each pixel of its solid's radius on the screen. Fewer blur a shadow that is seen from above.
@@ -70,8 +71,12 @@ pub(super) fn cast(
         let corner = |at: Vec3| lens.vertex(air.transform_point3a(at.into()), Vec4::ZERO);
         let [a, b, c, d] = face.corners.map(corner);
         for corners in [[&c, &b, &a], [&d, &c, &a]] {
-            lens.triangle(corners, &mut |triangle, _| {
-                map.darken(band, lens, triangle, [low.into(), high.into()]);
+            lens.triangle(corners, &mut |triangle, corners| {
+                let face = triangle.gradient(corners.map(|corner| corner.nearness));
+                Lanes::widest().accelerate(
+                    #[inline(always)]
+                    || map.darken(band, lens, (triangle, &face), [low.into(), high.into()]),
+                );
             });
         }
     });
@@ -120,7 +125,8 @@ impl<'a> ShadowMap<'a> {
     fn draw_triangle(&mut self, corners: [Vec3A; 3]) {
         let scissor = Scissor {
             width: self.side as i32,
-            rows: 0..self.side as i32,
+            // The last is border, and leaves room for a block that starts in the row before.
+            rows: 0..self.side as i32 - 1,
         };
         let snapped = corners.map(|corner| Snapped::new(corner.truncate()));
         let Some(triangle) = Triangle::new(snapped, &scissor) else {
@@ -129,95 +135,118 @@ impl<'a> ShadowMap<'a> {
         let depth = triangle.gradient(corners.map(|corner| corner.z));
         let slope = depth.per_column.abs() + depth.per_row.abs();
         let bias = (BIAS + SLOPE_BIAS * slope).min(MAX_BIAS);
-        triangle.spans(|row, columns| {
-            let texels = &mut self.depths[row as usize * self.side..];
-            let mut here = depth.at(columns.start, row) + bias;
-            for texel in &mut texels[columns.start as usize..columns.end as usize] {
-                *texel = texel.min(here);
-                here += depth.per_column;
-            }
-        });
-    }
-
-    /// Shades the surfaces in front of one far face of the column of air, whose corners in the map are `air`.
-    fn darken(&self, band: &mut Band, lens: &Lens, triangle: &Triangle, air: [Vec3A; 2]) {
-        let step = self.from_world.matrix3 * lens.ray_step();
-        let eye = self.from_world.translation - Vec3A::new(0.5, 0.5, 0.0);
-        let last = Vec3A::new(self.side as f32 - 1.0, self.side as f32 - 1.0, self.end);
-        let air = [air[0].max(Vec3A::ZERO), air[1].min(last - MARGIN)];
+        let (depths, side) = (&mut *self.depths, self.side);
         Lanes::widest().accelerate(
             #[inline(always)]
-            || {
+            move || {
                 triangle.spans(
                     #[inline(always)]
                     |row, columns| {
-                        let ray = self.from_world.matrix3 * lens.ray(columns.start, row);
-                        let (pixels, depths) = band.span(row, columns);
-                        self.darken_span(pixels, depths, [eye, ray, step], air);
+                        let texels = &mut depths[row as usize * side + columns.start as usize..];
+                        let first = depth.at(columns.start, row) + bias;
+                        keep_least(texels, columns.end - columns.start, first, depth.per_column);
                     },
                 );
             },
         );
     }
 
-    /// Few pixels show anything inside the column, so they are sifted several at a time.
+    /// Shades the surfaces in front of one far face of the column of air, whose corners in the map are `air`.
     #[inline(always)]
-    fn darken_span(
+    fn darken(
         &self,
-        pixels: &mut [u32],
-        depths: &[f32],
-        [eye, mut ray, step]: [Vec3A; 3],
-        [low, high]: [Vec3A; 2],
+        band: &mut Band,
+        lens: &Lens,
+        (triangle, face): (&Triangle, &Gradient<f32>),
+        air: [Vec3A; 2],
     ) {
-        for (pixels, depths) in pixels.chunks_mut(BLOCK).zip(depths.chunks(BLOCK)) {
-            let nearness: [f32; BLOCK] = depths.try_into().unwrap_or_else(|_| {
-                core::array::from_fn(|lane| depths.get(lane).copied().unwrap_or(0.0))
-            });
-            let mut points = [[0.0; BLOCK]; 3];
-            let mut is_inside = [u32::MAX; BLOCK];
-            for (axis, points) in points.iter_mut().enumerate() {
-                for lane in 0..BLOCK {
-                    points[lane] =
-                        eye[axis] + (ray[axis] + step[axis] * lane as f32) * (1.0 / nearness[lane]);
-                    is_inside[lane] &=
-                        u32::from((points[lane] >= low[axis]) & (points[lane] < high[axis]))
-                            .wrapping_neg();
-                }
-            }
-            ray += step * BLOCK as f32;
-            if is_inside.iter().fold(0, |any, own| any | own) == 0 {
-                continue;
-            }
-            // The rest are put at a depth of zero, where nothing shades them.
-            for points in &mut points {
-                for lane in 0..BLOCK {
-                    points[lane] = f32::from_bits(points[lane].to_bits() & is_inside[lane]);
-                }
-            }
-            for (pixel, hidden) in pixels.iter_mut().zip(self.occlusion(points)) {
-                let sun = (*pixel >> packed::SUN_SHIFT) & packed::FULL_SUN;
-                *pixel -= ((sun * hidden) >> 8).min(sun) << packed::SUN_SHIFT;
+        let band = &mut band.reborrow();
+        let to_map = |column: i32, row: i32| self.from_world.matrix3 * lens.ray(column, row);
+        let (first_ray, step) = (to_map(0, 0), self.from_world.matrix3 * lens.ray_step());
+        let step_down = self.from_world.matrix3 * lens.sight.axes.y_axis / lens.sight.focal_length;
+        let eye = self.from_world.translation - Vec3A::new(0.5, 0.5, 0.0);
+        let last = Vec3A::new(self.side as f32 - 1.0, self.side as f32 - 1.0, self.end);
+        let air = [air[0].max(Vec3A::ZERO), air[1].min(last - MARGIN)];
+        // A ray meets the plane of a near face at a nearness of its own part over the gap to that plane.
+        let gaps = eye.max(air[0]).min(air[1]) - eye;
+        let has_face = gaps.abs().cmpgt(Vec3A::ONE);
+        let per_gap = Vec3A::select(has_face, gaps.recip(), Vec3A::ZERO);
+        let unbounded = Vec3A::select(has_face, Vec3A::ZERO, Vec3A::INFINITY);
+        triangle.spans(
+            #[inline(always)]
+            |row, columns| {
+                let ray = first_ray + step_down * row as f32 + step * columns.start as f32;
+                let length = (columns.end - columns.start) as f32;
+                // Few pixels show anything inside the column, and their depths alone rule most out.
+                let entry = (ray * per_gap).max((ray + step * length) * per_gap);
+                let nearest = (entry + unbounded).min_element();
+                let gain = face.per_column * length;
+                let farthest = face.at(columns.start, row) + if gain < 0.0 { gain } else { 0.0 };
+                band.each_block(
+                    row,
+                    columns,
+                    #[inline(always)]
+                    |block| {
+                        let is_between = |near: &f32| mask((*near > farthest) & (*near <= nearest));
+                        if block
+                            .depths
+                            .iter()
+                            .map(is_between)
+                            .fold(0, |any, own| any | own)
+                            != 0
+                        {
+                            let ray = ray + step * (length - block.left as f32);
+                            self.darken_block(block, [eye, ray, step], air);
+                        }
+                    },
+                );
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn darken_block(&self, block: Block, [eye, ray, step]: [Vec3A; 3], [low, high]: [Vec3A; 2]) {
+        let mut points = [[0.0; BLOCK]; 3];
+        let mut is_inside: [u32; BLOCK] = from_fn(|lane| mask((lane as i32) < block.left));
+        for (axis, points) in points.iter_mut().enumerate() {
+            for lane in 0..BLOCK {
+                points[lane] =
+                    eye[axis] + (ray[axis] + step[axis] * lane as f32) * (1.0 / block.depths[lane]);
+                is_inside[lane] &= mask((points[lane] >= low[axis]) & (points[lane] < high[axis]));
             }
         }
+        if is_inside.iter().fold(0, |any, own| any | own) == 0 {
+            return;
+        }
+        // The rest are put at a depth of zero, where nothing shades them.
+        for points in &mut points {
+            for lane in 0..BLOCK {
+                points[lane] = f32::from_bits(points[lane].to_bits() & is_inside[lane]);
+            }
+        }
+        let (hidden, pixels) = (self.occlusion(points), *block.colours);
+        *block.colours = from_fn(|lane| {
+            let sun = (pixels[lane] >> packed::SUN_SHIFT) & packed::FULL_SUN;
+            pixels[lane] - (((sun * hidden[lane]) >> 8).min(sun) << packed::SUN_SHIFT)
+        });
     }
 
     /// The 256ths of the sun that each point loses, filtered over the four texels around it.
     #[inline(always)]
     fn occlusion(&self, [x, y, z]: [[f32; BLOCK]; 3]) -> [u32; BLOCK] {
-        let (mut columns, mut rows, mut depths) = ([0; BLOCK], [0; BLOCK], [[0.0; BLOCK]; 4]);
+        let columns: [u32; BLOCK] = from_fn(|lane| round_low_bits(x[lane] - 0.5));
+        let rows: [u32; BLOCK] = from_fn(|lane| round_low_bits(y[lane] - 0.5));
+        let firsts: [u32; BLOCK] =
+            from_fn(|lane| (rows[lane].wrapping_mul(self.side as u32)).wrapping_add(columns[lane]));
+        // Of one length, so that one test of bounds does for both.
+        let lower = &self.depths[self.side..];
+        let upper = &self.depths[..lower.len()];
+        let mut pairs = [[[0.0; 2]; BLOCK]; 2];
         for lane in 0..BLOCK {
-            (columns[lane], rows[lane]) =
-                (round_low_bits(x[lane] - 0.5), round_low_bits(y[lane] - 0.5));
-        }
-        for lane in 0..BLOCK {
-            let first = rows[lane] as usize * self.side + columns[lane] as usize;
-            if let Some(&[a, b, .., c, d]) = self.depths.get(first..first + self.side + 2) {
-                [
-                    depths[0][lane],
-                    depths[1][lane],
-                    depths[2][lane],
-                    depths[3][lane],
-                ] = [a, b, c, d];
+            let first = firsts[lane] as usize;
+            if first + 1 < lower.len() {
+                pairs[0][lane] = [upper[first], upper[first + 1]];
+                pairs[1][lane] = [lower[first], lower[first + 1]];
             }
         }
         let mut hidden = [0; BLOCK];
@@ -227,7 +256,7 @@ impl<'a> ShadowMap<'a> {
                 y[lane] - rows[lane] as i32 as f32,
             );
             let shade = |texel: usize, weight: f32| {
-                if depths[texel][lane] < z[lane] {
+                if pairs[texel / 2][lane][texel % 2] < z[lane] {
                     weight
                 } else {
                     0.0
@@ -241,5 +270,27 @@ impl<'a> ShadowMap<'a> {
             );
         }
         hidden
+    }
+}
+
+/// Lowers the first `count` texels to a line of depths.
+#[inline(always)]
+fn keep_least(texels: &mut [f32], mut count: i32, first: f32, step: f32) {
+    let mut here: [f32; BLOCK] = from_fn(|lane| first + step * lane as f32);
+    for block in texels.as_chunks_mut::<BLOCK>().0 {
+        let mut least = *block;
+        for lane in 0..BLOCK {
+            let is_lower = mask((here[lane] < least[lane]) & ((lane as i32) < count));
+            least[lane] = f32::from_bits(choose(
+                is_lower,
+                here[lane].to_bits(),
+                least[lane].to_bits(),
+            ));
+            here[lane] += step * BLOCK as f32;
+        }
+        (*block, count) = (least, count - BLOCK as i32);
+        if count <= 0 {
+            return;
+        }
     }
 }

@@ -21,18 +21,22 @@ pub(super) fn paint(
 ) {
     let exact =
         |knot: usize| colour_towards(towards((knot * STRIDE) as i32).normalize(), air, clouds);
-    let mut left = exact(0);
+    let mut known = None;
     for (knot, (pixels, nearness)) in pixels
         .chunks_mut(STRIDE)
         .zip(nearness.chunks(STRIDE))
         .enumerate()
     {
-        let right = exact(knot + 1);
+        let left = known.take();
+        if nearness.iter().fold(true, |all, near| all & (*near != 0.0)) {
+            continue;
+        }
+        let (left, right) = (left.unwrap_or_else(|| exact(knot)), exact(knot + 1));
         for (offset, (pixel, &nearness)) in pixels.iter_mut().zip(nearness).enumerate() {
             let sky = colour::blend(left, right, (offset * (256 / STRIDE)) as u32);
             *pixel = if nearness == 0.0 { sky } else { *pixel };
         }
-        left = right;
+        known = Some(right);
     }
 }
 

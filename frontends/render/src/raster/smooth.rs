@@ -4,11 +4,10 @@
 //! true edge is a line through the middle of that step. The pixels it crosses are blended by the
 //! area on its far side. Columns are treated likewise.
 
-use core::ops::Range;
-
-use bytemuck::{Pod, bytes_of, cast_slice_mut};
+use bytemuck::{Pod, bytes_of, bytes_of_mut, cast_slice_mut};
 
 use super::Band;
+use super::block::mask;
 use crate::colour::blend;
 
 /// The difference in one channel that makes an edge. Grass seldom reaches it.
@@ -53,26 +52,37 @@ fn differ<T: Pod>(one: &T, other: &T) -> bool {
     gaps.fold(0, u8::max) > CONTRAST
 }
 
+/// A bit for each pair of pixels that differ.
+#[inline(always)]
+fn edges(one: &[u32; RUN], other: &[u32; RUN]) -> u32 {
+    let mut excess = [0u32; RUN];
+    let pairs = bytes_of(one).iter().zip(bytes_of(other));
+    for (excess, (one, other)) in bytes_of_mut(&mut excess).iter_mut().zip(pairs) {
+        *excess = one.abs_diff(*other).saturating_sub(CONTRAST);
+    }
+    let bit = |index: usize| mask(excess[index] != 0) & 1 << index;
+    (0..RUN).fold(0, |bits, index| bits | bit(index))
+}
+
 #[inline(always)]
 fn find_edges(one: &[u32], other: &[u32], mut found: impl FnMut(usize)) {
-    let length = one.len().min(other.len());
-    let mut search = |indices: Range<usize>| {
-        indices
-            .filter(|&index| differ(&one[index], &other[index]))
-            .for_each(&mut found);
-    };
-    let runs = one
-        .as_chunks::<RUN>()
-        .0
-        .iter()
-        .zip(other.as_chunks::<RUN>().0);
-    for (run, _) in runs
-        .enumerate()
-        .filter(|(_, (one, other))| differ(*one, *other))
-    {
-        search(run * RUN..(run + 1) * RUN);
+    let runs = one.as_chunks().0.iter().zip(other.as_chunks().0);
+    for (run, (one, other)) in runs.enumerate() {
+        // Most runs have none, which is quicker to tell.
+        let mut edges = if differ(one, other) {
+            edges(one, other)
+        } else {
+            0
+        };
+        while edges != 0 {
+            found(run * RUN + edges.trailing_zeros() as usize);
+            edges &= edges - 1;
+        }
     }
-    search(length / RUN * RUN..length);
+    let length = one.len().min(other.len());
+    (length / RUN * RUN..length)
+        .filter(|&index| differ(&one[index], &other[index]))
+        .for_each(found);
 }
 
 /// The band as rows or as columns: index 0 runs along a line, and 1 from line to line.

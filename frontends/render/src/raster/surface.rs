@@ -3,15 +3,11 @@
 //! It leaves the surface's own colour and its share of sunlight in the colour buffer. The costly
 //! work of grain and haze then happens once a pixel, however many triangles covered it.
 
-use core::ops::Range;
-
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::lens::{Lens, Vertex};
-use super::ramp::{self, Ramp, Slope};
 use super::sampler::Sampler;
-use super::scan::Triangle;
-use super::{Band, clusters, textured};
+use super::{Band, clusters, plain, ramp, textured};
 use crate::shading::{BOUNCE, LEAST_GLOSS, LEAST_GROUND_RISE, MIRRORED, SKY_LIGHT};
 use crate::terrain::PATCH_POINTS;
 use crate::{Colour, DrawList, Item, Model, Setting, Solid, Terrain};
@@ -23,12 +19,6 @@ pub(super) mod packed {
     pub const FULL_SUN: u32 = 0x7f;
     pub const PATTERNED: u32 = 1 << 31;
 }
-
-/// Pixels between exact, perspective-correct shades. Those between are interpolated.
-const SEGMENT: usize = 32;
-
-/// Shading is taken as linear on the screen while a triangle's depths differ by less than this.
-const MAX_AFFINE_DEPTH_RATIO: f32 = 1.25;
 
 /// What a triangle is filled with, besides its corners' shades.
 #[derive(Clone, Copy)]
@@ -176,48 +166,6 @@ fn draw_terrain(band: &mut Band, lens: &Lens, setting: &Setting, terrain: &Terra
 pub(super) fn draw_triangle(band: &mut Band, lens: &Lens, corners: [&Vertex; 3], coat: Coat) {
     lens.triangle(corners, &mut |triangle, corners| match coat.sampler {
         Some(sampler) => textured::fill(band, triangle, corners, coat.flags, sampler),
-        None => fill(band, triangle, corners, coat.flags),
-    });
-}
-
-fn fill(band: &mut Band, triangle: &Triangle, corners: [&Vertex; 3], flags: u32) {
-    let depths = corners.map(|corner| corner.nearness);
-    let shades = corners.map(|corner| corner.shade);
-    let nearness = triangle.gradient(depths);
-    let mut write = |row: i32, columns: Range<i32>, mut ramp: Ramp| {
-        let mut near = nearness.at(columns.start, row);
-        let (colours, depths) = band.span(row, columns);
-        for (colour, depth) in colours.iter_mut().zip(depths) {
-            if near > *depth {
-                (*depth, *colour) = (near, ramp.packed() | flags);
-            }
-            near += nearness.per_column;
-            ramp.advance();
-        }
-    };
-
-    // Most triangles are of one shade, or too small for perspective to bend their shading.
-    let is_even = shades[0] == shades[1] && shades[0] == shades[2];
-    let depths = Vec3::from(depths);
-    let is_small = triangle.extent() <= Slope::MAX_EXTENT
-        && depths.max_element() < MAX_AFFINE_DEPTH_RATIO * depths.min_element();
-    if (is_even || is_small)
-        && let Some(slope) = Slope::new(&triangle.gradient(shades))
-    {
-        return triangle
-            .spans(|row, columns| write(row, columns.clone(), slope.at(columns.start, row)));
-    }
-
-    let shade = triangle.gradient(corners.map(|corner| corner.shade * corner.nearness));
-    triangle.spans(|row, columns| {
-        let exact = |column: i32| shade.at(column, row) / nearness.at(column, row);
-        for start in columns.clone().step_by(SEGMENT) {
-            let last = columns.end.min(start + SEGMENT as i32) - 1;
-            write(
-                row,
-                start..last + 1,
-                Ramp::new(exact(start), exact(last), last - start),
-            );
-        }
+        None => plain::fill(band, triangle, corners, coat.flags),
     });
 }

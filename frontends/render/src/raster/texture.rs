@@ -72,12 +72,15 @@ impl Texture {
 
     #[inline]
     pub fn fetch(&self, block: u32) -> u32 {
-        self.blocks
-            .get(block as usize)
-            .map_or(0, |block| u32::from_le_bytes(*block))
+        // Held in range, which takes no branch.
+        let last = self.blocks.len().checked_sub(1);
+        last.map_or(0, |last| {
+            u32::from_le_bytes(self.blocks[last.min(block as usize)])
+        })
     }
 
     /// A sample of the largest mipmap, from -1 to 1.
+    #[inline]
     pub fn sample(&self, u: f32, v: f32) -> f32 {
         let location = self.locate(u, v, 0.0);
         filter(self.fetch(location.block), location.fractions)

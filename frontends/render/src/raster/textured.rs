@@ -91,7 +91,7 @@ impl Gradients {
             if near > *depth {
                 let [red, green, blue, alpha] = mipmap.sample(at);
                 if alpha >= 128 {
-                    let [_, own @ ..] = ramp.packed().to_be_bytes();
+                    let [_, own @ ..] = ramp.value.packed().to_be_bytes();
                     let product =
                         |texel: u8, own: u8| (u32::from(texel) * (u32::from(own) + 1)) >> 8;
                     let rgb = product(red, own[0]) << 16
@@ -102,7 +102,7 @@ impl Gradients {
                     } else {
                         rgb
                     };
-                    (*depth, *colour) = (near, rgb | ramp.packed() & 0xff00_0000 | flags);
+                    (*depth, *colour) = (near, rgb | ramp.value.packed() & 0xff00_0000 | flags);
                 }
             }
             near += self.nearness.per_column;

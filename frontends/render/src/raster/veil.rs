@@ -1,8 +1,13 @@
 //! A pass over the lit picture: blends each veil over what lies behind it.
 
-use glam::{Vec3A, Vec4};
+use core::array::from_fn;
 
+use glam::{Vec3A, Vec4};
+use truestep::Lanes;
+
+use super::block::{BLOCK, mask};
 use super::lens::Lens;
+use super::scan::{Gradient, Triangle};
 use super::{Band, round_low_bits};
 use crate::Veil;
 use crate::colour::{blend, dim, pack};
@@ -20,37 +25,93 @@ pub(super) fn draw(band: &mut Band, lens: &Lens, veil: &Veil) {
     if !lens.sight.may_see(first, third, width) {
         return;
     }
-    let [a, b, c, d] = core::array::from_fn(|corner| {
+    let [a, b, c, d] = from_fn(|corner| {
         let [across, down] = SPOTS[corner];
         lens.vertex(
             veil.lifted(corner).into(),
             Vec4::new(across, down, 0.0, 0.0),
         )
     });
-    let (texels, colour) = (veil.stamp.texels(), pack(Vec3A::from(veil.colour)));
-    let opacity = (veil.opacity.min(1.0) * 257.0) as u32;
+    let ink = Ink {
+        texels: veil.stamp.texels(),
+        colour: pack(Vec3A::from(veil.colour)),
+        opacity: (veil.opacity.min(1.0) * 257.0) as u32,
+    };
     // Both sides show. Veils are small or face the eye, so their stamps need no perspective.
     for corners in [[&a, &b, &c], [&a, &c, &d], [&c, &b, &a], [&d, &c, &a]] {
         lens.triangle(corners, &mut |triangle, corners| {
             let nearness = triangle.gradient(corners.map(|corner| corner.nearness));
             let spot = triangle.gradient(corners.map(|corner| corner.shade * 1024.0));
-            let fixed = |spot: Vec4| [spot.x, spot.y].map(round_low_bits);
-            let step = fixed(spot.per_column);
-            triangle.spans(|row, columns| {
-                let mut near = nearness.at(columns.start, row);
-                let mut at = fixed(spot.at(columns.start, row));
-                let (pixels, depths) = band.span(row, columns);
-                for (pixel, &depth) in pixels.iter_mut().zip(&*depths) {
-                    let [across, down] = at.map(|at| (at >> 10) as usize % STAMP_SIDE);
-                    let [brightness, alpha] = texels[down * STAMP_SIDE + across].map(u32::from);
-                    let share = (alpha * opacity) >> 8;
-                    if share > 0 && near > depth {
-                        *pixel = blend(*pixel, dim(colour, brightness + 1), share);
-                    }
-                    near += nearness.per_column;
-                    at = [0, 1].map(|axis| at[axis].wrapping_add(step[axis]));
-                }
-            });
+            Lanes::widest().accelerate(
+                #[inline(always)]
+                || ink.fill(band, triangle, &nearness, &spot),
+            );
+        });
+    }
+}
+
+struct Ink {
+    texels: &'static [[u8; 2]; STAMP_SIDE * STAMP_SIDE],
+    colour: u32,
+    opacity: u32,
+}
+
+impl Ink {
+    /// `spot` is the place in the stamp, in 1,024ths of a texel.
+    #[inline(always)]
+    fn fill(
+        &self,
+        band: &mut Band,
+        triangle: &Triangle,
+        nearness: &Gradient<f32>,
+        spot: &Gradient<Vec4>,
+    ) {
+        let band = &mut band.reborrow();
+        let fixed = |spot: Vec4| [round_low_bits(spot.x), round_low_bits(spot.y)];
+        let step = fixed(spot.per_column);
+        triangle.spans(
+            #[inline(always)]
+            |row, columns| {
+                let (near, at) = (
+                    nearness.at(columns.start, row),
+                    fixed(spot.at(columns.start, row)),
+                );
+                let length = columns.end - columns.start;
+                band.each_block(
+                    row,
+                    columns,
+                    #[inline(always)]
+                    |block| {
+                        let offsets: [i32; BLOCK] =
+                            from_fn(|lane| length - block.left + lane as i32);
+                        let shows: [u32; BLOCK] = from_fn(|lane| {
+                            let near = near + nearness.per_column * offsets[lane] as f32;
+                            mask((near > block.depths[lane]) & (offsets[lane] < length))
+                        });
+                        let places: [u32; BLOCK] = from_fn(|lane| {
+                            let along = |axis: usize| {
+                                let gain = step[axis].wrapping_mul(offsets[lane] as u32);
+                                (at[axis].wrapping_add(gain) >> 10) % STAMP_SIDE as u32
+                            };
+                            along(1) * STAMP_SIDE as u32 + along(0)
+                        });
+                        self.blend(block.colours, places, shows);
+                    },
+                );
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn blend(&self, pixels: &mut [u32; BLOCK], places: [u32; BLOCK], shows: [u32; BLOCK]) {
+        let texels: [u16; BLOCK] =
+            from_fn(|lane| u16::from_le_bytes(self.texels[places[lane] as usize]));
+        let before = *pixels;
+        *pixels = from_fn(|lane| {
+            let (brightness, alpha) =
+                (u32::from(texels[lane]) & 0xff, u32::from(texels[lane]) >> 8);
+            let share = (alpha * self.opacity) >> 8 & shows[lane];
+            blend(before[lane], dim(self.colour, brightness + 1), share)
         });
     }
 }
