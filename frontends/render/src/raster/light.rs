@@ -54,7 +54,8 @@ pub(super) fn resolve(
             if sky_pixels > 0 {
                 let clouds = textures.map(|textures| &textures.clouds);
                 let towards = |offset: i32| lens.ray(column + offset, row);
-                sky::paint(pixels, nearness, towards, (setting, &day), clouds);
+                let side = 2.0 * lens.sight.centre.min_element();
+                sky::paint(pixels, nearness, (towards, side), (setting, &day), clouds);
             }
         }
     }

@@ -7,12 +7,28 @@ use crate::Setting;
 use crate::colour::{self, smoothstep};
 use crate::shading::{CLOUD, CLOUD_HEIGHT, CLOUD_SHADE, Daylight, FOG_HEIGHT};
 
-/// Columns between exact colours. The sky is smooth, so those between are interpolated.
-const STRIDE: usize = 16;
+/// The fewest exact colours across the screen's shorter side, or clouds smear. Those between are interpolated.
+const KNOTS: f32 = 25.0;
 
 /// Paints the pixels of a run that show no surface. `towards` gives the ray of each.
 #[inline(always)]
 pub(super) fn paint(
+    pixels: &mut [u32],
+    nearness: &[f32],
+    (towards, shorter_side): (impl Fn(i32) -> Vec3A, f32),
+    air: (&Setting, &Daylight),
+    clouds: Option<&Texture>,
+) {
+    // With no clouds the sky is smooth at any size.
+    match clouds.map_or(f32::MAX, |_| shorter_side / KNOTS) {
+        16.0.. => paint_by::<16>(pixels, nearness, towards, air, clouds),
+        8.0.. => paint_by::<8>(pixels, nearness, towards, air, clouds),
+        _ => paint_by::<4>(pixels, nearness, towards, air, clouds),
+    }
+}
+
+#[inline(always)]
+fn paint_by<const STRIDE: usize>(
     pixels: &mut [u32],
     nearness: &[f32],
     towards: impl Fn(i32) -> Vec3A,

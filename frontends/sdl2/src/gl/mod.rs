@@ -40,6 +40,8 @@ struct Textures {
     clouds: Texture,
     stamps: Texture,
     hud: Texture,
+    /// The same, unfiltered.
+    sharp_hud: Texture,
 }
 
 impl Textures {
@@ -66,6 +68,13 @@ impl Textures {
                 [(stamps_size, stamps.as_flattened())],
             )?,
             hud: device.texture(Sampling::PLAIN, [([1; 2], &[][..])])?,
+            sharp_hud: device.texture(
+                Sampling {
+                    is_smooth: false,
+                    ..Sampling::PLAIN
+                },
+                [([1; 2], &[][..])],
+            )?,
         })
     }
 }
@@ -167,7 +176,7 @@ impl Renderer {
         }
         if !picture.panes.is_empty() {
             self.device.viewport([0; 2], size);
-            self.draw_hud(picture.hud, picture.size);
+            self.draw_hud(picture.hud, picture.size, size);
         }
         self.device.check()
     }
@@ -203,7 +212,7 @@ impl Renderer {
             &sight,
             reflection.map(|(target, _)| (target.texture, viewport)),
         );
-        self.draw_hud(pane.hud, pane.size);
+        self.draw_hud(pane.hud, pane.size, viewport[1]);
         Ok(())
     }
 
@@ -217,15 +226,20 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_hud(&mut self, hud: &Hud<'_>, size: [u32; 2]) {
+    fn draw_hud(&mut self, hud: &Hud<'_>, size: [u32; 2], stretched: [u32; 2]) {
         let ([width, height], device) = (size, &self.device);
+        // At a whole multiple of its size, a filter would only blur it.
+        let is_multiple = (0..2).all(|axis| stretched[axis].is_multiple_of(size[axis]));
+        let texture = if is_multiple {
+            self.textures.sharp_hud
+        } else {
+            self.textures.hud
+        };
         self.hud.resize(width as usize * height as usize, 0);
         hud.paint_alone(size, &mut self.hud);
-        device
-            .with(&self.programs.hud)
-            .texture("skin", 0, self.textures.hud);
+        device.with(&self.programs.hud).texture("skin", 0, texture);
         device.fill(
-            self.textures.hud,
+            texture,
             (0, glow::RGBA),
             size,
             bytemuck::cast_slice(&self.hud),

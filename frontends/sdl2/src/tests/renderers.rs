@@ -172,6 +172,11 @@ fn both_renderers_agree_on_a_split_screen_with_ice_and_a_menu() {
     let video = start_video(&sdl2::init().unwrap()).unwrap();
     let screen = &mut Screen::open(&video, "Truestep", Choice::Opengl, Showing::Hidden).unwrap();
     let by_gl = play.present(SIZE, |picture| screen.photograph(picture).unwrap());
-    let difference = size(&minus(&blocks(&by_gl), &blocks(play.draw(SIZE))));
+    let by_software = play.draw(SIZE);
+    if let Some(folder) = std::env::var_os("TRUESTEP_OUT").map(PathBuf::from) {
+        fs::write(folder.join("split-opengl.png"), by_gl.to_png()).unwrap();
+        fs::write(folder.join("split-software.png"), by_software.to_png()).unwrap();
+    }
+    let difference = size(&minus(&blocks(&by_gl), &blocks(by_software)));
     assert!(difference < 4.0, "{difference}");
 }
