@@ -20,8 +20,8 @@ const LEAN: [&str; 4] = [
     "--features",
 ];
 
-pub fn run() -> Result<()> {
-    for systems in SETS {
+pub fn run(is_short: bool) -> Result<()> {
+    for systems in SETS.into_iter().step_by(if is_short { 2 } else { 1 }) {
         let features = systems.join(",");
         let lean = hash(systems, &[&LEAN[..], &[&features]].concat())?;
         // With no package named, this is what `cargo test` built.

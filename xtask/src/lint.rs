@@ -9,6 +9,8 @@ use crate::shell::{Run, all_of, cargo, root};
 use crate::target::{AARCH64, CORTEX_M0, RISCV32, wasm_cargo};
 use crate::{bench, firmware, web};
 
+const LANES: &str = "-p truestep --no-default-features";
+
 pub fn run() -> Result<()> {
     let (firmware, benches) = (&firmware::folder(), &bench::folder());
     let chip = || CORTEX_M0.cargo("clippy");
@@ -23,28 +25,32 @@ pub fn run() -> Result<()> {
         rustfmt(root()),
         rustfmt(firmware),
         rustfmt(benches),
-        clippy(host(), root(), "--workspace"),
+        clippy(host(), root(), "--workspace --all-features"),
         clippy(
             host(),
             benches,
-            "-p bench-scenes -p bench-desktop -p bench-tally",
+            "-p bench-scenes -p bench-desktop -p bench-tally --all-features",
         ),
-        // The host never compiles the NEON lanes, nor those of WebAssembly.
-        clippy(AARCH64.cargo("clippy")?, root(), "-p truestep"),
-        clippy(wasm_cargo("clippy")?, root(), "-p truestep"),
+        // The host never compiles the NEON lanes, nor those of WebAssembly. No feature changes them.
+        clippy(AARCH64.cargo("clippy")?, root(), LANES),
+        clippy(wasm_cargo("clippy")?, root(), LANES),
         // In the profiles of their images, so that both share build scripts, and the levels are baked once.
-        clippy(chip()?, firmware, "--release --workspace"),
-        clippy(chip()?, benches, "--profile=chip -p bench-chips"),
+        clippy(chip()?, firmware, "--release --workspace --all-features"),
+        clippy(
+            chip()?,
+            benches,
+            "--profile=chip -p bench-chips --all-features",
+        ),
         // Only these two have code of their own for RISC-V.
         clippy(
             RISCV32.cargo("clippy")?,
             firmware,
-            "--release -p truestep-board",
+            "--release -p truestep-board --all-features",
         ),
         clippy(
             RISCV32.cargo("clippy")?,
             benches,
-            "--profile=chip -p bench-chips --lib",
+            "--profile=chip -p bench-chips --lib --features=profile",
         ),
     ])
 }
@@ -61,10 +67,10 @@ fn rustfmt(workspace: &Path) -> Result<()> {
     command.args(["fmt", "--all", "--check"]).run()
 }
 
-fn clippy(mut command: Command, workspace: &Path, packages: &str) -> Result<()> {
+fn clippy(mut command: Command, workspace: &Path, options: &str) -> Result<()> {
     command
         .current_dir(workspace)
-        .args(packages.split(' '))
-        .args(["--all-features", "--locked", "--", "--deny", "warnings"])
+        .args(options.split(' '))
+        .args(["--locked", "--", "--deny", "warnings"])
         .run()
 }

@@ -34,13 +34,17 @@ enum Task {
     /// Check that the engine and the game have no float operation and no allocator
     Purity,
     /// Check that leaving out cargo features of the engine changes no result
-    Features,
+    Features {
+        /// Only half of the sets of features
+        #[arg(long)]
+        short: bool,
+    },
     /// Check the golden replays on every target, under QEMU
     Cross {
         /// Check this recording instead
         #[arg(long, value_name = "FILE")]
         replay: Option<PathBuf>,
-        /// End sooner: check the first 300 steps of each, use the host's test build, optimize less for ARM Linux, and bake less there
+        /// End sooner: check the first 300 steps of each, leave out ARMv7 and the Cortex-M4, and optimize and bake less
         #[arg(long)]
         short: bool,
     },
@@ -84,7 +88,7 @@ fn main() -> ExitCode {
         Task::Setup => setup::run(),
         Task::Lint => lint::run(),
         Task::Purity => purity::run(),
-        Task::Features => features::run(),
+        Task::Features { short } => features::run(short),
         Task::Cross { replay, short } => cross::run(replay.as_deref(), short),
         Task::C { header: true, .. } => c::write_header(),
         Task::C { short, .. } => c::run(short),

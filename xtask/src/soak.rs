@@ -11,7 +11,8 @@ use crate::shell::{Run, all_of, cargo, root};
 const SHORT_STEPS: u32 = 1000;
 const FULL_STEPS: u32 = 60_000;
 
-const FULL_CHECKS: [&[&str]; 11] = [
+const FULL_CHECKS: [&[&str]; 12] = [
+    &["features"],
     &["cross"],
     &["c"],
     &["bench", "rollback"],

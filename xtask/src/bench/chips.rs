@@ -95,7 +95,8 @@ impl Row {
     }
 }
 
-/// Measures every row, or those of one scene or one chip. `is_short` leaves the host's program unoptimized.
+/// Measures every row, or those of one scene or one chip. `is_short` takes only the rigid scenes, since each set of
+/// features is a build of its own, and leaves the host's program unoptimized.
 pub fn measure(
     only_scene: Option<Scene>,
     only_core: Option<Core>,
@@ -104,7 +105,8 @@ pub fn measure(
     let mut rows = Vec::new();
     for core in chosen(only_core) {
         for scene in chosen(only_scene) {
-            if scene.runs_on(core) {
+            let is_rigid = !matches!(scene, Scene::Flag | Scene::Slab | Scene::Lcd);
+            if scene.runs_on(core) && (is_rigid || !is_short) {
                 let row = || format!("`{}` on the {}", scene.name(), core.chip().name);
                 rows.push(measure_row(scene, core, is_short).with_context(row)?);
             }
@@ -126,7 +128,7 @@ fn measure_row(scene: Scene, core: Core, is_short: bool) -> Result<Row> {
     let mut log = boot(core, &image)?;
     let summary = log.pop().context("the image logged nothing")?;
     if scene == Scene::Lcd {
-        drawing::compare_lcd(&mut log, is_short)?;
+        drawing::compare_lcd(&mut log)?;
     } else if !matches!(scene, Scene::Jeep | Scene::Slab) {
         // Those two are levels, and `cargo xtask cross` compares those.
         same_state(

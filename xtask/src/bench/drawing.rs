@@ -96,7 +96,7 @@ pub fn run() -> Result<()> {
 }
 
 /// Takes the pixels out of the log of `lcd`, and compares them with the host's. Both stay in `target/lcd`.
-pub fn compare_lcd(log: &mut Vec<String>, is_short: bool) -> Result<()> {
+pub fn compare_lcd(log: &mut Vec<String>) -> Result<()> {
     let words: Vec<u16> = log
         .iter()
         .filter_map(|line| field(line, "pixel").ok())
@@ -104,7 +104,7 @@ pub fn compare_lcd(log: &mut Vec<String>, is_short: bool) -> Result<()> {
     log.retain(|line| !line.starts_with("pixel="));
     let kept = target_dir().join("lcd");
     fs::create_dir_all(&kept)?;
-    Command::new(programs::command_line(is_short)?)
+    Command::new(programs::command_line(false)?)
         .arg("run")
         .arg(folder().join("chips/jeep.replay"))
         .args([

@@ -83,7 +83,7 @@ enum Part {
         /// Write the figures to that file instead
         #[arg(long)]
         record: bool,
-        /// Only the Cortex-M4
+        /// Only the rigid scenes, on the Cortex-M4
         #[arg(long, conflicts_with = "record")]
         short: bool,
     },

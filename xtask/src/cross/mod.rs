@@ -16,7 +16,9 @@ use anyhow::{Context, Result, bail, ensure};
 use self::verdict::{Check, Trial, read_check, report};
 use crate::firmware::{self, Log};
 use crate::shell::{Run, all_of, capture};
-use crate::target::{AARCH64, CHIPS, CORTEX_M0, Chip, LINUXES, Linux, WASM32, rustc_fact};
+use crate::target::{
+    AARCH64, CHIPS, CORTEX_M0, CORTEX_M4, Chip, LINUXES, Linux, WASM32, rustc_fact,
+};
 use crate::{programs, web};
 
 /// What the firmware says of a replay that names a level which the image lacks.
@@ -44,14 +46,18 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
 
     let mut trials = vec![Trial::new(&host, "scalar", Ok(reference.clone()))];
     trials.extend(host_wide_lanes().map(|lanes| Trial::new(&host, lanes, on_host(lanes))));
-    for linux in LINUXES {
+    for linux in linuxes(is_short) {
         for lanes in ["scalar"].into_iter().chain(linux.wide_lanes) {
             let checks = emulated(linux, is_short)
                 .and_then(|truestep| verify(truestep(), lanes, recording, steps));
             trials.push(Trial::new(linux.triple, lanes, checks));
         }
     }
-    for chip in CHIPS {
+    // CI runs the Cortex-M4 in `bench check` and in `c`.
+    for chip in CHIPS
+        .into_iter()
+        .filter(|chip| !is_short || chip.triple != CORTEX_M4.triple)
+    {
         trials.push(Trial::new(
             chip.triple,
             "scalar",
@@ -90,6 +96,11 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
         Some(_) => Ok(()),
     };
     all_of([report(&reference, &trials), others])
+}
+
+/// Each takes minutes to build, and the chips and WebAssembly have 32 bits too.
+fn linuxes(is_short: bool) -> impl Iterator<Item = &'static Linux> {
+    (LINUXES.into_iter()).filter(move |linux| !is_short || linux.triple == AARCH64.triple)
 }
 
 /// The firmware's build script runs in another folder.
@@ -165,7 +176,7 @@ fn emulated(linux: &Linux, is_short: bool) -> Result<impl Fn() -> Command> {
 
 fn same_baking(hosts_program: &Path, is_short: bool) -> Result<()> {
     let hosts = baking::outputs(|| Command::new(hosts_program), is_short)?;
-    LINUXES.into_iter().try_for_each(|linux| {
+    linuxes(is_short).try_for_each(|linux| {
         let own = baking::outputs(emulated(linux, is_short)?, is_short)?;
         baking::compare(linux.triple, &own, &hosts)
     })
