@@ -194,6 +194,19 @@ fn an_rgb565_window_of_a_display_is_filled_and_the_rest_left_alone() {
 }
 
 #[test]
+fn a_wall_fills_buffers_that_end_within_a_block_of_pixels() {
+    let list =
+        StillLife::looking(Vec3::X).with(Model::Cube, Vec3::X * 2.0, vec3(1.0, 60.0, 60.0), RED);
+    for width in 1..=17 {
+        let mut display = Picture::blank(width, 3);
+        let (mut colours, mut depths) = (vec![0; width], vec![0.0; width]);
+        let drawn = Rasterizer::new(&mut colours, &mut depths).draw(&list, None, &mut display);
+        assert_eq!(drawn, Ok(()));
+        assert!(display.iter().all(|(_, colour)| is_red(colour)), "{width}");
+    }
+}
+
+#[test]
 fn buffers_shorter_than_a_row_and_huge_targets_are_refused() {
     let (mut colours, mut depths) = ([0; 100], [0.0; 31]);
     let mut rasterizer = Rasterizer::new(&mut colours, &mut depths);
