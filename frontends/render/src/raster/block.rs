@@ -71,3 +71,13 @@ pub(super) fn mask(is_set: bool) -> u32 {
 pub(super) fn choose(mask: u32, set: u32, clear: u32) -> u32 {
     set & mask | clear & !mask
 }
+
+#[inline(always)]
+pub(super) fn choose_float(mask: u32, set: f32, clear: f32) -> f32 {
+    f32::from_bits(choose(mask, set.to_bits(), clear.to_bits()))
+}
+
+#[inline(always)]
+pub(super) fn is_any_set(masks: [u32; BLOCK]) -> bool {
+    masks.iter().fold(0, |any, own| any | own) != 0
+}

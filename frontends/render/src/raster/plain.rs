@@ -7,7 +7,7 @@ use glam::Vec3;
 use truestep::Lanes;
 
 use super::Band;
-use super::block::{BLOCK, choose, mask};
+use super::block::{BLOCK, choose, choose_float, mask};
 use super::lens::Vertex;
 use super::ramp::{Fields, Ramp, Slope};
 use super::scan::{Gradient, Triangle};
@@ -111,8 +111,7 @@ fn write(
             for lane in 0..BLOCK {
                 let shows = mask((near[lane] > depths[lane]) & ((lane as i32) < block.left));
                 colours[lane] = choose(shows, own[lane], colours[lane]);
-                depths[lane] =
-                    f32::from_bits(choose(shows, near[lane].to_bits(), depths[lane].to_bits()));
+                depths[lane] = choose_float(shows, near[lane], depths[lane]);
                 near[lane] += step * BLOCK as f32;
             }
             (*block.colours, *block.depths) = (colours, depths);

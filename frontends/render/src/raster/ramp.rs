@@ -22,7 +22,7 @@ pub(super) fn limit(shade: Vec4) -> Vec4 {
 const MAX_LEVELS: f32 = 8000.0;
 
 /// Blue and red, then green and sunlight: the order in which `packed` needs only one shift.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Fields(pub [u32; 2]);
 
 impl Fields {

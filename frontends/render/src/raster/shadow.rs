@@ -9,7 +9,7 @@ use core::array::from_fn;
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 use truestep::Lanes;
 
-use super::block::{BLOCK, Block, choose, mask};
+use super::block::{BLOCK, Block, choose_float, is_any_set, mask};
 use super::lens::Lens;
 use super::scan::{Gradient, Scissor, Snapped, Triangle};
 use super::surface::packed;
@@ -161,9 +161,9 @@ impl<'a> ShadowMap<'a> {
         air: [Vec3A; 2],
     ) {
         let band = &mut band.reborrow();
-        let to_map = |column: i32, row: i32| self.from_world.matrix3 * lens.ray(column, row);
-        let (first_ray, step) = (to_map(0, 0), self.from_world.matrix3 * lens.ray_step());
-        let step_down = self.from_world.matrix3 * lens.sight.axes.y_axis / lens.sight.focal_length;
+        let to_map = self.from_world.matrix3;
+        let (first_ray, step) = (to_map * lens.ray(0, 0), to_map * lens.ray_step());
+        let step_down = to_map * lens.sight.axes.y_axis / lens.sight.focal_length;
         let eye = self.from_world.translation - Vec3A::new(0.5, 0.5, 0.0);
         let last = Vec3A::new(self.side as f32 - 1.0, self.side as f32 - 1.0, self.end);
         let air = [air[0].max(Vec3A::ZERO), air[1].min(last - MARGIN)];
@@ -187,14 +187,8 @@ impl<'a> ShadowMap<'a> {
                     columns,
                     #[inline(always)]
                     |block| {
-                        let is_between = |near: &f32| mask((*near > farthest) & (*near <= nearest));
-                        if block
-                            .depths
-                            .iter()
-                            .map(is_between)
-                            .fold(0, |any, own| any | own)
-                            != 0
-                        {
+                        let is_between = |near: f32| mask((near > farthest) & (near <= nearest));
+                        if is_any_set(from_fn(|lane| is_between(block.depths[lane]))) {
                             let ray = ray + step * (length - block.left as f32);
                             self.darken_block(block, [eye, ray, step], air);
                         }
@@ -215,13 +209,13 @@ impl<'a> ShadowMap<'a> {
                 is_inside[lane] &= mask((points[lane] >= low[axis]) & (points[lane] < high[axis]));
             }
         }
-        if is_inside.iter().fold(0, |any, own| any | own) == 0 {
+        if !is_any_set(is_inside) {
             return;
         }
         // The rest are put at a depth of zero, where nothing shades them.
         for points in &mut points {
             for lane in 0..BLOCK {
-                points[lane] = f32::from_bits(points[lane].to_bits() & is_inside[lane]);
+                points[lane] = choose_float(is_inside[lane], points[lane], 0.0);
             }
         }
         let (hidden, pixels) = (self.occlusion(points), *block.colours);
@@ -281,11 +275,7 @@ fn keep_least(texels: &mut [f32], mut count: i32, first: f32, step: f32) {
         let mut least = *block;
         for lane in 0..BLOCK {
             let is_lower = mask((here[lane] < least[lane]) & ((lane as i32) < count));
-            least[lane] = f32::from_bits(choose(
-                is_lower,
-                here[lane].to_bits(),
-                least[lane].to_bits(),
-            ));
+            least[lane] = choose_float(is_lower, here[lane], least[lane]);
             here[lane] += step * BLOCK as f32;
         }
         (*block, count) = (least, count - BLOCK as i32);
