@@ -12,8 +12,8 @@ pub fn stamps() -> Vec<u8> {
         &|[x, y], _| [1.0, rise(1.0, 0.3, x.hypot(y))],
         &puff,
         &flame,
-        &|[x, _], _| rut(x, 0.5),
-        &|[x, y], _| rut(x, lugs(x, y)),
+        &|[x, _], _| rut(x),
+        &|[x, y], _| [0.3, 0.7 * lugs(x, y)],
     ];
     let texels = stamps.into_iter().flat_map(|stamp| {
         billows
@@ -52,14 +52,14 @@ fn lugs(x: f32, y: f32) -> f32 {
     rise(
         -0.4,
         0.4,
-        (std::f32::consts::TAU * (1.5 * y + 0.7 * x.abs())).sin(),
+        (std::f32::consts::TAU * (1.5 * y + 0.45 * x.abs())).sin(),
     )
 }
 
 /// A floor, walls in shade, and the earth that was pushed aside.
-fn rut(x: f32, lug: f32) -> [f32; 2] {
+fn rut(x: f32) -> [f32; 2] {
     let (wall, lip) = (rise(0.45, 0.64, x.abs()), rise(0.66, 0.78, x.abs()));
-    let brightness = (0.3 + 0.3 * lug) * (1.0 - 0.7 * wall);
+    let brightness = 0.55 * (1.0 - 0.45 * wall);
     [
         brightness + (1.0 - brightness) * lip,
         (0.9 - 0.45 * lip) * rise(1.0, 0.82, x.abs()),

@@ -58,6 +58,7 @@ mod moment;
 mod noise;
 mod props;
 mod raster;
+mod rut;
 mod scene;
 mod sight;
 mod structure;
@@ -78,6 +79,7 @@ pub use list::{DrawList, Item, Mirror, PATTERN_PERIOD, Part, Pattern, Pool, Sett
 pub use model::{Face, Faces, Model, Paint};
 pub use moment::{Block, Moment, PastPose};
 pub use raster::{DrawError, MAX_SIDE, Rasterizer};
+pub use rut::{Rut, RutFace, Ruts};
 pub use scene::Scene;
 pub use sight::Sight;
 pub use terrain::{PATCH_POINTS, Patch, Point, Terrain};

@@ -5,7 +5,7 @@
 use glam::{Affine3A, Mat3A, Vec2, Vec3};
 
 use crate::shading::Daylight;
-use crate::{Colour, Model, Terrain, Veil, View};
+use crate::{Colour, Model, Ruts, Terrain, Veil, View};
 
 /// Metres after which the ground's [`Pattern`] repeats.
 pub const PATTERN_PERIOD: u32 = 8;
@@ -20,7 +20,7 @@ pub trait DrawList {
         Setting::default()
     }
 
-    /// Visits every item. A renderer may call this many times a frame, and must see the same items.
+    /// Visits every item. A renderer may call this many times a frame, and must see the same items in the same order.
     fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>));
 
     /// Visits only the terrain, which a list may find sooner.
@@ -76,6 +76,8 @@ pub enum Item<'a> {
     Solid(Solid<'a>),
     /// A height field.
     Terrain(Terrain<'a>),
+    /// Dents in the items before it. Ice does not mirror them.
+    Ruts(Ruts<'a>),
 }
 
 /// Parts that are culled together and cast one shadow.

@@ -12,8 +12,8 @@ use crate::props::Dressed;
 use crate::view::{float, rotation, to_float};
 use crate::{Block, Colour, DrawList, Item, Model, Moment, Part, Pool, Solid, Terrain, View};
 use crate::{
-    Effects, GhostPoses, PATTERN_PERIOD, Pattern, Setting, Veil, debug, deformables, fittings,
-    flags, ghost, ice, structure, vehicle,
+    Effects, GhostPoses, PATTERN_PERIOD, Pattern, Ruts, Setting, Veil, debug, deformables,
+    fittings, flags, ghost, ice, structure, vehicle,
 };
 
 /// For bodies that the level gives no colour: moving ones take turns, by slot.
@@ -240,13 +240,11 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
 
     /// Nothing, unless the body is a height field.
     fn terrain(&self, body: &Body<'_>, visit: &mut dyn FnMut(&Terrain<'_>)) {
-        if let Shape::Geometry(id) = body.shape()
-            && let Ok(field) = self.moment.game.world().height_field(id)
+        let (game, art) = (self.moment.game, self.moment.game.level().art());
+        if let Some(terrain) =
+            Terrain::of_body(game, &art, (body, self.moment.pose(body)), &self.view)
         {
-            let art = self.moment.game.level().art();
-            let finish = art.finish(0).colour.map_or(Terrain::GRASS, from_levels);
-            let colour = self.colour(body, finish);
-            visit(&Terrain::new(field, self.moment.pose(body), &self.view, colour).with_art(&art));
+            visit(&terrain);
         }
     }
 
@@ -314,7 +312,28 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
 
     fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>)) {
         let world = self.moment.game.world();
-        let place = |body: &Body<'_>| self.view.place(self.moment.pose(body));
+        let plain_bodies = |are_static: bool, visit: &mut dyn FnMut(&Item<'_>)| {
+            for body in world.bodies() {
+                if (body.kind() == BodyKind::Static) == are_static
+                    && body.vehicle().is_none()
+                    && !structure::is_deck(world, &body)
+                {
+                    self.dressed_body(&body, visit);
+                }
+            }
+        };
+        plain_bodies(true, visit);
+        let tracks = self.effects.map(|effects| &effects.tracks);
+        if let Some(tracks) = tracks {
+            visit(&Item::Ruts(Ruts {
+                tracks,
+                view: &self.view,
+            }));
+        }
+        let place = |body: &Body<'_>| {
+            let sag = tracks.map_or(Vec3::ZERO, |tracks| tracks.sag_of(body.id()));
+            Affine3A::from_translation(sag) * self.view.place(self.moment.pose(body))
+        };
         for vehicle in world.vehicles() {
             vehicle::draw(
                 &vehicle,
@@ -324,11 +343,7 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
             );
         }
         flags::draw(self.moment, &self.view, visit);
-        let is_plain =
-            |body: &Body<'_>| body.vehicle().is_none() && !structure::is_deck(world, body);
-        for body in world.bodies().filter(is_plain) {
-            self.dressed_body(&body, visit);
-        }
+        plain_bodies(false, visit);
         for joint in world.joints().filter(|joint| !joint.is_broken()) {
             fittings::joint(self.moment, &self.view, &joint, visit);
         }

@@ -1,4 +1,4 @@
-//! What is seen through: ruts, dust, fire, rain and lines.
+//! What is seen through: treads, dust, fire, rain and lines.
 
 use glam::{Vec2, Vec3};
 
@@ -32,9 +32,9 @@ pub enum Stamp {
     Puff,
     /// The same, dense, and bright in the middle.
     Flame,
-    /// A groove from top to bottom, with raised sides.
+    /// A groove from top to bottom, with raised sides: a [`Rut`](crate::Rut) from far away.
     Rut,
-    /// The same with the marks of lugs.
+    /// The marks of lugs, for the floor of a [`Rut`](crate::Rut).
     Tread,
 }
 

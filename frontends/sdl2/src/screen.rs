@@ -119,6 +119,7 @@ fn open_gl(
     wanted.set_context_profile(GLProfile::GLES);
     wanted.set_context_version(2, 0);
     wanted.set_depth_size(if samples > 0 { 24 } else { 16 });
+    wanted.set_stencil_size(1);
     wanted.set_multisample_buffers(samples.min(1));
     wanted.set_multisample_samples(samples);
     let window = window.opengl().build().map_err(|error| error.to_string())?;

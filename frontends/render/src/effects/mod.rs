@@ -1,6 +1,7 @@
 //! What is only drawn, and has a past: tyre tracks, dust and fireballs. And rain and snow, which need none.
 
 mod fireball;
+mod footing;
 mod tracks;
 mod weather;
 
@@ -12,19 +13,19 @@ use crate::colour::smoothstep;
 use crate::view::float;
 use crate::{Block, Colour, Stamp, Veil, View};
 use fireball::Fireball;
-use tracks::Tracks;
+pub(crate) use tracks::Tracks;
 pub(crate) use weather::precipitation;
 
 /// Seconds for which a puff of dust hangs, and its radius in metres at each end of them.
 const DUST_LIFE: f32 = 0.8;
 const DUST_RADII: [f32; 2] = [0.18, 0.7];
 
-/// The traces that a game has left. It takes about 200 KiB, and the simulation knows nothing of it.
+/// The traces that a game has left. It takes about 250 KiB, and the simulation knows nothing of it.
 ///
 /// Call [`observe`](Self::observe) after every step, and lend it to each [`Scene`](crate::Scene::with_effects).
 #[derive(Default)]
 pub struct Effects {
-    tracks: Tracks,
+    pub(crate) tracks: Tracks,
     dust: Deque<Puff, 128>,
     fireballs: Deque<Fireball, 16>,
     steps: u64,

@@ -2,49 +2,53 @@
 
 use glam::Vec3;
 use heapless::Deque;
-use truestep::query::Ray;
-use truestep::{Body, BodyId, BodyKind, Geometry, Real, Shape, real};
+use truestep::{Body, BodyId};
 use truestep_game::Game;
 
+use super::footing::Footing;
 use super::{Puff, drop_newest, push};
-use crate::colour::{from_levels, hex, smoothstep};
+use crate::colour::smoothstep;
 use crate::look::Look;
 use crate::noise::scatter;
-use crate::terrain::Grid;
-use crate::view::{float, to_fixed, to_float, to_local};
-use crate::{Block, Colour, Stamp, Veil, View};
+use crate::rut::bared;
+use crate::view::{float, to_fixed, to_float};
+use crate::{Block, Colour, Rut, Veil, View};
 
 /// Metres in a length of rut, and the lengths that are kept: 230 m of a jeep's drive.
 const STRIDE: f32 = 0.45;
 const MARKS: usize = 2048;
 /// A wheel that is farther than this from its last mark, in metres, has jumped.
 const JUMP: f32 = 2.0;
-/// One that is nearer than this to the ground is on it.
-const GAP: Real = real!(0.06);
 /// A rut is this many times as wide as its tyre, with the earth at its sides.
-const WIDTH: f32 = 1.45;
-/// Metres within which its lugs are drawn, and within which it is drawn at all.
-const LUG_RANGE: f32 = 14.0;
+const WIDTH: f32 = 1.6;
+/// Its depth in the softest ground, in radii of its wheel: 8 cm for the jeep.
+const DEPTH: f32 = 0.2;
+/// The share of the way to that depth that a wheel sinks in a second, at first.
+const SINK_RATE: f32 = 12.0;
+/// Metres within which a rut is a dent, and within which it is drawn at all.
+const DENT_RANGE: f32 = 16.0;
 const RANGE: f32 = 70.0;
-
-/// For terrain and meshes that do not say how plain tracks are on them, or have no colour.
-const USUAL_DEPTH: u8 = 128;
-const EARTH: Colour = hex(0x9c8a5c);
+const FADING_MARKS: f32 = 200.0;
 
 /// Puffs that each wheel raises in a second.
 const PUFF_RATE: u32 = 10;
 
-/// The two sides of a rut at one place.
-type Edge = [truestep::Vec3; 2];
+/// A rut at one place: its two sides, and the way from the ground to its floor.
+#[derive(Clone, Copy)]
+struct Edge {
+    sides: [truestep::Vec3; 2],
+    sag: Vec3,
+}
 
 #[derive(Clone, Copy)]
 struct Mark {
     born: u64,
     start: truestep::Vec3,
-    /// From `start`.
-    corners: [Vec3; 4],
-    colour: Colour,
-    depth: f32,
+    /// The other three, from `start`.
+    corners: [Vec3; 3],
+    sags: [Vec3; 2],
+    ground: Colour,
+    strength: f32,
 }
 
 /// A wheel that is on soft ground.
@@ -56,21 +60,14 @@ struct Trail {
     edge: Option<Edge>,
     /// From there to the wheel.
     growing: Option<Mark>,
+    /// How far the wheel has sunk.
+    sag: Vec3,
 }
 
 #[derive(Default)]
-pub(super) struct Tracks {
+pub(crate) struct Tracks {
     marks: Deque<Mark, MARKS>,
     trails: heapless::Vec<Trail, 32>,
-}
-
-/// Where a wheel stands on ground that keeps tracks.
-struct Footing<'a> {
-    ground: Body<'a>,
-    point: truestep::Vec3,
-    normal: Vec3,
-    colour: Colour,
-    depth: f32,
 }
 
 impl Tracks {
@@ -84,20 +81,26 @@ impl Tracks {
         self.trails.clear();
     }
 
-    pub fn follow_wheels<M: Block, B: AsRef<[u8]>>(
+    pub(super) fn follow_wheels<M: Block, B: AsRef<[u8]>>(
         &mut self,
         game: &Game<M, B>,
         raise: &mut dyn FnMut(Puff),
     ) {
         let before = core::mem::take(&mut self.trails);
+        let easing = (SINK_RATE / game.rate() as f32).min(1.0);
         for wheel in game.world().vehicles().flat_map(|vehicle| vehicle.wheels()) {
             let old = before.iter().find(|trail| trail.wheel == wheel.id());
-            let Some(footing) = footing(game, &wheel) else {
+            let Some(footing) = Footing::of(game, &wheel) else {
                 // A hop over a bump leaves no gap.
                 let is_near =
                     |trail: &&Trail| to_float(wheel.position() - trail.middle).length() < JUMP;
                 match old.filter(is_near) {
-                    Some(&trail) => _ = self.trails.push(trail),
+                    Some(&trail) => {
+                        _ = self.trails.push(Trail {
+                            sag: trail.sag * (1.0 - easing),
+                            ..trail
+                        })
+                    }
                     None => old
                         .and_then(|trail| trail.growing)
                         .into_iter()
@@ -110,10 +113,14 @@ impl Tracks {
                 middle: footing.point,
                 edge: None,
                 growing: None,
+                sag: Vec3::ZERO,
             };
             let mut trail = *old
                 .filter(|trail| to_float(footing.point - trail.middle).length() < JUMP)
                 .unwrap_or(&fresh);
+            let radius = Look::of_primitive(wheel.shape()).map_or(0.0, |look| look.scale.x);
+            let floor = -footing.normal * (DEPTH * radius * footing.softness);
+            trail.sag = trail.sag.lerp(floor, easing);
             self.extend(&mut trail, game, &wheel, &footing);
             _ = self.trails.push(trail);
             let turn = game.steps() + 7 * u64::from(wheel.id().index());
@@ -135,20 +142,25 @@ impl Tracks {
             return;
         }
         let width = Look::of_primitive(wheel.shape()).map_or(0.2, |look| look.scale.y);
-        let side = to_fixed(footing.normal.cross(way).normalize_or_zero() * (WIDTH * width / 2.0));
-        let edge_at = |middle: truestep::Vec3| {
-            [middle - side, middle + side].map(|point| on_drawn_ground(game, footing, point))
+        let side = way.cross(footing.normal).normalize_or_zero() * (WIDTH * width / 2.0);
+        let edge_at = |middle: truestep::Vec3, sag: Vec3| Edge {
+            sides: [middle + to_fixed(side), middle - to_fixed(side)]
+                .map(|point| footing.on_drawn_ground(game, point)),
+            sag,
         };
-        let (from, to) = (
-            trail.edge.unwrap_or_else(|| edge_at(trail.middle)),
-            edge_at(footing.point),
-        );
+        // A wheel that has turned back starts a new rut, or its faces would cross.
+        let goes_on = |edge: &Edge| to_float(edge.sides[0] - edge.sides[1]).dot(side) > 0.0;
+        let from =
+            (trail.edge.filter(goes_on)).unwrap_or_else(|| edge_at(trail.middle, Vec3::ZERO));
+        let (to, start) = (edge_at(footing.point, trail.sag), from.sides[0]);
         let mark = Mark {
             born: game.steps(),
-            start: from[0],
-            corners: [from[0], to[0], to[1], from[1]].map(|corner| to_float(corner - from[0])),
-            colour: footing.colour,
-            depth: footing.depth,
+            start,
+            corners: [to.sides[0], to.sides[1], from.sides[1]]
+                .map(|corner| to_float(corner - start)),
+            sags: [from.sag, to.sag],
+            ground: footing.colour,
+            strength: footing.softness,
         };
         trail.growing = Some(mark);
         if way.length() >= STRIDE {
@@ -157,110 +169,56 @@ impl Tracks {
         }
     }
 
+    /// How far from its body a wheel is drawn, so that it stands on the floor of its rut.
+    pub fn sag_of(&self, wheel: BodyId) -> Vec3 {
+        let trail = self.trails.iter().find(|trail| trail.wheel == wheel);
+        trail.map_or(Vec3::ZERO, |trail| trail.sag)
+    }
+
+    pub fn dents(&self, view: &View, visit: &mut dyn FnMut(&Rut)) {
+        self.within(DENT_RANGE, view, |rut, _| visit(rut));
+    }
+
     pub fn veils(&self, view: &View, visit: &mut dyn FnMut(Veil)) {
+        self.within(RANGE, view, |rut, distance| {
+            visit(match distance < DENT_RANGE {
+                true => rut.tread(smoothstep(DENT_RANGE, 0.7 * DENT_RANGE, distance)),
+                false => rut.ribbon(smoothstep(RANGE, 0.7 * RANGE, distance)),
+            });
+        });
+    }
+
+    /// Visits the marks ahead of the eye, each with its distance.
+    fn within(&self, range: f32, view: &View, mut visit: impl FnMut(&Rut, f32)) {
         let growing = self
             .trails
             .iter()
             .filter_map(|trail| trail.growing.as_ref());
-        let room = MARKS - self.marks.len();
+        let (room, forward) = (MARKS - self.marks.len(), view.forward());
         for (mark, life) in self.marks.iter().chain(growing).zip(room..) {
             let start = view.relative(mark.start);
             let distance = start.length();
-            if distance < RANGE && start.dot(view.forward()) > -JUMP {
-                // The oldest fade before their room is taken.
-                let fade =
-                    smoothstep(RANGE, 0.7 * RANGE, distance) * (life as f32 / 200.0).min(1.0);
-                let stamp = if distance < LUG_RANGE {
-                    Stamp::Tread
-                } else {
-                    Stamp::Rut
-                };
-                let mut veil = Veil::new(
-                    mark.corners.map(|corner| start + corner),
-                    stamp,
-                    (mark.colour, mark.depth * fade),
-                );
-                // Far ground is drawn coarser than the rut was laid.
-                veil.lift = 0.012 + 0.0008 * distance;
-                visit(veil);
+            if distance >= range || start.dot(forward) <= -JUMP {
+                continue;
             }
+            // The oldest fade before their room is taken.
+            let freshness = |later: usize| ((life + later) as f32 / FADING_MARKS).min(1.0);
+            let [b, c, d] = mark.corners.map(|corner| start + corner);
+            let sag = |end: usize, at: Vec3| {
+                mark.sags[end]
+                    * (freshness(end) * smoothstep(DENT_RANGE, 0.75 * DENT_RANGE, at.length()))
+            };
+            let rut = Rut {
+                corners: [start, b, c, d],
+                sags: [sag(0, start), sag(1, b)],
+                ground: mark.ground,
+                strength: mark.strength * freshness(0),
+                // Far ground is drawn coarser than the rut was laid.
+                lift: 0.012 + 0.0008 * distance,
+            };
+            visit(&rut, distance);
         }
     }
-}
-
-fn footing<'a, M: Block, B: AsRef<[u8]>>(
-    game: &'a Game<M, B>,
-    wheel: &Body<'_>,
-) -> Option<Footing<'a>> {
-    let (world, art) = (game.world(), game.level().art());
-    let contacts = world.contacts_of(wheel.id()).ok()?;
-    let pressing = contacts.filter(|contact| {
-        contact.bodies()[1].kind() == BodyKind::Static && contact.separation() < GAP
-    });
-    let contact = pressing.max_by_key(|contact| contact.impulse())?;
-    let (ground, normal) = (contact.bodies()[1], -to_float(contact.normal()));
-    // Under the hub, where the points of the contact may be at either shoulder.
-    let drop = to_float(wheel.position() - contact.points().next()?.position).dot(normal);
-    let point = wheel.position() - to_fixed(normal * drop);
-    let slot = game.slot_of(ground.id())? as usize;
-    let (own, stated) = (game.level().colour(slot), art.trim(slot).ground.tracks);
-    let (colour, depth) = match geometry(game, &ground) {
-        Some(Geometry::HeightField(field)) => {
-            let [column, row] = Grid::new(field, None).cell_at(to_local(ground.pose(), point));
-            let finish = art.finish(field.material_number(column, row));
-            (
-                finish.colour.or(own),
-                finish.ground.tracks.unwrap_or(USUAL_DEPTH),
-            )
-        }
-        Some(Geometry::Mesh(_)) => (own, stated.unwrap_or(USUAL_DEPTH)),
-        _ => (own, stated?),
-    };
-    (depth > 0).then(|| Footing {
-        ground,
-        point,
-        normal,
-        colour: colour.map_or(EARTH, |own| bared(from_levels(own))),
-        depth: f32::from(depth) / 255.0,
-    })
-}
-
-/// Under grass there is earth.
-fn bared(colour: Colour) -> Colour {
-    if colour.y > 1.1 * colour.x.max(colour.z) {
-        EARTH
-    } else {
-        colour
-    }
-}
-
-fn geometry<'a, M: Block, B: AsRef<[u8]>>(
-    game: &'a Game<M, B>,
-    body: &Body<'_>,
-) -> Option<Geometry<'a>> {
-    match body.shape() {
-        Shape::Geometry(id) => game.world().geometry_of(id).ok(),
-        _ => None,
-    }
-}
-
-/// A height map gives its drawn height at once. Anything else takes a ray, which walks a mesh's tree.
-fn on_drawn_ground<M: Block, B: AsRef<[u8]>>(
-    game: &Game<M, B>,
-    footing: &Footing<'_>,
-    point: truestep::Vec3,
-) -> truestep::Vec3 {
-    let pose = footing.ground.pose();
-    if let Some(Geometry::HeightField(field)) = geometry(game, &footing.ground) {
-        let grid = Grid::new(field, game.level().art().relief());
-        return pose.transform(grid.surface_under(to_local(pose, point)));
-    }
-    let up = to_fixed(footing.normal);
-    let hit = || {
-        let ray = Ray::new(point + up * real!(0.2), -up, real!(0.4)).ok()?;
-        game.world().posed(footing.ground.id()).ok()?.cast_ray(&ray)
-    };
-    hit().map_or(point, |hit| hit.point)
 }
 
 /// More at speed, and more still where the tread slips.
@@ -276,7 +234,7 @@ fn dust(wheel: &Body<'_>, footing: &Footing<'_>, born: u64) -> Option<Puff> {
         velocity: 0.45 * velocity
             + footing.normal
             + 0.7 * scatter(wheel.id().index().into(), born as i64),
-        colour: footing.colour.lerp(Colour::ONE, 0.4),
-        opacity: 0.75 * amount * footing.depth,
+        colour: bared(footing.colour).lerp(Colour::ONE, 0.4),
+        opacity: 0.75 * amount * footing.softness,
     })
 }

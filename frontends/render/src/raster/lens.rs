@@ -71,6 +71,10 @@ impl Lens {
         }
     }
 
+    pub fn is_mirrored(&self) -> bool {
+        self.floor.is_some()
+    }
+
     /// The way, in world axes, to what a pixel shows at a depth of one metre.
     pub fn ray(&self, column: i32, row: i32) -> Vec3A {
         let pixel = Vec2::new(column as f32 + 0.5, row as f32 + 0.5) - self.sight.centre;

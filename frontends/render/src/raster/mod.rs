@@ -2,6 +2,7 @@
 
 mod block;
 mod clusters;
+mod dent;
 mod lens;
 mod light;
 mod mirror;

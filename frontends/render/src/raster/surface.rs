@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::lens::{Lens, Vertex};
 use super::sampler::Sampler;
-use super::{Band, clusters, plain, ramp, textured};
+use super::{Band, clusters, dent, plain, ramp, textured};
 use crate::shading::{BOUNCE, LEAST_GLOSS, LEAST_GROUND_RISE, MIRRORED, SKY_LIGHT};
 use crate::terrain::PATCH_POINTS;
 use crate::{Colour, DrawList, Item, Model, Setting, Solid, Terrain};
@@ -68,7 +68,7 @@ impl Spot {
 
 /// The shade of a point: blue, green, red and sunlight, each on the scale of its packed field.
 #[inline]
-fn shade(colour: Colour, normal: Vec3A, sun: Vec3) -> Vec4 {
+pub(super) fn shade(colour: Colour, normal: Vec3A, sun: Vec3) -> Vec4 {
     let facing = normal.dot(sun.into());
     let ambient = 1.0 - SKY_LIGHT * (1.0 - normal.y) + BOUNCE * (-facing).max(0.0);
     let colour = Vec3A::from(colour) * (255.0 * ambient);
@@ -82,6 +82,8 @@ pub(super) fn draw_all(band: &mut Band, lens: &Lens, list: &dyn DrawList) {
     list.for_each(&mut |item| match item {
         Item::Solid(solid) => draw_solid(band, lens, &setting, solid),
         Item::Terrain(terrain) => draw_terrain(band, lens, &setting, terrain),
+        Item::Ruts(_) if lens.is_mirrored() => {}
+        Item::Ruts(ruts) => dent::press(band, lens, setting.sun, ruts),
     });
 }
 

@@ -64,6 +64,12 @@ impl<'a> Grid<'a> {
         })
     }
 
+    /// The column and the row of the sample that is nearest to a point of the field's frame.
+    pub fn nearest_sample(&self, point: Vec3) -> [i64; 2] {
+        self.locate(point)
+            .map(|(sample, past)| sample + past.round().to_num::<i64>())
+    }
+
     /// The field's cell at a point of its frame, or the nearest.
     pub fn cell_at(&self, point: Vec3) -> [u32; 2] {
         self.cell_under(self.locate(point).map(|(sample, _)| sample))

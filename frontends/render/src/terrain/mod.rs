@@ -8,13 +8,14 @@ mod grid;
 mod tint;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A};
-use truestep::{HeightField, Pose};
+use truestep::{Body, HeightField, Pose, Shape};
+use truestep_game::Game;
 use truestep_game::art::{Art, Texture};
 
 use crate::colour::{from_levels, hex};
 use crate::model::paint;
 use crate::view::{float, to_float, to_local};
-use crate::{Colour, View};
+use crate::{Block, Colour, View};
 pub(crate) use grid::Grid;
 use tint::Mottle;
 pub(crate) use tint::{EARTH, ROCK};
@@ -128,6 +129,35 @@ impl<'a> Terrain<'a> {
             shine_map: art.shine_map(),
             ..self
         }
+    }
+
+    /// That of a game's body, if it is a height field.
+    pub(crate) fn of_body<M: Block, B: AsRef<[u8]>>(
+        game: &'a Game<M, B>,
+        art: &'a Art<'a>,
+        (body, pose): (&Body<'_>, Pose),
+        view: &View,
+    ) -> Option<Self> {
+        let Shape::Geometry(id) = body.shape() else {
+            return None;
+        };
+        let field = game.world().height_field(id).ok()?;
+        let stated =
+            (game.source_of(body.id())).and_then(|slot| game.level().colour(slot as usize));
+        let colour = stated
+            .or(art.finish(0).colour)
+            .map_or(Self::GRASS, from_levels);
+        Some(Self::new(field, pose, view, colour).with_art(art))
+    }
+
+    /// The colour of the sample next to the eye, before any light.
+    pub(crate) fn colour_under_eye(&self) -> Colour {
+        let [column, row] = self.grid.nearest_sample(self.eye);
+        let point = self.point(column, row);
+        let texel = self.photo.and_then(|photo| texel_at(photo, point.uv));
+        texel.map_or(point.colour, |[red, green, blue, _]| {
+            from_levels([red, green, blue])
+        })
     }
 
     /// The picture that covers it.
@@ -267,12 +297,7 @@ impl<'a> Terrain<'a> {
         let relief = if self.photo.is_some() { 1.0 } else { RELIEF };
         let [columns, rows] = self.grid.last;
         let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
-        let mapped = self.shine_map.and_then(|map| {
-            let ([width, height], texels) = map.mipmaps().next()?;
-            let [x, y] = [(uv.x, width), (uv.y, height)]
-                .map(|(at, side)| ((at * side as f32) as u32).min(side - 1));
-            Some(texels[(y * width + x) as usize][0])
-        });
+        let mapped = self.shine_map.and_then(|map| Some(texel_at(map, uv)?[0]));
         Point {
             position: self.to_world.transform_vector3a(position).into(),
             normal: self
@@ -285,4 +310,11 @@ impl<'a> Terrain<'a> {
             mirror: f32::from(finish.ground.mirror) / 255.0,
         }
     }
+}
+
+fn texel_at(texture: Texture<'_>, uv: Vec2) -> Option<[u8; 4]> {
+    let ([width, height], texels) = texture.mipmaps().next()?;
+    let [x, y] =
+        [(uv.x, width), (uv.y, height)].map(|(at, side)| ((at * side as f32) as u32).min(side - 1));
+    Some(texels[(y * width + x) as usize])
 }

@@ -1,48 +1,15 @@
-//! Fog, ice, ruts, fire, weather and the debug view.
+//! Fog, ice, fire, weather and the debug view.
 
 use truestep::{Blast, BodyDef, Shape, real, vec3};
-use truestep_game::art::{Finish, Ground, Prop, Trim, Weather};
-use truestep_game::jeep::JEEP;
+use truestep_game::art::{Ground, Prop, Trim, Weather};
 use truestep_game::{Action, Input, LevelDef, Schedule, Timed};
-use truestep_render::glam::{Vec2, Vec3};
-use truestep_render::{
-    Camera, DrawList, Effects, Model, Moment, Rasterizer, Scene, Stamp, View, Viewpoint,
-};
+use truestep_render::glam::Vec3;
+use truestep_render::{Camera, DrawList, Effects, Model, Moment, Scene, View, Viewpoint};
 
 use crate::studio::*;
 
-fn shoot(game: &TestGame, view: View, effects: &Effects, is_debug: bool) -> Picture {
-    let moment = Moment::latest(game);
-    let scene = Scene::new(&moment, view)
-        .with_effects(effects)
-        .with_debug_view(is_debug);
-    let (mut colours, mut depths) = (vec![0; WIDTH * 40], vec![0.0; WIDTH * 40]);
-    let (mut mirrored, mut its_depths) =
-        (vec![0; WIDTH * HEIGHT / 4], vec![0.0; WIDTH * HEIGHT / 4]);
-    let mut picture = Picture::blank(WIDTH, HEIGHT);
-    Rasterizer::new(&mut colours, &mut depths)
-        .with_mirror(&mut mirrored, &mut its_depths)
-        .draw(&scene, None, &mut picture)
-        .unwrap();
-    picture
-}
-
 fn still(level: &LevelDef, view: View) -> Picture {
     shoot(&start(level, [0; 3]), view, &Effects::default(), false)
-}
-
-fn watch(game: &mut TestGame, effects: &mut Effects, input: Input, steps: u32) {
-    for _ in 0..steps {
-        game.step(input);
-        effects.observe(game);
-    }
-}
-
-fn pixel_of(view: &View, point: [f32; 3]) -> Vec2 {
-    project(
-        view,
-        Vec3::from(point) + view.relative(truestep::Vec3::ZERO),
-    )
 }
 
 #[test]
@@ -116,107 +83,6 @@ fn ice_alone_mirrors_a_pillar_by_one_less_its_albedo() {
                 .iter()
                 .all(|at| at.x < WIDTH as f32 / 2.0 && at.y > HEIGHT as f32 / 2.0)
     );
-}
-
-fn on_sand(tracks: u8, offset: [i32; 3]) -> TestGame {
-    let ((terrain, samples), mut level) = (field(65, 65, |_, _| 0.0), LevelDef::default());
-    let finishes = [Finish {
-        colour: Some([220, 200, 140]),
-        shine: 0,
-        ground: Ground {
-            mirror: 0,
-            tracks: Some(tracks),
-        },
-    }];
-    (level.terrain, level.vehicles, level.art.finishes) =
-        (Some((terrain, &samples[..])), &[JEEP], &finishes);
-    start(&level, offset)
-}
-
-#[test]
-fn a_rut_lies_behind_each_wheel_and_nowhere_else_and_the_hash_is_the_same() {
-    let view = View::new(vec3!(5, 12, 0), Vec3::new(0.01, -1.0, 0.0));
-    let [(soft, soft_hash), (hard, hard_hash)] = [255, 0].map(|tracks| {
-        let (mut game, mut effects) = (on_sand(tracks, [0; 3]), Effects::default());
-        watch(&mut game, &mut effects, Input::new(127, 0, 0), 100);
-        watch(&mut game, &mut effects, Input::new(0, 255, 0), 150);
-        (shoot(&game, view, &effects, false), game.world().hash())
-    });
-    assert_eq!(soft_hash, hard_hash);
-    let aside: f32 = JEEP.axles[0].track.to_num::<f32>() / 2.0;
-    for side in [-aside, aside] {
-        let pixel = pixel_of(&view, [2.0, 0.0, side]);
-        let [rut, sand] = [&soft, &hard].map(|picture| picture.at(pixel)[0]);
-        assert!(rut < sand * 2 / 3, "{rut} and {sand}");
-    }
-    let lane = pixel_of(&view, [2.0, 0.0, aside]).x - WIDTH as f32 / 2.0;
-    assert!(
-        soft.differences(&hard)
-            .iter()
-            .all(|at| ((at.x - WIDTH as f32 / 2.0).abs() - lane).abs() < 4.5)
-    );
-}
-
-#[test]
-fn a_rut_follows_a_mesh_and_its_slope() {
-    let vertices = [
-        vec3!(-10, -1, -9),
-        vec3!(-10, -1, 9),
-        vec3!(40, 4, 9),
-        vec3!(40, 4, -9),
-    ];
-    let def = truestep::MeshDef::new(&vertices, &[[0, 1, 2], [0, 2, 3]]);
-    let mut bytes = vec![0; def.bytes_needed()];
-    let geometries = [truestep_game::GeometryDef::Baked {
-        bytes: truestep::Mesh::build(&def, &mut bytes).unwrap().as_bytes(),
-        user_data: 0,
-    }];
-    let ground = [
-        BodyDef::fixed(Shape::Geometry(truestep_game::Level::geometry_handle(0)))
-            .at(vec3!(0, -0.2, 0)),
-    ];
-    let mut level = LevelDef::default();
-    (level.geometries, level.bodies, level.vehicles) = (&geometries, &ground, &[JEEP]);
-    let (mut game, mut effects) = (start(&level, [0; 3]), Effects::default());
-    watch(&mut game, &mut effects, Input::new(127, 0, 0), 150);
-    let (moment, view, mut corners) = (
-        Moment::latest(&game),
-        View::new(vec3!(-9, 0, 0), Vec3::X),
-        Vec::new(),
-    );
-    Scene::new(&moment, view)
-        .with_effects(&effects)
-        .for_each_veil(&mut |veil| {
-            corners.extend(
-                veil.corners
-                    .into_iter()
-                    .filter(|_| veil.stamp != Stamp::Puff),
-            );
-        });
-    assert!(
-        corners.len() > 100
-            && corners
-                .iter()
-                .all(|at| (at.y - (0.1 * (at.x - 9.0) - 0.2)).abs() < 0.005)
-    );
-}
-
-#[test]
-fn dust_rises_at_speed_and_all_of_it_is_the_same_1000_km_away() {
-    let [near, far] = [[0; 3], [1_000_000, 0, -1_000_000]].map(|offset| {
-        let (mut game, mut effects, mut camera) =
-            (on_sand(255, offset), Effects::default(), Camera::new());
-        watch(&mut game, &mut effects, Input::new(127, 0, 0), 150);
-        camera.move_to(Viewpoint::Side);
-        let (moment, mut puffs) = (Moment::latest(&game), 0);
-        let view = camera.follow(&moment, 0.0);
-        Scene::new(&moment, view)
-            .with_effects(&effects)
-            .for_each_veil(&mut |veil| puffs += i32::from(veil.stamp == Stamp::Puff));
-        assert!(puffs > 10, "{puffs}");
-        shoot(&game, view, &effects, true)
-    });
-    assert!(near == far);
 }
 
 #[test]

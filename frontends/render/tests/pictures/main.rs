@@ -11,3 +11,4 @@ mod raster;
 mod scene;
 mod studio;
 mod terrain;
+mod tracks;

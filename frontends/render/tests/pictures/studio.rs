@@ -5,10 +5,11 @@ use std::convert::Infallible;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel, RgbColor, Size};
 use truestep::{BodyDef, Real, Shape, real, vec3};
+use truestep_game::art::{Finish, Ground};
 use truestep_game::jeep::JEEP;
 use truestep_game::{Game, Goal, Input, Level, LevelDef, TerrainDef};
 use truestep_render::glam::{Affine3A, Vec2, Vec3};
-use truestep_render::{Camera, Colour, DrawList, Hud, Item, Model, Moment, Part};
+use truestep_render::{Camera, Colour, DrawList, Effects, Hud, Item, Model, Moment, Part};
 use truestep_render::{Rasterizer, Scene, Setting, Solid, View};
 
 pub const WIDTH: usize = 240;
@@ -253,4 +254,50 @@ pub fn photograph(game: &TestGame, band_rows: usize) -> Picture {
         Some(&Hud::new(&moment, &view)),
         band_rows,
     )
+}
+
+pub fn shoot(game: &TestGame, view: View, effects: &Effects, is_debug: bool) -> Picture {
+    let moment = Moment::latest(game);
+    let scene = Scene::new(&moment, view)
+        .with_effects(effects)
+        .with_debug_view(is_debug);
+    let (mut colours, mut depths) = (vec![0; WIDTH * 40], vec![0.0; WIDTH * 40]);
+    let (mut mirrored, mut its_depths) =
+        (vec![0; WIDTH * HEIGHT / 4], vec![0.0; WIDTH * HEIGHT / 4]);
+    let mut picture = Picture::blank(WIDTH, HEIGHT);
+    Rasterizer::new(&mut colours, &mut depths)
+        .with_mirror(&mut mirrored, &mut its_depths)
+        .draw(&scene, None, &mut picture)
+        .unwrap();
+    picture
+}
+
+pub fn watch(game: &mut TestGame, effects: &mut Effects, input: Input, steps: u32) {
+    for _ in 0..steps {
+        game.step(input);
+        effects.observe(game);
+    }
+}
+
+pub fn pixel_of(view: &View, point: [f32; 3]) -> Vec2 {
+    project(
+        view,
+        Vec3::from(point) + view.relative(truestep::Vec3::ZERO),
+    )
+}
+
+/// The jeep on flat terrain that keeps tracks so well, in 255ths.
+pub fn on_sand(tracks: u8, offset: [i32; 3]) -> TestGame {
+    let ((terrain, samples), mut level) = (field(65, 65, |_, _| 0.0), LevelDef::default());
+    let finishes = [Finish {
+        colour: Some([220, 200, 140]),
+        shine: 0,
+        ground: Ground {
+            mirror: 0,
+            tracks: Some(tracks),
+        },
+    }];
+    (level.terrain, level.vehicles, level.art.finishes) =
+        (Some((terrain, &samples[..])), &[JEEP], &finishes);
+    start(&level, offset)
 }

@@ -76,6 +76,10 @@ pub enum Mode {
     Veil,
     /// Blended over all.
     Overlay,
+    /// Marks in the stencil where their fronts would show, and draws nothing.
+    Mark,
+    /// Gives their depth to what is marked, even if that is nearer.
+    DepthOfMarked,
 }
 
 impl Device {
@@ -88,7 +92,7 @@ impl Device {
             let gl =
                 glow::Context::from_loader_function(|name| video.gl_get_proc_address(name).cast());
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            gl.depth_func(glow::LEQUAL);
+            gl.stencil_op(glow::KEEP, glow::KEEP, glow::REPLACE);
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             (0..ATTRIBUTES.len() as u32).for_each(|index| gl.enable_vertex_attrib_array(index));
             let max_side = gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32;
@@ -342,9 +346,10 @@ impl Device {
         self.resume(target);
         unsafe {
             self.gl.depth_mask(true);
+            self.gl.color_mask(true, true, true, true);
             self.gl.clear_color(grey, grey, grey, 1.0);
             self.gl
-                .clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+                .clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
         }
     }
 
@@ -371,8 +376,14 @@ impl Device {
 
     pub fn draw(&self, buffers: &Buffers, mode: Mode) {
         let (gl, is_blended) = (&self.gl, matches!(mode, Mode::Veil | Mode::Overlay));
+        let uses_stencil = matches!(mode, Mode::Mark | Mode::DepthOfMarked);
+        let [depth_test, stencil_test] = match mode {
+            Mode::DepthOfMarked => [glow::ALWAYS, glow::EQUAL],
+            _ => [glow::LEQUAL, glow::ALWAYS],
+        };
         let switches = [
-            (glow::CULL_FACE, mode == Mode::Fronts),
+            (glow::STENCIL_TEST, uses_stencil),
+            (glow::CULL_FACE, mode == Mode::Fronts || uses_stencil),
             (glow::BLEND, is_blended),
             (glow::DEPTH_TEST, mode != Mode::Overlay),
         ];
@@ -385,7 +396,10 @@ impl Device {
                     gl.disable(switch)
                 }
             }
-            gl.depth_mask(!is_blended);
+            gl.depth_func(depth_test);
+            gl.stencil_func(stencil_test, 1, 1);
+            gl.depth_mask(!is_blended && mode != Mode::Mark);
+            gl.color_mask(!uses_stencil, !uses_stencil, !uses_stencil, !uses_stencil);
             for run in &buffers.runs {
                 for ((_, parts, kind, offset), index) in ATTRIBUTES.into_iter().zip(0..) {
                     let offset = run.first_vertex * size_of::<Vertex>() + offset;

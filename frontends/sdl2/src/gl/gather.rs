@@ -4,7 +4,7 @@ use truestep_render::glam::{Mat4, Vec2, Vec3, vec3};
 use truestep_render::shading::{
     self, LEAST_GROUND_RISE, MAX_CASTER_RADIUS, SHADOW_REACH, STAMP_SIDE,
 };
-use truestep_render::{Colour, DrawList, Item, Model, Part, Sight, Solid, Terrain, Veil};
+use truestep_render::{Colour, DrawList, Item, Model, Part, Rut, Sight, Solid, Terrain, Veil};
 
 use super::device::{Buffers, Device, Result, Texture};
 use super::library::Library;
@@ -14,11 +14,18 @@ use super::soup::{Soup, Vertex};
 #[derive(Clone, Copy)]
 pub enum Layer {
     Terrain,
+    /// The solids that come before the ruts.
+    GroundCasters,
+    OtherGround,
+    Mouths,
+    Ruts,
     Casters,
     OtherSolids,
     Veils,
     MirroredVeils,
 }
+
+const LAYERS: usize = Layer::MirroredVeils as usize + 1;
 
 /// One use of a mesh of the [`Library`].
 pub struct Instance {
@@ -28,19 +35,21 @@ pub struct Instance {
     pub mirror: f32,
     pub is_ground: bool,
     pub casts_shadow: bool,
+    pub is_after_ruts: bool,
 }
 
 pub struct Gathered {
-    soups: [Soup; 5],
+    soups: [Soup; LAYERS],
     buffers: Vec<Buffers>,
     pub instances: Vec<Instance>,
     pub photo: Option<Texture>,
     pub library: Library,
+    is_after_ruts: bool,
 }
 
 impl Gathered {
     pub fn new(device: &Device) -> Result<Self> {
-        let soups: [Soup; 5] = Default::default();
+        let soups: [Soup; LAYERS] = Default::default();
         Ok(Self {
             buffers: soups
                 .iter()
@@ -50,6 +59,7 @@ impl Gathered {
             instances: Vec::new(),
             photo: None,
             library: Library::default(),
+            is_after_ruts: false,
         })
     }
 
@@ -61,11 +71,17 @@ impl Gathered {
     pub fn gather(&mut self, device: &Device, list: &dyn DrawList, sights: &[Sight]) -> Result<()> {
         self.soups.iter_mut().for_each(Soup::clear);
         self.instances.clear();
+        self.is_after_ruts = false;
         let (sun, mut result) = (list.setting().sun, Ok(()));
         list.for_each(&mut |item| {
             let added = match item {
                 Item::Solid(solid) => self.solid(device, solid, sights, sun),
                 Item::Terrain(terrain) => self.terrain(device, terrain, sights),
+                Item::Ruts(ruts) => {
+                    ruts.for_each(&mut |rut| self.rut(rut));
+                    self.is_after_ruts = true;
+                    Ok(())
+                }
                 _ => Ok(()),
             };
             result = result.clone().and(added);
@@ -101,12 +117,14 @@ impl Gathered {
                     mirror: solid.mirror,
                     is_ground: solid.is_ground,
                     casts_shadow,
+                    is_after_ruts: self.is_after_ruts,
                 });
             } else {
-                let layer = if casts_shadow {
-                    Layer::Casters
-                } else {
-                    Layer::OtherSolids
+                let layer = match (self.is_after_ruts, casts_shadow) {
+                    (false, true) => Layer::GroundCasters,
+                    (false, false) => Layer::OtherGround,
+                    (true, true) => Layer::Casters,
+                    (true, false) => Layer::OtherSolids,
                 };
                 add_part(
                     &mut self.soups[layer as usize],
@@ -117,6 +135,16 @@ impl Gathered {
             }
         }
         Ok(())
+    }
+
+    fn rut(&mut self, rut: &Rut) {
+        let quad = |corners: [Vec3; 4], normal: Vec3, colour: Colour| {
+            corners.map(|corner| Vertex::new(corner, normal, (colour, 0.0), Vec2::ZERO, Vec3::Z))
+        };
+        self.soups[Layer::Mouths as usize].add_quad(quad(rut.mouth(), Vec3::Y, Colour::ZERO));
+        for face in rut.faces() {
+            self.soups[Layer::Ruts as usize].add_quad(quad(face.corners, face.normal, face.colour));
+        }
     }
 
     fn terrain(&mut self, device: &Device, terrain: &Terrain, sights: &[Sight]) -> Result<()> {

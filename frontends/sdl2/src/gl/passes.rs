@@ -2,7 +2,7 @@
 
 use truestep_render::glam::{Mat3, Mat4, Vec3, Vec4, vec4};
 use truestep_render::shading::{MAX_CASTER_RADIUS, SHADOW_REACH};
-use truestep_render::{DrawList, Mirror, Pattern, Pool, Setting, Sight};
+use truestep_render::{DrawList, Mirror, Pattern, Pool, Ruts, Setting, Sight};
 
 use super::device::{Mode, Texture, Uniforms};
 use super::gather::Layer;
@@ -69,7 +69,9 @@ impl<'a> Passes<'a> {
             uniforms
                 .matrix("toScreen", cascade.from_world)
                 .matrix("place", Mat4::IDENTITY);
-            device.draw(gathered.layer(Layer::Casters), Mode::BothSides);
+            for layer in [Layer::GroundCasters, Layer::Casters] {
+                device.draw(gathered.layer(layer), Mode::BothSides);
+            }
             for instance in gathered
                 .instances
                 .iter()
@@ -149,7 +151,12 @@ impl<'a> Passes<'a> {
         let to_screen =
             lens * Mat4::from_mat3(axes.transpose()) * Mat4::from_translation((-sight.eye).into());
         self.air(surface, pools).matrix("toScreen", to_screen);
-        self.surfaces(surface, sight);
+        self.light(surface, sight);
+        self.solids(surface, false);
+        if matches!(veils, Layer::Veils) {
+            self.ruts(surface);
+        }
+        self.solids(surface, true);
 
         let to_ray = axes * Mat3::from_diagonal(Vec3::new(1.0 / scale.x, -1.0 / scale.y, 1.0));
         self.air(&device.with(&programs.sky), pools)
@@ -183,13 +190,9 @@ impl<'a> Passes<'a> {
             .set_all("pools", &corners)
     }
 
-    fn surfaces(&self, uniforms: &Uniforms<'_>, sight: &Sight) {
+    fn light(&self, uniforms: &Uniforms<'_>, sight: &Sight) {
         let Renderer {
-            device,
-            textures,
-            gathered,
-            shadows,
-            ..
+            textures, shadows, ..
         } = self.renderer;
         let (setting, day) = (&self.setting, self.setting.daylight());
         let [x, z] = setting.eye_in_pattern.into();
@@ -209,18 +212,47 @@ impl<'a> Passes<'a> {
                 ],
             )
             .texture("grass", 1, textures.grass)
-            .texture("shadows", 2, shadows.texture)
-            .matrix("place", Mat4::IDENTITY)
-            .set("partFinish", [0.0; 2]);
-        for (layer, skin) in [
-            (Layer::Casters, None),
-            (Layer::OtherSolids, None),
-            (Layer::Terrain, gathered.photo),
-        ] {
-            uniforms.texture("skin", 0, skin.unwrap_or(textures.white));
-            device.draw(gathered.layer(layer), Mode::Fronts);
+            .texture("shadows", 2, shadows.texture);
+    }
+
+    /// Draws triangles that were made in this frame, scaled about the eye.
+    fn layer(&self, uniforms: &Uniforms<'_>, layer: Layer, scale: f32, mode: Mode) {
+        let Renderer {
+            device,
+            textures,
+            gathered,
+            ..
+        } = self.renderer;
+        let skin = gathered.photo.filter(|_| matches!(layer, Layer::Terrain));
+        uniforms
+            .matrix("place", Mat4::from_scale(Vec3::splat(scale)))
+            .set("partFinish", [0.0; 2])
+            .texture("skin", 0, skin.unwrap_or(textures.white));
+        device.draw(gathered.layer(layer), mode);
+    }
+
+    fn ruts(&self, uniforms: &Uniforms<'_>) {
+        self.layer(uniforms, Layer::Mouths, 1.0, Mode::Mark);
+        self.layer(uniforms, Layer::Mouths, Ruts::SETBACK, Mode::DepthOfMarked);
+        self.layer(uniforms, Layer::Ruts, 1.0, Mode::Fronts);
+    }
+
+    fn solids(&self, uniforms: &Uniforms<'_>, after_ruts: bool) {
+        let Renderer {
+            device,
+            textures,
+            gathered,
+            ..
+        } = self.renderer;
+        let layers: &[Layer] = match after_ruts {
+            false => &[Layer::GroundCasters, Layer::OtherGround, Layer::Terrain],
+            true => &[Layer::Casters, Layer::OtherSolids],
+        };
+        for &layer in layers {
+            self.layer(uniforms, layer, 1.0, Mode::Fronts);
         }
-        for instance in &gathered.instances {
+        let instances = gathered.instances.iter();
+        for instance in instances.filter(|instance| instance.is_after_ruts == after_ruts) {
             uniforms
                 .matrix("place", instance.place)
                 .set("partColour", instance.colour);
