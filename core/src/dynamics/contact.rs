@@ -17,7 +17,7 @@ pub(crate) const SERIAL: u32 = COLOURS as u32;
 index_type!(ContactIx for ContactState);
 
 lane_struct! {
-    struct ContactPoint {
+    struct KeptPoint {
         /// On each body's own surface, in its frame. Zero for a static body.
         anchors: [Point<L>; 2],
         /// The separation, less what the anchors add to it along the normal.
@@ -34,7 +34,7 @@ lane_struct! {
         tangent: Direction<L>,
         /// The part of an impulse that goes to each body's speed.
         shares: [Unit<L>; 2],
-        points: [ContactPoint<L>; MAX_POINTS],
+        points: [KeptPoint<L>; MAX_POINTS],
         count: Fx<0, L>,
         /// How far the centres have moved apart along the normal since the points were found.
         advance: Fine<L>,
@@ -148,13 +148,13 @@ impl ContactData {
     }
 
     /// From each body's centre of mass to a point, in world axes.
-    pub fn arms(point: &ContactPoint, bodies: [&BodyState; 2]) -> [Point; 2] {
+    pub fn arms(point: &KeptPoint, bodies: [&BodyState; 2]) -> [Point; 2] {
         [0, 1].map(|side| bodies[side].frame.axes.outer_of(point.anchors[side]))
     }
 
     /// How fast the point that closes fastest does so, at the bodies' present velocities.
     pub fn approach(&self, bodies: [&BodyState; 2]) -> Speed {
-        let closing = |point: &ContactPoint| {
+        let closing = |point: &KeptPoint| {
             let arms = Self::arms(point, bodies);
             let along = |side: usize| bodies[side].velocity_at(arms[side]).dot(self.normal);
             (along(0) - along(1)).round_saturating()
@@ -166,7 +166,7 @@ impl ContactData {
             .unwrap_or(Fx::ZERO)
     }
 
-    pub fn touching(&self) -> &[ContactPoint] {
+    pub fn touching(&self) -> &[KeptPoint] {
         &self.points[..self.count.0 as usize]
     }
 
@@ -246,7 +246,7 @@ impl ContactData {
             let weighted = |k: usize| points[k].anchors[side] * weights[k];
             (weighted(0) + weighted(1) + weighted(2) + weighted(3)).round()
         });
-        let arm = |(point, weight): (&ContactPoint, Unit)| {
+        let arm = |(point, weight): (&KeptPoint, Unit)| {
             (point.anchors[mover] - self.centres[mover])
                 .length()
                 .scaled(weight)

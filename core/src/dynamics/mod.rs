@@ -29,7 +29,7 @@ mod timing;
 
 pub(crate) use body::{BodyIx, BodyState, Frame, Trait, states};
 pub use body_def::{BodyDef, BodyKind};
-pub(crate) use contact::{ContactData, ContactIx, ContactState, SERIAL};
+pub(crate) use contact::{ContactData, ContactIx, ContactState, KeptPoint, Outcome, SERIAL};
 pub(crate) use gears::{GENTLE, Gear, Gentle, Hard, add_gently};
 pub(crate) use integrate::{Drive, Motion, Movement};
 pub use locks::Locks;

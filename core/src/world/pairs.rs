@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::store::Store;
+use super::store::{Header, Store};
 use super::{Flags, StepReport};
 use crate::PairRule;
 use crate::collide::Tree;
@@ -34,6 +34,61 @@ pub(super) struct Pair {
     pub offset: V3<24>,
     /// The sum of the bodies' [`BodyState::turned`].
     pub turned: Length,
+}
+
+/// A pair in two thirds of the room, for a snapshot.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct NarrowPair {
+    /// One more than each index, so that `NONE` is zero.
+    links: [u16; 7],
+    /// Two bits each of `is_settled`, `rule` and `prop`, and then the marks.
+    states: [u8; 2],
+    offset: V3<24>,
+    turned: Length,
+}
+
+impl NarrowPair {
+    /// Whether every index of a world fits.
+    pub fn suits(header: &Header) -> bool {
+        let pools = [header.bodies, header.pairs, header.contacts];
+        pools.iter().all(|pool| pool.reached <= u32::from(u16::MAX))
+    }
+
+    #[inline(always)]
+    pub fn of(pair: &Pair) -> Self {
+        let ([a, b], [c, d], [e, f]) = (pair.bodies, pair.next, pair.previous);
+        let links = [a.0, b.0, c.0, d.0, e.0, f.0, pair.first_contact.0];
+        let narrow = Self {
+            links: links.map(|index| (index as u16).wrapping_add(1)),
+            states: [
+                pair.is_settled | pair.rule << 2 | pair.prop << 4,
+                pair.marks,
+            ],
+            offset: pair.offset,
+            turned: pair.turned,
+        };
+        debug_assert!(bytemuck::bytes_of(&narrow.widened()) == bytemuck::bytes_of(pair));
+        narrow
+    }
+
+    #[inline(always)]
+    pub fn widened(&self) -> Pair {
+        let [a, b, c, d, e, f, contact] = self.links.map(|link| u32::from(link).wrapping_sub(1));
+        let [states, marks] = self.states;
+        Pair {
+            bodies: [a, b].map(BodyIx),
+            next: [c, d].map(PairIx),
+            previous: [e, f].map(PairIx),
+            first_contact: ContactIx(contact),
+            is_settled: states & 3,
+            rule: states >> 2 & 3,
+            marks,
+            prop: states >> 4,
+            offset: self.offset,
+            turned: self.turned,
+        }
+    }
 }
 
 /// One of the things that are true or false of a pair.

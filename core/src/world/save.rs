@@ -4,7 +4,7 @@
 use bytemuck::{bytes_of, try_pod_read_unaligned};
 use xxhash_rust::xxh64::xxh64;
 
-use super::snapshot::{take, write_all};
+use super::snapshot::take;
 use super::store::{SECTIONS, Store, View};
 use super::{RestoreError, World};
 use crate::geometry::Surface;
@@ -145,6 +145,15 @@ impl View<'_> {
         );
         checksum.copy_from_slice(&xxh64(content, 0).to_le_bytes());
         Ok(needed)
+    }
+}
+
+/// Writes `parts` end to end. `buffer` has room.
+fn write_all<'a>(mut buffer: &mut [u8], parts: impl IntoIterator<Item = &'a [u8]>) {
+    for part in parts {
+        let (own, rest) = buffer.split_at_mut(part.len());
+        own.copy_from_slice(part);
+        buffer = rest;
     }
 }
 

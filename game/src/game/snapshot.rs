@@ -37,7 +37,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     ///
     /// [`Error::BufferTooSmall`].
     pub fn snapshot(&self, buffer: &mut [u8]) -> Result<usize, Error> {
-        self.write_state(buffer, self.snapshot_len(), World::snapshot)
+        self.write_state(buffer, World::snapshot)
     }
 
     /// Goes back to a snapshot of a game of the same level. Later steps are then the same as if it
@@ -63,7 +63,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     ///
     /// [`Error::BufferTooSmall`].
     pub fn save(&self, buffer: &mut [u8]) -> Result<usize, Error> {
-        self.write_state(buffer, self.save_len(), World::save)
+        self.write_state(buffer, World::save)
     }
 
     /// As [`restore`](Self::restore), from a [`save`](Self::save).
@@ -85,14 +85,17 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     fn write_state(
         &self,
         buffer: &mut [u8],
-        needed: usize,
         write_world: impl FnOnce(&World<M, B>, &mut [u8]) -> Result<usize, Error>,
     ) -> Result<usize, Error> {
-        let given = buffer.len();
-        let room = buffer.get_mut(..needed);
-        let room = room.ok_or(Error::BufferTooSmall { needed, given })?;
-        let (head, rest) = room.split_at_mut(self.head_len());
-        let length = write_world(&self.world, rest)?;
+        let (given, head_len) = (buffer.len(), self.head_len());
+        let (head, rest) = buffer.split_at_mut(head_len.min(given));
+        let length = write_world(&self.world, rest).map_err(|error| match error {
+            Error::BufferTooSmall { needed, .. } => Error::BufferTooSmall {
+                needed: head_len + needed,
+                given,
+            },
+            other => other,
+        })?;
         let mut head = head.iter_mut();
         let sink = &mut |bytes: &[u8]| {
             bytes
@@ -103,7 +106,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         self.progress.write(sink);
         self.logic.write(sink);
         self.checksum(&self.progress, &self.logic).write(sink);
-        Ok(self.head_len() + length)
+        Ok(head_len + length)
     }
 
     fn read_state(

@@ -105,7 +105,7 @@ fn pile() -> Scene {
 fn a_snapshot_holds_only_what_is_used() {
     let world = pile().world;
     assert!(world.snapshot_len() < 3 * 1024 && world.capacity().bytes() > 1 << 20);
-    let (needed, mut short) = (world.snapshot_len(), vec![0; world.snapshot_len() - 1]);
+    let (needed, mut short) = (world.snapshot_len(), vec![7; world.snapshot_len() - 1]);
     assert_eq!(
         world.snapshot(&mut short),
         Err(Error::BufferTooSmall {
@@ -113,6 +113,71 @@ fn a_snapshot_holds_only_what_is_used() {
             given: needed - 1
         })
     );
+    assert!(short.iter().all(|&byte| byte == 7));
+}
+
+/// Restores it over another past, and returns the snapshot's share of the length of a save.
+fn share_that_keeps_every_bit(world: &TestWorld) -> f64 {
+    let capacity = world.capacity();
+    let mut other = TestWorld::with_geometry(
+        WorldDef::new(),
+        capacity,
+        vec![!0; capacity.words()],
+        world.geometry().clone(),
+    )
+    .unwrap();
+    let mut roomy = vec![0; capacity.bytes()];
+    let length = world.snapshot(&mut roomy).unwrap();
+    assert!(roomy[..length] == snapshot(world));
+    other.restore(&roomy).unwrap();
+    assert!(save(&other) == save(world));
+    length as f64 / world.save_len() as f64
+}
+
+#[test]
+fn bodies_and_contacts_that_are_alike_take_less_room_and_lose_nothing() {
+    let heap = |differ: f64| {
+        let balls = (0..300).map(|index| {
+            let [x, y, z] = [index % 6, index / 36, index / 6 % 6].map(f64::from);
+            let own = differ * f64::from(index);
+            ball(0.5 - own)
+                .at(v(x + 0.1 * y, 0.5 + y, z))
+                .friction(r(0.5 + own))
+                .user_data(index as u64)
+        });
+        let mut scene = Scene::new(balls.chain([ground()]));
+        scene.run(0.5);
+        share_that_keeps_every_bit(&scene.world)
+    };
+    let [alike, unlike] = [0.0, 1e-4].map(heap);
+    assert!(alike < 0.65 && unlike > alike + 0.1, "{alike} and {unlike}");
+    for (seed, temper) in [(6, Temper::Mild), (7, Temper::Wild)] {
+        let mut chaos = chaos(seed, temper);
+        for _ in 0..300 {
+            chaos.step();
+            share_that_keeps_every_bit(&chaos.world);
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_holds_more_pairs_than_sixteen_bits_can_count() {
+    let capacity = Capacity::new().bodies(363).pairs(70_000).contacts(8);
+    let mut world = TestWorld::with_geometry(
+        WorldDef::new(),
+        capacity,
+        vec![0; capacity.words()],
+        Vec::new(),
+    )
+    .unwrap();
+    // So many at one place make 65,341 pairs, and one more 65,703.
+    for (bodies, pairs) in [(362, 65_341), (1, 65_703)] {
+        for _ in 0..bodies {
+            world.add_body(ball(1)).unwrap();
+        }
+        assert_eq!(world.step().pairs, pairs);
+        share_that_keeps_every_bit(&world);
+    }
 }
 
 #[test]

@@ -1,15 +1,19 @@
 //! Snapshots: the used part of a world's state, for rolling back.
 
+mod kin;
+
 use core::fmt;
 
 use bytemuck::{bytes_of, pod_read_unaligned};
 
 use super::events::EventLog;
+use super::pairs::NarrowPair;
 use super::store::{Header, SECTIONS, Store, View, used_counts};
 use super::{World, deformables};
 use crate::Error;
 use crate::features::DEFORMABLES;
 use crate::geometry::GeometryEntry;
+use kin::{OwnBody, OwnContact, Shortened};
 
 /// Where the table of geometry is among the sections.
 pub(super) const GEOMETRIES: usize = {
@@ -19,6 +23,9 @@ pub(super) const GEOMETRIES: usize = {
     }
     index
 };
+
+/// The first sections are the bodies, the pairs and the contacts, which a snapshot shortens.
+const SHORTENED: usize = 3;
 
 const MAGIC: [u8; 8] = *b"TSTPSNAP";
 const PREAMBLE: usize = MAGIC.len() + size_of::<Header>() + size_of::<EventLog>();
@@ -88,6 +95,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     }
 
     /// Copies the state that is in use to the start of `buffer`, and returns how many bytes that took.
+    /// It is quickest with a buffer of [`Capacity::bytes`](crate::Capacity::bytes), which needs no count first.
     ///
     /// A snapshot is for this build alone, and has no checksum. To store or send a world, use
     /// [`save`](Self::save).
@@ -128,15 +136,6 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     }
 }
 
-/// Writes `parts` end to end. `buffer` has room.
-pub(super) fn write_all<'a>(mut buffer: &mut [u8], parts: impl IntoIterator<Item = &'a [u8]>) {
-    for part in parts {
-        let (own, rest) = buffer.split_at_mut(part.len());
-        own.copy_from_slice(part);
-        buffer = rest;
-    }
-}
-
 /// Takes the next `length` bytes.
 pub(super) fn take<'a>(rest: &mut &'a [u8], length: usize) -> Result<&'a [u8], RestoreError> {
     rest.split_off(..length).ok_or(RestoreError::Damaged)
@@ -152,22 +151,73 @@ impl<'a> View<'a> {
     }
 
     fn snapshot_len(&self) -> usize {
-        PREAMBLE
-            + self
-                .used_sections()
-                .iter()
-                .map(|bytes| bytes.len())
-                .sum::<usize>()
+        self.write_snapshot(&mut [])
     }
 
     fn snapshot(&self, buffer: &mut [u8]) -> Result<usize, Error> {
-        let (needed, given) = (self.snapshot_len(), buffer.len());
-        if given < needed {
-            return Err(Error::BufferTooSmall { needed, given });
+        let plain: usize = self.used_sections().iter().map(|bytes| bytes.len()).sum();
+        let tags = self.header.bodies.reached + self.header.contacts.reached;
+        let given = buffer.len();
+        // Counting takes a pass of its own. It leaves a buffer that is too short as it was.
+        if given < PREAMBLE + plain + tags as usize {
+            let needed = self.snapshot_len();
+            if given < needed {
+                return Err(Error::BufferTooSmall { needed, given });
+            }
         }
-        let preamble = [&MAGIC, bytes_of(self.header), bytes_of(&self.log[0])];
-        write_all(buffer, preamble.into_iter().chain(self.used_sections()));
-        Ok(needed)
+        Ok(self.write_snapshot(buffer))
+    }
+
+    /// Returns the whole length, even if that did not fit.
+    fn write_snapshot(&self, buffer: &mut [u8]) -> usize {
+        let (header, tape) = (self.header, &mut Tape { buffer, length: 0 });
+        for part in [&MAGIC, bytes_of(header), bytes_of(&self.log[0])] {
+            tape.put(part);
+        }
+        kin::write::<OwnBody>(header.bodies.used(self.bodies), tape);
+        let pairs = header.pairs.used(self.pairs);
+        if NarrowPair::suits(header) {
+            let start = tape.skip(pairs.len() * size_of::<NarrowPair>());
+            let room = tape.buffer.get_mut(start..).unwrap_or_default();
+            for (bytes, pair) in room.chunks_exact_mut(size_of::<NarrowPair>()).zip(pairs) {
+                bytes.copy_from_slice(bytes_of(&NarrowPair::of(pair)));
+            }
+        } else {
+            tape.put(bytemuck::must_cast_slice(pairs));
+        }
+        kin::write::<OwnContact>(header.contacts.used(self.contacts), tape);
+        for bytes in &self.used_sections()[SHORTENED..] {
+            tape.put(bytes);
+        }
+        tape.length
+    }
+}
+
+/// Writes what fits, and counts all.
+struct Tape<'a> {
+    buffer: &'a mut [u8],
+    length: usize,
+}
+
+impl Tape<'_> {
+    /// Leaves room, and returns where that starts.
+    #[inline(always)]
+    fn skip(&mut self, length: usize) -> usize {
+        self.length += length;
+        self.length - length
+    }
+
+    #[inline(always)]
+    fn put_at(&mut self, start: usize, bytes: &[u8]) {
+        if let Some(room) = self.buffer.get_mut(start..start + bytes.len()) {
+            room.copy_from_slice(bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, bytes: &[u8]) {
+        let start = self.skip(bytes.len());
+        self.put_at(start, bytes);
     }
 }
 
@@ -178,15 +228,47 @@ impl Store<'_> {
             .ok_or(RestoreError::WrongKind)?;
         let header: Header = pod_read_unaligned(take(rest, size_of::<Header>())?);
         let log: EventLog = pod_read_unaligned(take(rest, size_of::<EventLog>())?);
+        let counts = used_counts(&header, &log);
+        let is_narrow = NarrowPair::suits(&header);
+        let pair_size = if is_narrow {
+            size_of::<NarrowPair>()
+        } else {
+            SECTIONS[1].item_size
+        };
+
+        let bodies = Shortened::take::<OwnBody>(rest, counts[0])?;
+        let pairs = take(rest, counts[1].saturating_mul(pair_size))?;
+        let contacts = Shortened::take::<OwnContact>(rest, counts[2])?;
         let mut sections = [&[][..]; SECTIONS.len()];
-        for ((bytes, count), section) in sections
-            .iter_mut()
-            .zip(used_counts(&header, &log))
-            .zip(&SECTIONS)
-        {
-            *bytes = take(rest, count.saturating_mul(section.item_size))?;
+        for index in SHORTENED..SECTIONS.len() {
+            sections[index] = take(
+                rest,
+                counts[index].saturating_mul(SECTIONS[index].item_size),
+            )?;
         }
-        self.replace_state(header, sections)
+        let rooms = [self.bodies.len(), self.pairs.len(), self.contacts.len()];
+        if let Some(index) = (0..SHORTENED).find(|&index| counts[index] > rooms[index]) {
+            let (pool, needed) = (SECTIONS[index].name, counts[index] as u32);
+            return Err(RestoreError::NoRoom { pool, needed });
+        }
+
+        self.replace_state(header, sections)?;
+
+        bodies.read::<OwnBody>(self.bodies);
+        contacts.read::<OwnContact>(self.contacts);
+        if is_narrow {
+            for (pair, bytes) in self
+                .pairs
+                .iter_mut()
+                .zip(pairs.chunks_exact(size_of::<NarrowPair>()))
+            {
+                *pair = pod_read_unaligned::<NarrowPair>(bytes).widened();
+            }
+        } else {
+            bytemuck::must_cast_slice_mut(self.pairs)[..pairs.len()].copy_from_slice(pairs);
+        }
+
+        Ok(())
     }
 
     /// Takes the used part of each section, if all of them fit.
