@@ -203,34 +203,62 @@ pub(crate) fn sections(file: &[u8]) -> impl Iterator<Item = Section<'_>> {
 
 /// Checks the header, every checksum and the end of a file.
 pub(crate) fn check(file: &[u8], expected: FileKind) -> Result<(), FormatError> {
-    let truncated = FormatError::Truncated { length: file.len() };
-    let found = FileKind::of(file);
-    if found != Some(expected) && !expected.magic().starts_with(file) {
-        return Err(FormatError::Foreign { expected, found });
-    }
-    let header = file.get(..HEADER_SIZE).ok_or(truncated)?;
-    let found: u32 = read(&mut &header[MAGIC_SIZE..]).ok_or(truncated)?;
-    let newest = expected.version();
-    if !(1..=newest).contains(&found) {
-        return Err(FormatError::Version { found, newest });
-    }
-
-    let mut checksum = xxh64(header, 0);
-    let mut cursor = Cursor::START;
-    loop {
-        let offset = cursor.offset;
-        let section = cursor.next(file).ok_or(truncated)?;
-        checksum = xxh64(&file[offset..cursor.offset - u64::SIZE], checksum);
-        if checksum != section.checksum {
-            return Err(FormatError::Checksum { offset });
-        }
-        if section.tag == END {
-            break;
-        }
-    }
-    match cursor.offset {
+    let mut sound = Sound::header(file, expected)?;
+    while sound.extend(file)? {}
+    match sound.end.offset {
         offset if offset < file.len() => Err(FormatError::TrailingBytes { offset }),
         _ => Ok(()),
+    }
+}
+
+/// Writes a file up to its first section that is cut short or damaged, and closes it there.
+pub(crate) fn salvage(file: &[u8], expected: FileKind, sink: &mut Sink) -> Result<(), FormatError> {
+    let mut sound = Sound::header(file, expected)?;
+    let mut open = sound;
+    while sound.extend(file) == Ok(true) {
+        open = sound;
+    }
+    sink(&file[..open.end.offset]);
+    let checksum = open.checksum;
+    Writer { checksum }.finish(sink);
+    Ok(())
+}
+
+/// The start of a file, as far as it has been checked.
+#[derive(Clone, Copy)]
+struct Sound {
+    end: Cursor,
+    checksum: u64,
+}
+
+impl Sound {
+    fn header(file: &[u8], expected: FileKind) -> Result<Self, FormatError> {
+        let truncated = FormatError::Truncated { length: file.len() };
+        let found = FileKind::of(file);
+        if found != Some(expected) && !expected.magic().starts_with(file) {
+            return Err(FormatError::Foreign { expected, found });
+        }
+        let header = file.get(..HEADER_SIZE).ok_or(truncated)?;
+        let found: u32 = read(&mut &header[MAGIC_SIZE..]).ok_or(truncated)?;
+        let newest = expected.version();
+        if !(1..=newest).contains(&found) {
+            return Err(FormatError::Version { found, newest });
+        }
+        Ok(Self {
+            end: Cursor::START,
+            checksum: xxh64(header, 0),
+        })
+    }
+
+    /// Takes in the next section, and returns whether more should follow.
+    fn extend(&mut self, file: &[u8]) -> Result<bool, FormatError> {
+        let offset = self.end.offset;
+        let section = (self.end.next(file)).ok_or(FormatError::Truncated { length: file.len() })?;
+        self.checksum = xxh64(&file[offset..self.end.offset - u64::SIZE], self.checksum);
+        if self.checksum != section.checksum {
+            return Err(FormatError::Checksum { offset });
+        }
+        Ok(section.tag != END)
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
+pub use truestep_play::tell;
+
 use crate::Result;
 
 /// Prints a line of the result. A closed pipe is no error: its reader has all that it wanted.
@@ -13,12 +15,6 @@ pub fn print(line: impl Display) -> Result {
         }
         _ => Ok(()),
     }
-}
-
-/// Prints an error, a warning or a note. If even that fails there is no one left to tell.
-pub fn tell(kind: &str, message: impl Display) {
-    // In one write, since two peers may share a terminal.
-    _ = io::stderr().write_all(format!("{kind}: {message}\n").as_bytes());
 }
 
 /// A hash as every command prints it.

@@ -23,7 +23,8 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use truestep_play::PlayArgs;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -59,6 +60,11 @@ enum Command {
     Import(Box<import::Arguments>),
     /// Describe any file that Truestep reads or writes
     Inspect(inspect::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// Which shell
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -80,6 +86,12 @@ fn execute(command: Option<Command>) -> Result<ExitCode> {
         Some(Command::Bake(arguments)) => bake::run(&arguments)?,
         Some(Command::Import(arguments)) => import::run(&arguments)?,
         Some(Command::Inspect(arguments)) => inspect::run(&arguments)?,
+        Some(Command::Completions { shell }) => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "truestep", &mut script);
+            console::print(String::from_utf8(script)?.trim_end())?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

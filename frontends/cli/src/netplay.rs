@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use truestep_game::Input;
-use truestep_host::Session;
+use truestep_host::{Journal, Session};
 use truestep_levels::rival_input;
 use truestep_net::{Ending, MatchOptions};
 use truestep_play::{Pace, leave_match};
@@ -21,6 +21,7 @@ pub fn play(
     options: &MatchOptions,
     steps: Option<u64>,
     drives: bool,
+    journal: &mut Journal,
 ) -> Result<Option<Ending>> {
     let mut game = options.join(session.fresh_game()?, session.history().replay(), steps)?;
     for peer in game.awaited() {
@@ -31,6 +32,7 @@ pub fn play(
         let input = (game.seat().filter(|_| drives))
             .map_or(Input::NONE, |seat| rival_input(game.game(), seat));
         let has_moved = game.tick(input, &mut |_, _| {});
+        journal.follow(game.recorded_so_far());
         game.departures()
             .iter()
             .for_each(|departure| console::tell("note", departure));

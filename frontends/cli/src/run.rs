@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use truestep_game::Input;
-use truestep_host::{Error, HostGame, Options, Output, Session, refuse_overwriting};
+use truestep_host::{Error, HostGame, Journal, Options, Output, Session, refuse_overwriting};
 use truestep_levels::{Driver, rival_input};
 use truestep_net::MatchOptions;
 
@@ -113,9 +113,17 @@ pub fn run(arguments: &Arguments) -> Result {
 
     let (mut steps, mut drives, mut cut_short) =
         (arguments.steps.map(u64::from), arguments.drive, None);
+    // A match is played first, and recorded from its replay.
+    let mut journal = Journal::beside(arguments.options.record.as_deref());
     if arguments.network.is_asked() {
         let usual = (!arguments.network.is_spectator()).then(|| usual_steps(&session, drives));
-        cut_short = netplay::play(&mut session, &arguments.network, steps.or(usual), drives)?;
+        cut_short = netplay::play(
+            &mut session,
+            &arguments.network,
+            steps.or(usual),
+            drives,
+            &mut journal,
+        )?;
         (steps, drives) = (None, false);
     }
     let report = simulate(&mut session, (steps, drives), trace.as_mut(), &mut pictures)?;

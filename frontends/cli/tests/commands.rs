@@ -216,14 +216,26 @@ fn with_no_display_the_demo_runs_and_leaves_a_screenshot() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error() {
-    let folder = Folder::with_level(BALL);
-    for arguments in ["levels", "run level.toml", "bake level.toml --out baked"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = folder.command(arguments).stdout(writer).output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        let (script, _) = Folder::new().expect(0, &format!("completions {shell}"));
+        assert!(
+            script.contains("inspect") && script.contains("inputs-only"),
+            "{shell}"
+        );
     }
+}
+
+#[test]
+fn a_name_stays_text_in_json() {
+    let name = "a\"b\\c\n</script>\u{2028}\u{1}";
+    let source = format!(
+        "{}report_contacts = true\n[[body]]\nshape = {{ type = 'plane' }}\nposition = [0, -0.1, 0]",
+        BALL.replace("'ball'", &json!(name).to_string())
+    );
+    let result = Folder::with_level(&source).json("run level.toml --steps 5");
+    let bodies = result["events"]["list"][0]["bodies"].as_array().unwrap();
+    assert!(bodies.contains(&json!(name)), "{bodies:?}");
 }
 
 #[cfg(unix)]

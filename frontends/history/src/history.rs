@@ -267,7 +267,12 @@ impl History {
         self.recording_with(&[])
     }
 
-    /// The same, with the [saves](truestep_game::Game::save) of some of its steps.
+    /// The sections of it that are complete, which lack up to nine steps and the closing section.
+    pub fn recorded_so_far(&self) -> Option<&[u8]> {
+        Some(self.present.recorder.as_ref()?.output())
+    }
+
+    /// The [`recording`](Self::recording), with the [saves](truestep_game::Game::save) of some of its steps.
     pub fn recording_with(&self, states: &[(u64, Vec<u8>)]) -> Option<Vec<u8>> {
         let mut recorder = self.present.recorder.clone()?;
         states

@@ -23,6 +23,12 @@ impl Error {
         }
     }
 
+    /// The same, with more to say.
+    pub(crate) fn and(mut self, more: impl fmt::Display) -> Self {
+        self.message = format!("{}; {more}", self.message);
+        self
+    }
+
     /// Those that a level's source had named when it was refused.
     pub(crate) fn files(&self) -> &[PathBuf] {
         &self.files

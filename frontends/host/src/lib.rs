@@ -17,6 +17,7 @@
 mod diff;
 mod error;
 mod folder;
+mod journal;
 mod load;
 mod nodes;
 mod options;
@@ -28,6 +29,7 @@ mod watch;
 pub use diff::{BodyDifference, DeformableDifference, Difference};
 pub use error::Error;
 pub use folder::OutputFolder;
+pub use journal::Journal;
 pub use load::{HostGame, LoadedLevel, LoadedReplay, Opened, first_level, read_file};
 pub use nodes::nodes_of;
 pub use options::{LaneChoice, Options};

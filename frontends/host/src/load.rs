@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use truestep::{Capacity, Lanes};
 use truestep_assets::Progress;
-use truestep_game::{FileKind, Level, Replay, ReplayLevel, SavedGame};
+use truestep_game::{FileKind, FormatError, Level, Replay, ReplayLevel, SavedGame};
 use truestep_history::Bytes;
 use truestep_levels::{BuiltIn, Golden};
 
 use crate::error::{Error, Result};
+use crate::journal::is_journal;
 use crate::options::LaneChoice;
 
 /// The largest file that is read: several times a level with the largest height map.
@@ -200,9 +201,10 @@ impl LoadedReplay {
     }
 
     fn from_file(path: PathBuf, bytes: Vec<u8>) -> Self {
+        let salvaged = is_journal(&path).then(|| Replay::salvage(&bytes, Vec::new()).ok());
         Self {
             label: path.clone(),
-            bytes: bytes.into(),
+            bytes: salvaged.flatten().unwrap_or(bytes).into(),
             file: Some(path),
         }
     }
@@ -222,7 +224,15 @@ impl LoadedReplay {
     ///
     /// If the bytes are foreign, truncated or damaged.
     pub fn parse(&self) -> Result<Replay<'_>> {
-        Replay::parse(&self.bytes).map_err(|error| Error::new(&self.label, error))
+        Replay::parse(&self.bytes).map_err(|error| match error {
+            FormatError::Truncated { .. } | FormatError::Checksum { .. }
+                if !is_journal(&self.label) =>
+            {
+                let advice = "under a name that ends in .partial, it opens as far as it is whole";
+                Error::new(&self.label, format_args!("{error}; {advice}"))
+            }
+            _ => Error::new(&self.label, error),
+        })
     }
 
     /// The level that it holds or names. A copy of a built-in level gets its name back.

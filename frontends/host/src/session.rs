@@ -10,9 +10,10 @@ use truestep_history::History;
 use truestep_levels::BuiltIn;
 
 use crate::error::{Error, Result};
+use crate::journal::Journal;
 use crate::load::{HostGame, IS_A_SAVE, LoadedLevel, LoadedReplay, Opened, read_file};
 use crate::options::Options;
-use crate::output::{Output, refuse_overwriting, unused_beside, write_whole};
+use crate::output::{Output, refuse_overwriting, unused_beside};
 use crate::shelf::Shelf;
 use crate::watch::Watch;
 
@@ -36,6 +37,7 @@ pub struct Session {
     replay: Option<LoadedReplay>,
     /// Whether an attempt before a restart has taken the recording's path.
     has_recorded: bool,
+    journal: Journal,
     watch: Option<Watch>,
     /// Where a window keeps best runs and saved games. There is none until one is given.
     pub shelf: Option<Shelf>,
@@ -93,6 +95,7 @@ impl Session {
             history.record();
         }
         Ok(Self {
+            journal: Journal::beside(options.record.as_deref()),
             level,
             options,
             history,
@@ -201,9 +204,9 @@ impl Session {
             .replay
             .as_ref()
             .map_or(&self.level.label, |replay| &replay.label);
-        self.history
-            .step(taken_seats)
-            .map_err(|error| Error::new(label, error))
+        let stepped = self.history.step(taken_seats);
+        self.journal.follow(self.history.recorded_so_far());
+        stepped.map_err(|error| Error::new(label, error))
     }
 
     /// Goes to step 0, to follow and check a replay of this level that was made in this program.
@@ -229,11 +232,11 @@ impl Session {
     /// # Errors
     ///
     /// If it cannot be written. Any old file is then as it was.
-    pub fn finish(self) -> Result<Option<PathBuf>> {
+    pub fn finish(mut self) -> Result<Option<PathBuf>> {
         self.write_recording()
     }
 
-    fn write_recording(&self) -> Result<Option<PathBuf>> {
+    fn write_recording(&mut self) -> Result<Option<PathBuf>> {
         let first = self.options.record.clone();
         let Some((first, recording)) =
             first.and_then(|path| Some((path, self.history.recording()?)))
@@ -245,7 +248,7 @@ impl Session {
             true if self.game().steps() > 0 => unused_beside(&first),
             true => return Ok(None),
         };
-        write_whole(&path, &recording)?;
+        self.journal.end_with(&path, &recording)?;
         Ok(Some(path))
     }
 

@@ -124,3 +124,32 @@ fn a_change_of_looks_keeps_the_game_one_of_physics_restarts_it_and_a_mistake_doe
         10
     );
 }
+
+#[test]
+fn the_journal_of_a_recording_is_never_ten_steps_behind_and_follows_a_rewind() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, journal] = ["r", "r.partial"].map(|name| folder.path().join(name));
+    let options = Options {
+        record: Some(path.clone()),
+        ..Options::default()
+    };
+    let mut session = Session::open("dunes".as_ref(), &options).unwrap();
+    session.history_mut().keep_past();
+    let mut hashes = vec![session.hash()];
+    for (back_to, throttle) in [(0, 127), (23, -127), (50, 60)] {
+        session.history_mut().go_back_to(back_to);
+        hashes.truncate(back_to as usize + 1);
+        for _ in 0..45 {
+            session.step(&[Input::new(throttle, 0, 0)]).unwrap();
+            hashes.push(session.hash());
+            let kept = truestep_host::LoadedReplay::open(&journal).unwrap();
+            let (kept, steps) = (kept.parse().unwrap(), session.game().steps() / 10 * 10);
+            assert_eq!(
+                (kept.len(), kept.final_hash()),
+                (steps, hashes[steps as usize])
+            );
+        }
+    }
+    session.finish().unwrap();
+    assert!(path.exists() && !journal.exists());
+}

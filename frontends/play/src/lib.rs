@@ -23,7 +23,7 @@ mod window;
 
 pub use controls::{Gamepad, Key};
 #[cfg(feature = "desktop")]
-pub use desktop::{Networked, Pace, PlayArgs, leave_match, run};
+pub use desktop::{Networked, Pace, PlayArgs, leave_match, run, tell};
 pub use frame::{Frame, Painter, Pane, Picture};
 #[cfg(feature = "desktop")]
 pub use framing::Framing;

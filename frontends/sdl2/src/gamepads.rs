@@ -4,7 +4,7 @@ use sdl2::GameControllerSubsystem;
 use sdl2::controller::{Axis, Button, GameController};
 use sdl2::event::Event as SdlEvent;
 use truestep_game::MAX_PLAYERS;
-use truestep_play::{Command, Event, Gamepad};
+use truestep_play::{Command, Event, Gamepad, tell};
 
 /// An axis must pass half its travel to take over, so that an idle pad's drift cannot.
 const TAKE_OVER: u16 = i16::MAX as u16 / 2;
@@ -56,7 +56,7 @@ impl Gamepads {
         match self.subsystem.open(device) {
             Ok(pad) if self.position(pad.instance_id()).is_none() => self.open.push(pad),
             Ok(_) => {}
-            Err(error) => eprintln!("note: a gamepad cannot be used: {error}"),
+            Err(error) => tell("note", format_args!("a gamepad cannot be used: {error}")),
         }
     }
 

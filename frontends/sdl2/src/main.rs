@@ -17,7 +17,7 @@ use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use truestep_game::Input;
 use truestep_host::{Output, Session, refuse_overwriting};
-use truestep_play::{DEFAULT_SIZE, Framing, PlayArgs};
+use truestep_play::{DEFAULT_SIZE, Framing, PlayArgs, tell};
 
 use crate::accelerometer::Accelerometer;
 use crate::screen::{Choice, Screen, Showing, cannot_open, start_video};
@@ -56,7 +56,7 @@ fn main() -> ExitCode {
     match run(&Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            tell("error", error);
             ExitCode::FAILURE
         }
     }
@@ -71,7 +71,7 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     };
     let mut session = Session::open(arguments.play.level(), &arguments.play.options)?;
     for note in session.notes() {
-        eprintln!("note: {note}");
+        tell("note", note);
     }
     photograph(arguments, &mut session, path)?;
     if let Some(path) = session.finish()? {

@@ -6,7 +6,7 @@ use sdl2::pixels::PixelFormatEnum;
 use sdl2::render::WindowCanvas;
 use sdl2::video::{GLContext, GLProfile, SwapInterval, Window, WindowBuilder};
 use sdl2::{Sdl, VideoSubsystem};
-use truestep_play::{DEFAULT_SIZE, Frame, Picture, WindowError};
+use truestep_play::{DEFAULT_SIZE, Frame, Picture, WindowError, tell};
 
 use crate::gl::Renderer;
 
@@ -62,8 +62,11 @@ impl Screen {
                     return Err(WindowError(format!("OpenGL ES 2 cannot be used: {why}")));
                 }
                 Err(why) => {
-                    eprintln!(
-                        "note: OpenGL ES 2 cannot be used, so the software rasterizer draws: {why}"
+                    tell(
+                        "note",
+                        format_args!(
+                            "OpenGL ES 2 cannot be used, so the software rasterizer draws: {why}"
+                        ),
                     );
                 }
             }

@@ -6,7 +6,7 @@ use sdl2::event::{Event as SdlEvent, WindowEvent};
 use sdl2::keyboard::Scancode;
 use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, Sdl};
-use truestep_play::{Command, Event, Key, Picture, Pointer, Window, WindowError};
+use truestep_play::{Command, Event, Key, Picture, Pointer, Window, WindowError, tell};
 
 use crate::gamepads::Gamepads;
 use crate::screen::{Choice, Screen, Showing, cannot_open, start_video};
@@ -40,7 +40,7 @@ impl SdlWindow {
         video.text_input().stop();
         let gamepads = sdl
             .game_controller()
-            .inspect_err(|error| eprintln!("note: gamepads cannot be used: {error}"));
+            .inspect_err(|error| tell("note", format_args!("gamepads cannot be used: {error}")));
         Ok(Self {
             screen: Screen::open(&video, title, choice, showing)?,
             pump: sdl.event_pump().map_err(cannot_open)?,

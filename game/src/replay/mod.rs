@@ -135,6 +135,21 @@ impl<'a> Replay<'a> {
         Ok(replay)
     }
 
+    /// Appends to `output` all of a replay that is whole, closed as if it had ended there: for one whose recorder crashed,
+    /// or whose link broke. What comes out [parses](Self::parse) if the level is within that part.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes do not start as a replay of a version that this build reads.
+    pub fn salvage<W: Extend<u8>>(bytes: &[u8], mut output: W) -> Result<W, FormatError> {
+        container::salvage(
+            bytes,
+            FileKind::Replay,
+            &mut container::append_to(&mut output),
+        )?;
+        Ok(output)
+    }
+
     fn scan(&mut self, section: &Section<'_>) -> Result<(), FormatError> {
         let sound = match section.tag {
             STEPS => {

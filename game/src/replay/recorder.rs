@@ -122,7 +122,8 @@ impl<W: Extend<u8>> Recorder<W> {
             });
     }
 
-    /// Closes the replay and hands back the output. Without this it reads as truncated.
+    /// Closes the replay and hands back the output. Without this it reads as truncated, until it is
+    /// [salvaged](crate::Replay::salvage).
     pub fn finish<M, B>(mut self, game: &Game<M, B>) -> W
     where
         M: AsRef<[u64]> + AsMut<[u64]>,

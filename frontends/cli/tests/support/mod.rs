@@ -75,6 +75,25 @@ impl Folder {
         command
     }
 
+    /// The same under limits of the shell's `ulimit`, one to each comma. A file that grows past its limit is as on a full disk.
+    pub fn limited(&self, limits: &str, arguments: &str) -> Command {
+        let limits: String = limits
+            .split(',')
+            .map(|limit| format!("ulimit {limit}; "))
+            .collect();
+        let mut command = Command::new("sh");
+        command
+            .args([
+                "-c",
+                &format!("trap '' XFSZ; {limits}exec \"$@\""),
+                "sh",
+                env!("CARGO_BIN_EXE_truestep"),
+            ])
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path());
+        command
+    }
+
     /// Runs a command that must end with `status`, and returns its stdout and stderr.
     pub fn expect(&self, status: i32, arguments: &str) -> (String, String) {
         let Output {

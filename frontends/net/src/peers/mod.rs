@@ -307,6 +307,11 @@ impl Match {
         std::mem::take(&mut self.departures)
     }
 
+    /// As [`History::recorded_so_far`](truestep_history::History::recorded_so_far). Its last steps may be guesses.
+    pub fn recorded_so_far(&self) -> Option<&[u8]> {
+        self.simulation.history.recorded_so_far()
+    }
+
     /// Leaves, and returns the replay of every confirmed step. After a desync it also holds the states of the last three
     /// seconds, for `truestep diff`.
     pub fn into_recording(mut self) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use truestep_game::{MAX_PLAYERS, Outcome};
-use truestep_host::{Options, Session, Shelf, first_level, unused_path, write_whole};
+use truestep_host::{Journal, Options, Session, Shelf, first_level, unused_path, write_whole};
 use truestep_net::{Ending, Match, MatchOptions, Viewer, resolve};
 
 use super::shared::{Networked, Remote};
@@ -71,8 +71,10 @@ impl PlayArgs {
                 self.network
                     .join(session.fresh_game()?, session.history().replay(), None)?;
             let mut window = open_window(&title(game.game()))?;
-            let played = run_play(&mut *window, Play::new(Networked::new(&mut game)));
-            return self.end_match(game).and(played);
+            let mut journal = Journal::beside(self.options.record.as_deref());
+            let stage = Networked::new(&mut game).with_journal(&mut journal);
+            let played = run_play(&mut *window, Play::new(stage));
+            return self.end_match(game, journal).and(played);
         }
         let (players, most) = (
             usize::from(self.split.unwrap_or(1)),
@@ -94,10 +96,10 @@ impl PlayArgs {
         played
     }
 
-    fn end_match(&self, game: Match) -> Result {
+    fn end_match(&self, game: Match, mut journal: Journal) -> Result {
         let (recording, ending) = leave_match(game)?;
         if let Some((path, recording)) = self.options.record.as_ref().zip(recording) {
-            write_whole(path, &recording)?;
+            journal.end_with(path, &recording)?;
             tell_of(Some(path.clone()));
         }
         ending.map_or(Ok(()), |ending| Err(ending.into()))

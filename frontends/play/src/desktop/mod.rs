@@ -56,7 +56,8 @@ fn run_play(window: &mut dyn Window, mut play: Play<impl Stage>) -> Result<(), B
     Ok(())
 }
 
-fn tell(kind: &str, message: impl Display) {
+/// Prints an error, a warning or a note. If even that fails there is no one left to tell.
+pub fn tell(kind: &str, message: impl Display) {
     // In one write, since two peers may share a terminal.
     _ = io::stderr().write_all(format!("{kind}: {message}\n").as_bytes());
 }

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io;
 
 use truestep_game::Input;
+use truestep_host::Journal;
 use truestep_levels::BuiltIn;
 use truestep_net::{Match, Pass, Viewer};
 use truestep_render::Effects;
@@ -14,6 +15,7 @@ use crate::{OwnedGame, Stage};
 /// A match. When it ends, its last step stays on the screen with the reason.
 pub struct Networked<'a> {
     game: &'a mut Match,
+    journal: Option<&'a mut Journal>,
     notice: String,
 }
 
@@ -21,7 +23,19 @@ impl<'a> Networked<'a> {
     /// Each step of the play loop is a tick of the match.
     pub fn new(game: &'a mut Match) -> Self {
         let notice = String::new();
-        Self { game, notice }
+        Self {
+            game,
+            journal: None,
+            notice,
+        }
+    }
+
+    /// Keeps its recording on the disk as it grows.
+    pub(super) fn with_journal(self, journal: &'a mut Journal) -> Self {
+        Self {
+            journal: Some(journal),
+            ..self
+        }
     }
 }
 
@@ -35,6 +49,9 @@ impl Stage for Networked<'_> {
             Pass::First => effects.observe(game),
             Pass::Again => effects.observe_again(game),
         });
+        if let Some(journal) = &mut self.journal {
+            journal.follow(self.game.recorded_so_far());
+        }
         self.game
             .departures()
             .iter()
