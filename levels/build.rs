@@ -21,7 +21,7 @@ fn bake_all() -> Result<(), Box<dyn Error>> {
             let baked = truestep_assets::bake(&entry.path().join("level.toml"))?;
             fs::write(
                 output.join(entry.file_name()).with_extension("level"),
-                baked,
+                baked.bytes,
             )?;
         }
     }

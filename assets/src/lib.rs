@@ -15,6 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![deny(missing_debug_implementations)]
+
 mod art;
 mod elastic;
 mod error;
@@ -36,7 +38,9 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 pub use error::BakeError;
+#[doc(hidden)]
 pub use files::in_any_case;
+#[doc(hidden)]
 pub use source::suggest::nearest;
 
 /// Is told what is being done, and how much of that is done, from 0 to 1.
@@ -46,7 +50,7 @@ pub type Progress<'a> = &'a mut dyn FnMut(&'static str, f64);
 type Outcome<T> = Result<T, String>;
 
 /// A baked level and where it came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Baked {
     /// The baked file.
@@ -62,10 +66,10 @@ pub struct Baked {
 /// # Errors
 ///
 /// If a file cannot be read or holds anything wrong. The error gives the file, line and cause.
-pub fn bake(path: &Path) -> Result<Vec<u8>, BakeError> {
+pub fn bake(path: &Path) -> Result<Baked, BakeError> {
     let source =
         std::fs::read(path).map_err(|error| BakeError::unreadable(path, &error.to_string()))?;
-    Ok(bake_source(path, &source)?.bytes)
+    bake_source(path, &source)
 }
 
 /// Bakes a source that has been read already. `path` names it in errors, and other files are

@@ -1,7 +1,7 @@
 //! The kinds of ground that a land cover may name with no `[[material]]`.
 
 use truestep::{Material, Real, real};
-use truestep_game::art::{Finish, Ground};
+use truestep_game::art::Finish;
 
 pub(crate) struct Stock {
     pub name: &'static str,
@@ -73,13 +73,10 @@ impl Stock {
     }
 
     pub fn finish(&self) -> Finish {
-        Finish {
-            colour: Some(self.colour),
-            shine: level(self.shine),
-            ground: Ground {
-                mirror: u8::MAX - level(self.albedo),
-                tracks: Some(level(self.tracks)),
-            },
-        }
+        let mut finish = Finish::default();
+        (finish.colour, finish.shine) = (Some(self.colour), level(self.shine));
+        finish.ground.mirror = u8::MAX - level(self.albedo);
+        finish.ground.tracks = Some(level(self.tracks));
+        finish
     }
 }

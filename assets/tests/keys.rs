@@ -168,9 +168,9 @@ fn names_and_colours_follow_the_slots() {
     let chassis = game
         .world()
         .vehicles()
-        .map(|vehicle| vehicle.chassis().id().index() as usize);
+        .map(|vehicle| vehicle.chassis().id().index());
     let looks: Vec<_> = chassis
-        .map(|slot| (level.body_name(slot), level.colour(slot)))
+        .map(|slot| (level.body_name(slot), level.body_colour(slot)))
         .collect();
     assert_eq!(
         looks,

@@ -34,7 +34,7 @@ fn main() -> Result<(), Error> {
 
 fn run() -> Result<(), Error> {
     let samples = (0..SIDE * SIDE).flat_map(|i| ((i * i % 13 * 5000) as u16).to_le_bytes());
-    let mut world = World::with_geometry(
+    let mut world = World::with_baked(
         WorldDef::new(),
         CAPACITY,
         vec![0; CAPACITY.words()],
@@ -145,7 +145,7 @@ fn add_shapes(world: &mut Scene) -> Result<(), Error> {
 
 fn add_meshes(world: &mut Scene) -> Result<(), Error> {
     let corners = [vec3!(-3, 1.5, -3), vec3!(-3, 1.5, 3), vec3!(2, 0.5, 0)];
-    let ramp = world.add_mesh(&MeshDef::new(&corners, &[[0, 1, 2]]))?;
+    let ramp = world.add_mesh(MeshDef::new(&corners, &[[0, 1, 2]]))?;
     world.add_body(BodyDef::fixed(Shape::geometry(ramp)))?;
     let ball = Child::new(Shape::sphere(real!(0.2)));
     let pair = world.add_compound(&[ball, ball.at(vec3!(0.4, 0, 0))])?;
@@ -162,8 +162,6 @@ fn add_terrain(world: &mut Scene) -> Result<(), Error> {
 fn add_vehicle(world: &mut Scene) -> Result<(), Error> {
     let axles = [AxleDef::new(real!(1.25)), AxleDef::new(real!(-1.25))];
     let engine = [TorquePoint::new(real!(0), real!(2000))];
-    let mut def = VehicleDef::new(&axles, &engine);
-    def.pose.position = vec3!(-2, 1, 0);
-    let car = world.add_vehicle(&def)?;
+    let car = world.add_vehicle(VehicleDef::new(&axles, &engine).at(vec3!(-2, 1, 0)))?;
     world.set_controls(car, Controls::new(real!(0.5), real!(0), real!(0)))
 }

@@ -39,9 +39,9 @@ pub enum Error {
     },
     /// The call needs this cargo feature, which is off.
     FeatureOff(&'static str),
-    /// A convex hull could not be built or read.
+    /// A convex hull could not be built.
     Hull(HullError),
-    /// Other geometry could not be built, read or changed.
+    /// Geometry could not be read or changed, or any but a hull could not be built.
     Geometry(GeometryError),
     /// A joint could not be made or changed.
     Joint(JointError),
@@ -60,7 +60,7 @@ pub enum Error {
     ShapeMustBeStatic,
     /// A static body was given a velocity, or a body that is not dynamic a force or an impulse.
     WrongBodyKind,
-    /// A call about two bodies named the same one twice.
+    /// A call about two bodies named the same one twice, or a joint has the world at both ends.
     SameBody,
     /// A snapshot or a save could not be opened.
     Restore(RestoreError),
@@ -68,8 +68,8 @@ pub enum Error {
     PartOfVehicle,
 }
 
-/// A pool that a call can find full.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A pool of a [`Capacity`](crate::Capacity).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Pool {
@@ -89,8 +89,8 @@ pub enum Pool {
     Pairs,
     /// Contacts.
     Contacts,
-    /// The boxes of a tree.
-    Leaves,
+    /// The events of one step.
+    Events,
     /// The memory of things that bend, flow and break.
     DeformableBytes,
 }
@@ -106,7 +106,7 @@ impl fmt::Display for Pool {
             Self::ForceFields => "force fields",
             Self::Pairs => "pairs",
             Self::Contacts => "contacts",
-            Self::Leaves => "leaves",
+            Self::Events => "events",
             Self::DeformableBytes => "bytes of deformable things",
         })
     }

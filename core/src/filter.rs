@@ -49,6 +49,7 @@ impl Default for Filter {
 
 /// What holds for one pair of bodies. See [`World::set_pair_rule`](crate::World::set_pair_rule).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PairRule {
     /// Their filters and joints decide.

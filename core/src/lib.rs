@@ -28,6 +28,8 @@
 //! | join them | [`JointDef`], [`Motor`], [`VehicleDef`] |
 //! | push them | [`World::apply_force_at`], [`ForceField`], [`Blast`], [`World::move_kinematic`] |
 //! | choose what collides | [`Filter`], [`World::set_pair_rule`], [`Hooks`] |
+//! | run at a fixed rate | [`Clock`], [`Pose::interpolate`] |
+//! | see it | [`World::debug_draw`], and [`Real`] for the conversions |
 //! | learn what happened | [`World::events`], [`World::contacts_of`], [`World::moved_bodies`] |
 //! | ask what is where | [`World::cast_ray`], [`World::sweep`], [`World::overlaps`], and [`query`] with no world |
 //! | walk a character | [`World::move_character`] |
@@ -62,8 +64,14 @@
 //! | `serde` | `Serialize` and `Deserialize` for handles, maths, events, results, and every definition that borrows nothing. A [`Real`] goes as its bits |
 //! | `defmt` | `Format` for the same, and for errors |
 //! | `mint` | conversions of [`Vec3`] and [`Quat`], and so to and from glam and nalgebra |
+//!
+//! # Other crates in the API
+//!
+//! Two are part of it: [`fixed`] 1, whose type [`Real`] is, and `bytemuck` 1, whose `Pod` bounds
+//! [`Items`] and is implemented by the plain records, such as [`Vec3`].
 
 #![no_std]
+#![deny(missing_debug_implementations)]
 
 #[cfg(target_endian = "big")]
 compile_error!("the state hash reads memory as little-endian words");
@@ -99,11 +107,13 @@ pub use clock::Clock;
 pub use dynamics::*;
 pub use error::{Error, Pool};
 pub use filter::{Filter, PairRule};
+pub use fixed;
 pub use force::*;
 pub use geometry::*;
 pub use joint::*;
 pub use material::Material;
 pub use math::{Lanes, Pose, Quat, Real, Rng, Vec3};
+pub use query::Bounds;
 pub use shape::*;
 pub use soft::*;
 pub use vehicle::*;

@@ -9,6 +9,7 @@ pub use crate::joint::limits::*;
 pub use crate::query::limits::*;
 pub use crate::shape::limits::*;
 pub use crate::soft::limits::*;
+pub use crate::vehicle::limits::*;
 use crate::{Error, Pose, Real, Vec3, real};
 
 /// Each coordinate of a position, in metres.
@@ -45,8 +46,16 @@ pub const SUBSTEPS: RangeInclusive<u32> = 1..=32;
 pub const SUBSTEP_RATE: RangeInclusive<u32> = 60..=1920;
 /// The bytes of geometry that a world can hold in its own memory.
 pub const GEOMETRY_BYTES: RangeInclusive<u32> = 0..=1 << 29;
-/// Each other pool of a [`Capacity`](crate::Capacity).
+/// The room of a [`Capacity`](crate::Capacity) for bodies, and that for pairs, for contacts and for events.
 pub const POOL: RangeInclusive<u32> = 0..=1 << 20;
+/// Its room for joints.
+pub const JOINT_POOL: RangeInclusive<u32> = 0..=1 << 18;
+/// Its room for vehicles.
+pub const VEHICLE_POOL: RangeInclusive<u32> = 0..=1 << 16;
+/// Its room for force fields.
+pub const FORCE_FIELD_POOL: RangeInclusive<u32> = 0..=1 << 16;
+/// Its room for geometries.
+pub const GEOMETRY_POOL: RangeInclusive<u32> = 0..=1 << 16;
 
 #[inline(never)]
 pub(crate) fn check(

@@ -19,7 +19,7 @@ const THROTTLE: Input = Input::new(127, 0, 40);
 /// On the scalar lane, which checks for overflow.
 fn start(level: Level<'_>) -> Option<OwnedGame> {
     let capacity = Some(level.capacity()).filter(|capacity| capacity.bytes() <= MOST_MEMORY)?;
-    let mut game = start_in(capacity, level.bytes().to_vec().into()).ok()?;
+    let mut game = start_in(capacity, level.as_bytes().to_vec().into()).ok()?;
     game.set_lanes(Lanes::Scalar);
     Some(game)
 }
@@ -31,7 +31,7 @@ pub fn levels() -> Vec<Vec<u8>> {
         .map(|level| level.baked.to_vec());
     let art = truestep_assets::bake(&crate::root().join("tests/frozen/sampler/level.toml"));
     built_in
-        .chain([art.expect("the sampler bakes")])
+        .chain([art.expect("the sampler bakes").bytes])
         .filter(|bytes| {
             bytes.len() <= LARGEST_SEED && Level::parse(bytes).ok().and_then(start).is_some()
         })
@@ -96,13 +96,13 @@ pub fn replays() -> Vec<Vec<u8>> {
         let mut recorder = Recorder::new(&game, Vec::new());
         for _ in 0..12 {
             game.step(THROTTLE);
-            recorder.record(THROTTLE, &game);
+            recorder.record(&game, THROTTLE);
         }
         recorder.finish(&game)
     };
     let golden = truestep_levels::JELLY.golden.to_vec();
     games()
-        .filter(|game| game.level().bytes().len() < 6000)
+        .filter(|game| game.level().as_bytes().len() < 6000)
         .map(record)
         .chain([golden])
         .collect()
@@ -116,12 +116,12 @@ pub fn replay(bytes: &[u8]) -> bool {
     let Ok(replay) = Replay::parse(&bytes) else {
         return false;
     };
-    black_box((replay.steps().count(), replay.state_at(1)));
+    black_box((replay.iter().count(), replay.state_at(1)));
     black_box(replay.keys().flat_map(|key| key.poses()).count());
     if let ReplayLevel::Embedded(level) = replay.level()
         && let Some((mut simulated, mut posed)) = start(level).zip(start(level))
     {
-        _ = black_box(replay.first(2).check(&mut simulated));
+        _ = black_box(replay.truncated(2).check(&mut simulated));
         let mut player = PosePlayer::new(&bytes[..]).expect("it has been parsed");
         (0..14).for_each(|_| player.step(&mut posed));
         draw(&posed);
@@ -148,7 +148,7 @@ pub fn saves() -> Vec<Vec<u8>> {
 /// level's simulation id are the poses of a remote view.
 pub fn save(bytes: &[u8]) -> bool {
     thread_local!(static LEVELS: Vec<(u64, Vec<u8>)> = games()
-        .map(|game| (game.level().simulation_id(), game.level().bytes().to_vec()))
+        .map(|game| (game.level().simulation_id(), game.level().as_bytes().to_vec()))
         .collect());
     let game_of = |id: u64| {
         LEVELS

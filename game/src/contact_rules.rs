@@ -31,6 +31,16 @@ impl ContactRule {
     /// The speed of the fastest conveyor, in metres a second.
     pub const MAX_CONVEYOR: Real = real!(200);
 
+    /// One that changes nothing yet.
+    pub const fn new(slot: u32) -> Self {
+        Self {
+            slot,
+            team: 0,
+            one_way: None,
+            conveyor: None,
+        }
+    }
+
     /// The rule of `body`, from a table that is sorted by slot.
     pub(crate) fn of(body: &Body<'_>, rules: &Table<'_, Self>, site: &Site) -> Self {
         let slot = site.slot_of(body.id());

@@ -18,7 +18,7 @@ const ALIGNMENT: usize = 8;
 const END: Tag = Tag(*b"DONE");
 
 /// The kinds of binary file that Truestep writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FileKind {
     /// A baked level.
@@ -65,7 +65,7 @@ impl fmt::Display for FileKind {
 }
 
 /// The four letters that name a section.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tag(pub [u8; 4]);
 
 impl Tag {

@@ -6,7 +6,7 @@ use truestep::{Controls, Real};
 
 use crate::wire::wire_struct;
 
-/// The most players of one game.
+/// The most players of one game. A later version may raise it.
 pub const MAX_PLAYERS: usize = 4;
 
 /// The controls for one step. Every keyboard, gamepad and test driver is reduced to this record
@@ -35,7 +35,7 @@ impl Input {
     /// Hands off.
     pub const NONE: Self = Self::new(0, 0, 0);
 
-    /// How many buttons there are.
+    /// How many buttons there are. A later version may raise it.
     pub const BUTTONS: usize = 4;
 
     /// An input with no button held.
@@ -55,6 +55,7 @@ impl Input {
     }
 
     /// As a replay stores it, and as it crosses a network.
+    #[doc(hidden)]
     pub const fn to_bytes(self) -> [u8; 4] {
         [
             self.throttle as u8,
@@ -65,6 +66,7 @@ impl Input {
     }
 
     /// Undoes [`to_bytes`](Self::to_bytes). Any bytes are an input.
+    #[doc(hidden)]
     pub const fn from_bytes([throttle, brake, steer, buttons]: [u8; 4]) -> Self {
         Self::new(throttle as i8, brake, steer as i8).with_buttons(buttons)
     }

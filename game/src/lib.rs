@@ -22,7 +22,7 @@
 //! let full_throttle = Input::new(i8::MAX, 0, 0);
 //! for _ in 0..60 {
 //!     game.step(full_throttle);
-//!     recorder.record(full_throttle, &game);
+//!     recorder.record(&game, full_throttle);
 //! }
 //! let recording = recorder.finish(&game);
 //!
@@ -32,6 +32,7 @@
 //! ```
 
 #![no_std]
+#![deny(missing_debug_implementations)]
 
 mod action;
 pub mod art;
@@ -65,6 +66,8 @@ pub use probe::{Hits, Probe, Query, Reading};
 pub use replay::{CheckError, PoseKey, PosePlayer, Recorder, Replay, ReplayLevel, Step};
 pub use rules::{Goal, Outcome, Rules};
 pub use saved::{LoadError, SavedGame};
+/// The engine, in the version that this crate uses.
+pub use truestep;
 
 /// The rate at which a game steps unless its level sets another, in hertz. See [`Game::rate`].
 pub const STEPS_PER_SECOND: u32 = 60;

@@ -51,9 +51,11 @@ pub enum Query {
 }
 
 /// Which of the bodies on its way a ray or a sweep reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Hits {
     /// The nearest.
+    #[default]
     Nearest,
     /// Only whether there is one.
     Any,
@@ -69,18 +71,50 @@ pub enum Reading {
     Nothing,
     /// Something is in the way.
     Blocked,
-    /// A body, where it was hit, and how many bodies were.
-    Hit(BodyId, Hit, u32),
-    /// The body with the lowest slot, and how many there are.
-    Bodies(BodyId, u32),
+    /// A body was hit.
+    #[non_exhaustive]
+    Hit {
+        /// The nearest.
+        body: BodyId,
+        /// Where.
+        hit: Hit,
+        /// How many were: 1, unless [`Hits::All`] are asked for.
+        count: u32,
+    },
+    /// Bodies are there.
+    #[non_exhaustive]
+    Bodies {
+        /// That with the lowest slot.
+        first: BodyId,
+        /// How many.
+        count: u32,
+    },
     /// How two bodies lie.
     Gap(Separation),
-    /// Seconds until two bodies meet, and how they will lie then.
-    Impact(Real, Separation),
-    /// How many contacts push, and their impulse in the last step, in newton seconds.
-    Contacts(u32, Real),
-    /// A joint's force and torque.
-    Load(Vec3, Vec3),
+    /// Two bodies will meet.
+    #[non_exhaustive]
+    Impact {
+        /// Seconds until then.
+        time: Real,
+        /// How they will lie.
+        separation: Separation,
+    },
+    /// A body's contacts.
+    #[non_exhaustive]
+    Contacts {
+        /// How many push.
+        count: u32,
+        /// What they gave in the last step, in newton seconds.
+        impulse: Real,
+    },
+    /// What a joint carries.
+    #[non_exhaustive]
+    Load {
+        /// In newtons.
+        force: Vec3,
+        /// In newton metres.
+        torque: Vec3,
+    },
 }
 
 wire_fields!(Probe, from Probe::new(Query::Point), {
@@ -138,16 +172,16 @@ impl Reading {
         let (counts, numbers, vectors) = match *self {
             Self::Nothing => return sink(&[0]),
             Self::Blocked => return sink(&[1]),
-            Self::Hit(body, hit, count) => (
+            Self::Hit { body, hit, count } => (
                 [2, body.index(), hit.part, count],
                 [hit.distance, zero],
                 [hit.point, hit.normal, none],
             ),
-            Self::Bodies(body, count) => ([3, body.index(), count, 0], [zero; 2], [none; 3]),
+            Self::Bodies { first, count } => ([3, first.index(), count, 0], [zero; 2], [none; 3]),
             Self::Gap(gap) => apart(4, &gap, zero),
-            Self::Impact(time, gap) => apart(5, &gap, time),
-            Self::Contacts(count, impulse) => ([6, count, 0, 0], [impulse, zero], [none; 3]),
-            Self::Load(force, torque) => ([7, 0, 0, 0], [zero; 2], [force, torque, none]),
+            Self::Impact { time, separation } => apart(5, &separation, time),
+            Self::Contacts { count, impulse } => ([6, count, 0, 0], [impulse, zero], [none; 3]),
+            Self::Load { force, torque } => ([7, 0, 0, 0], [zero; 2], [force, torque, none]),
         };
         counts.write(sink);
         numbers.write(sink);
@@ -156,15 +190,18 @@ impl Reading {
 
     fn of_hits(mut hits: impl Iterator<Item = (BodyId, Hit)>) -> Self {
         let first = hits.next();
-        first.map_or(Self::Nothing, |(body, hit)| {
-            Self::Hit(body, hit, 1 + hits.count() as u32)
+        first.map_or(Self::Nothing, |(body, hit)| Self::Hit {
+            body,
+            hit,
+            count: 1 + hits.count() as u32,
         })
     }
 
     fn of_bodies(mut bodies: impl Iterator<Item = BodyId>) -> Self {
         let first = bodies.next();
-        first.map_or(Self::Nothing, |body| {
-            Self::Bodies(body, 1 + bodies.count() as u32)
+        first.map_or(Self::Nothing, |first| Self::Bodies {
+            first,
+            count: 1 + bodies.count() as u32,
         })
     }
 
@@ -249,23 +286,27 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             Query::Impact([a, b], seconds) => {
                 let impact = self.moving(a)?.impact(&self.moving(b)?, seconds)?;
                 let impact = impact.filter(|impact| impact.is_touching);
-                impact.map_or(Reading::Nothing, |at| {
-                    Reading::Impact(at.time, at.separation)
+                impact.map_or(Reading::Nothing, |at| Reading::Impact {
+                    time: at.time,
+                    separation: at.separation,
                 })
             }
             Query::Contacts(slot) => {
                 let impulses = world
                     .contacts_of(site.body(slot))?
                     .map(|contact| contact.impulse());
-                let (count, sum) = (impulses.filter(|&impulse| impulse > 0))
+                let (count, impulse) = (impulses.filter(|&impulse| impulse > 0))
                     .fold((0, Real::ZERO), |(count, sum), one| {
                         (count + 1, sum.saturating_add(one))
                     });
-                Reading::Contacts(count, sum)
+                Reading::Contacts { count, impulse }
             }
             Query::Load(index) => match world.joint(site.joint(index))? {
                 joint if joint.is_broken() => Reading::Nothing,
-                joint => Reading::Load(joint.force(), joint.torque()),
+                joint => Reading::Load {
+                    force: joint.force(),
+                    torque: joint.torque(),
+                },
             },
         })
     }

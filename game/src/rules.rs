@@ -1,11 +1,13 @@
 //! How a game is won and lost.
 
+use core::fmt;
+
 use truestep::{Real, Vec3};
 
 use crate::wire::{Fixed, Sink, Wire, read, wire_struct};
 
 /// Where a game stands. Once won or lost it stays so, while the world goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// Neither won nor lost yet.
     Playing,
@@ -26,6 +28,12 @@ impl Outcome {
     }
 }
 
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 impl Fixed for Outcome {
     const SIZE: usize = 1;
 }
@@ -43,6 +51,7 @@ impl Wire for Outcome {
 
 /// The flag to drive to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Goal {
     /// The foot of the flag.
     pub position: Vec3,
@@ -56,6 +65,11 @@ wire_struct!(Goal {
 });
 
 impl Goal {
+    /// A goal from its parts.
+    pub const fn new(position: Vec3, radius: Real) -> Self {
+        Self { position, radius }
+    }
+
     pub(crate) fn is_reached_from(&self, position: Vec3) -> bool {
         let gap = position - self.position;
         // The box spares a chip the square root on nearly every step.

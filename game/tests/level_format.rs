@@ -20,11 +20,11 @@ fn names_and_colours_are_found_by_slot() {
     let level = Level::parse(&baked).unwrap();
     assert_eq!(level.name(), "boule é");
     assert_eq!(
-        [0, 1, 2, usize::MAX].map(|slot| level.body_name(slot)),
+        [0, 1, 2, u32::MAX].map(|slot| level.body_name(slot)),
         [None, Some("boule é"), None, None]
     );
     assert_eq!(
-        [0, 1].map(|slot| level.colour(slot)),
+        [0, 1].map(|slot| level.body_colour(slot)),
         [None, Some([1, 2, 3])]
     );
 }

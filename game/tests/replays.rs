@@ -31,8 +31,8 @@ fn a_recording_of_any_length_checks_on_the_level_that_it_holds() {
         let ReplayLevel::Embedded(copy) = replay.level() else {
             panic!("no level in {replay:?}");
         };
-        assert_eq!((copy.name(), copy.colour(1)), ("", Some([1, 2, 3])));
-        let mut game = start(copy.bytes());
+        assert_eq!((copy.name(), copy.body_colour(1)), ("", Some([1, 2, 3])));
+        let mut game = start(copy.as_bytes());
         assert_eq!(replay.check(&mut game), Ok(()));
         assert_eq!(
             (replay.len(), replay.final_hash()),
@@ -61,7 +61,7 @@ fn a_recording_can_be_drained_as_it_grows() {
     for _ in 0..35 {
         file.append(recorder.output_mut());
         game.step(FULL_THROTTLE);
-        recorder.record(FULL_THROTTLE, &game);
+        recorder.record(&game, FULL_THROTTLE);
         drains += u32::from(!recorder.output_mut().is_empty());
     }
     file.extend(recorder.finish(&game));
@@ -130,7 +130,7 @@ fn another_revision_cannot_be_checked_but_plays_from_its_poses() {
 
     let (mut simulated, mut posed) = (start(&level()), start(&level()));
     let mut player = PosePlayer::new(&bytes).unwrap();
-    for step in Replay::parse(&bytes).unwrap().steps() {
+    for step in Replay::parse(&bytes).unwrap().iter() {
         simulated.step(step.inputs);
         player.step(&mut posed);
         let (real, shown) = (simulated.world(), posed.world());
@@ -168,7 +168,7 @@ proptest! {
         for (throttle, brake, steer) in inputs {
             let input = Input::new(throttle, brake, steer);
             game.step(input);
-            recorder.record(input, &game);
+            recorder.record(&game, input);
         }
         prop_assert_eq!(check(&recorder.finish(&game)), Ok(()));
     }

@@ -16,7 +16,7 @@ fn play(level: &LevelDef<'_>, input: Input, steps: u32) -> TestGame {
 
 fn position(game: &TestGame) -> Vec3 {
     game.world()
-        .vehicle(game.player().unwrap())
+        .vehicle(game.player_vehicle().unwrap())
         .unwrap()
         .chassis()
         .position()
@@ -24,10 +24,7 @@ fn position(game: &TestGame) -> Vec3 {
 
 fn flag_at(position: Vec3) -> LevelDef<'static> {
     let mut level = jeep_on_a_plane();
-    level.rules.goal = Some(Goal {
-        position,
-        radius: real!(3),
-    });
+    level.rules.goal = Some(Goal::new(position, real!(3)));
     level
 }
 
@@ -56,10 +53,7 @@ fn an_input_survives_the_trip_through_controls() {
 
 #[test]
 fn a_cue_drives_from_its_step_to_the_next_cue_unless_the_player_does() {
-    let cue = |step, throttle| Cue {
-        step,
-        controls: Controls::new(throttle, Real::ZERO, Real::ZERO),
-    };
+    let cue = |step, throttle| Cue::new(step, Controls::new(throttle, Real::ZERO, Real::ZERO));
     let script = [cue(2, real!(0.5)), cue(4, real!(-0.25))];
     let mut level = jeep_on_a_plane();
     level.script = &script;
@@ -70,7 +64,7 @@ fn a_cue_drives_from_its_step_to_the_next_cue_unless_the_player_does() {
         game.step(input);
         let controls = game
             .world()
-            .vehicle(game.player().unwrap())
+            .vehicle(game.player_vehicle().unwrap())
             .unwrap()
             .controls();
         controls.throttle.to_num::<f64>()

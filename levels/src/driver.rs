@@ -57,7 +57,9 @@ impl Driver {
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
     {
-        let vehicle = game.player().and_then(|id| game.world().vehicle(id).ok());
+        let vehicle = game
+            .player_vehicle()
+            .and_then(|id| game.world().vehicle(id).ok());
         if game.outcome() != Outcome::Playing {
             return vehicle.map_or(Input::NONE, |_| PARK);
         }
@@ -75,6 +77,7 @@ impl Driver {
     }
 
     /// The place to make for in the game's next step, or the input to hold. Call it or [`input`](Self::input) once a step.
+    #[doc(hidden)]
     pub fn aim<M, B>(&mut self, game: &Game<M, B>) -> Option<Waypoint>
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
@@ -101,7 +104,7 @@ impl Driver {
             let is_done = if waypoint.steps > 0 {
                 self.held += 1;
                 self.held > waypoint.steps
-            } else if game.player().is_none() {
+            } else if game.player_vehicle().is_none() {
                 let way = way_to(place, pose);
                 level(way).length() <= NEAR && way.y <= 0
             } else {

@@ -1,8 +1,12 @@
 //! Truestep's built-in levels, baked at build time, each with the golden replay that every target
 //! must follow hash for hash.
 //!
-//! Without its default feature, `record`, the crate needs no heap. A program that names one level's
-//! `static` links only that one.
+//! It needs no heap. A program that names one level's `static` links only that one. To leave out systems
+//! of the engine too, turn off the default feature, `all-systems`, and name those of `truestep-game` that
+//! the level needs.
+//!
+//! Any release may change a level's bytes, its golden replay, the order of [`all`], and which small
+//! scenes are in it.
 //!
 //! ```
 //! use truestep_game::{Game, Outcome, Replay};
@@ -16,6 +20,7 @@
 //! ```
 
 #![no_std]
+#![deny(missing_debug_implementations)]
 
 mod driver;
 #[cfg(feature = "record")]
@@ -28,6 +33,7 @@ use truestep_game::{Level, Outcome};
 
 pub use driver::Driver;
 #[cfg(feature = "record")]
+#[doc(hidden)]
 pub use record::{RecordError, Recording, record};
 pub use rival::rival_input;
 
@@ -42,7 +48,8 @@ pub struct BuiltIn {
     /// Its golden replay, aligned to 8 bytes.
     pub golden: &'static [u8],
     /// How long that replay is if the level has no goal.
-    pub seconds: u32,
+    #[cfg_attr(not(feature = "record"), allow(dead_code))]
+    seconds: u32,
 }
 
 /// A golden replay.
@@ -82,6 +89,10 @@ impl core::fmt::Debug for Golden {
 
 impl BuiltIn {
     /// A checked view of the baked level. It reads every byte, so keep it rather than ask again.
+    ///
+    /// # Panics
+    ///
+    /// If [`baked`](Self::baked) was replaced with bytes that are no level.
     pub fn level(&self) -> Level<'static> {
         Level::parse(self.baked).expect("the baker parses every level that it writes")
     }
@@ -159,39 +170,51 @@ pub static PLAYGROUND: BuiltIn = built_in!("playground", 14);
 pub static RACE: BuiltIn = built_in!("race");
 
 /// A small scene in which spheres, boxes and wheels meet each other.
+#[doc(hidden)]
 pub static TUMBLE: BuiltIn = built_in!("tumble");
 
 /// The other shapes, on a mesh slide and in a bowl that is a distance field.
+#[doc(hidden)]
 pub static TOYBOX: BuiltIn = built_in!("toybox", 5);
 
 /// Ground with holes and ice, which rises, opens and ripples.
+#[doc(hidden)]
 pub static QUARRY: BuiltIn = built_in!("quarry", 5);
 
 /// Every kind of joint.
+#[doc(hidden)]
 pub static CLOCKWORK: BuiltIn = built_in!("clockwork", 5);
 
 /// Water, wind, a magnet and a blast.
+#[doc(hidden)]
 pub static HARBOUR: BuiltIn = built_in!("harbour", 5);
 
 /// Filters, a conveyor, a one-way shelf, a sensor and probes.
+#[doc(hidden)]
 pub static DEPOT: BuiltIn = built_in!("depot", 5);
 
 /// A character, with steps, a lift and a flag to walk to.
+#[doc(hidden)]
 pub static COURTYARD: BuiltIn = built_in!("courtyard");
 
 /// A flag in the wind, a recorded one, a lamp on a rope and a sheet that tears.
+#[doc(hidden)]
 pub static BUNTING: BuiltIn = built_in!("bunting", 5);
 
 /// Soft bodies in a stack, clay that keeps a dent, and a balloon.
+#[doc(hidden)]
 pub static JELLY: BuiltIn = built_in!("jelly", 5);
 
 /// A fluid with an emitter and a drain, and a ball that floats in it.
+#[doc(hidden)]
 pub static SPRING: BuiltIn = built_in!("spring", 5);
 
 /// A ball that goes through a wall, and a block that breaks on the floor.
+#[doc(hidden)]
 pub static SHATTER: BuiltIn = built_in!("shatter", 5);
 
 /// A truss bridge that a ball crosses, and an elastic beam.
+#[doc(hidden)]
 pub static GIRDER: BuiltIn = built_in!("girder", 5);
 
 /// A frozen lake in falling snow, with pines, rocks, planks and a blast.

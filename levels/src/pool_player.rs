@@ -61,7 +61,7 @@ fn shots(game: &Table<'_>) -> Vec<Shot> {
     let named = |start: &'static str| {
         let is_named = move |slot: u32| {
             game.level()
-                .body_name(slot as usize)
+                .body_name(slot)
                 .is_some_and(|name| name.starts_with(start))
         };
         let bodies = game

@@ -17,7 +17,7 @@ const AFTER_WINNING: u64 = 1;
 const AFTER_LOSING: u64 = 4;
 
 /// A new golden replay.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Recording {
     /// The replay file.
@@ -31,7 +31,7 @@ pub struct Recording {
 }
 
 /// Why a run is not fit to be a golden replay.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RecordError {
     /// The game did not start.
@@ -104,7 +104,7 @@ pub fn record(golden: Golden) -> Result<Recording, RecordError> {
             }
             _ => {}
         }
-        let inputs: Inputs = match game.level().drivers() {
+        let inputs: Inputs = match game.level().seat_count() {
             1 => planned.next().unwrap_or_else(|| driver.input(&game)).into(),
             drivers => (0..drivers).map(|seat| rival_input(&game, seat)).collect(),
         };
@@ -113,7 +113,7 @@ pub fn record(golden: Golden) -> Result<Recording, RecordError> {
             let step = game.steps();
             return Err(RecordError::Flagged { step, flags });
         }
-        recorder.record(inputs, &game);
+        recorder.record(&game, inputs);
     }
     Ok(Recording {
         bytes: recorder.finish(&game),

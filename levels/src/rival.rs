@@ -23,7 +23,7 @@ where
     M: AsRef<[u64]> + AsMut<[u64]>,
     B: AsRef<[u8]>,
 {
-    let own = game.seat(seat);
+    let own = game.seat(seat).unwrap_or(game.first_seat());
     let vehicle = own.vehicle().filter(|_| own.outcome() == Outcome::Playing);
     let Some((vehicle, mut aim)) =
         vehicle.and_then(|vehicle| Some((vehicle, aim(game, seat, vehicle.chassis().position())?)))
@@ -54,7 +54,8 @@ where
         )
     };
     // A lap ends where it starts, so only the stretch between two checkpoints is searched.
-    let (own, legs) = (game.seat(seat), || route().zip(route().skip(1)).enumerate());
+    let own = game.seat(seat).unwrap_or(game.first_seat());
+    let legs = || route().zip(route().skip(1)).enumerate();
     let passed = game.checkpoints().take(own.checkpoints_passed()).last();
     let (first, destination) = (
         passed.map_or(Some(0), |last| nearest_from(0, last.position))?,
@@ -81,7 +82,7 @@ where
     if is_past && index + 1 >= last {
         return Some(straight_there);
     }
-    let aside = LANE * (2 * seat as i64 + 1 - game.level().drivers() as i64) / 2;
+    let aside = LANE * (2 * seat as i64 + 1 - game.level().seat_count() as i64) / 2;
     let mut ahead = along + LOOK_AHEAD;
     let on_route = legs().skip(index).find_map(|(_, (from, mut to))| {
         let (direction, length) = line(from, to);

@@ -15,7 +15,7 @@ const SPACE: Input = Input::new(0, 255, 0);
 fn watch(name: &str, mut watch: impl FnMut(&TestGame)) -> TestGame {
     let golden = goldens().find(|golden| golden.name == name).unwrap();
     let mut game = start(golden.level);
-    for step in Replay::parse(golden.bytes).unwrap().steps() {
+    for step in Replay::parse(golden.bytes).unwrap().iter() {
         game.step(step.inputs);
         watch(&game);
     }
@@ -34,8 +34,7 @@ fn press(game: &mut TestGame, button: u8) {
 }
 
 fn from_source<'a>(game: &'a TestGame, start: &'a str) -> impl Iterator<Item = truestep::Body<'a>> {
-    let name =
-        |body: &truestep::Body<'_>| game.level().body_name(game.source_of(body.id())? as usize);
+    let name = |body: &truestep::Body<'_>| game.level().body_name(game.source_of(body.id())?);
     game.world()
         .bodies()
         .filter(move |body| name(body).is_some_and(|name| name.starts_with(start)))
@@ -168,7 +167,7 @@ fn the_canyons_rocks_lie_along_the_road_and_the_jeep_passes_under_rock_three_tim
         let jeep = body(game, "jeep");
         let up = truestep::query::Ray::new(jeep.position() + Vec3::Y, Vec3::Y, real!(30)).unwrap();
         let roof = game.world().cast_ray(&up, truestep::QueryFilter::new());
-        roofs.extend(roof.and_then(|(id, _)| CANYON.level().body_name(id.index() as usize)));
+        roofs.extend(roof.and_then(|(id, _)| CANYON.level().body_name(id.index())));
         roofs.dedup();
     });
     assert_eq!(roofs, ["arch", "canyon", "tunnel"]);

@@ -14,7 +14,7 @@ fn start(level: &BuiltIn, capacity: Capacity, offset: [i32; 3]) -> Game<Vec<u64>
 fn golden(level: &BuiltIn) -> Replay<'static> {
     let replay = Replay::parse(level.golden).unwrap();
     assert!(replay.len() >= 300, "{replay:?}");
-    replay.first(if support::is_soak() { u64::MAX } else { 420 })
+    replay.truncated(if support::is_soak() { u64::MAX } else { 420 })
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn each_golden_fits_a_chips_pools_with_no_step_flagged() {
     } in goldens()
     {
         let mut game = start(level, level.level().capacity(), [0; 3]);
-        for step in Replay::parse(bytes).unwrap().steps() {
+        for step in Replay::parse(bytes).unwrap().iter() {
             let flags = game.step(step.inputs).flags;
             assert!(
                 flags.is_empty(),
@@ -100,7 +100,7 @@ fn a_thousand_kilometres_away_every_velocity_and_rotation_is_the_same() {
     for level in all() {
         let [mut home, mut away] =
             [[0; 3], OFFSET].map(|at| start(level, level.level().capacity(), at));
-        for step in golden(level).steps() {
+        for step in golden(level).iter() {
             home.step(step.inputs);
             away.step(step.inputs);
             assert_eq!(home.world().bodies().count(), away.world().bodies().count());
@@ -123,7 +123,7 @@ fn a_game_that_keeps_rolling_back_follows_its_golden() {
     for level in all() {
         let mut game = start(level, level.level().capacity(), [0; 3]);
         let mut buffer = vec![0; 2 * level.level().capacity().bytes()];
-        for step in golden(level).steps() {
+        for step in golden(level).iter() {
             if game.steps().is_multiple_of(7) {
                 game.snapshot(&mut buffer).unwrap();
                 (0..3).for_each(|_| _ = game.step(Input::new(-127, 255, 40)));
@@ -143,7 +143,7 @@ fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
             start(level, level.level().capacity(), [0; 3]),
         );
         replay
-            .steps()
+            .iter()
             .take(200)
             .for_each(|step| _ = game.step(step.inputs));
         let mut save = vec![0; game.save_len()];
@@ -154,7 +154,7 @@ fn a_save_goes_on_in_other_pools_and_no_other_level_takes_it() {
         let mut game = start(level, usual.bodies(usual.max_bodies() + 40), [0; 3]);
         game.load(&save).unwrap();
         replay
-            .steps()
+            .iter()
             .skip(200)
             .for_each(|step| _ = game.step(step.inputs));
         assert_eq!(game.hash(), replay.final_hash(), "{level:?}");

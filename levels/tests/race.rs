@@ -42,7 +42,7 @@ fn the_gate_holds_all_for_three_seconds() {
 fn the_first_at_the_flag_wins_and_the_others_finish_in_their_order() {
     let mut game = start();
     run_until(&mut game, 900, |game| game.outcome() == Outcome::Won);
-    let late = game.seat(0);
+    let late = game.first_seat();
     assert_eq!(
         (late.outcome(), late.place(), late.finished_at()),
         (Outcome::Playing, Some(4), None)
@@ -75,17 +75,17 @@ fn all_who_fall_return_side_by_side_to_their_last_checkpoint_and_race_on() {
         game.seats().all(|seat| seat.checkpoints_passed() > 0)
     });
     for seat in 0..4 {
-        let slot = game.seat(seat).body().unwrap().id().index();
+        let slot = game.seat(seat).unwrap().body().unwrap().id().index();
         let abyss = Vec3::new(real!(9) * seat as i64, real!(-500), real!(0));
         game.act(Action::Body(slot, BodyChange::Place(Some(abyss), None)))
             .unwrap();
     }
     game.step(Input::NONE);
-    let place = |seat| game.seat(seat).body().unwrap().position();
+    let place = |seat| game.seat(seat).unwrap().body().unwrap().position();
     for seat in 0..4 {
         let flag = game
             .checkpoints()
-            .nth(game.seat(seat).checkpoints_passed() - 1)
+            .nth(game.seat(seat).unwrap().checkpoints_passed() - 1)
             .unwrap();
         assert!(
             (place(seat) - flag.position).length() < 5

@@ -42,7 +42,7 @@ fn uprightness(game: &TestGame, name: &str) -> f64 {
 
 fn reading(game: &TestGame, name: &str) -> Reading {
     let level = game.level();
-    let mut probes = level.probes().enumerate();
+    let mut probes = (0..).zip(level.probes());
     let probe = probes.find(|&(index, _)| level.probe_name(index) == Some(name));
     game.read(&probe.unwrap().1).unwrap()
 }
@@ -108,7 +108,7 @@ fn quarry_raises_a_mound_that_wakes_the_boulder() {
     let mut game = start(&QUARRY);
     for (seconds, height) in [(1.0, 0.3), (1.5, 0.5), (2.5, 0.9), (4.0, 0.9)] {
         run_to(&mut game, seconds);
-        let Reading::Hit(_, hit, _) = reading(&game, "plumb line") else {
+        let Reading::Hit { hit, .. } = reading(&game, "plumb line") else {
             panic!("no ground at {seconds} s");
         };
         assert_near(hit.point.y.to_num::<f64>(), height, 0.0001);
@@ -123,7 +123,7 @@ fn quarry_has_a_wave_that_leaves_the_carpet_exactly_as_it_was() {
         let Shape::Geometry(id) = body(game, "carpet").shape() else {
             panic!()
         };
-        let Ok(Geometry::Mesh(mesh)) = game.world().geometry_of(id) else {
+        let Ok(Geometry::Mesh(mesh)) = game.world().geometry(id) else {
             panic!()
         };
         mesh.vertices().map(floats).collect::<Vec<_>>()
@@ -190,7 +190,7 @@ fn clockwork_breaks_its_bracket_once_the_shelf_is_heavy() {
                 joint, user_data, ..
             } = event
             {
-                let name = game.level().joint_name(joint.index() as usize);
+                let name = game.level().joint_name(joint.index());
                 breaks.push((game.steps(), name == Some("bracket"), user_data));
             }
         }
@@ -256,7 +256,13 @@ fn depot_carries_a_parcel_through_its_scanner() {
             is_in_the_beam
         );
         for event in game.world().events() {
-            if let Event::Enter { sensor, visitor } | Event::Leave { sensor, visitor } = event {
+            if let Event::Enter {
+                sensor, visitor, ..
+            }
+            | Event::Leave {
+                sensor, visitor, ..
+            } = event
+            {
                 assert_eq!(
                     (sensor.user_data, visitor.user_data),
                     (100, 0x0123_4567_89ab_cdef)
@@ -276,7 +282,7 @@ fn depot_lets_through_what_its_filters_say() {
     let mut game = start(&DEPOT);
     run_to(&mut game, 2.0);
     assert_near(at(&game, "bowl")[0], -3.5 + 2.0 * 2.0, 0.005);
-    let (Reading::Gap(gap), Reading::Impact(time, _)) =
+    let (Reading::Gap(gap), Reading::Impact { time, .. }) =
         (reading(&game, "clearance"), reading(&game, "warning"))
     else {
         panic!("the bowl is not about to hit");
@@ -286,9 +292,12 @@ fn depot_lets_through_what_its_filters_say() {
 
     assert!(matches!(
         reading(&game, "light beam"),
-        Reading::Hit(_, _, 5)
+        Reading::Hit { count: 5, .. }
     ));
-    assert!(matches!(reading(&game, "aisle"), Reading::Bodies(_, 4)));
+    assert!(matches!(
+        reading(&game, "aisle"),
+        Reading::Bodies { count: 4, .. }
+    ));
 
     run_to(&mut game, 5.0);
     assert!(uprightness(&game, "ignored pin") < 0.1);
@@ -297,9 +306,12 @@ fn depot_lets_through_what_its_filters_say() {
     assert_eq!(body(&game, "sign").kind(), BodyKind::Dynamic);
     assert_near(at(&game, "sign")[1], 0.3, 0.005);
     let found = |probe| match reading(&game, probe) {
-        Reading::Hit(id, _, count) | Reading::Bodies(id, count) => {
-            (game.level().body_name(id.index() as usize).unwrap(), count)
+        Reading::Hit {
+            body: id, count, ..
         }
+        | Reading::Bodies {
+            first: id, count, ..
+        } => (game.level().body_name(id.index()).unwrap(), count),
         other => panic!("{probe}: {other:?}"),
     };
     assert_eq!(found("headroom"), ("shelf", 1));
@@ -313,7 +325,7 @@ fn depot_lets_through_what_its_filters_say() {
 fn courtyard_is_won_by_way_of_the_crate_the_walkway_and_the_lift() {
     let mut game = start(&COURTYARD);
     let (mut fastest, mut farthest) = (0.0_f64, 0.0_f64);
-    for step in Replay::parse(COURTYARD.golden).unwrap().steps() {
+    for step in Replay::parse(COURTYARD.golden).unwrap().iter() {
         game.step(step.inputs);
         assert_eq!(game.refusal(), None);
         if (8.5..10.5).contains(&at(&game, "hero")[0]) {
@@ -330,7 +342,7 @@ fn courtyard_is_won_by_way_of_the_crate_the_walkway_and_the_lift() {
 
 fn deformable<'a>(game: &'a TestGame, name: &str) -> Deformable<'a> {
     let index = (0..game.level().deformable_count())
-        .find(|&index| game.level().deformable_name(index as usize) == Some(name));
+        .find(|&index| game.level().deformable_name(index) == Some(name));
     game.deformable(index.unwrap()).unwrap()
 }
 
@@ -364,7 +376,10 @@ fn bunting_flies_its_flags_holds_its_lamp_and_tears_its_sheet() {
         tips.sort_by(f64::total_cmp);
         assert!(tips[tips.len() - 1] - tips[0] > 0.05, "it does not flutter");
     }
-    assert!(soft(&game, "sheet").torn_threads() > 0 && soft(&game, "flag").torn_threads() == 0);
+    assert!(
+        soft(&game, "sheet").torn_thread_count() > 0
+            && soft(&game, "flag").torn_thread_count() == 0
+    );
     assert_near(at(&game, "stone")[1], 0.2, 0.025);
 }
 

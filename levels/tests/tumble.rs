@@ -59,7 +59,7 @@ fn nine_bodies_lie_awake_on_static_ground_at_once() {
         .bodies()
         .filter(|body| body.kind() == BodyKind::Dynamic);
     let grounded = dynamic.filter(|body| !body.is_asleep() && has_landed(body));
-    let names = grounded.filter_map(|body| game.level().body_name(body.id().index() as usize));
+    let names = grounded.filter_map(|body| game.level().body_name(body.id().index()));
     assert_eq!(names.filter(|name| !name.starts_with("high")).count(), 9);
 }
 

@@ -190,7 +190,7 @@ impl Scene {
 
     /// A scene with other settings.
     pub fn with(def: WorldDef, bodies: impl IntoIterator<Item = BodyDef>) -> Self {
-        let mut scene = Self::with_geometry(def, Vec::new());
+        let mut scene = Self::with_baked(def, Vec::new());
         for body in bodies {
             scene.add(body);
         }
@@ -204,7 +204,7 @@ impl Scene {
 
     /// A scene on what [`terrain`] made. Sleep is off.
     pub fn on((field, samples): (HeightFieldDef, Vec<u8>), friction: f64) -> Self {
-        let mut scene = Self::with_geometry(WorldDef::new().sleep(false), samples);
+        let mut scene = Self::with_baked(WorldDef::new().sleep(false), samples);
         let field = scene
             .world
             .add_height_field(field)
@@ -213,8 +213,8 @@ impl Scene {
         scene
     }
 
-    fn with_geometry(def: WorldDef, geometry: Vec<u8>) -> Self {
-        let world = World::with_geometry(
+    fn with_baked(def: WorldDef, geometry: Vec<u8>) -> Self {
+        let world = World::with_baked(
             def,
             Self::CAPACITY,
             vec![0; Self::CAPACITY.words()],

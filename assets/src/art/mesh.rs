@@ -61,10 +61,10 @@ impl RenderMesh {
     }
 
     pub fn clusters(&self) -> Vec<ClusterDef<'_>> {
-        let defs = self.0.iter().map(|cluster| ClusterDef {
-            vertices: &cluster.vertices,
-            triangles: &cluster.triangles,
-            skin: cluster.skin,
+        let defs = self.0.iter().map(|cluster| {
+            let mut def = ClusterDef::new(&cluster.vertices, &cluster.triangles);
+            def.skin = cluster.skin;
+            def
         });
         defs.collect()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::ValueError;
 use super::formats::{Format, Heights};
 use super::overlay::{self, Frame, Overlay};
 use super::{Outcome, Progress, Reading, level};
@@ -28,31 +29,51 @@ enum Key {
     Class(u32),
 }
 
-impl FromStr for LegendEntry {
-    type Err = String;
+impl LegendEntry {
+    /// Says which stock material, such as `water`, a red, green and blue stand for.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such material.
+    pub fn of_colour(colour: [u8; 3], material: &str) -> Result<Self, ValueError> {
+        Self::new(Key::Colour(colour), material)
+    }
 
-    fn from_str(entry: &str) -> Outcome<Self> {
+    /// The same for a class number.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such material.
+    pub fn of_class(class: u32, material: &str) -> Result<Self, ValueError> {
+        Self::new(Key::Class(class), material)
+    }
+
+    fn new(key: Key, name: &str) -> Result<Self, ValueError> {
+        let material = stock::ALL
+            .iter()
+            .position(|stock| stock.name.eq_ignore_ascii_case(name));
+        let material = material.ok_or_else(|| {
+            let advice = suggest::advice(name, &stock::names());
+            ValueError::new(format!("there is no such material; {advice}"))
+        })? as u8;
+        Ok(Self { key, material })
+    }
+}
+
+impl FromStr for LegendEntry {
+    type Err = ValueError;
+
+    fn from_str(entry: &str) -> Result<Self, ValueError> {
         const FORM: &str =
             "an entry is a colour or a class number, and a material: #0064c8=water, or 80=water";
         let (key, name) = entry
             .split_once('=')
             .map(|(key, name)| (key.trim(), name.trim()))
-            .ok_or(FORM)?;
+            .ok_or_else(|| ValueError::new(FORM))?;
         let key = text::colour(key)
             .map(Key::Colour)
             .or(key.parse().ok().map(Key::Class));
-        let material = stock::ALL
-            .iter()
-            .position(|stock| stock.name.eq_ignore_ascii_case(name));
-        Ok(Self {
-            key: key.ok_or(FORM)?,
-            material: material.ok_or_else(|| {
-                format!(
-                    "there is no such material; {}",
-                    suggest::advice(name, &stock::names())
-                )
-            })? as u8,
-        })
+        Self::new(key.ok_or_else(|| ValueError::new(FORM))?, name)
     }
 }
 

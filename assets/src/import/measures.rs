@@ -72,7 +72,7 @@ impl MeshMeasures {
 fn weigh(model: &Model) -> Option<MassProperties> {
     let def = MeshDef::new(&model.vertices, &model.triangles);
     def.validate().ok()?;
-    Mesh::build(&def, &mut vec![0; def.bytes_needed()])
+    Mesh::build(def, &mut vec![0; def.bytes_needed()])
         .ok()?
         .mass_properties()
 }

@@ -28,6 +28,7 @@ mod settings;
 mod slopes;
 mod survey;
 mod terrain;
+mod value_error;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -40,8 +41,10 @@ pub use self::place::Place;
 use self::plan::{Plan, Wishes};
 pub use self::settings::{Encoding, GroundUnit, HeightUnit, Reading, Settings, Tile, UpAxis};
 use self::slopes::Slopes;
+#[doc(hidden)]
 pub use self::slopes::steepest_climb_degrees;
 pub use self::survey::Survey;
+pub use self::value_error::ValueError;
 use crate::{BakeError, Outcome, Progress, files};
 
 /// A path within the level's folder, and its content.
@@ -90,7 +93,7 @@ pub struct Imported {
     pub heights: [f64; 2],
     /// The share of the ground that the jeep cannot climb.
     pub too_steep: f64,
-    /// Whether a land cover sets how steep that is. Otherwise it is [`steepest_climb_degrees`].
+    /// Whether a land cover sets how steep that is. Otherwise it is the same everywhere.
     pub has_cover: bool,
     /// The x and z of the jeep.
     pub start: [f64; 2],
@@ -101,7 +104,7 @@ pub struct Imported {
 }
 
 /// The route from the start to the flag.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RouteMeasures {
     /// In metres, on the level.
@@ -111,7 +114,8 @@ pub struct RouteMeasures {
 }
 
 /// The names of the files that [`import`] makes of any source.
-pub const FILE_NAMES: [&str; 2] = [level::MAP, level::SOURCE];
+#[doc(hidden)]
+pub const FILE_NAMES: &[&str] = &[level::MAP, level::SOURCE];
 
 /// Reads a file, and makes a level of it in memory.
 ///

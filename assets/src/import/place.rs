@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Outcome;
+use super::ValueError;
 
 /// A place in the file that is imported.
 ///
@@ -23,9 +23,9 @@ pub enum Place {
 }
 
 impl FromStr for Place {
-    type Err = String;
+    type Err = ValueError;
 
-    fn from_str(text: &str) -> Outcome<Self> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         let part = |part: &str| {
             let part = part.trim().to_uppercase();
             let digits = part.strip_suffix(['N', 'E', 'S', 'W']).unwrap_or(&part);
@@ -45,11 +45,10 @@ impl FromStr for Place {
                 &[(north, Some('N' | 'S')), (east, Some('E' | 'W'))]
                 | &[(east, Some('E' | 'W')), (north, Some('N' | 'S'))],
             ) => Ok(Self::Map { east, north }),
-            _ => Err(
+            _ => Err(ValueError::new(
                 "a place is ROW,COL, or coordinates with compass letters and decimal points, \
-                      such as 57.7N,11.9E or 429400E,5150600N"
-                    .into(),
-            ),
+                      such as 57.7N,11.9E or 429400E,5150600N",
+            )),
         }
     }
 }

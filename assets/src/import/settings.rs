@@ -1,10 +1,11 @@
 //! What a user says about a file, and about the level to be made of it.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{LegendEntry, Outcome, Place};
+use super::{LegendEntry, Outcome, Place, ValueError};
 
 pub(super) const FOOT: f64 = 0.3048;
 pub(super) const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
@@ -20,13 +21,21 @@ macro_rules! choices {
         }
 
         impl FromStr for $name {
-            type Err = String;
+            type Err = ValueError;
 
-            fn from_str(text: &str) -> Outcome<Self> {
+            fn from_str(text: &str) -> Result<Self, ValueError> {
                 match text.to_lowercase().as_str() {
                     $($word $(| $other)* => Ok(Self::$value),)+
-                    _ => Err(format!("it may be {}", [$($word),+].join(", "))),
+                    _ => Err(ValueError::new(format!("it may be {}", [$($word),+].join(", ")))),
                 }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self {
+                    $(Self::$value => $word,)+
+                })
             }
         }
     };
@@ -110,26 +119,44 @@ pub struct Tile {
     pub(super) row: u32,
 }
 
+impl Tile {
+    const FORM: &str =
+        "a tile is Z/X/Y, such as 11/385/803: Z is up to 24, and X and Y are under 2^Z";
+
+    /// The tile that a web map calls `Z/X/Y`.
+    ///
+    /// # Errors
+    ///
+    /// If `zoom` is over 24, or the map has no such column or row at that zoom.
+    pub fn new(zoom: u32, column: u32, row: u32) -> Result<Self, ValueError> {
+        match zoom <= 24 && column.max(row) < 1 << zoom {
+            true => Ok(Self { zoom, column, row }),
+            false => Err(ValueError::new(Self::FORM)),
+        }
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.zoom, self.column, self.row)
+    }
+}
+
 impl FromStr for Tile {
-    type Err = String;
+    type Err = ValueError;
 
     /// From `Z/X/Y`.
-    fn from_str(text: &str) -> Outcome<Self> {
+    fn from_str(text: &str) -> Result<Self, ValueError> {
         let numbers: Option<Vec<u32>> = text.split('/').map(|part| part.parse().ok()).collect();
         match numbers.as_deref() {
-            Some(&[zoom @ ..=24, column, row]) if column.max(row) < 1 << zoom => {
-                Ok(Self { zoom, column, row })
-            }
-            _ => Err(
-                "a tile is Z/X/Y, such as 11/385/803: Z is up to 24, and X and Y are under 2^Z"
-                    .into(),
-            ),
+            Some(&[zoom, column, row]) => Self::new(zoom, column, row),
+            _ => Err(ValueError::new(Self::FORM)),
         }
     }
 }
 
 /// Facts that a file leaves open. Each overrides what the file says.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Reading {
     /// The unit of its heights.
@@ -149,7 +176,7 @@ pub struct Reading {
 }
 
 /// How a level is made of a file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// How to read an elevation file.

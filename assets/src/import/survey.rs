@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::ValueError;
 use super::formats::{Format, Heights, Raster};
 use super::geography::{Placing, Projection};
 use super::grid::Grid;
@@ -144,8 +145,11 @@ impl Survey {
     /// # Errors
     ///
     /// With the cause, if the place is outside the grid.
-    pub fn value(&self, place: Place) -> Result<Option<f64>, String> {
-        let [column, row] = self.locate(place)?.map(|part| part.round() as usize);
+    pub fn value(&self, place: Place) -> Result<Option<f64>, ValueError> {
+        let [column, row] = self
+            .locate(place)
+            .map_err(ValueError::new)?
+            .map(|part| part.round() as usize);
         Ok(Some(f64::from(self.grid.at(column, row))).filter(|value| !value.is_nan()))
     }
 

@@ -377,7 +377,8 @@ fn size_for(
     wanted: Option<f64>,
     notes: &mut Vec<String>,
 ) -> Outcome<[usize; 2]> {
-    let ([finest, coarsest], [least, most]) = (floats(limits::CELL), floats(limits::FIELD_SIZE));
+    let ([finest, coarsest], [least, most]) =
+        (floats(limits::CELL), floats(limits::HEIGHT_FIELD_SIZE));
     if !extent.iter().all(|span| (least..=most).contains(span)) {
         return Err(format!(
             "it spans {:.3} by {:.3} m, and allowed is {least:.2} to {most}: see --crop and --scale",

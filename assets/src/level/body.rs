@@ -216,7 +216,7 @@ fn weigh_as(body: &mut BodyDef, shape: &Value<'_>, shapes: &mut Shapes<'_>) -> R
             .gyration
             .to_array()
             .map(|radius| math::mul(radius, radius));
-        (body.inertia_per_mass, body.inertia_axes) = (Some(moments.into()), solid.principal);
+        (body.inertia_per_mass, body.inertia_axes) = (Some(moments.into()), solid.inertia_axes);
     }
     Ok(())
 }
@@ -230,7 +230,7 @@ pub(super) fn material_of(body: &BodyDef) -> Material {
 
 pub(super) fn mass_of(body: &BodyDef) -> MassDef {
     let mut def = MassDef::new().density(body.density);
-    (def.mass, def.centre) = (body.mass, body.centre_of_mass);
+    (def.mass, def.centre_of_mass) = (body.mass, body.centre_of_mass);
     (def.inertia_per_mass, def.inertia_axes) = (body.inertia_per_mass, body.inertia_axes);
     def
 }

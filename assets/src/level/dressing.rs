@@ -30,16 +30,17 @@ impl Dressing {
         let mut trims = Vec::new();
         for (slot, scale) in std::mem::take(&mut scene.sizes) {
             let table = scene.slots.table(slot);
-            let own = Trim {
-                prop: trim::prop(&table)?,
-                ground: scene.shapes.materials.finish_of(&table)?.ground,
-            };
+            let mut own = Trim::default();
+            own.prop = trim::prop(&table)?;
+            own.ground = scene.shapes.materials.finish_of(&table)?.ground;
             if own != Trim::default() {
                 trims.resize(slot as usize, Trim::default());
                 trims.push(own);
             }
             if let Some(mesh) = looks.mesh(&table, changing.contains(&slot), &mut scene.shapes)? {
-                looks.dress(slot, Outfit { mesh, scale });
+                let mut outfit = Outfit::new(mesh);
+                outfit.scale = scale;
+                looks.dress(slot, outfit);
             }
         }
         let (mut ground, mut finishes) = (Drawn::default(), Vec::new());
@@ -72,7 +73,7 @@ impl Dressing {
         self.looks.with_art(|art| {
             let mut level = level;
             level.art = art;
-            (level.art.finishes, level.art.skins) = (&self.finishes, skins);
+            (level.art.finishes, level.art.soft_skins) = (&self.finishes, skins);
             (level.art.photo, level.art.relief) = (self.ground.photo, self.ground.relief());
             (level.art.trims, level.art.weather) = (&self.trims, self.weather);
             level.art.shine_map = self.ground.shine_map;

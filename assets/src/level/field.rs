@@ -90,7 +90,8 @@ pub(super) fn change(field: &mut ForceField, table: &Table<'_>, scene: &Scene<'_
         if (0..3).any(|axis| corners[0][axis] > corners[1][axis]) {
             return Err(max.refuse("no part of it may be less than that of `min`"));
         }
-        field.region = Some(corners.map(Vec3::from));
+        let [low, high] = corners.map(Vec3::from);
+        *field = field.within(low, high);
     }
     table.set_with("mask", &mut field.mask, common::groups)?;
     field.validate().map_err(|error| blame(error, table))

@@ -50,7 +50,7 @@ pub(super) fn read(table: &Table<'_>, scene: &Scene<'_>) -> Result<JointDef> {
         joint = joint.local_frames(frames);
     }
     for change in changes(&joint, table)? {
-        if matches!(change, JointChange::Hold(_)) {
+        if matches!(change, JointChange::Lock(_)) {
             return Err(table.error("only an action can hold an axis; here, write \"locked\""));
         }
         apply(&mut joint, change);
@@ -185,7 +185,7 @@ pub(super) fn changes(joint: &JointDef, table: &Table<'_>) -> Result<Vec<JointCh
         changes.push(value.choice(&[
             ("locked", JointChange::Freedom(axis, Freedom::Locked)),
             ("free", JointChange::Freedom(axis, Freedom::Free)),
-            ("held", JointChange::Hold(axis)),
+            ("held", JointChange::Lock(axis)),
         ])?);
     }
     let cone = table.map("cone_degrees", Value::unless_false)?;
@@ -277,7 +277,7 @@ pub(super) fn motor_table<'a>(table: &Table<'a>, axis: Axis) -> Result<Table<'a>
 pub(super) fn apply(joint: &mut JointDef, change: JointChange) {
     match change {
         JointChange::Freedom(axis, freedom) => joint.freedoms[axis as usize] = freedom,
-        JointChange::Hold(axis) => joint.freedoms[axis as usize] = Freedom::Locked,
+        JointChange::Lock(axis) => joint.freedoms[axis as usize] = Freedom::Locked,
         JointChange::Motor(axis, motor) => joint.motors[axis as usize] = motor,
         JointChange::Cone(angle) => joint.cone = angle,
         JointChange::Strength(force, torque) => {

@@ -208,7 +208,7 @@ impl Looks {
         let clusters: Vec<_> = self.meshes.iter().map(RenderMesh::clusters).collect();
         let meshes: Vec<_> = clusters
             .iter()
-            .map(|clusters| RenderMeshDef { clusters })
+            .map(|clusters| RenderMeshDef::new(clusters))
             .collect();
         let mut art = ArtDef::default();
         (art.textures, art.meshes, art.outfits) = (&textures, &meshes, &self.outfits);

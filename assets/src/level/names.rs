@@ -76,7 +76,10 @@ impl<'a> Names<'a> {
             [name, suffix].concat().into()
         };
         if self.indices.insert(name.clone(), index).is_some() {
-            return Err(value.refuse(format_args!("another {} is called {name:?}", self.noun)));
+            let hint =
+                (value.counted()).map(|text| format!("; in a repeated table, write {text:?}"));
+            let (noun, hint) = (self.noun, hint.unwrap_or_default());
+            return Err(value.refuse(format_args!("another {noun} is called {name:?}{hint}")));
         }
         Ok(name)
     }
@@ -160,9 +163,10 @@ impl<'a> Names<'a> {
     pub(super) fn labels(&self) -> Vec<Label<'_>> {
         let labels = self.labels.iter();
         labels
-            .map(|(name, colour)| Label {
-                name,
-                colour: *colour,
+            .map(|(name, colour)| {
+                let mut label = Label::new(name);
+                label.colour = *colour;
+                label
             })
             .collect()
     }

@@ -38,7 +38,7 @@ pub(super) fn script(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Cue>> {
             return Err(at_key.unwrap_or_else(|| table.error(&cause)));
         }
         need_player(&table, "[[input]]", scene)?;
-        script.push(Cue { step, controls });
+        script.push(Cue::new(step, controls));
     }
     Ok(script)
 }
@@ -78,10 +78,7 @@ fn goal(table: &Table<'_>, scene: &Scene<'_>) -> Result<Goal> {
     common::check_position(table, position)?;
     let radius = table.map("radius", |value| value.within(RADIUS))?;
     need_player(table, "[goal]", scene)?;
-    Ok(Goal {
-        position,
-        radius: radius.unwrap_or(DEFAULT_GOAL_RADIUS),
-    })
+    Ok(Goal::new(position, radius.unwrap_or(DEFAULT_GOAL_RADIUS)))
 }
 
 /// A height that nothing to stand on is below. There is none with no ground, or with an endless one.
@@ -157,11 +154,11 @@ pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits
 fn copied_bytes(geometries: &[GeometryDef<'_>]) -> usize {
     let originals = geometries.iter().filter_map(|geometry| match geometry {
         GeometryDef::Copy { original } => geometries.get(*original as usize),
-        GeometryDef::Baked { .. } => None,
+        _ => None,
     });
     let sizes = originals.map(|original| match original {
         GeometryDef::Baked { bytes, .. } => bytes.len(),
-        GeometryDef::Copy { .. } => 0,
+        _ => 0,
     });
     sizes.sum()
 }

@@ -70,15 +70,9 @@ impl Terrain {
             materials,
         )?;
         let material = materials.over(Material::new().friction(DEFAULT_FRICTION), table)?;
-        let def = TerrainDef {
-            columns: map.columns,
-            rows: map.rows,
-            cell,
-            heights,
-            position,
-            friction: material.friction,
-            restitution: material.restitution,
-        };
+        let mut def = TerrainDef::new(map.columns, map.rows);
+        (def.cell, def.heights, def.position) = (cell, heights, position);
+        (def.friction, def.restitution) = (material.friction, material.restitution);
         let mut terrain = Self {
             def,
             samples: map.samples,

@@ -70,12 +70,13 @@ impl<'a> Scope<'a> {
         Some(text.ok_or_else(|| format!("`{word}` must be defined as a number or a formula")))
     }
 
+    pub(super) fn counter_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.counters.iter().map(|(name, _)| name.as_str())
+    }
+
     /// Those of the counters and the definitions.
     pub(crate) fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.counters
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .chain(self.keys_of("define"))
+        self.counter_names().chain(self.keys_of("define"))
     }
 
     pub(super) fn template(&self, name: &str) -> Option<&'a DeTable<'a>> {

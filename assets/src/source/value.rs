@@ -91,6 +91,16 @@ impl<'a> Value<'a> {
         self.value.get_ref().is_table()
     }
 
+    /// Its text with each counter after it, as in `crate-{i}`, if it is in a `repeat` and has no braces yet.
+    pub(crate) fn counted(&self) -> Option<String> {
+        let text = self.as_written().ok().filter(|text| !text.contains('{'))?;
+        let counters = self
+            .scope
+            .counter_names()
+            .map(|name| format!("-{{{name}}}"));
+        (!self.scope.is_outermost()).then(|| text.to_owned() + &counters.collect::<String>())
+    }
+
     /// Its text, with any braces left alone.
     pub(super) fn as_written(&self) -> Result<&'a str> {
         match self.value.get_ref().as_str() {

@@ -1,6 +1,6 @@
 //! Bodies that stand on a structure load it, and feel it sag.
 
-use truestep::{Body, DeformableError, Pose, Quat, Rng, StructureDef, Vec3, vec3};
+use truestep::{Body, DeformableError, Rng, StructureDef, Vec3, vec3};
 
 use super::structures::{TestWorld, assert_near, deck, floats, play, structure, total_reaction};
 
@@ -140,10 +140,8 @@ fn a_structure_outlives_its_deck_and_refuses_a_false_one() {
     let bytes = structure(&world).table().as_bytes().to_vec();
     let def = StructureDef::new(truestep::Flexibility::new(&bytes).unwrap());
     let (body, deck) = (rider(&world).id(), deck(&world));
-    let elsewhere = def
-        .deck(Some(deck))
-        .pose(Pose::new(Vec3::X, Quat::IDENTITY));
-    for def in [def.deck(Some(body)), elsewhere] {
+    let elsewhere = def.deck(deck).at(Vec3::X);
+    for def in [def.deck(body), elsewhere] {
         assert_eq!(
             world.add_deformable(def),
             Err(DeformableError::NotADeck.into())

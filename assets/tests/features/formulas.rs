@@ -162,7 +162,7 @@ fn a_wrong_formula_template_or_repeat_is_refused_with_its_cause() {
         (body("repeat = { i = 1.5 }"), "a whole number"),
         (
             body("repeat = { i = 2 }\nname = 'same'"),
-            "another body is called",
+            "another body is called \"same\"; in a repeated table, write \"same-{i}\"",
         ),
         (body("repeat = { i = 2 }\nname = 'a{i'"), "a `{` has no `}`"),
         (

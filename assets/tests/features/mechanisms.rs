@@ -123,14 +123,12 @@ fn every_key_of_a_field_and_of_a_blast_is_read() {
         ),
     ];
     let blast = Blast::new(vec3!(1, 2, 3), real!(4), real!(5)).falloff(Falloff::Constant);
-    let timeline = [Timed {
-        schedule: Schedule {
-            start: 60,
-            steps: 30,
-            period: 120,
-        },
-        action: Action::Blast(blast.core(real!(2)).per(Per::Kilogram).mask(1)),
-    }];
+    let mut schedule = Schedule::once(60);
+    (schedule.steps, schedule.period) = (30, 120);
+    let timeline = [Timed::new(
+        schedule,
+        Action::Blast(blast.core(real!(2)).per(Per::Kilogram).mask(1)),
+    )];
     let mut level = LevelDef::default();
     (level.bodies, level.fields, level.timeline) = (&BALLS, &fields, &timeline);
     assert_same_simulation(&source, &level);
@@ -210,7 +208,7 @@ fn a_probe_feeds_the_hash_and_moves_nothing() {
     let read = |game: &TestGame| game.read(&game.level().probes().next().unwrap()).unwrap();
     assert_eq!(read(&short), Reading::Nothing);
     assert!(
-        matches!(read(&long), Reading::Hit(id, hit, 1) if id.index() == 1 && hit.distance.dist(real!(1.5)) < 0.00001)
+        matches!(read(&long), Reading::Hit { body, hit, count: 1, .. } if body.index() == 1 && hit.distance.dist(real!(1.5)) < 0.00001)
     );
 }
 

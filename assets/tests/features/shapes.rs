@@ -104,7 +104,7 @@ fn an_obj_file_is_baked_once_with_the_levels_materials() {
         panic!()
     };
     assert_eq!(
-        (game.world().geometries().count(), mesh.bounds()[1]),
+        (game.world().geometries().count(), mesh.bounds().high),
         (1, vec3!(25, 0, 25))
     );
     let ice = Material::new().friction(Real::ZERO);

@@ -23,7 +23,7 @@ const ELL: [[f64; 2]; 6] = [
 
 /// The place and the normal of each corner of each triangle of its skin.
 fn skin(game: &TestGame) -> Vec<[[Vec3; 2]; 3]> {
-    let (body, skin) = (soft(game, 0), game.level().art().skin(0).unwrap());
+    let (body, skin) = (soft(game, 0), game.level().art().soft_skin(0).unwrap());
     let corner = |number: u32| {
         let vertex = skin.vertices.get(number as usize).unwrap();
         let corners = body
@@ -107,7 +107,7 @@ fn a_mesh_is_its_own_skin_and_adds_no_geometry() {
         start(bake_in(folder.path(), source))
             .level()
             .art()
-            .skin(0)
+            .soft_skin(0)
             .is_some()
     };
     assert!(!has_skin(cube) && !has_skin(&format!("{mesh}look = false")));

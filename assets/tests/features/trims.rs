@@ -24,32 +24,17 @@ fn each_key_reaches_the_art_and_none_the_simulation() {
     assert_eq!(plain.simulation_id(), rich.simulation_id());
 
     let art = rich.art();
-    assert_eq!(
-        art.weather(),
-        Weather {
-            fog: real!(0.001),
-            rain: 51,
-            snow: 255
-        }
-    );
-    assert_eq!(
-        art.finish(0).ground,
-        Ground {
-            mirror: 26,
-            tracks: Some(0)
-        }
-    );
+    let Weather {
+        fog, rain, snow, ..
+    } = art.weather();
+    assert_eq!((fog, rain, snow), (real!(0.001), 51, 255));
+    let parts = |ground: Ground| (ground.mirror, ground.tracks);
+    assert_eq!(parts(art.finish(0).ground), (26, Some(0)));
     assert_eq!(
         [1, 2, 3].map(|slot| art.trim(slot).prop),
         [None, Some(Prop::Mine), None]
     );
-    assert_eq!(
-        art.trim(3).ground,
-        Ground {
-            mirror: 102,
-            tracks: Some(255)
-        }
-    );
+    assert_eq!(parts(art.trim(3).ground), (102, Some(255)));
     assert_eq!(
         art.shine_map().unwrap().mipmaps().next().unwrap().1[2][0],
         100

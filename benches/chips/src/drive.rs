@@ -18,7 +18,7 @@ pub fn start() -> (Replay<'static>, Game<&'static mut [u64], &'static [u8]>) {
     };
     // As in the other scenes, the smallest pools that the drive never fills.
     let capacity = level.capacity().pairs(PAIRS).contacts(CONTACTS);
-    let Ok(game) = Game::new(level.bytes(), capacity, crate::block(capacity)) else {
+    let Ok(game) = Game::new(level.as_bytes(), capacity, crate::block(capacity)) else {
         defmt::panic!("the engine refused the level");
     };
     (replay, game)

@@ -64,7 +64,7 @@ impl Scene {
     {
         let mut def = WorldDef::new();
         def.sleep = false;
-        let mut world = World::with_geometry(def, capacity, memory, geometry)?;
+        let mut world = World::with_baked(def, capacity, memory, geometry)?;
         let mut last = None;
         self.parts(&mut |part| {
             if !matches!(last, Some(Err(_))) {

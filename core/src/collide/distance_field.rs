@@ -120,7 +120,7 @@ pub(super) fn visit(
         is_near(a, b.centre, reach.sweep([middle - around, middle + around]))
     };
     field.surface_points(
-        field.bounds().map(Point::from_vec3),
+        field.box_corners().map(Point::from_vec3),
         &is_close,
         &mut |crossing| {
             if !is_close(crossing.point, radius) {
@@ -196,7 +196,7 @@ fn stands_out(
 
 fn is_in_bounds(field: &DistanceField<'_>, centre: Vec3, region: [Point; 2]) -> bool {
     let ([low, high], [from, to]) = (
-        field.bounds(),
+        field.box_corners(),
         region.map(|corner| centre + corner.to_vec3()),
     );
     from.least(high) == from && to.most(low) == to

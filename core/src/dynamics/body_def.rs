@@ -47,11 +47,11 @@ pub struct BodyDef {
     pub mass: Option<Real>,
     /// In kilograms a cubic metre. Default: 1,000.
     pub density: Real,
-    /// See [`MassDef::centre`].
+    /// See [`MassDef::centre_of_mass`](MassDef#structfield.centre_of_mass).
     pub centre_of_mass: Option<Vec3>,
-    /// See [`MassDef::inertia_per_mass`].
+    /// See [`MassDef::inertia_per_mass`](MassDef#structfield.inertia_per_mass).
     pub inertia_per_mass: Option<Vec3>,
-    /// See [`MassDef::inertia_axes`].
+    /// See [`MassDef::inertia_axes`](MassDef#structfield.inertia_axes).
     pub inertia_axes: Quat,
     /// A pair uses the geometric mean of its two. Default: 0.5.
     pub friction: Real,
@@ -156,9 +156,11 @@ impl BodyDef {
     }
 
     setters! {
+        pose: Pose,
         velocity: Vec3,
         spin: Vec3,
         density: Real,
+        inertia_axes: Quat,
         friction: Real,
         restitution: Real,
         rolling_resistance: Real,
@@ -224,7 +226,7 @@ impl BodyDef {
         MassDef {
             mass: self.mass,
             density: self.density,
-            centre: self.centre_of_mass,
+            centre_of_mass: self.centre_of_mass,
             inertia_per_mass: self.inertia_per_mass,
             inertia_axes: self.inertia_axes,
         }

@@ -1,6 +1,6 @@
 //! Axes of the world along which a body does not move, or about which it does not turn.
 
-use core::ops::BitOr;
+use core::ops::{BitOr, BitOrAssign};
 
 use super::{Frame, Motion};
 use crate::math::{Direction, Fx, Guard, V3, per_axis};
@@ -134,5 +134,11 @@ impl BitOr for Locks {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {
         self.with(other, true)
+    }
+}
+
+impl BitOrAssign for Locks {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
     }
 }

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::geometry::Surface;
 use crate::limits::{self, MASS, REACH};
 use crate::math::{Axes, Fx, Length, Point, Rotation, V3, mul, mul_div, per_axis, sqrt};
+use crate::setters::setters;
 use crate::shape::Symmetry;
 use crate::tuning::DENSITY;
 use crate::tuning::LONGEST_LEVER;
@@ -25,8 +26,8 @@ const MOST_GYRATION: Real = real!(100);
 /// let die = world.add_body(BodyDef::dynamic(Shape::cuboid(vec3!(1, 1, 1))))?;
 /// assert_eq!(world.body(die)?.mass(), 1000);
 ///
-/// let loaded = MassDef::new().density(real!(500)).centre(vec3!(0, -0.25, 0));
-/// world.set_mass_properties(die, loaded)?;
+/// let loaded = MassDef::new().density(real!(500)).centre_of_mass(vec3!(0, -0.25, 0));
+/// world.set_mass_def(die, loaded)?;
 /// assert_eq!(world.body(die)?.mass(), 500);
 /// assert_eq!(world.body(die)?.centre_of_mass(), vec3!(0, -0.25, 0));
 /// # Ok::<(), Error>(())
@@ -39,8 +40,8 @@ pub struct MassDef {
     pub mass: Option<Real>,
     /// In kilograms a cubic metre, used if there is no `mass`. Default: 1,000.
     pub density: Real,
-    /// The centre of mass, in the body's own frame.
-    pub centre: Option<Vec3>,
+    /// In the body's own frame.
+    pub centre_of_mass: Option<Vec3>,
     /// The principal moments of inertia about the centre of mass, over the mass, in square metres.
     /// The root of each is at least a sixth of the body's reach from that axis.
     pub inertia_per_mass: Option<Vec3>,
@@ -55,39 +56,14 @@ impl MassDef {
         Self {
             mass: None,
             density: DENSITY,
-            centre: None,
+            centre_of_mass: None,
             inertia_per_mass: None,
             inertia_axes: Quat::IDENTITY,
         }
     }
 
-    /// Sets the mass.
-    #[must_use]
-    pub const fn mass(mut self, mass: Real) -> Self {
-        self.mass = Some(mass);
-        self
-    }
-
-    /// Sets the density.
-    #[must_use]
-    pub const fn density(mut self, density: Real) -> Self {
-        self.density = density;
-        self
-    }
-
-    /// Sets the centre of mass.
-    #[must_use]
-    pub const fn centre(mut self, centre: Vec3) -> Self {
-        self.centre = Some(centre);
-        self
-    }
-
-    /// Sets the moments of inertia over the mass, and their axes.
-    #[must_use]
-    pub const fn inertia(mut self, per_mass: Vec3, axes: Quat) -> Self {
-        (self.inertia_per_mass, self.inertia_axes) = (Some(per_mass), axes);
-        self
-    }
+    setters!(some mass: Real, centre_of_mass: Vec3, inertia_per_mass: Vec3);
+    setters!(density: Real, inertia_axes: Quat);
 
     /// Makes the checks that need no shape.
     ///
@@ -98,7 +74,7 @@ impl MassDef {
             limits::check("mass", mass, MASS)?;
         }
         limits::check("density", self.density, limits::DENSITY)?;
-        if let Some(centre) = self.centre {
+        if let Some(centre) = self.centre_of_mass {
             limits::check_length("centre_of_mass", centre, REACH)?;
         }
         if let Some(inertia) = self.inertia_per_mass {
@@ -151,11 +127,11 @@ impl Ballast {
                 def.inertia_axes.normalized().unwrap_or_default(),
                 inertia.map(|part| sqrt(part).unwrap_or_default()),
             ),
-            None => (solid.principal, solid.gyration),
+            None => (solid.inertia_axes, solid.gyration),
         };
         let mut ballast = Self {
             mass: mass.clamp(*MASS.start(), *MASS.end()),
-            centre: V3::from_vec3(def.centre.unwrap_or(solid.centre)),
+            centre: V3::from_vec3(def.centre_of_mass.unwrap_or(solid.centre)),
             principal: Rotation::from_quat(principal),
             gyration: V3::from_vec3(gyration),
         };

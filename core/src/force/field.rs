@@ -2,7 +2,7 @@
 
 use super::{Air, Radial, Water};
 use crate::limits::{self, POSITION};
-use crate::{Error, Vec3};
+use crate::{Bounds, Error, Vec3};
 
 /// What a [`ForceField`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +34,9 @@ pub enum Effect {
 pub struct ForceField {
     /// What it does.
     pub effect: Effect,
-    /// The low and high corners of the box that a body's centre of mass must be in. For water the box has
-    /// no top, since a float's centre can be above the surface. Default: everywhere.
-    pub region: Option<[Vec3; 2]>,
+    /// The box that a body's centre of mass must be in. For water it has no top, since a float's centre
+    /// can be above the surface. Default: everywhere.
+    pub region: Option<Bounds>,
     /// It acts on the bodies that are in one of these groups. Default: all.
     pub mask: u32,
 }
@@ -73,7 +73,7 @@ impl ForceField {
     /// Sets the region.
     #[must_use]
     pub const fn within(mut self, low: Vec3, high: Vec3) -> Self {
-        self.region = Some([low, high]);
+        self.region = Some(Bounds { low, high });
         self
     }
 
@@ -89,7 +89,7 @@ impl ForceField {
     /// # Errors
     /// [`Error::OutOfRange`]: see [`limits`].
     pub fn validate(&self) -> Result<(), Error> {
-        if let Some([low, high]) = self.region {
+        if let Some(Bounds { low, high }) = self.region {
             limits::check_each("region", low, POSITION)?;
             for (low, high) in low.to_array().into_iter().zip(high.to_array()) {
                 limits::check("region", high, low..=*POSITION.end())?;
@@ -106,7 +106,7 @@ impl ForceField {
     #[inline]
     pub(crate) fn covers(&self, groups: u32, position: Vec3) -> bool {
         let has_top = !matches!(self.effect, Effect::Water(_));
-        let is_inside = |[low, high]: [Vec3; 2]| {
+        let is_inside = |Bounds { low, high }| {
             (low.x..=high.x).contains(&position.x)
                 && (low.z..=high.z).contains(&position.z)
                 && position.y >= low.y

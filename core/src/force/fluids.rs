@@ -1,6 +1,6 @@
 //! What a user says about air and water.
 
-use crate::limits::{self, FLUID_DAMPING, FLUID_DENSITY, FLUID_DRAG, POSITION, SPEED};
+use crate::limits::{self, MEDIUM_DAMPING, MEDIUM_DENSITY, MEDIUM_DRAG, POSITION, SPEED};
 use crate::{Error, Real, Vec3, real};
 
 /// Air, which drags a body toward the speed of its wind with the force ½ ρ C A v². A is the area that the
@@ -68,8 +68,8 @@ impl Air {
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         limits::check_length("wind", self.wind, SPEED)?;
-        limits::check("density", self.density, FLUID_DENSITY)?;
-        limits::check("drag", self.drag, FLUID_DRAG)
+        limits::check("density", self.density, MEDIUM_DENSITY)?;
+        limits::check("drag", self.drag, MEDIUM_DRAG)
     }
 }
 
@@ -159,9 +159,9 @@ impl Water {
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         limits::check("level", self.level, POSITION)?;
-        limits::check("density", self.density, FLUID_DENSITY)?;
+        limits::check("density", self.density, MEDIUM_DENSITY)?;
         limits::check_length("current", self.current, SPEED)?;
-        limits::check("drag", self.drag, FLUID_DRAG)?;
-        limits::check("damping", self.damping, FLUID_DAMPING)
+        limits::check("drag", self.drag, MEDIUM_DRAG)?;
+        limits::check("damping", self.damping, MEDIUM_DAMPING)
     }
 }

@@ -299,7 +299,7 @@ impl Part<'_> {
 
     /// Its box is cut into lumps, each as full as the distance at its middle says.
     fn add_field(mut self, field: &DistanceField<'_>, sum: &mut Immersion) {
-        let [low, high] = field.bounds().map(Point::from_vec3);
+        let [low, high] = field.box_corners().map(Point::from_vec3);
         let lump = V3((high - low).0.map(|part| part.over(LUMPS)));
         let size = self.bath.scaled(lump.taxicab().over(3)).max(Fx::DELTA);
         let height = self

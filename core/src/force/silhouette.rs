@@ -35,7 +35,7 @@ pub(super) fn area(surface: &Surface<'_>, direction: Direction) -> Real {
         }
         Surface::DistanceField(field) => {
             // That of the ellipsoid that fills its box.
-            let [low, high] = field.bounds();
+            let [low, high] = field.box_corners();
             mul(faces_of_box(high - low, direction).length(), PI / 4)
         }
         Surface::Plane | Surface::HeightField(_) => Real::ZERO,

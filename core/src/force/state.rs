@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Air, Effect, Falloff, ForceField, Per, Radial, Water};
 use crate::slots::Slot;
-use crate::{BodyId, Real, Vec3};
+use crate::{BodyId, Bounds, Real, Vec3};
 
 const FALLOFFS: [Falloff; 3] = [Falloff::Constant, Falloff::Linear, Falloff::InverseSquare];
 const PERS: [Per; 3] = [Per::Kilogram, Per::Body, Per::SquareMetre];
@@ -15,7 +15,7 @@ pub(crate) struct FieldState {
     /// The wind, the current or the centre.
     vector: Vec3,
     numbers: [Real; 4],
-    region: [Vec3; 2],
+    region: Bounds,
     /// Where a radial field was when it last woke the bodies in its reach.
     pub woke_at: Vec3,
     /// The bits of a handle, or zero.
@@ -43,7 +43,7 @@ impl FieldState {
 
     pub fn new(field: &ForceField, generation: u32) -> Self {
         let mut state = Self {
-            region: field.region.unwrap_or_default(),
+            region: field.region.unwrap_or(Bounds::at(Vec3::ZERO)),
             has_region: field.region.is_some().into(),
             mask: field.mask,
             generation,

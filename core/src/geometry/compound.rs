@@ -12,7 +12,9 @@ use crate::material::Finish;
 use crate::math::{Axes, Fx, Length, Point, Rotation, V3, mul_div};
 use crate::shape::{Collider, Convex, MassSum, Placed};
 use crate::tuning::DENSITY;
-use crate::{Child, Error, Hull, MassProperties, Piece, Pose, Quat, Real, Shape, Vec3, real};
+use crate::{
+    Bounds, Child, Error, Hull, MassProperties, Piece, Pose, Quat, Real, Shape, Vec3, real,
+};
 
 /// A hull is stored once if one of this many different ones before it is the same.
 const REMEMBERED_HULLS: usize = 16;
@@ -249,9 +251,13 @@ impl<'a> Compound<'a> {
         (0..self.counts.children).map(move |index| compound.child_of(&compound.record(index)))
     }
 
-    /// The low and high corners of a box around it.
+    /// A box around it.
     #[must_use]
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.box_corners())
+    }
+
+    pub(crate) fn box_corners(&self) -> [Vec3; 2] {
         self.measures().extents.bounds
     }
 

@@ -5,8 +5,8 @@ use super::surface::Surface;
 use crate::features::{self, MESHES, SHAPES, TERRAIN};
 use crate::shape::{Collider, Convex};
 use crate::{
-    Compound, DistanceField, Error, GeometryError, HeightField, Hull, MassProperties, Mesh, Shape,
-    Vec3,
+    Bounds, Compound, DistanceField, Error, GeometryError, HeightField, Hull, MassProperties, Mesh,
+    Shape,
 };
 
 /// A view of a shape that has data of its own.
@@ -38,7 +38,7 @@ impl<'a> Geometry<'a> {
     /// Checks bytes that start with what any builder wrote. They need no alignment.
     ///
     /// # Errors
-    /// [`Error::GeometryTooShort`], [`Error::Geometry`], [`Error::Hull`], [`Error::OutOfRange`], or
+    /// [`Error::GeometryTooShort`], [`Error::Geometry`], [`Error::OutOfRange`], or
     /// [`Error::FeatureOff`] for a kind that the build has left out.
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
         let off = |name| Err(Error::FeatureOff(name));
@@ -77,9 +77,9 @@ impl<'a> Geometry<'a> {
         Ok(out)
     }
 
-    /// The low and high corners of a box around it.
+    /// A box around it.
     #[must_use]
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub fn bounds(&self) -> Bounds {
         match self {
             Self::Hull(hull) => hull.bounds(),
             Self::Mesh(mesh) => mesh.bounds(),
@@ -132,10 +132,10 @@ impl<'a> Geometry<'a> {
 /// [`World::figure`](crate::World::figure).
 ///
 /// ```
-/// use truestep::{Figure, Shape, real, vec3};
+/// use truestep::{Bounds, Figure, Shape, real, vec3};
 ///
 /// let ball = Figure::new(Shape::sphere(real!(2)))?;
-/// assert_eq!(ball.bounds(), Some([vec3!(-2, -2, -2), vec3!(2, 2, 2)]));
+/// assert_eq!(ball.bounds(), Some(Bounds::new(vec3!(-2, -2, -2), vec3!(2, 2, 2))));
 /// # Ok::<(), truestep::Error>(())
 /// ```
 #[derive(Clone, Copy)]
@@ -158,10 +158,10 @@ impl<'a> Figure<'a> {
         ))
     }
 
-    /// The low and high corners of a box around it. `None` for a plane.
+    /// A box around it. `None` for a plane.
     #[must_use]
-    pub fn bounds(&self) -> Option<[Vec3; 2]> {
-        self.0.bounds()
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.0.bounds().map(Bounds::of)
     }
 
     /// Its volume, centre and inertia. `None` if it cannot move.

@@ -41,14 +41,14 @@ impl Surface<'_> {
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         match self {
             // Its origin may lie anywhere, even far outside it.
-            Self::Convex(Convex::Hull(hull)) if SHAPES => Some(hull.bounds()),
+            Self::Convex(Convex::Hull(hull)) if SHAPES => Some(hull.box_corners()),
             Self::Convex(shape) => {
                 let half = shape.half_extents().to_vec3();
                 Some([-half, half])
             }
             Self::HeightField(field) => {
                 // A metre all round covers the margin, and the depth to which the ground is solid.
-                let ([low, high], metre) = (field.bounds(), Vec3::from([Real::ONE; 3]));
+                let ([low, high], metre) = (field.box_corners(), Vec3::from([Real::ONE; 3]));
                 Some([low - metre, high + metre])
             }
             _ => Some(self.measures()?.extents.bounds),

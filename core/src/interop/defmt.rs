@@ -104,11 +104,11 @@ macro_rules! through {
 }
 
 through!(Display2Format: DeformableError, Error, GeometryError, HullError, JointError, RestoreError);
-through!(Debug2Format: query::Bounds, query::Hit, query::Impact, query::Separation, Impact);
+through!(Debug2Format: Bounds, query::Hit, query::Separation, query::TimeOfImpact, Impact);
 through!(Debug2Format: Air, Axis, AxleDef, Blast, BodyDef, BodyKind, Bond);
 through!(Debug2Format: Capacity, Character, CharacterContact, CharacterMove, ContactPoint, Controls, Differential);
 through!(Debug2Format: DistanceFieldDef, Effect, Emitter, Event, Falloff, Filter, ForceField);
-through!(Debug2Format: Freedom, Gains, HeightFieldDef, JointDef, JointKind, Lanes, Locks);
+through!(Debug2Format: Freedom, Gains, HeightFieldDef, JointDef, JointKind, Lanes, Load, Locks);
 through!(Debug2Format: MassDef, MassProperties, Material, Motor, PairRule, Party, Per);
 through!(Debug2Format: Pool, Radial, Rng, Shape, SoftSpring, Stride, TorquePoint);
 through!(Debug2Format: TrussMember, Water, WorldDef);

@@ -38,6 +38,7 @@ impl Axis {
 
 /// How far a joint can move on one [`Axis`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Freedom {
     /// It stays at zero. A distance stays as it is when this is set.

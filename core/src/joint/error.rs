@@ -6,8 +6,6 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum JointError {
-    /// Both ends are on one body, or both are on the world.
-    SameBody,
     /// An axis has no length, or a wheel's strut lies along its axle.
     NoDirection,
     /// A distance joint or a spring was given a rule for [`Axis::Y`](crate::Axis::Y) or
@@ -20,13 +18,14 @@ pub enum JointError {
 impl fmt::Display for JointError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::SameBody => "a joint needs two different bodies, or a body and the world",
             Self::NoDirection => "the joint's axis is zero, or its two axes are parallel",
             Self::NoSuchAxis => "the only linear axis of a distance joint or a spring is x",
             Self::Broken => "the joint has broken",
         })
     }
 }
+
+impl core::error::Error for JointError {}
 
 impl From<JointError> for crate::Error {
     fn from(error: JointError) -> Self {

@@ -40,10 +40,10 @@ impl JointDef {
     /// Makes the checks of [`World::add_joint`](crate::World::add_joint) that need no world.
     ///
     /// # Errors
-    /// [`Error::Joint`], or [`Error::OutOfRange`] (see [`limits`](crate::limits)).
+    /// [`Error::SameBody`], [`Error::Joint`], or [`Error::OutOfRange`] (see [`limits`](crate::limits)).
     pub fn validate(&self) -> Result<(), Error> {
         if self.bodies[0] == self.bodies[1] {
-            return Err(JointError::SameBody.into());
+            return Err(Error::SameBody);
         }
         for frame in &self.frames {
             check_each("anchor", frame.position, ANCHOR)?;

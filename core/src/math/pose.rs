@@ -22,6 +22,17 @@ impl Pose {
         Self { position, rotation }
     }
 
+    /// At a position, not turned.
+    ///
+    /// ```
+    /// use truestep::{Pose, vec3};
+    /// assert_eq!(Pose::at(vec3!(0, 2, 0)).transform(vec3!(1, 0, 3)), vec3!(1, 2, 3));
+    /// ```
+    #[must_use]
+    pub const fn at(position: Vec3) -> Self {
+        Self::new(position, Quat::IDENTITY)
+    }
+
     /// Takes a point from this pose's own frame to the world.
     #[must_use]
     pub fn transform(self, point: Vec3) -> Vec3 {

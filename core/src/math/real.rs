@@ -3,6 +3,26 @@
 //! On a microcontroller 128-bit arithmetic takes hundreds of bytes at each use, so it is not inlined there.
 
 /// The scalar of the public API: 32 integer and 32 fraction bits, in SI units.
+///
+/// It is a type of the [`fixed`] crate, which has [all its methods](fixed::FixedI64). The compiler calls it
+/// `FixedI64<UInt<…>>`.
+///
+/// | for | write |
+/// | --- | --- |
+/// | a constant | `real!(0.5)` |
+/// | one from a counter, or from any other number | `Real::from_num(n)` |
+/// | a float, to draw with | `x.to_num::<f32>()` |
+/// | the floats of a [`Vec3`](crate::Vec3) | `v.to_array().map(Real::to_num::<f32>)` |
+/// | its size, and how far it is from another | `x.abs()`, `x.dist(y)` |
+/// | a product and a quotient that round to nearest, and never wrap or panic | [`mul`], [`div`] |
+///
+/// ```
+/// use truestep::{Real, real, vec3};
+///
+/// let seconds = Real::from_num(90_u32) / 60;
+/// assert_eq!((seconds.to_num::<f32>(), seconds.dist(real!(2))), (1.5, real!(0.5)));
+/// assert_eq!(vec3!(1, -2, 0.25).to_array().map(Real::to_num::<f32>), [1.0, -2.0, 0.25]);
+/// ```
 pub type Real = fixed::types::I32F32;
 
 /// A [`Real`] from a decimal literal, converted at compile time.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Real;
+use super::{PI, Quat, Real, Vec3, mul, sin_cos, sqrt};
 
 /// A seeded generator that gives the same numbers on every target.
 ///
@@ -51,6 +51,36 @@ impl Rng {
     pub fn between(&mut self, low: Real, high: Real) -> Real {
         let above = self.share_of(high.to_bits().abs_diff(low.to_bits()));
         Real::from_bits(low.min(high).to_bits().saturating_add_unsigned(above))
+    }
+
+    /// A vector of length 1. Every direction is as likely as any other.
+    pub fn direction(&mut self) -> Vec3 {
+        // Slices of a sphere that are equally thick have equal areas.
+        let y = self.between(-Real::ONE, Real::ONE);
+        let [x, z] = self.on_circle(Real::ONE - mul(y, y));
+        Vec3::new(x, y, z)
+    }
+
+    /// A rotation. Every one is as likely as any other.
+    ///
+    /// ```
+    /// use truestep::{BodyDef, Rng, Shape, real};
+    ///
+    /// let mut rng = Rng::new(7);
+    /// let die = BodyDef::dynamic(Shape::cube(real!(0.02))).rotated(rng.rotation()).spin(rng.direction() * real!(20));
+    /// assert!(die.spin.length().dist(real!(20)) < real!(0.000001));
+    /// ```
+    pub fn rotation(&mut self) -> Quat {
+        // Shoemake's method: two circles, whose squared radii sum to 1.
+        let share = self.between(Real::ZERO, Real::ONE);
+        let ([x, y], [z, w]) = (self.on_circle(share), self.on_circle(Real::ONE - share));
+        Quat::new(x, y, z, w)
+    }
+
+    fn on_circle(&mut self, squared_radius: Real) -> [Real; 2] {
+        let radius = sqrt(squared_radius).unwrap_or_default();
+        let (sin, cos) = sin_cos(self.between(-PI, PI));
+        [mul(sin, radius), mul(cos, radius)]
     }
 
     const fn share_of(&mut self, whole: u64) -> u64 {

@@ -1,12 +1,24 @@
 //! The public vector.
 
-use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use core::fmt;
+use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
 use super::real::{Real, div, mul, product, root_of_square, rounded};
 
 /// A position, velocity, spin or force. Its arithmetic rounds to nearest and saturates.
+///
+/// ```
+/// use truestep::{Real, Vec3, real, vec3};
+///
+/// const GRAVITY: Vec3 = vec3!(0, -9.75, 0);
+/// assert_eq!(Vec3::NEG_Y * real!(9.75), GRAVITY);
+/// assert_eq!(real!(2) * GRAVITY, vec3!(0, -19.5, 0));
+/// assert_eq!(Vec3::splat(real!(3)) / real!(4), vec3!(0.75, 0.75, 0.75));
+/// assert_eq!(GRAVITY / Real::ZERO, Vec3::new(Real::ZERO, Real::MIN, Real::ZERO));
+/// assert_eq!(format!("{GRAVITY} {:.1}", Vec3::NEG_X), "[0, -9.75, 0] [-1.0, 0.0, 0.0]");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -19,7 +31,8 @@ pub struct Vec3 {
     pub z: Real,
 }
 
-/// A [`Vec3`] from three decimal literals, converted at compile time.
+/// A [`Vec3`] from three decimal literals, converted at compile time. For variables and named constants,
+/// use [`Vec3::new`].
 ///
 /// ```
 /// use truestep::{real, vec3};
@@ -65,11 +78,23 @@ impl Vec3 {
     pub const Y: Self = vec3!(0, 1, 0);
     /// The unit vector along z.
     pub const Z: Self = vec3!(0, 0, 1);
+    /// The unit vector against x. A constant cannot use `-`.
+    pub const NEG_X: Self = vec3!(-1, 0, 0);
+    /// The unit vector against y.
+    pub const NEG_Y: Self = vec3!(0, -1, 0);
+    /// The unit vector against z.
+    pub const NEG_Z: Self = vec3!(0, 0, -1);
 
     /// A vector from its components.
     #[must_use]
     pub const fn new(x: Real, y: Real, z: Real) -> Self {
         Self { x, y, z }
+    }
+
+    /// A vector with one value for all three.
+    #[must_use]
+    pub const fn splat(value: Real) -> Self {
+        Self::new(value, value, value)
     }
 
     /// The components as `[x, y, z]`.
@@ -162,6 +187,23 @@ impl From<[Real; 3]> for Vec3 {
     }
 }
 
+impl From<Vec3> for [Real; 3] {
+    fn from(vector: Vec3) -> Self {
+        vector.to_array()
+    }
+}
+
+/// `[x, y, z]`. A width or a precision applies to each.
+impl fmt::Display for Vec3 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (before, part) in ["[", ", ", ", "].into_iter().zip(self.to_array()) {
+            f.write_str(before)?;
+            part.fmt(f)?;
+        }
+        f.write_str("]")
+    }
+}
+
 impl Add for Vec3 {
     type Output = Self;
     #[cfg_attr(target_os = "none", inline(never))]
@@ -202,10 +244,32 @@ impl Neg for Vec3 {
     }
 }
 
+// With a second type of factor, such as `i32`, that of `vector * values.sum()` could not be inferred.
 impl Mul<Real> for Vec3 {
     type Output = Self;
     #[cfg_attr(target_os = "none", inline(never))]
     fn mul(self, factor: Real) -> Self {
         self.map(|part| mul(part, factor))
+    }
+}
+
+impl Mul<Vec3> for Real {
+    type Output = Vec3;
+    #[inline]
+    fn mul(self, vector: Vec3) -> Vec3 {
+        vector * self
+    }
+}
+
+/// It never panics. Over zero, a component saturates by its sign, and a zero stays.
+impl Div<Real> for Vec3 {
+    type Output = Self;
+    fn div(self, divisor: Real) -> Self {
+        self.map(|part| match div(part, divisor) {
+            Some(quotient) => quotient,
+            None if part == 0 => Real::ZERO,
+            None if (part < 0) == (divisor < 0) => Real::MAX,
+            None => Real::MIN,
+        })
     }
 }

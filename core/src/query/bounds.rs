@@ -7,12 +7,14 @@ use crate::{Error, Real, Vec3, real};
 /// A box along the axes. It includes its faces.
 ///
 /// ```
-/// use truestep::{query::Bounds, vec3};
+/// use truestep::{Bounds, vec3};
 ///
 /// let room = Bounds::new(vec3!(4, 0, 0), vec3!(0, 3, 5));
 /// assert!(room.overlaps(&Bounds::at(vec3!(4, 1, 1))));
+/// assert_eq!((room.centre(), room.size()), (vec3!(2, 1.5, 2.5), vec3!(4, 3, 5)));
+/// assert_eq!(room.moved_by(vec3!(1, 0, 0)).corners(), [vec3!(1, 0, 0), vec3!(5, 3, 5)]);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
@@ -48,6 +50,12 @@ impl Bounds {
         Self::at(a).including(b)
     }
 
+    /// The corners are taken as they are, so that a check can refuse a box that is inside out.
+    #[inline]
+    pub(crate) const fn of([low, high]: [Vec3; 2]) -> Self {
+        Self { low, high }
+    }
+
     /// The box of one point.
     #[must_use]
     #[inline]
@@ -78,6 +86,16 @@ impl Bounds {
         }
     }
 
+    /// The same box somewhere else.
+    #[must_use]
+    #[inline]
+    pub fn moved_by(&self, offset: Vec3) -> Self {
+        Self {
+            low: self.low + offset,
+            high: self.high + offset,
+        }
+    }
+
     /// Whether the two have a point in common.
     #[must_use]
     #[inline]
@@ -86,8 +104,24 @@ impl Bounds {
         below(self.low, other.high) & below(other.low, self.high)
     }
 
+    /// `[low, high]`.
+    #[must_use]
     #[inline]
-    pub(crate) fn centre(&self) -> Vec3 {
+    pub const fn corners(&self) -> [Vec3; 2] {
+        [self.low, self.high]
+    }
+
+    /// Its full edges.
+    #[must_use]
+    #[inline]
+    pub fn size(&self) -> Vec3 {
+        self.high - self.low
+    }
+
+    /// Its middle.
+    #[must_use]
+    #[inline]
+    pub fn centre(&self) -> Vec3 {
         (self.low + self.high).map(|sum| sum >> 1)
     }
 

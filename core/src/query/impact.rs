@@ -28,7 +28,7 @@ pub struct Moving<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Impact {
+pub struct TimeOfImpact {
     /// In seconds. They do not overlap before it.
     pub time: Real,
     /// How they lie then: at most 0.1 mm apart, or overlapping if they start so.
@@ -92,7 +92,11 @@ impl<'a> Moving<'a> {
     ///
     /// # Errors
     /// [`Error::OutOfRange`] beyond [`QUERY_TIME`].
-    pub fn impact(&self, other: &Moving<'_>, duration: Real) -> Result<Option<Impact>, Error> {
+    pub fn impact(
+        &self,
+        other: &Moving<'_>,
+        duration: Real,
+    ) -> Result<Option<TimeOfImpact>, Error> {
         limits::check("duration", duration, QUERY_TIME)?;
         if (self.spin, other.spin) == (Vec3::ZERO, Vec3::ZERO) {
             return Ok(self.impact_without_turning(other, duration));
@@ -106,7 +110,7 @@ impl<'a> Moving<'a> {
             };
             let is_touching = separation.distance <= NEAR;
             if is_touching || advances == MAX_ADVANCES {
-                return Ok(Some(Impact {
+                return Ok(Some(TimeOfImpact {
                     time,
                     separation,
                     is_touching,
@@ -120,10 +124,10 @@ impl<'a> Moving<'a> {
         Ok(None)
     }
 
-    fn impact_without_turning(&self, other: &Moving<'_>, duration: Real) -> Option<Impact> {
+    fn impact_without_turning(&self, other: &Moving<'_>, duration: Real) -> Option<TimeOfImpact> {
         let at = |time: Real| {
             let [first, second] = [self.after(time).start, other.after(time).start];
-            Some(Impact {
+            Some(TimeOfImpact {
                 time,
                 separation: first.separation_within(&second, NEAR)?,
                 is_touching: true,

@@ -34,7 +34,7 @@ mod tree;
 mod voxels;
 
 pub use bounds::Bounds;
-pub use impact::{Impact, Moving};
+pub use impact::{Moving, TimeOfImpact};
 pub use posed::Posed;
 pub use ray::{Hit, Ray};
 pub use separation::Separation;

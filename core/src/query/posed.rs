@@ -6,7 +6,7 @@ use super::{Beam, Bounds};
 use crate::geometry::Surface;
 use crate::math::{Axes, Fx, Rotation, far};
 use crate::shape::Convex;
-use crate::{Error, Figure, Pose, Quat, Vec3, limits};
+use crate::{Error, Figure, Pose, Quat, Real, Vec3, limits};
 
 /// A shape at a pose: what queries are asked of, and with.
 ///
@@ -43,7 +43,7 @@ impl<'a> Posed<'a> {
     where
         F: TryInto<Figure<'a>, Error: Into<Error>>,
     {
-        Self::new(figure, Pose::new(position, Quat::IDENTITY))
+        Self::new(figure, Pose::at(position))
     }
 
     /// The same shape at another pose.
@@ -80,6 +80,23 @@ impl<'a> Posed<'a> {
         ))
     }
 
+    /// Where it is. The rotation is worked out from its axes, so it may differ from the one that was given
+    /// in its last bits, and in its sign.
+    #[must_use]
+    pub fn pose(&self) -> Pose {
+        let ([x, y, z], one) = (self.axes.0.map(|axis| axis.to_vec3()), Real::ONE);
+        // Row i is the quaternion times 4 times its own part i. The largest keeps the most digits.
+        let rows = [
+            [one + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y],
+            [x.y + y.x, one - x.x + y.y - z.z, y.z + z.y, z.x - x.z],
+            [z.x + x.z, y.z + z.y, one - x.x - y.y + z.z, x.y - y.x],
+            [y.z - z.y, z.x - x.z, x.y - y.x, one + x.x + y.y + z.z],
+        ];
+        let [x, y, z, w] = rows[(0..4).max_by_key(|&i| rows[i][i]).unwrap_or(3)];
+        let rotation = Quat::new(x, y, z, w).normalized();
+        Pose::new(self.origin, rotation.unwrap_or_default())
+    }
+
     /// A box around it along the world's axes. `None` for a plane.
     #[must_use]
     pub fn bounds(&self) -> Option<Bounds> {
@@ -88,7 +105,7 @@ impl<'a> Posed<'a> {
         }
         let [low, high] = match self.surface {
             Surface::HeightField(field) => {
-                let [low, high] = field.bounds();
+                let [low, high] = field.box_corners();
                 [low - Vec3::Y * THICKNESS, high]
             }
             _ => self.surface.bounds()?,

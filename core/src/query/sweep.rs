@@ -81,6 +81,24 @@ impl<'a> Sweep<'a> {
         self
     }
 
+    /// The shape, where it starts.
+    #[must_use]
+    pub const fn shape(&self) -> Posed<'a> {
+        self.shape
+    }
+
+    /// Its direction, of length 1. With no travel it is +x.
+    #[must_use]
+    pub fn direction(&self) -> Vec3 {
+        self.direction.to_vec3()
+    }
+
+    /// How far it moves, in metres.
+    #[must_use]
+    pub const fn length(&self) -> Real {
+        self.length
+    }
+
     pub(crate) fn beam(&self) -> Beam {
         Beam::new(
             &self.shape.reach(),

@@ -14,7 +14,7 @@ const WIDEST_HEM: Real = real!(0.0005);
 
 impl<'a> HeightField<'a> {
     pub(super) fn pieces(&self, beam: &mut Beam, visit: &mut Visit<'_, 'a>) {
-        let ([low, high], [x, z]) = (self.bounds(), self.cell());
+        let ([low, high], [x, z]) = (self.box_corners(), self.cell());
         let lattice = Lattice {
             low,
             cell: Vec3::new(x, high.y - low.y + Real::DELTA, z),

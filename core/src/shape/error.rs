@@ -12,8 +12,6 @@ pub enum HullError {
     Collinear,
     /// The points are all in one plane.
     Coplanar,
-    /// The bytes are not those of a hull, or are damaged.
-    Malformed,
 }
 
 impl fmt::Display for HullError {
@@ -22,10 +20,11 @@ impl fmt::Display for HullError {
             Self::Coincident => "a hull needs a volume, but it has no two points that are apart",
             Self::Collinear => "a hull needs a volume, but its points are all on one line",
             Self::Coplanar => "a hull needs a volume, but its points are all in one plane",
-            Self::Malformed => "the bytes are not those of a hull",
         })
     }
 }
+
+impl core::error::Error for HullError {}
 
 impl From<HullError> for crate::Error {
     fn from(error: HullError) -> Self {

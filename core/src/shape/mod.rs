@@ -124,10 +124,21 @@ impl Shape {
         Self::Sphere { radius }
     }
 
-    /// See [`Shape::Box`].
+    /// A [`Shape::Box`]. `size` is its full edges, not their halves.
     #[must_use]
     pub const fn cuboid(size: Vec3) -> Self {
         Self::Box { size }
+    }
+
+    /// A [`Shape::Box`] whose edges all have one length.
+    ///
+    /// ```
+    /// use truestep::{Shape, real, vec3};
+    /// assert_eq!(Shape::cube(real!(0.5)), Shape::cuboid(vec3!(0.5, 0.5, 0.5)));
+    /// ```
+    #[must_use]
+    pub const fn cube(edge: Real) -> Self {
+        Self::cuboid(Vec3::splat(edge))
     }
 
     /// See [`Shape::Capsule`].

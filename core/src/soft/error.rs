@@ -46,6 +46,8 @@ impl fmt::Display for DeformableError {
     }
 }
 
+impl core::error::Error for DeformableError {}
+
 impl From<DeformableError> for Error {
     fn from(error: DeformableError) -> Self {
         Self::Deformable(error)

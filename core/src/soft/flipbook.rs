@@ -7,9 +7,10 @@ use bytemuck::{Pod, Zeroable, bytes_of};
 use super::{Items, Sizes};
 use crate::carve::words_of;
 use crate::geometry::bytes::{self, require};
-use crate::limits::{self, ELEMENTS, FRAMES, NODES, SOFT_SIZE};
+use crate::limits::{self, ELEMENTS, FRAMES, NODES, POSITION, SOFT_SIZE};
 use crate::query::Bounds;
-use crate::{Error, Real, Vec3};
+use crate::setters::setters;
+use crate::{Error, Real, Vec3, features};
 
 const TAG: [u8; 4] = *b"FLIP";
 
@@ -46,6 +47,7 @@ impl Header {
 
 /// What a [`Flipbook`] is built from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FlipbookDef<'a> {
     /// Each frame's nodes in turn, from the flipbook's origin. The first frame follows the last.
     pub points: &'a [Vec3],
@@ -53,17 +55,61 @@ pub struct FlipbookDef<'a> {
     pub nodes: u32,
     /// Their numbers.
     pub triangles: &'a [[u32; 3]],
-    /// The steps from one frame to the next.
+    /// The steps from one frame to the next. Default: 1.
     pub steps: u32,
-    /// See [`Soft::columns`](crate::Soft::columns).
+    /// See [`Soft::columns`](crate::Soft::columns). Default: `None`.
     pub columns: Option<u32>,
 }
 
-impl FlipbookDef<'_> {
+impl<'a> FlipbookDef<'a> {
+    /// One with a frame for each step.
+    #[must_use]
+    pub const fn new(points: &'a [Vec3], nodes: u32, triangles: &'a [[u32; 3]]) -> Self {
+        Self {
+            points,
+            nodes,
+            triangles,
+            steps: 1,
+            columns: None,
+        }
+    }
+
+    setters!(steps: u32);
+    setters!(some columns: u32);
+
     /// The bytes of its flipbook.
     #[must_use]
     pub const fn bytes_needed(&self) -> usize {
         size_of::<Header>() + 6 * (self.triangles.len() + self.points.len())
+    }
+
+    /// Checks it against [`limits`].
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] or [`Error::Geometry`].
+    pub fn validate(&self) -> Result<(), Error> {
+        self.checked_header().map(drop)
+    }
+
+    fn checked_header(&self) -> Result<Header, Error> {
+        let sizes = self.points.iter().map(|point| point.largest());
+        let farthest = sizes.max().unwrap_or_default();
+        limits::check("size", farthest, SOFT_SIZE)?;
+        let header = Header {
+            tag: TAG,
+            nodes: self.nodes,
+            triangles: super::layout::counted(self.triangles.len()),
+            frames: super::layout::counted(self.points.len() / self.nodes.max(1) as usize),
+            steps: self.steps,
+            columns: self.columns.unwrap_or(0),
+            unit: (farthest.to_bits() / i64::from(i16::MAX) + 1) as u32,
+        };
+        header.check()?;
+        let points = (header.frames * self.nodes) as usize;
+        bytes::check_count("points", self.points.len(), points)?;
+        let mut named = self.triangles.iter().flatten();
+        require(named.all(|&node| node < self.nodes), "triangles")?;
+        Ok(header)
     }
 }
 
@@ -73,9 +119,9 @@ impl FlipbookDef<'_> {
 /// use truestep::*;
 ///
 /// let points = [vec3!(0, 0, 0), vec3!(0, 1, 0), vec3!(1, 0, -0.25), vec3!(0, 0, 0), vec3!(0, 1, 0), vec3!(1, 0, 0.25)];
-/// let def = FlipbookDef { points: &points, nodes: 3, triangles: &[[0, 1, 2]], steps: 10, columns: None };
+/// let def = FlipbookDef::new(&points, 3, &[[0, 1, 2]]).steps(10);
 /// let mut bytes = vec![0; def.bytes_needed()];
-/// let pennant = Flipbook::build(&def, &mut bytes)?;
+/// let pennant = Flipbook::build(def, &mut bytes)?;
 /// assert!(pennant.point(25, 2).unwrap().z.abs() < real!(0.0001));
 /// # Ok::<(), Error>(())
 /// ```
@@ -89,31 +135,10 @@ impl<'a> Flipbook<'a> {
     /// Builds one at the start of `out`. It keeps points to a 32,767th of the farthest.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`], [`Error::Geometry`] or [`Error::BufferTooSmall`].
-    pub fn build(def: &FlipbookDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
-        let farthest = def
-            .points
-            .iter()
-            .map(|point| point.largest())
-            .max()
-            .unwrap_or_default();
-        limits::check("size", farthest, SOFT_SIZE)?;
-        let unit = farthest.to_bits() / i64::from(i16::MAX) + 1;
-        let header = Header {
-            tag: TAG,
-            nodes: def.nodes,
-            triangles: super::layout::counted(def.triangles.len()),
-            frames: super::layout::counted(def.points.len() / def.nodes.max(1) as usize),
-            steps: def.steps,
-            columns: def.columns.unwrap_or(0),
-            unit: unit as u32,
-        };
-        header.check()?;
-        bytes::check_count(
-            "points",
-            def.points.len(),
-            (header.frames * def.nodes) as usize,
-        )?;
+    /// Those of [`FlipbookDef::validate`], or [`Error::BufferTooSmall`].
+    pub fn build(def: FlipbookDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
+        let header = def.checked_header()?;
+        let unit = i64::from(header.unit);
         let out = bytes::room(out, def.bytes_needed())?;
         let (start, items) = out.split_at_mut(size_of::<Header>());
         start.copy_from_slice(bytes_of(&header));
@@ -121,7 +146,7 @@ impl<'a> Flipbook<'a> {
         let triangles = def
             .triangles
             .iter()
-            .map(|nodes| nodes.map(|node| node.min(u16::MAX.into()) as u16));
+            .map(|nodes| nodes.map(|node| node as u16));
         let all = triangles.chain(def.points.iter().map(|point| point.to_array().map(steps)));
         for (room, item) in items.chunks_exact_mut(6).zip(all) {
             room.copy_from_slice(bytes_of(&item));
@@ -219,6 +244,49 @@ impl core::fmt::Debug for Flipbook<'_> {
         f.debug_struct("Flipbook")
             .field("frames", &self.header.frames)
             .finish_non_exhaustive()
+    }
+}
+
+/// A [`Flipbook`] to be played in a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClothLoopDef<'a> {
+    /// The motion.
+    pub flipbook: Flipbook<'a>,
+    /// Of the flipbook's origin. Default: the world's.
+    pub position: Vec3,
+}
+
+impl<'a> ClothLoopDef<'a> {
+    /// One at the origin.
+    #[must_use]
+    pub const fn new(flipbook: Flipbook<'a>) -> Self {
+        Self {
+            flipbook,
+            position: Vec3::ZERO,
+        }
+    }
+
+    /// Sets the position.
+    #[must_use]
+    pub const fn at(mut self, position: Vec3) -> Self {
+        self.position = position;
+        self
+    }
+
+    /// What it takes of [`Capacity::deformable_bytes`](crate::Capacity::deformable_bytes).
+    #[must_use]
+    pub const fn bytes_needed(&self) -> u32 {
+        LoopHead::SIZES.bytes()
+    }
+
+    /// Checks it against [`limits`].
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] or [`Error::FeatureOff`].
+    pub fn validate(&self) -> Result<(), Error> {
+        features::require(features::CLOTH, "cloth")?;
+        limits::check_each("position", self.position, POSITION)
     }
 }
 

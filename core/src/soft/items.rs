@@ -1,6 +1,8 @@
 //! Lists that may lie in flash, at any alignment.
 
+use core::iter::Map;
 use core::marker::PhantomData;
+use core::slice::ChunksExact;
 
 use bytemuck::{Pod, pod_read_unaligned};
 
@@ -11,6 +13,7 @@ use bytemuck::{Pod, pod_read_unaligned};
 ///
 /// let stored = [0, 7, 0, 0, 0, 9, 0, 0, 0];
 /// assert_eq!(Items::<u32>::from_bytes(&stored[1..]), Items::new(&[7, 9]));
+/// assert!(Items::<u32>::from_bytes(&stored[1..]).into_iter().eq([7, 9]));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Items<'a, T> {
@@ -87,6 +90,15 @@ impl<'a, T: Pod> Items<'a, T> {
 impl<'a, T: Pod> From<&'a [T]> for Items<'a, T> {
     fn from(items: &'a [T]) -> Self {
         Self::new(items)
+    }
+}
+
+impl<'a, T: Pod> IntoIterator for Items<'a, T> {
+    type Item = T;
+    type IntoIter = Map<ChunksExact<'a, u8>, fn(&[u8]) -> T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        (self.bytes.chunks_exact(size_of::<T>())).map(pod_read_unaligned)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Items;
 use crate::limits::{self, LATTICE_POINTS, NODES, SOFT_SIZE, SPACING};
 use crate::math::{div, mul};
 use crate::query::Posed;
-use crate::{DeformableError, Error, Figure, Pose, Real, Vec3};
+use crate::{Bounds, DeformableError, Error, Figure, Pose, Real, Vec3};
 
 /// The corners of each side of a cell, anticlockwise from outside: low x, high x, low y, and so on.
 const SIDES: [[usize; 4]; 6] = [
@@ -38,6 +38,7 @@ const SIDES: [[usize; 4]; 6] = [
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Lattice<'a> {
     /// Where they start.
     pub nodes: Items<'a, Vec3>,
@@ -59,7 +60,7 @@ struct Frame {
 impl Frame {
     fn new(figure: &Figure<'_>, spacing: Real) -> Result<Self, Error> {
         limits::check("spacing", spacing, SPACING)?;
-        let [low, high] = figure.bounds().ok_or(Error::WrongShape("closed"))?;
+        let Bounds { low, high } = figure.bounds().ok_or(Error::WrongShape("closed"))?;
         let size = high - low;
         limits::check_each("size", size, SOFT_SIZE)?;
         let cells = |size| {
@@ -121,6 +122,16 @@ impl Pen<'_> {
 }
 
 impl<'a> Lattice<'a> {
+    /// One from lists of your own.
+    #[must_use]
+    pub const fn new(nodes: &'a [Vec3], cells: &'a [[u32; 8]], faces: &'a [[u32; 3]]) -> Self {
+        Self {
+            nodes: Items::new(nodes),
+            cells: Items::new(cells),
+            faces: Items::new(faces),
+        }
+    }
+
     /// Enough bytes to [`build`](Self::build) it in.
     ///
     /// # Errors

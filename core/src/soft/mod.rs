@@ -25,7 +25,7 @@ pub(crate) use breakable::{Blow, BreakableMut, BreakableRef, Groups, Shard};
 pub use breakable::{Bond, Breakable, BreakableDef};
 pub use error::DeformableError;
 pub(crate) use flipbook::LoopHead;
-pub use flipbook::{ClothLoop, Flipbook, FlipbookDef};
+pub use flipbook::{ClothLoop, ClothLoopDef, Flipbook, FlipbookDef};
 pub use fluid::{Emitter, Fluid, FluidDef};
 pub use items::Items;
 pub use lattice::Lattice;
@@ -33,8 +33,8 @@ pub(crate) use layout::{ENTRY_WORDS, Entry, Kind, Sizes};
 pub use structure::{Flexibility, FlexibilityDef, Load, Structure, StructureDef, TrussMember};
 pub use web::{Soft, SoftDef, SoftForm, SoftSpring};
 
+use crate::Error;
 use crate::slots::handle;
-use crate::{Error, Vec3};
 
 handle! {
     /// Names a rope, a cloth, a soft body, a fluid, a structure or a breakable thing of a world.
@@ -52,8 +52,8 @@ pub enum DeformableDef<'a> {
     Fluid(FluidDef<'a>),
     /// A truss or an elastic solid.
     Structure(StructureDef<'a>),
-    /// A cloth's recorded motion, and where its origin is.
-    Loop(Flipbook<'a>, Vec3),
+    /// A cloth's recorded motion.
+    Loop(ClothLoopDef<'a>),
     /// The bonds between the children of a compound.
     Breakable(BreakableDef<'a>),
 }
@@ -66,7 +66,7 @@ impl DeformableDef<'_> {
             Self::Soft(def) => def.bytes_needed(),
             Self::Fluid(def) => def.bytes_needed(),
             Self::Structure(def) => def.bytes_needed(),
-            Self::Loop(..) => LoopHead::SIZES.bytes(),
+            Self::Loop(def) => def.bytes_needed(),
             Self::Breakable(def) => def.bytes_needed(),
         }
     }
@@ -80,10 +80,7 @@ impl DeformableDef<'_> {
             Self::Soft(def) => def.validate(),
             Self::Fluid(def) => def.validate(),
             Self::Structure(def) => def.validate(),
-            Self::Loop(_, position) => {
-                crate::features::require(crate::features::CLOTH, "cloth")?;
-                crate::limits::check_each("position", *position, crate::limits::POSITION)
-            }
+            Self::Loop(def) => def.validate(),
             Self::Breakable(def) => def.validate(),
         }
     }
@@ -102,6 +99,7 @@ from_defs!(
     Soft(SoftDef),
     Fluid(FluidDef),
     Structure(StructureDef),
+    Loop(ClothLoopDef),
     Breakable(BreakableDef)
 );
 

@@ -1,6 +1,7 @@
 //! What a user says about a vehicle.
 
-use crate::{Pose, Real, Vec3, real, vec3};
+use crate::setters::setters;
+use crate::{Pose, Quat, Real, Vec3, real, vec3};
 
 /// A vehicle to be added: a box for a chassis, on one to four axles. It faces its own +x.
 ///
@@ -9,18 +10,15 @@ use crate::{Pose, Real, Vec3, real, vec3};
 /// ```
 /// use truestep::*;
 ///
-/// const AXLES: [AxleDef; 2] = {
-///     let mut front = AxleDef::new(real!(1.25));
-///     front.steering = math::radians(real!(30));
-///     [front, AxleDef::new(real!(-1.25))]
-/// };
+/// const AXLES: [AxleDef; 2] =
+///     [AxleDef::new(real!(1.25)).steering(math::radians(real!(30))), AxleDef::new(real!(-1.25))];
 /// const ENGINE: [TorquePoint; 2] =
 ///     [TorquePoint::new(real!(0), real!(3000)), TorquePoint::new(real!(30), real!(0))];
 ///
 /// let capacity = Capacity::new().vehicles(1);
 /// let mut world = World::new(WorldDef::new(), capacity, vec![0; capacity.words()])?;
 /// world.add_body(BodyDef::fixed(Shape::plane()))?;
-/// let car = world.add_vehicle(&VehicleDef::new(&AXLES, &ENGINE))?;
+/// let car = world.add_vehicle(VehicleDef::new(&AXLES, &ENGINE))?;
 /// world.set_controls(car, Controls::new(real!(1), real!(0), real!(0)))?;
 /// for _ in 0..120 {
 ///     world.step();
@@ -40,6 +38,7 @@ pub struct VehicleDef<'a> {
     /// In kilograms, without the wheels. Default: 1,340.
     pub chassis_mass: Real,
     /// The height of the chassis's centre, which is its centre of mass, in metres. Default: 0.62.
+    /// Range: [`CENTRE_HEIGHT`](crate::limits::CENTRE_HEIGHT).
     pub centre_height: Real,
     /// The friction of the wheels. Default: 0.8.
     pub tyre_friction: Real,
@@ -52,6 +51,7 @@ pub struct VehicleDef<'a> {
     /// Between each driven axle and the next. Default: open.
     pub centre_differential: Differential,
     /// How fast the wheels steer, in radians a second. Default: 2.5.
+    /// Range: [`STEERING_SPEED`](crate::limits::STEERING_SPEED).
     pub steering_speed: Real,
     /// What slows the wheels with the throttle closed, in newton metres at all of them together.
     /// Default: 250.
@@ -77,6 +77,33 @@ impl<'a> VehicleDef<'a> {
             coast_torque: real!(250),
         }
     }
+
+    /// Sets the position.
+    #[must_use]
+    pub const fn at(mut self, position: Vec3) -> Self {
+        self.pose.position = position;
+        self
+    }
+
+    /// Sets the rotation.
+    #[must_use]
+    pub const fn rotated(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    setters! {
+        pose: Pose,
+        velocity: Vec3,
+        chassis_size: Vec3,
+        chassis_mass: Real,
+        centre_height: Real,
+        tyre_friction: Real,
+        reverse_speed: Real,
+        centre_differential: Differential,
+        steering_speed: Real,
+        coast_torque: Real,
+    }
 }
 
 /// An axle with a wheel at each end, or one in the middle. Each wheel has its own spring.
@@ -85,29 +112,36 @@ impl<'a> VehicleDef<'a> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AxleDef {
     /// How far it is ahead of the chassis's centre, in metres.
+    /// Range: [`AXLE_OFFSET`](crate::limits::AXLE_OFFSET).
     pub offset: Real,
     /// The distance between its wheels' centres, in metres, or 0 for a single wheel. Default: 1.6.
+    /// Range: [`TRACK`](crate::limits::TRACK).
     pub track: Real,
     /// In metres. Default: 0.4.
     pub wheel_radius: Real,
     /// In metres. Default: 0.28.
     pub wheel_width: Real,
     /// Of each wheel, in kilograms. Default: 40.
+    /// Range, against the other axles: [`WHEEL_MASS_RATIO`](crate::limits::WHEEL_MASS_RATIO).
     pub wheel_mass: Real,
     /// Of each spring, in newtons a metre. Default: 30,000.
     pub stiffness: Real,
     /// Of each damper, in newton seconds a metre. Default: 3,000.
     pub damping: Real,
     /// How far a wheel can rise from where it rests, in metres. Default: 0.22.
+    /// Range: [`WHEEL_TRAVEL`](crate::limits::WHEEL_TRAVEL).
     pub bump_travel: Real,
     /// How far it can drop, in metres. Default: 0.18.
+    /// Range: [`WHEEL_TRAVEL`](crate::limits::WHEEL_TRAVEL).
     pub droop_travel: Real,
     /// The force at each wheel per metre that it is above the other, in newtons. Default: 0.
     pub anti_roll: Real,
     /// The angle at full right, in radians. Negative for rear steering. The inner wheel turns more
     /// than the outer, so that both circle one point (Ackermann). Default: 0.
+    /// Range: [`STEERING`](crate::limits::STEERING).
     pub steering: Real,
     /// Its part of the engine's torque, against the other axles' parts. Default: 1.
+    /// Range: [`DRIVE`](crate::limits::DRIVE).
     pub drive: Real,
     /// At each wheel, just short of full brake, in newton metres. Default: 2,500.
     pub brake_torque: Real,
@@ -135,6 +169,22 @@ impl AxleDef {
             brake_torque: real!(2500),
             differential: Differential::Open,
         }
+    }
+
+    setters! {
+        track: Real,
+        wheel_radius: Real,
+        wheel_width: Real,
+        wheel_mass: Real,
+        stiffness: Real,
+        damping: Real,
+        bump_travel: Real,
+        droop_travel: Real,
+        anti_roll: Real,
+        steering: Real,
+        drive: Real,
+        brake_torque: Real,
+        differential: Differential,
     }
 
     /// Each wheel's distance to the right of the middle.
@@ -166,6 +216,7 @@ impl TorquePoint {
 
 /// How two wheels, or two axles, share their speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Differential {
     /// Each gets its torque and turns freely, so the one with the least grip spins.
@@ -200,4 +251,6 @@ impl Controls {
             steer,
         }
     }
+
+    setters!(throttle: Real, brake: Real, steer: Real);
 }

@@ -6,6 +6,7 @@
 mod build;
 mod def;
 mod drivetrain;
+pub(crate) mod limits;
 mod row;
 mod state;
 mod suspension;

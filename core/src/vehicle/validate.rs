@@ -1,52 +1,35 @@
-//! The ranges of a vehicle's definition.
+//! The checks of a vehicle's definition.
 
-use core::ops::RangeInclusive;
-
-use super::state::{MAX_AXLES, MAX_TORQUE_POINTS, MAX_WHEELS};
 use super::{AxleDef, Controls, Differential, VehicleDef};
-use crate::limits::{self, FRICTION, MASS, MOVING_SIZE, SPEED, check, check_count};
-use crate::math::V3;
-use crate::math::{mul, radians};
+use crate::limits::{self, *};
+use crate::math::{V3, mul};
 use crate::shape::Convex;
 use crate::{Error, Real, Vec3, real, shape};
 
 /// The most that a force, stiffness or damping may be, per kilogram of the lightest wheel. In the
 /// longest substep, that changes the wheel's speed by 1,000 m/s.
 const FORCE_PER_MASS: Real = real!(60_000);
-/// The most that one wheel may outweigh another.
-const WHEEL_MASS_RATIO: i64 = 16;
 /// The farthest that a wheel's rim may be from the chassis's centre, in the chassis's least radius of
 /// gyration. It keeps the levers of the joints within their format.
 const REACH_PER_GYRATION: i64 = 48;
-const STEERING: RangeInclusive<Real> = radians(real!(-60))..=radians(real!(60));
-const DISTANCE: RangeInclusive<Real> = real!(0)..=real!(50);
-const TRAVEL: RangeInclusive<Real> = real!(0)..=real!(10);
 
 impl VehicleDef<'_> {
     /// Makes the checks of [`World::add_vehicle`](crate::World::add_vehicle) that need no world.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`]. Several ranges depend on other fields: the chassis must outweigh each
-    /// wheel, and forces are limited in proportion to the lightest wheel's mass.
+    /// [`Error::OutOfRange`]: see [`limits`]. Several ranges depend on other fields: the chassis must outweigh
+    /// each wheel, and forces are limited in proportion to the lightest wheel's mass.
     pub fn validate(&self) -> Result<(), Error> {
-        check_count("axles", self.axles.len(), 1..=MAX_AXLES as u32)?;
-        check_count("wheels", self.wheel_count(), 2..=MAX_WHEELS as u32)?;
-        check_count(
-            "torque_curve",
-            self.torque_curve.len(),
-            1..=MAX_TORQUE_POINTS as u32,
-        )?;
+        check_count("axles", self.axles.len(), AXLES)?;
+        check_count("wheels", self.wheel_count(), WHEELS)?;
+        check_count("torque_curve", self.torque_curve.len(), TORQUE_POINTS)?;
         limits::check_pose(self.pose)?;
         limits::check_length("velocity", self.velocity, SPEED)?;
         limits::check_each("chassis_size", self.chassis_size, MOVING_SIZE)?;
-        check("centre_height", self.centre_height, DISTANCE)?;
+        check("centre_height", self.centre_height, CENTRE_HEIGHT)?;
         check("tyre_friction", self.tyre_friction, FRICTION)?;
         check("reverse_speed", self.reverse_speed, SPEED)?;
-        check(
-            "steering_speed",
-            self.steering_speed,
-            real!(0.01)..=real!(100),
-        )?;
+        check("steering_speed", self.steering_speed, STEERING_SPEED)?;
         for axle in self.axles {
             check("wheel_mass", axle.wheel_mass, MASS)?;
             shape::check_radius("wheel_radius", axle.wheel_radius, true)?;
@@ -68,15 +51,15 @@ impl VehicleDef<'_> {
         check(
             "wheel_mass",
             axle.wheel_mass,
-            lightest..=lightest.saturating_mul_int(WHEEL_MASS_RATIO),
+            lightest..=lightest.saturating_mul_int(i64::from(*WHEEL_MASS_RATIO.end())),
         )?;
         check("wheel_width", axle.wheel_width, MOVING_SIZE)?;
-        check("offset", axle.offset, -*DISTANCE.end()..=*DISTANCE.end())?;
-        check("track", axle.track, DISTANCE)?;
-        check("bump_travel", axle.bump_travel, TRAVEL)?;
-        check("droop_travel", axle.droop_travel, TRAVEL)?;
+        check("offset", axle.offset, AXLE_OFFSET)?;
+        check("track", axle.track, TRACK)?;
+        check("bump_travel", axle.bump_travel, WHEEL_TRAVEL)?;
+        check("droop_travel", axle.droop_travel, WHEEL_TRAVEL)?;
         check("steering", axle.steering, STEERING)?;
-        check("drive", axle.drive, real!(0)..=real!(1000))?;
+        check("drive", axle.drive, DRIVE)?;
         let force = Real::ZERO..=mul(FORCE_PER_MASS, lightest);
         check("stiffness", axle.stiffness, force.clone())?;
         check("damping", axle.damping, force.clone())?;
@@ -134,7 +117,11 @@ impl VehicleDef<'_> {
 }
 
 impl Controls {
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// Checks each field against its range.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`].
+    pub fn validate(&self) -> Result<(), Error> {
         check("throttle", self.throttle, real!(-1)..=real!(1))?;
         check("brake", self.brake, real!(0)..=real!(1))?;
         check("steer", self.steer, real!(-1)..=real!(1))

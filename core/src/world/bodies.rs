@@ -8,7 +8,7 @@ use crate::limits;
 use crate::math::V3;
 use crate::shape::Collider;
 use crate::slots::{BitSet, Cursor};
-use crate::{BodyDef, BodyKind, Error, MassDef, Pool, Shape, features};
+use crate::{BodyDef, BodyKind, Deformable, Error, MassDef, Pool, Shape, features};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Adds a body, between any two steps.
@@ -73,6 +73,33 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         let view = self.view();
         let mut stepped = Cursor::over(view.header.bodies);
         core::iter::from_fn(move || Some(view.body(BodyIx(stepped.next(view.stepped)?))))
+    }
+
+    /// Whether every dynamic body, rope, cloth, soft body and fluid sleeps, and no kinematic body moves.
+    /// Nothing sleeps in a world whose [`WorldDef`](crate::WorldDef) turns that off.
+    ///
+    /// ```
+    /// use truestep::*;
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+    /// world.add_body(BodyDef::fixed(Shape::plane()))?;
+    /// let die = world.add_body(BodyDef::dynamic(Shape::cube(real!(0.5))).at(vec3!(0, 1, 0)))?;
+    /// while !world.is_at_rest() && world.seconds() < 5 {
+    ///     world.step();
+    /// }
+    /// assert!(world.is_at_rest() && world.body(die)?.position().y.dist(real!(0.25)) < real!(0.002));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn is_at_rest(&self) -> bool {
+        let view = self.view();
+        Cursor::over(view.header.bodies).next(view.awake).is_none()
+            && !view.has_deformable(|thing| match thing {
+                Deformable::Soft(soft) => !soft.is_asleep(),
+                Deformable::Fluid(fluid) => !fluid.is_asleep(),
+                _ => false,
+            })
     }
 
     /// Wakes a body and all that rests on it or under it.

@@ -1,19 +1,26 @@
 //! How much a world can hold, and the memory for it.
 
 use super::store;
-use crate::limits::{self, DEFORMABLE_BYTES, GEOMETRY_BYTES, POOL};
+use crate::limits::{
+    self, DEFORMABLE_BYTES, FORCE_FIELD_POOL, GEOMETRY_BYTES, GEOMETRY_POOL, JOINT_POOL, POOL,
+    VEHICLE_POOL,
+};
 use crate::{Error, features};
 
 /// The sizes of a world's pools.
 ///
 /// Spare capacity never changes a result. [`StepReport`](crate::StepReport) tells how much is in use.
+/// Each setter says what one item takes. A body also brings room for contacts, pairs and events, unless
+/// those are set.
 ///
 /// ```
 /// use truestep::Capacity;
 ///
-/// const DICE: Capacity = Capacity::new().bodies(6).contacts(16);
+/// const DICE: Capacity = Capacity::new().bodies(6).contacts(16).pairs(20).events(0);
 /// assert_eq!(DICE.max_bodies(), 6);
 /// assert!(DICE.bytes() < Capacity::new().bodies(100).bytes());
+/// assert_eq!(DICE.contacts(17).bytes_on_a_chip() - DICE.contacts(15).bytes_on_a_chip(), 2 * 688);
+/// assert_eq!(Capacity::new().bytes_on_a_chip() / 1024, 61);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -41,6 +48,8 @@ const fn in_proportion(other: u32, each: u32) -> u32 {
 
 impl Capacity {
     /// Room for 16 bodies, and for no vehicle, joint, force field, geometry or deformable thing.
+    ///
+    /// That is 61 KiB on a chip, and 127 KiB on x86-64, whose vector lanes add up to 66 KiB to any capacity.
     #[must_use]
     pub const fn new() -> Self {
         Self {
@@ -57,50 +66,52 @@ impl Capacity {
         }
     }
 
-    /// Sets the room for bodies. A vehicle takes one for its chassis and one for each wheel.
+    /// Sets the room for bodies: about 660 bytes each, static or not. A vehicle takes one for its chassis
+    /// and one for each wheel.
     #[must_use]
     pub const fn bodies(mut self, count: u32) -> Self {
         self.bodies = count;
         self
     }
 
-    /// Sets the room for pairs of bodies that are near each other. Default: two for each contact.
+    /// Sets the room for pairs of bodies that are near each other: 48 bytes each. Default: two for each contact.
     #[must_use]
     pub const fn pairs(mut self, count: u32) -> Self {
         self.pairs = Some(count);
         self
     }
 
-    /// Sets the room for contacts. A pair that touches has one, or up to four on a height field.
-    /// Default: four for each body, which holds most piles.
+    /// Sets the room for contacts: 688 bytes each. A pair that touches, or is near enough to touch within
+    /// the step, has one, or up to four on a height field. Default: four for each body, which holds most piles.
     #[must_use]
     pub const fn contacts(mut self, count: u32) -> Self {
         self.contacts = Some(count);
         self
     }
 
-    /// Sets the room for vehicles.
+    /// Sets the room for vehicles: 2.7 KiB each, besides their bodies.
     #[must_use]
     pub const fn vehicles(mut self, count: u32) -> Self {
         self.vehicles = count;
         self
     }
 
-    /// Sets the room for joints. A vehicle takes none.
+    /// Sets the room for joints: 3.5 KiB each. A vehicle takes none.
     #[must_use]
     pub const fn joints(mut self, count: u32) -> Self {
         self.joints = count;
         self
     }
 
-    /// Sets the room for force fields.
+    /// Sets the room for force fields: 152 bytes each.
     #[must_use]
     pub const fn force_fields(mut self, count: u32) -> Self {
         self.force_fields = count;
         self
     }
 
-    /// Sets the room for hulls, meshes, compounds, height fields and distance fields.
+    /// Sets the room for hulls, meshes, compounds, height fields and distance fields: 80 bytes each,
+    /// besides their data.
     #[must_use]
     pub const fn geometries(mut self, count: u32) -> Self {
         self.geometries = count;
@@ -122,7 +133,7 @@ impl Capacity {
         self
     }
 
-    /// Sets the room for the events of one step. Default: one for each body.
+    /// Sets the room for the events of one step: 96 bytes each. Default: one for each body.
     #[must_use]
     pub const fn events(mut self, count: u32) -> Self {
         self.events = Some(count);
@@ -227,8 +238,8 @@ impl Capacity {
         }
     }
 
-    /// Checks the pools against [`limits::POOL`], [`limits::GEOMETRY_BYTES`] and [`limits::DEFORMABLE_BYTES`]. There can be 262,144
-    /// joints, and 65,536 each of vehicles, force fields and geometries.
+    /// Checks the pools against [`POOL`], [`JOINT_POOL`], [`VEHICLE_POOL`], [`FORCE_FIELD_POOL`],
+    /// [`GEOMETRY_POOL`], [`GEOMETRY_BYTES`] and [`DEFORMABLE_BYTES`].
     ///
     /// # Errors
     /// [`Error::OutOfRange`].
@@ -246,10 +257,10 @@ impl Capacity {
             ("bodies", self.bodies, most),
             ("contacts", self.max_contacts(), most),
             ("pairs", self.max_pairs(), most),
-            ("vehicles", self.vehicles, 1 << 16),
-            ("joints", self.joints, 1 << 18),
-            ("force_fields", self.force_fields, 1 << 16),
-            ("geometries", self.geometries, 1 << 16),
+            ("vehicles", self.vehicles, *VEHICLE_POOL.end()),
+            ("joints", self.joints, *JOINT_POOL.end()),
+            ("force_fields", self.force_fields, *FORCE_FIELD_POOL.end()),
+            ("geometries", self.geometries, *GEOMETRY_POOL.end()),
             ("geometry_bytes", self.geometry_bytes, *GEOMETRY_BYTES.end()),
             ("events", self.max_events(), most),
         ];

@@ -83,7 +83,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     ///
     /// # Errors
     /// As [`set_mass`](Self::set_mass).
-    pub fn set_mass_properties(&mut self, id: BodyId, def: MassDef) -> Result<(), Error> {
+    pub fn set_mass_def(&mut self, id: BodyId, def: MassDef) -> Result<(), Error> {
         self.store().reshape(id, None, Some(def))
     }
 

@@ -11,7 +11,7 @@ use crate::{BodyId, BodyKind, JointId, Real, Vec3, real};
 const MARK: Real = real!(0.2);
 
 /// What a line of [`World::debug_draw`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DebugLine {
     /// Of the collision shape of a static body.
@@ -26,6 +26,17 @@ pub enum DebugLine {
     Joint(JointId),
     /// An edge of a box of the broad phase's tree, so many forks above its deepest leaf.
     TreeBox(u32),
+}
+
+impl DebugLine {
+    /// The body whose shape it is part of, if any.
+    #[must_use]
+    pub const fn body(self) -> Option<BodyId> {
+        match self {
+            Self::Static(id) | Self::Awake(id) | Self::Asleep(id) => Some(id),
+            Self::Contact | Self::Joint(_) | Self::TreeBox(_) => None,
+        }
+    }
 }
 
 /// Takes the lines of [`World::debug_draw`]. A closure will do.
@@ -45,21 +56,21 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// draws only the triangles there, so a small region is cheap in a large world.
     ///
     /// ```
-    /// use truestep::{query::Bounds, *};
+    /// use truestep::*;
     ///
     /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
     /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
-    /// let cube = world.add_body(BodyDef::dynamic(Shape::cuboid(vec3!(1, 1, 1))))?;
+    /// let cube = world.add_body(BodyDef::dynamic(Shape::cube(real!(1))))?;
     ///
     /// let (region, mut edges) = (Bounds::new(vec3!(-9, -9, -9), vec3!(9, 9, 9)), 0);
-    /// world.debug_draw(&region, &mut |_from, _to, what| edges += i32::from(what == DebugLine::Awake(cube)))?;
+    /// world.debug_draw(region, &mut |_from, _to, what: DebugLine| edges += i32::from(what.body() == Some(cube)))?;
     /// assert_eq!(edges, 12);
     /// # Ok::<(), Error>(())
     /// ```
     ///
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) if `region` is not within the world's range.
-    pub fn debug_draw(&self, region: &Bounds, pen: &mut dyn DebugDraw) -> Result<(), crate::Error> {
+    pub fn debug_draw(&self, region: Bounds, pen: &mut dyn DebugDraw) -> Result<(), crate::Error> {
         region.validate()?;
         let (view, reach) = (self.view(), Aabb::new(region.low, region.high));
         let near =
@@ -70,10 +81,10 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
                 _ if body.is_asleep() => DebugLine::Asleep,
                 _ => DebugLine::Awake,
             }(body.id());
-            let mut beam = Beam::around(region, Real::ZERO);
+            let mut beam = Beam::around(&region, Real::ZERO);
             self.posed(body.id())?
                 .pieces(&mut beam, None, &mut |_, piece, _| {
-                    wireframe::of_piece(piece, region, &mut |from, to| pen.line(from, to, what));
+                    wireframe::of_piece(piece, &region, &mut |from, to| pen.line(from, to, what));
                 });
             for contact in self.contacts_of(body.id())? {
                 // Each is met from both of its bodies. A static one lists it too.
@@ -89,7 +100,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         }
         for joint in self.joints().filter(|joint| !joint.is_broken()) {
             let (anchors, what) = (joint.anchors(), DebugLine::Joint(joint.id()));
-            if Bounds::new(anchors[0], anchors[1]).overlaps(region) {
+            if Bounds::new(anchors[0], anchors[1]).overlaps(&region) {
                 pen.line(anchors[0], anchors[1], what);
                 for (body, frame) in joint.bodies().into_iter().zip(joint.frames()) {
                     for axis in [Vec3::X, Vec3::Y, Vec3::Z] {

@@ -22,8 +22,13 @@ pub enum Event {
     /// they already touched elsewhere.
     Hit(Impact),
     /// Two bodies ceased to touch.
-    End([Party; 2]),
+    #[non_exhaustive]
+    End {
+        /// The two.
+        parties: [Party; 2],
+    },
     /// A body began to overlap a sensor. One that passes through within a step enters and leaves in it.
+    #[non_exhaustive]
     Enter {
         /// The sensor.
         sensor: Party,
@@ -31,6 +36,7 @@ pub enum Event {
         visitor: Party,
     },
     /// A body ceased to overlap a sensor.
+    #[non_exhaustive]
     Leave {
         /// The sensor.
         sensor: Party,
@@ -38,6 +44,7 @@ pub enum Event {
         visitor: Party,
     },
     /// A joint broke. It holds nothing from now on, and stays until it is removed.
+    #[non_exhaustive]
     JointBroken {
         /// Its handle.
         joint: JointId,
@@ -47,6 +54,7 @@ pub enum Event {
         bodies: [Option<BodyId>; 2],
     },
     /// Pieces of a breakable body came loose, and are now a body of their own.
+    #[non_exhaustive]
     Fragment {
         /// The body that they were part of. It has the pieces that are left.
         parent: Party,
@@ -138,7 +146,7 @@ impl EventRecord {
         match self.kind {
             kind if kind == Kind::Begin as u64 => Event::Begin(impact),
             kind if kind == Kind::Hit as u64 => Event::Hit(impact),
-            kind if kind == Kind::End as u64 => Event::End(parties),
+            kind if kind == Kind::End as u64 => Event::End { parties },
             kind if kind == Kind::Enter as u64 => Event::Enter { sensor, visitor },
             kind if kind == Kind::Leave as u64 => Event::Leave { sensor, visitor },
             kind if kind == Kind::Fragment as u64 => Event::Fragment {
@@ -158,6 +166,9 @@ impl EventRecord {
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// The events of the last step, in the same order on every target. They stay until the next.
+    ///
+    /// The iterator borrows the world. To change it on an event, such as to remove a coin, go through them
+    /// with [`event`](Self::event).
     ///
     /// ```
     /// use truestep::*;
@@ -188,6 +199,44 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         let view = self.view();
         view.events[..view.log[0].delivered as usize]
             .iter()
+            .map(EventRecord::event)
+    }
+
+    /// One of the [`events`](Self::events), or `None` past the last.
+    ///
+    /// Adding or removing a body leaves that list as it is. The `End` or `Leave` that a removal causes
+    /// comes with the events of the next step.
+    ///
+    /// ```
+    /// use truestep::*;
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
+    /// let coin = BodyDef::fixed(Shape::sphere(real!(0.2))).sensor(true);
+    /// world.add_body(coin.at(vec3!(0, -1, 0)))?;
+    /// world.add_body(coin.at(vec3!(0, -3, 0)))?;
+    /// world.add_body(BodyDef::dynamic(Shape::sphere(real!(0.1))))?;
+    ///
+    /// let mut score = 0;
+    /// for _ in 0..60 {
+    ///     world.step();
+    ///     for index in 0.. {
+    ///         match world.event(index) {
+    ///             // Two bodies may enter one coin in the same step.
+    ///             Some(Event::Enter { sensor, .. }) if world.remove_body(sensor.body).is_ok() => score += 1,
+    ///             Some(_) => {}
+    ///             None => break,
+    ///         }
+    ///     }
+    /// }
+    /// assert_eq!((score, world.bodies().count()), (2, 1));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn event(&self, index: usize) -> Option<Event> {
+        let view = self.view();
+        view.events[..view.log[0].delivered as usize]
+            .get(index)
             .map(EventRecord::event)
     }
 }

@@ -62,14 +62,14 @@ use self::hooks::MaybeHooks;
 use self::store::{Header, Store, View};
 use crate::collide::TreeState;
 use crate::dynamics::Timing;
-use crate::math::Fx;
-use crate::{Error, Lanes, features};
+use crate::math::{Fx, div};
+use crate::{Error, Lanes, Real, features};
 
 /// A simulation, in a block of memory that its caller provides.
 ///
 /// `M` is that block, owned or borrowed: a [`Memory`], a `Vec<u64>` or a `&mut [u64]`. `G` is the
-/// read-only bytes that height fields are read from, such as a level in flash. A world that owns its
-/// block can be cloned, and the clone goes on to the same bits.
+/// read-only bytes that baked geometry and tables are read from, such as a level in flash. A world that
+/// owns its block can be cloned, and the clone goes on to the same bits.
 ///
 /// ```
 /// use truestep::{Capacity, World, WorldDef};
@@ -86,7 +86,7 @@ use crate::{Error, Lanes, features};
 #[derive(Clone)]
 pub struct World<M, G = [u8; 0]> {
     memory: M,
-    geometry: G,
+    baked: G,
     capacity: Capacity,
     lanes: Lanes,
 }
@@ -97,20 +97,21 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>> World<M> {
     /// # Errors
     /// [`Error::OutOfRange`] or [`Error::MemoryTooSmall`].
     pub fn new(def: WorldDef, capacity: Capacity, memory: M) -> Result<Self, Error> {
-        Self::with_geometry(def, capacity, memory, [])
+        Self::with_baked(def, capacity, memory, [])
     }
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
-    /// An empty world that can read height fields from `geometry`.
+    /// An empty world that can read geometry and tables in place from `baked`: see
+    /// [`add_baked_geometry`](Self::add_baked_geometry).
     ///
     /// # Errors
     /// [`Error::OutOfRange`] or [`Error::MemoryTooSmall`].
-    pub fn with_geometry(
+    pub fn with_baked(
         def: WorldDef,
         capacity: Capacity,
         memory: M,
-        geometry: G,
+        baked: G,
     ) -> Result<Self, Error> {
         def.validate()?;
         capacity.validate()?;
@@ -120,7 +121,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         }
         let mut world = Self {
             memory,
-            geometry,
+            baked,
             capacity,
             lanes: Lanes::usual(),
         };
@@ -128,7 +129,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         Ok(world)
     }
 
-    /// Advances by one time step. It never panics: see [`Flags`] for what can go wrong instead.
+    /// Advances by one time step. It never panics: see [`Flags`] for what can go wrong instead. The one
+    /// exception is a state that [`restore`](Self::restore) or [`load`](Self::load) took from false bytes.
     pub fn step(&mut self) -> StepReport {
         let lanes = self.lanes;
         self.store().step(lanes, &mut None)
@@ -144,6 +146,26 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     #[must_use]
     pub fn steps(&self) -> u64 {
         self.view().header.steps
+    }
+
+    /// The time that those steps cover.
+    ///
+    /// ```
+    /// use truestep::*;
+    ///
+    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
+    /// let mut world = World::new(WorldDef::new().rate(120), Capacity::new(), &mut memory)?;
+    /// for _ in 0..150 {
+    ///     world.step();
+    /// }
+    /// assert_eq!(world.seconds(), real!(1.25));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn seconds(&self) -> Real {
+        let (steps, rate) = (self.steps(), u64::from(self.rate()));
+        let part = div(Real::from_num(steps % rate), Real::from_num(rate));
+        Real::saturating_from_num(steps / rate).saturating_add(part.unwrap_or_default())
     }
 
     /// A hash of all that can affect a later step. It is the same on every target and at any capacity.
@@ -176,18 +198,18 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         };
     }
 
-    /// The bytes that it reads height fields from.
+    /// The bytes that it reads baked geometry and tables from.
     #[must_use]
-    pub fn geometry(&self) -> &G {
-        &self.geometry
+    pub fn baked(&self) -> &G {
+        &self.baked
     }
 
     fn view(&self) -> View<'_> {
-        View::new(self.memory.as_ref(), &self.capacity, self.geometry.as_ref())
+        View::new(self.memory.as_ref(), &self.capacity, self.baked.as_ref())
     }
 
     fn store(&mut self) -> Store<'_> {
-        Store::new(self.memory.as_mut(), &self.capacity, self.geometry.as_ref())
+        Store::new(self.memory.as_mut(), &self.capacity, self.baked.as_ref())
     }
 }
 

@@ -48,6 +48,12 @@ impl Flags {
         self.0 & other.0 == other.0
     }
 
+    /// The flags as a number, to store or send: a bit for each, from `PAIRS_FULL` in the order above.
+    #[must_use]
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// The names of the raised flags, such as `"contacts_full"`.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         Self::NAMES

@@ -111,6 +111,18 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         self.view().header.timing.substeps as u32
     }
 
+    /// See [`WorldDef::sleep`](WorldDef#structfield.sleep).
+    #[must_use]
+    pub fn allows_sleep(&self) -> bool {
+        self.view().header.may_sleep != 0
+    }
+
+    /// See [`WorldDef::hit_speed`](WorldDef#structfield.hit_speed). It is kept to a micrometre a second.
+    #[must_use]
+    pub fn hit_speed(&self) -> Real {
+        self.view().header.hit_speed.to_real()
+    }
+
     /// In metres a second squared.
     #[must_use]
     pub fn gravity(&self) -> Vec3 {

@@ -11,8 +11,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     ///
     /// # Errors
     /// Those of [`VehicleDef::validate`], or [`Error::Full`].
-    pub fn add_vehicle(&mut self, def: &VehicleDef<'_>) -> Result<VehicleId, Error> {
-        self.store().add_vehicle(def)
+    pub fn add_vehicle(&mut self, def: VehicleDef<'_>) -> Result<VehicleId, Error> {
+        self.store().add_vehicle(&def)
     }
 
     /// Removes a vehicle with its chassis and wheels.

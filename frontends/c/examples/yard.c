@@ -25,7 +25,7 @@ static TsWorld *world;
 static TsVehicle car;
 
 static TsStatus add(TsShape shape, TsVec3 position, TsBody *body) {
-    TsBodyDef def = ts_body_def(TS_DYNAMIC, shape);
+    TsBodyDef def = ts_body_def(TS_BODY_DYNAMIC, shape);
     def.pose.position = position;
     def.mass = TS_REAL(20);
     def.traits = TS_REPORT_CONTACTS;
@@ -48,9 +48,10 @@ static TsStatus build(void) {
 
     TsGeometry field, wedge;
     TsBody body, door;
-    TsHeightFieldDef rough = {0, SIDE, SIDE, {TS_REAL(8), TS_REAL(8)}, {TS_REAL(-0.25), 0}};
+    TsHeightFieldDef rough = {
+        .offset = 0, .columns = SIDE, .rows = SIDE, .cell = {TS_REAL(8), TS_REAL(8)}, .heights = {TS_REAL(-0.25), 0}};
     TRY(ts_add_height_field(world, &rough, &field));
-    TsBodyDef ground = ts_body_def(TS_STATIC, ts_geometry(field));
+    TsBodyDef ground = ts_body_def(TS_BODY_STATIC, ts_geometry(field));
     TRY(ts_add_body(world, &ground, &body));
 
     const TsVec3 corners[] = {TS_VEC3(0, 0, 0), TS_VEC3(1, 0, 0), TS_VEC3(0, 1, 0), TS_VEC3(0, 0, 1)};
@@ -61,10 +62,12 @@ static TsStatus build(void) {
     TRY(add(ts_box(TS_REAL(0.1), TS_REAL(1.5), TS_REAL(3)), (TsVec3)TS_VEC3(0, 1, 0), &door));
 
     TsJoint hinge;
-    TsJointDef post = {.kind = TS_HINGE, .bodies = {0, door}, .anchor = TS_VEC3(0, 1, 1.5), .axis = TS_VEC3(0, 1, 0)};
+    TsJointDef post = ts_joint_def(TS_JOINT_HINGE, 0, door);
+    post.anchor = (TsVec3)TS_VEC3(0, 1, 1.5);
+    post.axis = (TsVec3)TS_VEC3(0, 1, 0);
     TsMotor closer = {.stiffness = TS_REAL(40), .damping = TS_REAL(10)};
     TRY(ts_add_joint(world, &post, &hinge));
-    TRY(ts_set_motor(world, hinge, TS_MAIN_AXIS, &closer));
+    TRY(ts_set_joint_motor(world, hinge, TS_MAIN_AXIS, &closer));
 
     TsAxle axles[] = {ts_axle(TS_REAL(1.25)), ts_axle(TS_REAL(-1.25))};
     axles[0].steering = TS_REAL(0.5);
@@ -72,13 +75,13 @@ static TsStatus build(void) {
     TsVehicleDef vehicle = ts_vehicle_def(axles, 2, engine, 2);
     vehicle.pose.position.x = TS_REAL(-8);
     TRY(ts_add_vehicle(world, &vehicle, &car));
-    return ts_drive(world, car, TS_REAL(0.75), 0, TS_REAL(-0.03125));
+    return ts_set_controls(world, car, TS_REAL(0.75), 0, TS_REAL(-0.03125));
 }
 
 static TsStatus go_astray_and_return(void) {
     size_t size;
     TRY(ts_snapshot(world, snapshot, sizeof snapshot, &size));
-    TRY(ts_drive(world, car, 0, TS_REAL(1), TS_REAL(1)));
+    TRY(ts_set_controls(world, car, 0, TS_REAL(1), TS_REAL(1)));
     TRY(ts_step(world, NULL));
     return ts_restore(world, snapshot, size);
 }
@@ -93,6 +96,7 @@ static void print(uint64_t number) {
 
 int main(void) {
     uint64_t hash, touches = 0;
+    TRY(ts_abi_version() == TS_ABI_VERSION ? TS_OK : TS_REFUSED);
     TRY(build());
     for (int step = 0; step < STEPS; step++) {
         if (step == STEPS / 2) {
@@ -103,7 +107,7 @@ int main(void) {
         TRY(ts_step(world, NULL));
         TRY(ts_events(world, events, ROOM, &count));
         for (size_t index = 0; index < count; index++) {
-            touches += events[index].kind == TS_BEGIN;
+            touches += events[index].kind == TS_EVENT_BEGIN;
         }
     }
     TsHit hit;

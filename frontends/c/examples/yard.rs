@@ -14,7 +14,7 @@ fn main() -> Result<(), Error> {
         .vehicles(1)
         .geometries(2)
         .geometry_bytes(4096);
-    let mut world = World::with_geometry(
+    let mut world = World::with_baked(
         WorldDef::new(),
         capacity,
         vec![0; capacity.words()],
@@ -54,7 +54,7 @@ fn main() -> Result<(), Error> {
     ];
     let mut vehicle = VehicleDef::new(&axles, &engine);
     vehicle.pose.position.x = real!(-8);
-    let car = world.add_vehicle(&vehicle)?;
+    let car = world.add_vehicle(vehicle)?;
     world.set_controls(car, Controls::new(real!(0.75), real!(0), real!(-0.03125)))?;
 
     let mut touches = 0;

@@ -3,6 +3,10 @@
 // A function that can fail returns a TsStatus, and has changed nothing unless that is TS_OK. A null or misaligned
 // pointer, a stale handle and a short buffer are such failures. Any other pointer must lead to as much memory as its
 // type or its count says. Many threads may read one world while none changes it.
+//
+// Later versions keep source compatibility only: they may add fields at the end of a struct, and add statuses, flags and
+// kinds. So compile a program again for each version. Make a struct with its function, from {0}, or with named fields, and
+// never by position. Only TsVec3, TsQuat, TsPose and TsTorquePoint are final.
 
 #ifndef TRUESTEP_H
 #define TRUESTEP_H
@@ -19,14 +23,17 @@
 // For drawing.
 #define TS_FLOAT(real) ((float)((double)(real) / 4294967296.0))
 
+// The layout of the structs. It rises whenever one changes.
+#define TS_ABI_VERSION 1
+
 // It never moves.
-#define TS_STATIC 0
+#define TS_BODY_STATIC 0
 
 // It moves as it is told, whatever it meets.
-#define TS_KINEMATIC 1
+#define TS_BODY_KINEMATIC 1
 
 // Forces and contacts move it.
-#define TS_DYNAMIC 2
+#define TS_BODY_DYNAMIC 2
 
 // It pushes nothing, and reports what enters and leaves it.
 #define TS_SENSOR 1
@@ -41,65 +48,65 @@
 #define TS_ASLEEP 8
 
 // Two bodies began to touch, and one has `TS_REPORT_CONTACTS`.
-#define TS_BEGIN 1
+#define TS_EVENT_BEGIN 1
 
 // They struck each other at the world's `hit_speed` or more.
-#define TS_HIT 2
+#define TS_EVENT_HIT 2
 
 // They ceased to touch.
-#define TS_END 3
+#define TS_EVENT_END 3
 
 // The second body entered the first, which is a sensor.
-#define TS_ENTER 4
+#define TS_EVENT_ENTER 4
 
 // It left.
-#define TS_LEAVE 5
+#define TS_EVENT_LEAVE 5
 
 // A joint broke. Both `user_data` are the joint's.
-#define TS_JOINT_BROKEN 6
+#define TS_EVENT_JOINT_BROKEN 6
 
 // It turns every way about its anchor.
-#define TS_BALL 1
+#define TS_JOINT_BALL 1
 
 // It turns about its axis.
-#define TS_HINGE 2
+#define TS_JOINT_HINGE 2
 
 // It slides along its axis.
-#define TS_SLIDER 3
+#define TS_JOINT_SLIDER 3
 
 // It holds fast.
-#define TS_WELD 4
+#define TS_JOINT_WELD 4
 
 // A rod between two anchors. Limits from zero make it a rope.
-#define TS_DISTANCE 5
+#define TS_JOINT_DISTANCE 5
 
 // A spring between two anchors.
-#define TS_SPRING 6
+#define TS_JOINT_SPRING 6
 
 // A joint's axes are 0 to 2 along its own x, y and z, and 3 to 5 about them; x is its definition's `axis`. This one stands
 // for what its kind is about: a hinge's turn, a slider's travel or a rod's length.
 #define TS_MAIN_AXIS 6
 
 // See `ts_sphere`.
-#define TS_SPHERE 1
+#define TS_SHAPE_SPHERE 1
 
 // See `ts_box`.
-#define TS_BOX 2
+#define TS_SHAPE_BOX 2
 
 // See `ts_capsule`.
-#define TS_CAPSULE 3
+#define TS_SHAPE_CAPSULE 3
 
 // See `ts_cylinder`.
-#define TS_CYLINDER 4
+#define TS_SHAPE_CYLINDER 4
 
 // See `ts_cone`.
-#define TS_CONE 5
+#define TS_SHAPE_CONE 5
 
 // See `ts_plane`.
-#define TS_PLANE 6
+#define TS_SHAPE_PLANE 6
 
 // See `ts_geometry`.
-#define TS_GEOMETRY 7
+#define TS_SHAPE_GEOMETRY 7
 
 // The most parts of a compound, which are gathered on the stack.
 #define TS_MAX_CHILDREN 32
@@ -122,7 +129,7 @@
 // Some events are lost. The simulation is not affected.
 #define TS_EVENTS_FULL 32
 
-// What came of a call.
+// What came of a call. Later versions may have more: take any but `TS_OK` for a failure.
 enum TsStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -175,13 +182,13 @@ typedef uint64_t TsGeometry;
 
 // A shape, centred on its body's origin and with its axis along y. Make it with one of the functions from `ts_sphere` on.
 typedef struct TsShape {
-  // One of the constants from `TS_SPHERE` on.
+  // One of the constants from `TS_SHAPE_SPHERE` on.
   uint32_t kind;
   // A box's edges; or a radius in x, and a length or a height in y.
   struct TsVec3 size;
   // The radius of the edges of a box, a cylinder or a cone. Default: 0.
   TsReal rounding;
-  // Of a `TS_GEOMETRY`.
+  // Of a `TS_SHAPE_GEOMETRY`.
   TsGeometry geometry;
 } TsShape;
 
@@ -201,7 +208,7 @@ typedef struct TsPose {
 
 // A body to add. Start from `ts_body_def`.
 typedef struct TsBodyDef {
-  // `TS_STATIC`, `TS_KINEMATIC` or `TS_DYNAMIC`.
+  // `TS_BODY_STATIC`, `TS_BODY_KINEMATIC` or `TS_BODY_DYNAMIC`.
   uint32_t kind;
   // Any of the bits from `TS_SENSOR` to `TS_ASLEEP`.
   uint32_t traits;
@@ -270,7 +277,7 @@ typedef uint64_t TsJoint;
 
 // An event. What its kind does not have is zero.
 typedef struct TsEvent {
-  // From `TS_BEGIN` on. Later versions may have more.
+  // From `TS_EVENT_BEGIN` on. Later versions may have more.
   uint32_t kind;
   // Either may have been removed since.
   TsBody bodies[2];
@@ -290,7 +297,7 @@ typedef struct TsEvent {
 
 // A joint to add. Zeros are the defaults, and points and directions are in the world.
 typedef struct TsJointDef {
-  // From `TS_BALL` to `TS_SPRING`.
+  // From `TS_JOINT_BALL` to `TS_JOINT_SPRING`.
   uint32_t kind;
   // Whether its two bodies still collide with each other.
   uint32_t collide_connected;
@@ -348,7 +355,7 @@ typedef struct TsJointState {
   uint32_t is_broken;
 } TsJointState;
 
-// Which bodies a query sees. A null one is every body but sensors.
+// Which bodies a query sees. A null one is every body but sensors. Start from `ts_query_filter`: one of zeros sees none.
 typedef struct TsQueryFilter {
   // A body that it passes over, or zero.
   TsBody excluded;
@@ -483,7 +490,7 @@ typedef struct TsVehicleState {
 typedef struct TsWorldDef {
   // Default: 9.81 m/s² down.
   struct TsVec3 gravity;
-  // The least speed of an impact that is a `TS_HIT`.
+  // The least speed of an impact that is a `TS_EVENT_HIT`.
   TsReal hit_speed;
   // Steps a second, from 30 to 480. Default: 60.
   uint32_t rate;
@@ -515,7 +522,7 @@ typedef struct TsWorldDef {
 
 // What a step did.
 typedef struct TsStepReport {
-  // What went wrong, as bits from `TS_PAIRS_FULL` on. The world stays usable.
+  // What went wrong, as bits from `TS_PAIRS_FULL` on. Later versions may have more. The world stays usable.
   uint32_t flags;
   // How much of this pool and of the next three was in use.
   uint32_t bodies;
@@ -533,6 +540,9 @@ typedef struct TsStepReport {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// The `TS_ABI_VERSION` of the library. A program that links it at run time must find its own here.
+uint32_t ts_abi_version(void);
 
 // The defaults, at the origin.
 struct TsBodyDef ts_body_def(uint32_t kind, struct TsShape shape);
@@ -617,6 +627,9 @@ TsStatus ts_apply_angular_impulse(struct TsWorld *world, TsBody body, struct TsV
 // Lists the events of the last step, as `ts_bodies` does. Their order is the same on every target.
 TsStatus ts_events(const struct TsWorld *world, struct TsEvent *events, size_t room, size_t *count);
 
+// A joint of that kind between two bodies, with the defaults.
+struct TsJointDef ts_joint_def(uint32_t kind, TsBody first, TsBody second);
+
 // Adds a joint.
 TsStatus ts_add_joint(struct TsWorld *world, const struct TsJointDef *def, TsJoint *joint);
 
@@ -624,20 +637,20 @@ TsStatus ts_add_joint(struct TsWorld *world, const struct TsJointDef *def, TsJoi
 TsStatus ts_remove_joint(struct TsWorld *world, TsJoint joint);
 
 // Lets an axis move between two stops. If they are the same, it is held there.
-TsStatus ts_limit_joint(struct TsWorld *world,
-                        TsJoint joint,
-                        uint32_t axis,
-                        TsReal min,
-                        TsReal max);
+TsStatus ts_limit_joint_axis(struct TsWorld *world,
+                             TsJoint joint,
+                             uint32_t axis,
+                             TsReal min,
+                             TsReal max);
 
 // Lets it move with no stops.
-TsStatus ts_free_joint(struct TsWorld *world, TsJoint joint, uint32_t axis);
+TsStatus ts_free_joint_axis(struct TsWorld *world, TsJoint joint, uint32_t axis);
 
 // Drives an axis, or with a null `motor` no longer does.
-TsStatus ts_set_motor(struct TsWorld *world,
-                      TsJoint joint,
-                      uint32_t axis,
-                      const struct TsMotor *motor);
+TsStatus ts_set_joint_motor(struct TsWorld *world,
+                            TsJoint joint,
+                            uint32_t axis,
+                            const struct TsMotor *motor);
 
 // Reads a joint, and one of its axes.
 TsStatus ts_joint(const struct TsWorld *world,
@@ -653,6 +666,9 @@ struct TsPose ts_pose_at(struct TsVec3 position);
 
 // A turn about an axis of any length but zero. Unlike C's sine, it has the same bits everywhere.
 TsStatus ts_turn(struct TsVec3 axis, TsReal radians, struct TsQuat *rotation);
+
+// A filter that sees what a null one does.
+struct TsQueryFilter ts_query_filter(void);
 
 // The first thing on the way from one point to another.
 TsStatus ts_cast_ray(const struct TsWorld *world,
@@ -776,11 +792,11 @@ TsStatus ts_add_vehicle(struct TsWorld *world, const struct TsVehicleDef *def, T
 TsStatus ts_remove_vehicle(struct TsWorld *world, TsVehicle vehicle);
 
 // Sets its controls until the next call: `throttle` and `steer` from -1 to 1, where 1 is right, and `brake` from 0 to 1.
-TsStatus ts_drive(struct TsWorld *world,
-                  TsVehicle vehicle,
-                  TsReal throttle,
-                  TsReal brake,
-                  TsReal steer);
+TsStatus ts_set_controls(struct TsWorld *world,
+                         TsVehicle vehicle,
+                         TsReal throttle,
+                         TsReal brake,
+                         TsReal steer);
 
 // Reads a vehicle.
 TsStatus ts_vehicle(const struct TsWorld *world, TsVehicle vehicle, struct TsVehicleState *state);

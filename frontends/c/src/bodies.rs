@@ -13,11 +13,11 @@ use crate::world::{TsWorld, adding, changing, reading};
 pub type TsBody = u64;
 
 /// It never moves.
-pub const TS_STATIC: u32 = 0;
+pub const TS_BODY_STATIC: u32 = 0;
 /// It moves as it is told, whatever it meets.
-pub const TS_KINEMATIC: u32 = 1;
+pub const TS_BODY_KINEMATIC: u32 = 1;
 /// Forces and contacts move it.
-pub const TS_DYNAMIC: u32 = 2;
+pub const TS_BODY_DYNAMIC: u32 = 2;
 
 /// It pushes nothing, and reports what enters and leaves it.
 pub const TS_SENSOR: u32 = 1;
@@ -41,7 +41,7 @@ fn kind_of(kind: u32) -> Result<BodyKind> {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct TsBodyDef {
-    /// `TS_STATIC`, `TS_KINEMATIC` or `TS_DYNAMIC`.
+    /// `TS_BODY_STATIC`, `TS_BODY_KINEMATIC` or `TS_BODY_DYNAMIC`.
     pub kind: u32,
     /// Any of the bits from `TS_SENSOR` to `TS_ASLEEP`.
     pub traits: u32,

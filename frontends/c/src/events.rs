@@ -11,23 +11,23 @@ use crate::status::TsStatus;
 use crate::world::{TsWorld, reading};
 
 /// Two bodies began to touch, and one has `TS_REPORT_CONTACTS`.
-pub const TS_BEGIN: u32 = 1;
+pub const TS_EVENT_BEGIN: u32 = 1;
 /// They struck each other at the world's `hit_speed` or more.
-pub const TS_HIT: u32 = 2;
+pub const TS_EVENT_HIT: u32 = 2;
 /// They ceased to touch.
-pub const TS_END: u32 = 3;
+pub const TS_EVENT_END: u32 = 3;
 /// The second body entered the first, which is a sensor.
-pub const TS_ENTER: u32 = 4;
+pub const TS_EVENT_ENTER: u32 = 4;
 /// It left.
-pub const TS_LEAVE: u32 = 5;
+pub const TS_EVENT_LEAVE: u32 = 5;
 /// A joint broke. Both `user_data` are the joint's.
-pub const TS_JOINT_BROKEN: u32 = 6;
+pub const TS_EVENT_JOINT_BROKEN: u32 = 6;
 
 /// An event. What its kind does not have is zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct TsEvent {
-    /// From `TS_BEGIN` on. Later versions may have more.
+    /// From `TS_EVENT_BEGIN` on. Later versions may have more.
     pub kind: u32,
     /// Either may have been removed since.
     pub bodies: [TsBody; 2],
@@ -66,17 +66,22 @@ fn meeting(kind: u32, impact: Impact) -> TsEvent {
 
 fn event_of(event: Event) -> Option<TsEvent> {
     Some(match event {
-        Event::Begin(impact) => meeting(TS_BEGIN, impact),
-        Event::Hit(impact) => meeting(TS_HIT, impact),
-        Event::End(parties) => between(TS_END, parties),
-        Event::Enter { sensor, visitor } => between(TS_ENTER, [sensor, visitor]),
-        Event::Leave { sensor, visitor } => between(TS_LEAVE, [sensor, visitor]),
+        Event::Begin(impact) => meeting(TS_EVENT_BEGIN, impact),
+        Event::Hit(impact) => meeting(TS_EVENT_HIT, impact),
+        Event::End { parties, .. } => between(TS_EVENT_END, parties),
+        Event::Enter {
+            sensor, visitor, ..
+        } => between(TS_EVENT_ENTER, [sensor, visitor]),
+        Event::Leave {
+            sensor, visitor, ..
+        } => between(TS_EVENT_LEAVE, [sensor, visitor]),
         Event::JointBroken {
             joint,
             user_data,
             bodies,
+            ..
         } => TsEvent {
-            kind: TS_JOINT_BROKEN,
+            kind: TS_EVENT_JOINT_BROKEN,
             bodies: bodies.map(|body| body.map_or(0, BodyId::to_bits)),
             user_data: [user_data; 2],
             joint: joint.to_c(),

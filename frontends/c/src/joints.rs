@@ -13,17 +13,17 @@ use crate::world::{Engine, TsWorld, adding, changing, reading};
 pub type TsJoint = u64;
 
 /// It turns every way about its anchor.
-pub const TS_BALL: u32 = 1;
+pub const TS_JOINT_BALL: u32 = 1;
 /// It turns about its axis.
-pub const TS_HINGE: u32 = 2;
+pub const TS_JOINT_HINGE: u32 = 2;
 /// It slides along its axis.
-pub const TS_SLIDER: u32 = 3;
+pub const TS_JOINT_SLIDER: u32 = 3;
 /// It holds fast.
-pub const TS_WELD: u32 = 4;
+pub const TS_JOINT_WELD: u32 = 4;
 /// A rod between two anchors. Limits from zero make it a rope.
-pub const TS_DISTANCE: u32 = 5;
+pub const TS_JOINT_DISTANCE: u32 = 5;
 /// A spring between two anchors.
-pub const TS_SPRING: u32 = 6;
+pub const TS_JOINT_SPRING: u32 = 6;
 
 /// A joint's axes are 0 to 2 along its own x, y and z, and 3 to 5 about them; x is its definition's `axis`. This one stands
 /// for what its kind is about: a hinge's turn, a slider's travel or a rod's length.
@@ -33,7 +33,7 @@ pub const TS_MAIN_AXIS: u32 = 6;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct TsJointDef {
-    /// From `TS_BALL` to `TS_SPRING`.
+    /// From `TS_JOINT_BALL` to `TS_JOINT_SPRING`.
     pub kind: u32,
     /// Whether its two bodies still collide with each other.
     pub collide_connected: u32,
@@ -95,6 +95,16 @@ pub struct TsJointState {
     pub is_broken: u32,
 }
 
+/// A joint of that kind between two bodies, with the defaults.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_joint_def(kind: u32, first: TsBody, second: TsBody) -> TsJointDef {
+    TsJointDef {
+        kind,
+        bodies: [first, second],
+        ..TsJointDef::default()
+    }
+}
+
 /// Adds a joint.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ts_add_joint(
@@ -109,15 +119,15 @@ pub unsafe extern "C" fn ts_add_joint(
             .map(|bits| (bits != 0).then(|| BodyId::from_bits(bits)));
         let [anchor, other, axis] = [own.anchor, own.other_anchor, own.axis].map(Vec3::from);
         let mut def = match own.kind {
-            TS_BALL if own.cone != 0 => JointDef::ball(first, second, anchor)
+            TS_JOINT_BALL if own.cone != 0 => JointDef::ball(first, second, anchor)
                 .axis(axis)
                 .cone(real(own.cone)),
-            TS_BALL => JointDef::ball(first, second, anchor),
-            TS_HINGE => JointDef::hinge(first, second, anchor, axis),
-            TS_SLIDER => JointDef::slider(first, second, anchor, axis),
-            TS_WELD => JointDef::weld(first, second, anchor),
-            TS_DISTANCE => JointDef::distance(first, second, [anchor, other]),
-            TS_SPRING => JointDef::spring(
+            TS_JOINT_BALL => JointDef::ball(first, second, anchor),
+            TS_JOINT_HINGE => JointDef::hinge(first, second, anchor, axis),
+            TS_JOINT_SLIDER => JointDef::slider(first, second, anchor, axis),
+            TS_JOINT_WELD => JointDef::weld(first, second, anchor),
+            TS_JOINT_DISTANCE => JointDef::distance(first, second, [anchor, other]),
+            TS_JOINT_SPRING => JointDef::spring(
                 first,
                 second,
                 [anchor, other],
@@ -157,7 +167,7 @@ fn axis_of(engine: &Engine, joint: TsJoint, axis: u32) -> Result<(JointId, Axis)
 
 /// Lets an axis move between two stops. If they are the same, it is held there.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ts_limit_joint(
+pub unsafe extern "C" fn ts_limit_joint_axis(
     world: *mut TsWorld,
     joint: TsJoint,
     axis: u32,
@@ -172,7 +182,11 @@ pub unsafe extern "C" fn ts_limit_joint(
 
 /// Lets it move with no stops.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ts_free_joint(world: *mut TsWorld, joint: TsJoint, axis: u32) -> TsStatus {
+pub unsafe extern "C" fn ts_free_joint_axis(
+    world: *mut TsWorld,
+    joint: TsJoint,
+    axis: u32,
+) -> TsStatus {
     changing(world, |engine| {
         let (id, axis) = axis_of(engine, joint, axis)?;
         Ok(engine.set_joint_freedom(id, axis, Freedom::Free)?)
@@ -181,7 +195,7 @@ pub unsafe extern "C" fn ts_free_joint(world: *mut TsWorld, joint: TsJoint, axis
 
 /// Drives an axis, or with a null `motor` no longer does.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ts_set_motor(
+pub unsafe extern "C" fn ts_set_joint_motor(
     world: *mut TsWorld,
     joint: TsJoint,
     axis: u32,

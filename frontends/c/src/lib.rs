@@ -1,5 +1,7 @@
 //! The engine for C. include/truestep.h is made from these sources, and docs/c.md is the guide.
 //!
+//! Only the header is stable. The Rust items are public for the tests, and any release may change them.
+//!
 //! # Safety
 //!
 //! One rule holds for every function. A pointer may be null or misaligned, which is an error. Any other must lead to as
@@ -36,6 +38,15 @@ pub use state::*;
 pub use status::*;
 pub use vehicles::*;
 pub use world::*;
+
+/// The layout of the structs. It rises whenever one changes.
+pub const TS_ABI_VERSION: u32 = 1;
+
+/// The `TS_ABI_VERSION` of the library. A program that links it at run time must find its own here.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_abi_version() -> u32 {
+    TS_ABI_VERSION
+}
 
 #[cfg(target_os = "none")]
 #[panic_handler]

@@ -10,7 +10,7 @@ use crate::shapes::TsShape;
 use crate::status::{Result, TsStatus};
 use crate::world::{TsWorld, reading};
 
-/// Which bodies a query sees. A null one is every body but sensors.
+/// Which bodies a query sees. A null one is every body but sensors. Start from `ts_query_filter`: one of zeros sees none.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct TsQueryFilter {
@@ -36,6 +36,16 @@ pub struct TsHit {
     pub normal: TsVec3,
     /// The triangle, the cell or the child, where the shape has any.
     pub part: u32,
+}
+
+/// A filter that sees what a null one does.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_query_filter() -> TsQueryFilter {
+    TsQueryFilter {
+        excluded: 0,
+        mask: u32::MAX,
+        sensors: 0,
+    }
 }
 
 unsafe fn filter_of(filter: *const TsQueryFilter) -> Result<QueryFilter<'static>> {

@@ -1,6 +1,6 @@
 //! Shapes, and the geometry that some of them name.
 
-use truestep::{Child, GeometryId, HeightFieldDef, MeshDef, Pose, Shape};
+use truestep::{Child, GeometryId, HeightFieldDef, HullDef, MeshDef, Pose, Shape};
 
 use crate::handles::Handle;
 use crate::maths::{TsPose, TsReal, TsVec3, real};
@@ -15,30 +15,30 @@ pub type TsGeometry = u64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct TsShape {
-    /// One of the constants from `TS_SPHERE` on.
+    /// One of the constants from `TS_SHAPE_SPHERE` on.
     pub kind: u32,
     /// A box's edges; or a radius in x, and a length or a height in y.
     pub size: TsVec3,
     /// The radius of the edges of a box, a cylinder or a cone. Default: 0.
     pub rounding: TsReal,
-    /// Of a `TS_GEOMETRY`.
+    /// Of a `TS_SHAPE_GEOMETRY`.
     pub geometry: TsGeometry,
 }
 
 /// See `ts_sphere`.
-pub const TS_SPHERE: u32 = 1;
+pub const TS_SHAPE_SPHERE: u32 = 1;
 /// See `ts_box`.
-pub const TS_BOX: u32 = 2;
+pub const TS_SHAPE_BOX: u32 = 2;
 /// See `ts_capsule`.
-pub const TS_CAPSULE: u32 = 3;
+pub const TS_SHAPE_CAPSULE: u32 = 3;
 /// See `ts_cylinder`.
-pub const TS_CYLINDER: u32 = 4;
+pub const TS_SHAPE_CYLINDER: u32 = 4;
 /// See `ts_cone`.
-pub const TS_CONE: u32 = 5;
+pub const TS_SHAPE_CONE: u32 = 5;
 /// See `ts_plane`.
-pub const TS_PLANE: u32 = 6;
+pub const TS_SHAPE_PLANE: u32 = 6;
 /// See `ts_geometry`.
-pub const TS_GEOMETRY: u32 = 7;
+pub const TS_SHAPE_GEOMETRY: u32 = 7;
 
 /// The most parts of a compound, which are gathered on the stack.
 pub const TS_MAX_CHILDREN: usize = 32;
@@ -56,13 +56,13 @@ impl TsShape {
     pub(crate) fn shape(self) -> Result<Shape> {
         let (radius, height) = (real(self.size.x), real(self.size.y));
         let shape = match self.kind {
-            TS_SPHERE => Shape::sphere(radius),
-            TS_BOX => Shape::cuboid(self.size.into()),
-            TS_CAPSULE => Shape::capsule(radius, height),
-            TS_CYLINDER => Shape::cylinder(radius, height),
-            TS_CONE => Shape::cone(radius, height),
-            TS_PLANE => Shape::plane(),
-            TS_GEOMETRY => Shape::geometry(GeometryId::from_c(self.geometry)),
+            TS_SHAPE_SPHERE => Shape::sphere(radius),
+            TS_SHAPE_BOX => Shape::cuboid(self.size.into()),
+            TS_SHAPE_CAPSULE => Shape::capsule(radius, height),
+            TS_SHAPE_CYLINDER => Shape::cylinder(radius, height),
+            TS_SHAPE_CONE => Shape::cone(radius, height),
+            TS_SHAPE_PLANE => Shape::plane(),
+            TS_SHAPE_GEOMETRY => Shape::geometry(GeometryId::from_c(self.geometry)),
             _ => return Err(Fault::unknown("there is no such kind of shape")),
         };
         Ok(if self.rounding == 0 {
@@ -76,37 +76,37 @@ impl TsShape {
 /// A ball.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sphere(radius: TsReal) -> TsShape {
-    TsShape::new(TS_SPHERE, [radius, 0, 0])
+    TsShape::new(TS_SHAPE_SPHERE, [radius, 0, 0])
 }
 
 /// A box of these whole edges.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_box(x: TsReal, y: TsReal, z: TsReal) -> TsShape {
-    TsShape::new(TS_BOX, [x, y, z])
+    TsShape::new(TS_SHAPE_BOX, [x, y, z])
 }
 
 /// `length` is between the centres of its caps.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_capsule(radius: TsReal, length: TsReal) -> TsShape {
-    TsShape::new(TS_CAPSULE, [radius, length, 0])
+    TsShape::new(TS_SHAPE_CAPSULE, [radius, length, 0])
 }
 
 /// An upright drum.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_cylinder(radius: TsReal, height: TsReal) -> TsShape {
-    TsShape::new(TS_CYLINDER, [radius, height, 0])
+    TsShape::new(TS_SHAPE_CYLINDER, [radius, height, 0])
 }
 
 /// It points up.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_cone(radius: TsReal, height: TsReal) -> TsShape {
-    TsShape::new(TS_CONE, [radius, height, 0])
+    TsShape::new(TS_SHAPE_CONE, [radius, height, 0])
 }
 
 /// Endless ground that faces up, for a static body.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_plane() -> TsShape {
-    TsShape::new(TS_PLANE, [0; 3])
+    TsShape::new(TS_SHAPE_PLANE, [0; 3])
 }
 
 /// One that was added to the world. Many bodies may share it.
@@ -114,7 +114,7 @@ pub extern "C" fn ts_plane() -> TsShape {
 pub extern "C" fn ts_geometry(geometry: TsGeometry) -> TsShape {
     TsShape {
         geometry,
-        ..TsShape::new(TS_GEOMETRY, [0; 3])
+        ..TsShape::new(TS_SHAPE_GEOMETRY, [0; 3])
     }
 }
 
@@ -128,7 +128,9 @@ pub unsafe extern "C" fn ts_add_hull(
 ) -> TsStatus {
     adding(world, hull, |engine| {
         Ok(engine
-            .add_hull(bytemuck::must_cast_slice(items(points, count)?))?
+            .add_hull(HullDef::new(bytemuck::must_cast_slice(items(
+                points, count,
+            )?)))?
             .to_c())
     })
 }
@@ -146,7 +148,7 @@ pub unsafe extern "C" fn ts_add_mesh(
     adding(world, mesh, |engine| {
         let vertices = bytemuck::must_cast_slice(items(vertices, vertex_count)?);
         Ok(engine
-            .add_mesh(&MeshDef::new(
+            .add_mesh(MeshDef::new(
                 vertices,
                 items(corners.cast(), triangle_count)?,
             ))?

@@ -5,7 +5,7 @@ use core::fmt;
 
 use truestep::Error;
 
-/// What came of a call.
+/// What came of a call. Later versions may have more: take any but `TS_OK` for a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum TsStatus {

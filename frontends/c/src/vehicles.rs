@@ -219,7 +219,7 @@ pub unsafe extern "C" fn ts_add_vehicle(
         def.steering_speed = real(own.steering_speed);
         def.coast_torque = real(own.coast_torque);
         def.centre_differential = differential(own.centre_differential);
-        Ok(engine.add_vehicle(&def)?.to_c())
+        Ok(engine.add_vehicle(def)?.to_c())
     })
 }
 
@@ -233,7 +233,7 @@ pub unsafe extern "C" fn ts_remove_vehicle(world: *mut TsWorld, vehicle: TsVehic
 
 /// Sets its controls until the next call: `throttle` and `steer` from -1 to 1, where 1 is right, and `brake` from 0 to 1.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ts_drive(
+pub unsafe extern "C" fn ts_set_controls(
     world: *mut TsWorld,
     vehicle: TsVehicle,
     throttle: TsReal,

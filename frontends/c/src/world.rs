@@ -78,7 +78,7 @@ pub(crate) unsafe fn adding(
 pub struct TsWorldDef {
     /// Default: 9.81 m/s² down.
     pub gravity: TsVec3,
-    /// The least speed of an impact that is a `TS_HIT`.
+    /// The least speed of an impact that is a `TS_EVENT_HIT`.
     pub hit_speed: TsReal,
     /// Steps a second, from 30 to 480. Default: 60.
     pub rate: u32,
@@ -134,7 +134,7 @@ impl TsWorldDef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct TsStepReport {
-    /// What went wrong, as bits from `TS_PAIRS_FULL` on. The world stays usable.
+    /// What went wrong, as bits from `TS_PAIRS_FULL` on. Later versions may have more. The world stays usable.
     pub flags: u32,
     /// How much of this pool and of the next three was in use.
     pub bodies: u32,
@@ -219,7 +219,7 @@ pub unsafe extern "C" fn ts_world_init(
         head.write(Head {
             seal: seal_of(head),
             world: TsWorld {
-                engine: World::with_geometry(settings, capacity, block, baked)?,
+                engine: World::with_baked(settings, capacity, block, baked)?,
                 last_error: None,
             },
         });

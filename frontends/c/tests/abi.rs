@@ -55,13 +55,13 @@ impl Scene {
             world,
             ball: 0,
         };
-        scene.add(ts_body_def(TS_STATIC, ts_plane()));
+        scene.add(ts_body_def(TS_BODY_STATIC, ts_plane()));
         scene.ball = scene.add(TsBodyDef {
             pose: ts_pose_at(vector(0.0, 3.0, 0.0)),
             mass: 2 * ONE,
             user_data: 7,
             traits: TS_REPORT_CONTACTS,
-            ..ts_body_def(TS_DYNAMIC, ts_sphere(ONE))
+            ..ts_body_def(TS_BODY_DYNAMIC, ts_sphere(ONE))
         });
         scene
     }
@@ -113,7 +113,7 @@ fn a_ball_falls_lands_with_an_event_and_is_found_by_each_query() {
         }
         assert_eq!(
             (events[0].kind, events[0].bodies[1], events[0].user_data[1]),
-            (TS_BEGIN, ball, 7)
+            (TS_EVENT_BEGIN, ball, 7)
         );
         assert!((metres(events[0].speed) - (2.0 * 9.81 * 2.0_f64).sqrt()).abs() < 0.2);
         (0..60).for_each(|_| _ = ts_step(world, null_mut()));
@@ -163,7 +163,7 @@ fn pushes_and_joints_follow_mechanics() {
     let scene = Scene::new();
     let (world, ball, mut joint, mut state) = (scene.world, scene.ball, 0, TsJointState::default());
     let slider = TsJointDef {
-        kind: TS_SLIDER,
+        kind: TS_JOINT_SLIDER,
         bodies: [0, ball],
         anchor: vector(0.0, 3.0, 0.0),
         axis: vector(1.0, 0.0, 0.0),
@@ -177,7 +177,7 @@ fn pushes_and_joints_follow_mechanics() {
         );
         assert_eq!(ts_apply_impulse(world, ball, vector(6.0, 0.0, 0.0)), TsOk);
         assert_eq!(
-            ts_limit_joint(world, joint, TS_MAIN_AXIS, -ONE, 2 * ONE),
+            ts_limit_joint_axis(world, joint, TS_MAIN_AXIS, -ONE, 2 * ONE),
             TsOk
         );
         assert!((metres(scene.state(ball).velocity.x) - 3.0).abs() < 1e-4);
@@ -188,9 +188,9 @@ fn pushes_and_joints_follow_mechanics() {
                 && (metres(state.force.y).abs() - 19.62).abs() < 0.1
         );
 
-        assert_eq!(ts_free_joint(world, joint, TS_MAIN_AXIS), TsOk);
+        assert_eq!(ts_free_joint_axis(world, joint, TS_MAIN_AXIS), TsOk);
         assert_eq!(
-            ts_set_motor(
+            ts_set_joint_motor(
                 world,
                 joint,
                 0,
@@ -240,10 +240,10 @@ fn a_compound_rests_on_a_mesh_by_its_lowest_child() {
             TsOk
         );
     }
-    scene.add(ts_body_def(TS_STATIC, ts_geometry(handles[0])));
+    scene.add(ts_body_def(TS_BODY_STATIC, ts_geometry(handles[0])));
     let tower = scene.add(TsBodyDef {
         pose: ts_pose_at(vector(9.0, 6.6, 0.0)),
-        ..ts_body_def(TS_DYNAMIC, ts_geometry(handles[1]))
+        ..ts_body_def(TS_BODY_DYNAMIC, ts_geometry(handles[1]))
     });
     scene.run(120);
     let state = scene.state(tower);
@@ -251,7 +251,7 @@ fn a_compound_rests_on_a_mesh_by_its_lowest_child() {
         (metres(state.pose.position.y) - 6.5).abs() < 0.01
             && (metres(state.mass) - 2000.0).abs() < 1.0
     );
-    assert_eq!((state.kind, state.traits), (TS_DYNAMIC, TS_ASLEEP));
+    assert_eq!((state.kind, state.traits), (TS_BODY_DYNAMIC, TS_ASLEEP));
 }
 
 #[test]
@@ -350,7 +350,7 @@ fn a_refused_call_changes_nothing_and_says_why() {
     let scene = Scene::new();
     let (world, def, mut handle) = (
         scene.world,
-        ts_body_def(TS_DYNAMIC, ts_sphere(ONE)),
+        ts_body_def(TS_BODY_DYNAMIC, ts_sphere(ONE)),
         [0_u64; 2],
     );
     let gone = scene.add(def);
@@ -362,8 +362,11 @@ fn a_refused_call_changes_nothing_and_says_why() {
             assert_eq!(ts_body(world, stale, &mut zeroed()), TsStaleHandle);
             assert_eq!(ts_remove_body(world, stale), TsStaleHandle);
             assert_eq!(ts_remove_geometry(world, stale), TsStaleHandle);
-            assert_eq!(ts_free_joint(world, stale, TS_MAIN_AXIS), TsStaleHandle);
-            assert_eq!(ts_drive(world, stale, 0, 0, 0), TsStaleHandle);
+            assert_eq!(
+                ts_free_joint_axis(world, stale, TS_MAIN_AXIS),
+                TsStaleHandle
+            );
+            assert_eq!(ts_set_controls(world, stale, 0, 0, 0), TsStaleHandle);
         }
         assert_eq!(ts_add_body(world, &def, null_mut()), TsNull);
         assert_eq!(
@@ -479,7 +482,7 @@ fn numbers_from_the_ends_of_their_range_never_crash_a_call_or_a_later_step() {
                         pose,
                         velocity: d,
                         mass: number(),
-                        ..ts_body_def(TS_DYNAMIC, shape)
+                        ..ts_body_def(TS_BODY_DYNAMIC, shape)
                     },
                     &mut handle,
                 ),
@@ -502,8 +505,8 @@ fn numbers_from_the_ends_of_their_range_never_crash_a_call_or_a_later_step() {
                     &mut handle,
                 ),
                 ts_add_joint(world, &joint, &mut handle),
-                ts_limit_joint(world, handle, shape.kind, d.x, d.y),
-                ts_set_motor(world, handle, TS_MAIN_AXIS, &motor),
+                ts_limit_joint_axis(world, handle, shape.kind, d.x, d.y),
+                ts_set_joint_motor(world, handle, TS_MAIN_AXIS, &motor),
                 ts_apply_impulse_at(world, ball, a, b),
                 ts_apply_force_at(world, ball, c, d),
                 ts_apply_torque(world, ball, a),
@@ -519,4 +522,19 @@ fn numbers_from_the_ends_of_their_range_never_crash_a_call_or_a_later_step() {
         scene.run(2);
     }
     assert!(accepted > 9000, "{accepted}");
+}
+
+#[test]
+fn the_default_filter_sees_what_a_null_one_does() {
+    let scene = Scene::new();
+    let first_under = |filter: *const TsQueryFilter| {
+        let (mut hit, [from, to]) = (TsHit::default(), [9.0, -9.0].map(|y| vector(0.0, y, 0.0)));
+        assert_eq!(
+            unsafe { ts_cast_ray(scene.world, from, to, filter, &mut hit) },
+            TsOk
+        );
+        hit
+    };
+    assert_eq!(first_under(&ts_query_filter()).body, scene.ball);
+    assert_eq!(first_under(&ts_query_filter()), first_under(null()));
 }

@@ -28,8 +28,7 @@ const CUTS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The level's source
-    #[arg(value_name = "LEVEL.toml")]
+    /// A level's .toml source or its folder, a built-in level's name, or a baked level
     level: PathBuf,
     /// Where to write the baked level
     #[arg(long, value_name = "FILE")]
@@ -91,8 +90,10 @@ fn sum(items: &[Item]) -> Room {
 
 fn to_json(items: &[Item], program: Room) -> serde_json::Value {
     let room = |room: Room| json!({ "ram": room.ram, "flash": room.flash });
-    let item =
-        |item: &Item| json!({ "what": item.what, "ram": item.room.ram, "flash": item.room.flash });
+    let item = |item: &Item| {
+        let Room { ram, flash } = item.room;
+        json!({ "kind": item.kind, "what": item.what, "ram": ram, "flash": flash })
+    };
     json!({
         "level": room(sum(items)),
         "program": room(program),

@@ -9,6 +9,8 @@ use truestep_host::HostGame;
 use crate::size::Room;
 
 pub struct Item {
+    /// A word for scripts. `what` is for people.
+    pub kind: &'static str,
     pub what: String,
     pub room: Room,
     /// How to make it smaller.
@@ -16,9 +18,16 @@ pub struct Item {
 }
 
 impl Item {
-    fn new(what: impl Into<String>, ram: usize, flash: usize, advice: impl Into<String>) -> Self {
+    fn new(
+        kind: &'static str,
+        what: impl Into<String>,
+        ram: usize,
+        flash: usize,
+        advice: impl Into<String>,
+    ) -> Self {
         let (what, ram, flash) = (what.into(), ram as u64, flash as u64);
         Self {
+            kind,
             what,
             room: Room { ram, flash },
             advice: advice.into(),
@@ -43,10 +52,11 @@ pub fn of(game: &HostGame) -> Vec<Item> {
         .fold(Room::default(), |sum, item| sum + item.room);
     let [ram, flash] = [
         (level.capacity().bytes_on_a_chip(), listed.ram),
-        (level.bytes().len(), listed.flash),
+        (level.as_bytes().len(), listed.flash),
     ]
     .map(|(all, listed)| all.saturating_sub(listed as usize));
     items.push(Item::new(
+        "rest",
         "the rest of the level",
         ram,
         flash,
@@ -92,6 +102,7 @@ fn pools(mut capacity: Capacity) -> Vec<Item> {
         };
         let what = format!("{name}: a pool of {count}");
         Item::new(
+            "pool",
             what,
             before.saturating_sub(capacity.bytes_on_a_chip()),
             0,
@@ -105,7 +116,7 @@ fn pools(mut capacity: Capacity) -> Vec<Item> {
 fn deformables(level: &Level<'_>) -> Vec<Item> {
     let items = (0..level.deformable_count()).filter_map(|index| {
         let def = level.deformable(index)?;
-        let name = level.deformable_name(index as usize);
+        let name = level.deformable_name(index);
         let name = name.map_or(format!("deformable {index}"), |name| format!("{name:?}"));
         let (what, advice) = match def {
             DeformableDef::Soft(soft) => (
@@ -138,9 +149,10 @@ fn deformables(level: &Level<'_>) -> Vec<Item> {
             def.bytes_needed() as usize,
             level.deformable_stored_bytes(index),
         );
-        let skin = level.art().skin(index).map(|skin| {
+        let skin = level.art().soft_skin(index).map(|skin| {
             let what = format!("skin of {name}: {} triangles", skin.triangles.len());
             Item::new(
+                "skin",
                 what,
                 0,
                 skin.bytes(),
@@ -148,7 +160,7 @@ fn deformables(level: &Level<'_>) -> Vec<Item> {
             )
         });
         Some(
-            [Item::new(name + &what, ram, flash, advice)]
+            [Item::new("deformable", name + &what, ram, flash, advice)]
                 .into_iter()
                 .chain(skin),
         )
@@ -164,10 +176,10 @@ fn geometry(game: &HostGame) -> Vec<Item> {
             return None;
         };
         let geometry = world
-            .geometry_of(id)
+            .geometry(id)
             .ok()
             .filter(|_| seen.insert(id.index()))?;
-        let slot = body.id().index() as usize;
+        let slot = body.id().index();
         let name = game
             .level()
             .body_name(slot)
@@ -180,6 +192,7 @@ fn geometry(game: &HostGame) -> Vec<Item> {
                 let advice =
                     "cells twice as wide take a quarter: import it with --resample or --crop";
                 return Some(Item::new(
+                    "terrain",
                     format!("terrain: {columns} x {rows} samples"),
                     0,
                     bytes,
@@ -201,6 +214,7 @@ fn geometry(game: &HostGame) -> Vec<Item> {
             _ => ("a hull".into(), "lower its `max_vertices`"),
         };
         Some(Item::new(
+            "shape",
             format!("shape of {name}: {what}"),
             0,
             geometry.size(),
@@ -212,12 +226,19 @@ fn geometry(game: &HostGame) -> Vec<Item> {
 
 fn art(level: &Level<'_>) -> Vec<Item> {
     let art = level.art();
-    let item = |what: String, bytes, advice: &str| {
-        Item::new(what, 0, bytes, format!("{advice}, or bake with --bare"))
+    let item = |kind, what: String, bytes, advice: &str| {
+        Item::new(
+            kind,
+            what,
+            0,
+            bytes,
+            format!("{advice}, or bake with --bare"),
+        )
     };
     let textures = (0..).map_while(|index| art.texture(index)).map(|texture| {
         let [width, height] = texture.size();
         item(
+            "texture",
             format!("texture: {width} x {height}"),
             texture.bytes(),
             "half the `max_texture` under [art] takes a quarter",
@@ -229,6 +250,7 @@ fn art(level: &Level<'_>) -> Vec<Item> {
             .map(|cluster| cluster.triangles().count())
             .sum();
         item(
+            "render_mesh",
             format!("render mesh: {triangles} triangles"),
             mesh.bytes(),
             "use fewer triangles, or `look = false`",
@@ -237,6 +259,7 @@ fn art(level: &Level<'_>) -> Vec<Item> {
     let relief = art.relief().map(|relief| {
         let [columns, rows] = relief.size();
         item(
+            "drawn_terrain",
             format!("drawn terrain: {columns} x {rows} samples"),
             2 * columns as usize * rows as usize,
             "remove `detail`",

@@ -1,5 +1,6 @@
 //! `truestep import`.
 
+use std::error::Error;
 use std::path::PathBuf;
 
 use truestep_assets::import::{self, Imported, LegendEntry, Place, Settings, UpAxis};
@@ -67,7 +68,7 @@ pub struct Arguments {
     reading: reading::Arguments,
 }
 
-fn corners(text: &str) -> std::result::Result<[Place; 2], String> {
+fn corners(text: &str) -> std::result::Result<[Place; 2], Box<dyn Error + Send + Sync>> {
     let (one, other) = text
         .split_once(':')
         .ok_or("it is two places with a colon between, such as 0,0:200,300")?;
@@ -91,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let Arguments {
         file, out, force, ..
     } = arguments;
-    let folder = OutputFolder::claim(out, &import::FILE_NAMES, *force)?;
+    let folder = OutputFolder::claim(out, import::FILE_NAMES, *force)?;
     let imported =
         progress::showing(|progress| import::import(file, &arguments.settings(), progress))?;
     folder.write(&imported.files, &imported.sources)?;

@@ -25,12 +25,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result {
     let (file, kind) = (&arguments.file, SourceKind::of(&arguments.file));
-    if kind != Some(SourceKind::Elevation) && !arguments.at.is_empty() && file.exists() {
-        return Err(Error::new(
-            file,
-            "--at applies only to an elevation file or a height map",
-        )
-        .into());
+    if kind != Some(SourceKind::Elevation) {
+        refuse_options_for_heights(arguments)?;
     }
     let facts = match kind {
         Some(SourceKind::Mesh) => of_mesh(MeshMeasures::read(file)?),
@@ -53,11 +49,32 @@ pub fn run(arguments: &Arguments) -> Result {
     }
 }
 
+fn refuse_options_for_heights(arguments: &Arguments) -> Result {
+    let at = [("--at", !arguments.at.is_empty())];
+    let mut options = at.into_iter().chain(arguments.reading.given());
+    let Some((option, _)) = options.find(|&(_, is_given)| is_given) else {
+        return Ok(());
+    };
+    let file = &arguments.file;
+    // A name that is neither a file's nor built in is the greater mistake.
+    if !file.exists() {
+        Opened::open(file, &mut |_, _| {})?;
+    }
+    let cause = format!("{option} applies only to an elevation file or a height map");
+    Err(Error::new(file, cause).into())
+}
+
 fn to_text(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::String(text) => text.replace(char::is_control, " "),
         Value::Array(items) => items.iter().map(to_text).collect::<Vec<_>>().join("  "),
+        Value::Object(parts) => {
+            let parts = parts
+                .iter()
+                .map(|(name, part)| format!("{} {name}", to_text(part)));
+            parts.collect::<Vec<_>>().join(", ")
+        }
         other => other.to_string().trim_end_matches(".0").into(),
     }
 }
@@ -91,7 +108,7 @@ fn of_survey(file: &Path, arguments: &Arguments) -> Result<Value> {
         "height": survey.size()[1],
         "cell": survey.cell().map(|cell| cell.map(rounded)),
         "corners": survey.corners().map(|corners| corners.map(|corner| corner.to_string())),
-        "unit": if survey.is_in_metres() { "metres" } else { "0 for black to 1 for white" },
+        "unit": if survey.is_in_metres() { "metres" } else { "fraction" },
         "min": range.map(|range| range[0]),
         "max": range.map(|range| range[1]),
         "nodata": survey.holes(),
@@ -129,14 +146,19 @@ fn of_level(level: &Level<'_>) -> Value {
         "name": level.name(),
         "description": level.description(),
         "id": console::hex(level.simulation_id()),
-        "bytes": level.bytes().len(),
-        "bodies": capacity.max_bodies(),
-        "vehicles": capacity.max_vehicles(),
-        "joints": capacity.max_joints(),
+        "bytes": level.as_bytes().len(),
+        "bodies": level.body_count(),
+        "vehicles": level.vehicle_count(),
+        "joints": level.joint_count(),
         "deformables": level.deformable_count(),
-        "players": level.players(),
-        "has_goal": level.goal().is_some(),
+        "players": level.player_count(),
+        "has_goal": level.can_be_won(),
         "waypoints": level.route().count(),
+        "capacity": {
+            "bodies": capacity.max_bodies(),
+            "vehicles": capacity.max_vehicles(),
+            "joints": capacity.max_joints(),
+        },
     })
 }
 
@@ -152,7 +174,7 @@ fn of_replay(replay: &Replay<'_>) -> Value {
 
 fn of_save(saved: &SavedGame<'_>) -> Value {
     json!({
-        "format": "saved game",
+        "format": "save",
         "level": saved.level_name(),
         "id": console::hex(saved.simulation_id()),
         "steps": saved.steps(),

@@ -42,7 +42,7 @@ fn summaries(game: &HostGame) -> impl Iterator<Item = Summary> {
     let level = game.level();
     (0..level.deformable_count()).filter_map(move |index| {
         let name = level
-            .deformable_name(index as usize)
+            .deformable_name(index)
             .map_or(index.to_string(), String::from);
         Some(Summary::new(name, &nodes_of(game.deformable(index)?)?))
     })

@@ -37,6 +37,19 @@ impl Arguments {
         (reading.encoding, reading.tile) = (self.encoding, self.tile);
         reading
     }
+
+    /// Each option, and whether it is given.
+    pub fn given(&self) -> [(&'static str, bool); 7] {
+        [
+            ("--height-unit", self.height_unit.is_some()),
+            ("--ground-unit", self.ground_unit.is_some()),
+            ("--cell", self.cell.is_some()),
+            ("--nodata", self.nodata.is_some()),
+            ("--encoding", self.encoding.is_some()),
+            ("--tile", self.tile.is_some()),
+            ("--heights", self.heights.is_some()),
+        ]
+    }
 }
 
 pub fn number(text: &str) -> Result<f64, String> {

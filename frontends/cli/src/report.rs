@@ -86,7 +86,7 @@ impl Report {
 /// The reading of each probe, by its name.
 pub fn probes(game: &HostGame) -> Value {
     let level = game.level();
-    let readings = level.probes().enumerate().map(|(index, probe)| {
+    let readings = (0..).zip(level.probes()).map(|(index, probe)| {
         let name = level
             .probe_name(index)
             .map_or(index.to_string(), String::from);
@@ -107,7 +107,12 @@ fn answer(reading: Reading, game: &HostGame) -> Value {
     };
     match reading {
         Reading::Blocked => json!({ "blocked": true }),
-        Reading::Hit(id, hit, count) => json!({
+        Reading::Hit {
+            body: id,
+            hit,
+            count,
+            ..
+        } => json!({
             "body": body(id, game),
             "count": count,
             "distance": number(hit.distance),
@@ -115,15 +120,23 @@ fn answer(reading: Reading, game: &HostGame) -> Value {
             "normal": vector(hit.normal),
             "part": hit.part,
         }),
-        Reading::Bodies(id, count) => json!({ "body": body(id, game), "count": count }),
+        Reading::Bodies { first, count, .. } => {
+            json!({ "body": body(first, game), "count": count })
+        }
         Reading::Gap(separation) => gap(separation),
-        Reading::Impact(time, separation) => {
+        Reading::Impact {
+            time, separation, ..
+        } => {
             let mut impact = gap(separation);
             impact["time"] = number(time);
             impact
         }
-        Reading::Contacts(count, impulse) => json!({ "count": count, "impulse": number(impulse) }),
-        Reading::Load(force, torque) => json!({ "force": vector(force), "torque": vector(torque) }),
+        Reading::Contacts { count, impulse, .. } => {
+            json!({ "count": count, "impulse": number(impulse) })
+        }
+        Reading::Load { force, torque, .. } => {
+            json!({ "force": vector(force), "torque": vector(torque) })
+        }
         _ => Value::Null,
     }
 }
@@ -149,21 +162,28 @@ fn describe(event: Event, step: u64, game: &HostGame) -> Value {
     match event {
         Event::Begin(what) => impact("begin", what),
         Event::Hit(what) => impact("hit", what),
-        Event::End(parties) => between("end", parties),
-        Event::Enter { sensor, visitor } => between("enter", [sensor, visitor]),
-        Event::Leave { sensor, visitor } => between("leave", [sensor, visitor]),
+        Event::End { parties, .. } => between("end", parties),
+        Event::Enter {
+            sensor, visitor, ..
+        } => between("enter", [sensor, visitor]),
+        Event::Leave {
+            sensor, visitor, ..
+        } => between("leave", [sensor, visitor]),
         Event::JointBroken {
             joint,
             user_data,
             bodies,
+            ..
         } => json!({
             "step": step,
             "type": "break",
-            "joint": name_or(game.level().joint_name(joint.index() as usize), joint.index()),
+            "joint": name_or(game.level().joint_name(joint.index()), joint.index()),
             "bodies": bodies.map(|id| id.map(|id| body(id, game))),
             "user_data": user_data,
         }),
-        Event::Fragment { parent, fragment } => between("fragment", [parent, fragment]),
+        Event::Fragment {
+            parent, fragment, ..
+        } => between("fragment", [parent, fragment]),
         _ => json!({ "step": step, "type": "other" }),
     }
 }
@@ -171,7 +191,7 @@ fn describe(event: Event, step: u64, game: &HostGame) -> Value {
 fn body(id: BodyId, game: &HostGame) -> Value {
     let slot = game.slot_of(id);
     name_or(
-        slot.and_then(|slot| game.level().body_name(slot as usize)),
+        slot.and_then(|slot| game.level().body_name(slot)),
         id.index(),
     )
 }

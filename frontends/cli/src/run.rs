@@ -172,11 +172,11 @@ fn simulate(
     sample(session.game())?;
     for _ in 0..steps.unwrap_or(usual_steps(session, drives)) {
         let game = session.game();
-        if drives && steps.is_none() && game.seat(0).finished_at().is_some() {
+        if drives && steps.is_none() && game.first_seat().finished_at().is_some() {
             break;
         }
         let input = match drives {
-            true if game.level().drivers() > 1 => rival_input(game, 0),
+            true if game.level().seat_count() > 1 => rival_input(game, 0),
             true => driver.input(game),
             false => Input::NONE,
         };

@@ -12,7 +12,7 @@ fn structures(game: &HostGame) -> impl Iterator<Item = (String, Structure<'_>)> 
         let Deformable::Structure(structure) = game.deformable(index)? else {
             return None;
         };
-        let name = level.deformable_name(index as usize);
+        let name = level.deformable_name(index);
         Some((name.map_or(index.to_string(), String::from), structure))
     })
 }

@@ -30,7 +30,7 @@ impl Trace {
         let mut rows = String::new();
         for body in game.world().bodies() {
             let slot = game.slot_of(body.id());
-            let Some(name) = slot.and_then(|slot| level.body_name(slot as usize)) else {
+            let Some(name) = slot.and_then(|slot| level.body_name(slot)) else {
                 continue;
             };
             write!(rows, "{},{}", game.steps(), text_cell(name))?;

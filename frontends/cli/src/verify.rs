@@ -86,7 +86,7 @@ impl Verdict {
         let checked = replay.and_then(|loaded| {
             let replay = loaded
                 .parse()?
-                .first(arguments.steps.map_or(u64::MAX, u64::from));
+                .truncated(arguments.steps.map_or(u64::MAX, u64::from));
             // Said first: this engine may not even build the level of another revision.
             let recorded = replay.revision();
             if recorded != SIMULATION_REVISION {

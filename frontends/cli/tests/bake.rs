@@ -10,6 +10,9 @@ fn the_report_adds_up_to_the_file_and_a_budget_is_met_to_the_byte() {
     let report = folder.json("bake minnesota --out baked");
     let number = |owner: &str, kind: &str| report[owner][kind].as_u64().unwrap();
     assert_eq!(number("level", "flash"), folder.read("baked").len() as u64);
+    let items = report["items"].as_array().unwrap();
+    let terrain = items.iter().find(|item| item["kind"] == "terrain");
+    assert!(terrain.unwrap()["flash"].as_u64() >= Some(2 * 257 * 257));
     let [ram, flash] = ["ram", "flash"].map(|kind| number("level", kind) + number("program", kind));
     let fit = |ram, flash| format!("bake minnesota --out fitted --fit {ram},{flash}");
     folder.refuses(

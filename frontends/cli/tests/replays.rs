@@ -93,6 +93,10 @@ fn the_inputs_alone_drive_another_level() {
     let driven = changed.json(&format!("{run} --inputs-only"));
     assert_eq!(driven, changed.json("run level.toml --steps 240"));
     assert_ne!(driven["hash"], report["hash"]);
+    changed.refuses(
+        "run level.toml --inputs-only",
+        &["--inputs-only needs a replay"],
+    );
 }
 
 #[test]

@@ -82,13 +82,14 @@ fn built_in(_: &str) -> Option<&'static [u8]> {
 
 /// Returns `None`, having logged why, if the replay cannot start.
 fn check(name: &str, bytes: &'static [u8], block: &mut [u64]) -> Option<Verdict> {
-    let replay = or_log(name, Replay::parse(bytes))?.first(MOST_STEPS);
+    let replay = or_log(name, Replay::parse(bytes))?.truncated(MOST_STEPS);
     let level = match replay.level() {
         ReplayLevel::Embedded(level) => level,
         ReplayLevel::BuiltIn(level) => {
             let baked = built_in(level).ok_or("its level is not built in");
             or_log(name, Level::parse(or_log(name, baked)?))?
         }
+        _ => return or_log(name, Err("this image cannot find its level")),
     };
     let (needs, has) = (level.capacity().bytes(), size_of_val(block));
     if needs > has {
@@ -139,7 +140,7 @@ fn start<'a>(
     capacity: Capacity,
     memory: &'a mut [u64],
 ) -> Result<Game<&'a mut [u64], &'a [u8]>, GameError> {
-    Game::new(level.bytes(), capacity, memory)
+    Game::new(level.as_bytes(), capacity, memory)
 }
 
 /// Spends spare RAM on pairs and contacts: a player's drive may need more than the level's estimate.

@@ -32,7 +32,7 @@ pub fn play_and_save(level: &Level<'_>, replay: &Replay<'_>, block: &mut [u64]) 
     let (memory, spare) = block.split_at_mut_checked(level.capacity().words())?;
     let mut game = crate::start(level, level.capacity(), memory).ok()?;
     replay
-        .steps()
+        .iter()
         .take(STEPS)
         .for_each(|step| _ = game.step(step.inputs));
     let log = Log(heapless::Vec::new());

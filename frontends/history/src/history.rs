@@ -124,7 +124,7 @@ impl History {
         };
         let report = self.advance(match recorded {
             Some(step) => step.inputs,
-            None => (0..game.level().drivers()).map(input).collect(),
+            None => (0..game.level().seat_count()).map(input).collect(),
         });
         match recorded.filter(|_| self.is_checked()) {
             Some(step) => CheckError::compare(self.game(), step.hash).map(|()| report),
@@ -151,7 +151,7 @@ impl History {
         }
         change(&mut present.game);
         if let Some(recorder) = &mut present.recorder {
-            recorder.record(inputs, &present.game);
+            recorder.record(&present.game, inputs);
         }
         if let Some(past) = &mut self.past {
             past.push(inputs, present.game.steps(), || present.mark());

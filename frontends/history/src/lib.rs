@@ -1,3 +1,5 @@
+//! **Internal to Truestep's programs: any release may change it.**
+//!
 //! A game with its past. It touches no file, so a desktop, a browser and a network match all share it.
 //!
 //! ```

@@ -15,11 +15,11 @@ pub(crate) struct Playback {
 impl Playback {
     pub fn new(replay: &Replay<'_>, is_checked: bool) -> Self {
         Self {
-            bytes: replay.bytes().into(),
+            bytes: replay.as_bytes().into(),
             revision: replay.revision(),
             is_checked,
             start_hash: replay.start_hash(),
-            steps: replay.steps().collect(),
+            steps: replay.iter().collect(),
         }
     }
 

@@ -47,7 +47,7 @@ pub fn start(baked: Bytes) -> Result<OwnedGame, StartError> {
 ///
 /// # Errors
 ///
-/// Likewise.
+/// As for [`start`].
 pub fn start_in(capacity: Capacity, baked: Bytes) -> Result<OwnedGame, StartError> {
     let mut memory = Vec::new();
     (memory.try_reserve_exact(capacity.words())).or(Err(StartError::NoMemory(capacity.bytes())))?;

@@ -76,9 +76,7 @@ impl DeformableDifference {
                 fields.extend([("position", both(0)), ("velocity", both(1))]);
             }
             fields.retain(|(_, [a, b])| a != b);
-            let name = levels
-                .iter()
-                .find_map(|level| level.deformable_name(index as usize));
+            let name = levels.iter().find_map(|level| level.deformable_name(index));
             (!fields.is_empty()).then(|| Self {
                 step,
                 index,
@@ -117,7 +115,7 @@ impl Difference {
     /// If either is damaged, or its level is missing or cannot be built.
     pub fn between(loaded: [&LoadedReplay; 2]) -> Result<Self> {
         let replays = [loaded[0].parse()?, loaded[1].parse()?];
-        let steps = || zip(1.., zip(replays[0].steps(), replays[1].steps()));
+        let steps = || zip(1.., zip(replays[0].iter(), replays[1].iter()));
         let input = steps().find_map(|(step, (a, b))| {
             let seat = zip(&*a.inputs, &*b.inputs).position(|(a, b)| a != b)?;
             Some((step, seat, [a.inputs[seat], b.inputs[seat]]))
@@ -168,9 +166,7 @@ impl Difference {
         }
         if let Some(body) = self.body.as_mut().filter(|body| body.is_from_poses) {
             let levels: [Level<'_>; 2] = [levels[0].parse()?, levels[1].parse()?];
-            let mut names = levels
-                .iter()
-                .map(|level| level.body_name(body.slot as usize));
+            let mut names = levels.iter().map(|level| level.body_name(body.slot));
             body.name = names.find_map(|name| name.map(String::from));
         }
         Ok(())
@@ -180,7 +176,7 @@ impl Difference {
     /// that a replay has kept puts it back on course.
     fn simulate(&mut self, from: u64, replays: &[Replay<'_>; 2], mut games: [HostGame; 2]) {
         let mut recorded = replays.map(|replay| replay.start_hash());
-        let mut steps = zip(replays[0].steps(), replays[1].steps());
+        let mut steps = zip(replays[0].iter(), replays[1].iter());
         for step in 0.. {
             self.strays = [0, 1].map(|side| {
                 let (game, kept) = (&mut games[side], || replays[side].state_at(step));
@@ -223,7 +219,7 @@ type State = (u32, Vec<(&'static str, String)>);
 
 /// A fragment does not take the name of the body whose slot it has.
 fn name_in(game: &HostGame, slot: u32) -> Option<String> {
-    let name = game.body(slot).and(game.level().body_name(slot as usize));
+    let name = game.body(slot).and(game.level().body_name(slot));
     name.map(String::from)
 }
 

@@ -1,3 +1,5 @@
+//! **Internal to Truestep's programs: any release may change it.**
+//!
 //! What Truestep's desktop programs share: opening a level, following or recording a replay, and
 //! writing files whole or not at all.
 //!

@@ -109,7 +109,7 @@ impl LoadedLevel {
     ///
     /// # Errors
     ///
-    /// As for that.
+    /// As for [`open`](Self::open).
     pub fn open_showing(argument: &Path, progress: Progress<'_>) -> Result<Self> {
         match Opened::open(argument, progress)? {
             Opened::Level(level) => level.parse().map(drop).map(|()| level),
@@ -244,7 +244,10 @@ impl LoadedReplay {
         let bytes = match self.parse()?.level() {
             ReplayLevel::Embedded(level) => built_in_like(&level)
                 .filter(|twin| twin.level().host_capacity() == level.host_capacity())
-                .map_or_else(|| level.bytes().to_vec().into(), |twin| twin.baked.into()),
+                .map_or_else(
+                    || level.as_bytes().to_vec().into(),
+                    |twin| twin.baked.into(),
+                ),
             ReplayLevel::BuiltIn(name) => {
                 let missing = || format!("its level, {name:?}, is not built into this program");
                 let level = truestep_levels::find(name);
@@ -253,6 +256,12 @@ impl LoadedReplay {
                         .ok_or_else(|| Error::new(&self.label, missing()))?
                         .baked,
                 )
+            }
+            _ => {
+                return Err(Error::new(
+                    &self.label,
+                    "this program cannot find its level",
+                ));
             }
         };
         Ok(LoadedLevel {

@@ -58,7 +58,7 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// As for that.
+    /// As for [`open`](Self::open).
     pub fn open_showing(level: &Path, options: &Options, progress: Progress<'_>) -> Result<Self> {
         let (level, replay) = load(level, options, progress)?;
         // A replay is of one version of its level.
@@ -157,7 +157,7 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// As for that.
+    /// As for [`restart`](Self::restart).
     pub fn switch_to(&mut self, level: &BuiltIn) -> Result<Option<PathBuf>> {
         let written = self.start_anew(LoadedLevel::built_in(level), None)?;
         self.watch = None;
@@ -337,6 +337,10 @@ fn load(
     let replay = match &options.replay {
         Some(path) => LoadedReplay::open(path)?,
         None if options.demo => level.demo()?,
+        None if options.inputs_only => {
+            let cause = "--inputs-only needs a replay: give one, or --demo or --replay";
+            return Err(Error::new(argument, cause));
+        }
         None => return Ok((level, None)),
     };
     let parsed = replay.parse()?;
@@ -356,7 +360,7 @@ fn load(
     }
     let advice = match parsed.level() {
         ReplayLevel::Embedded(_) => "; give the replay in place of the level to use its own copy",
-        ReplayLevel::BuiltIn(_) => "",
+        _ => "",
     };
     let cause = format!(
         "it was recorded on another level than {}, or another version of it{advice}",

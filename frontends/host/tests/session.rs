@@ -98,7 +98,7 @@ fn a_change_of_looks_keeps_the_game_one_of_physics_restarts_it_and_a_mistake_doe
     write("colour = '#010203'");
     assert!(matches!(reload(&mut session), Reload::Restyled));
     assert_eq!(
-        (session.hash(), session.game().level().colour(1)),
+        (session.hash(), session.game().level().body_colour(1)),
         (hash, Some([1, 2, 3]))
     );
 

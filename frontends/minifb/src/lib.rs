@@ -1,3 +1,5 @@
+//! **Internal to Truestep's programs: any release may change it.**
+//!
 //! A window for Truestep's play loop that needs no system library to build.
 //!
 //! On Linux it loads libX11 and libXcursor when it opens.

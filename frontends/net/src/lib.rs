@@ -1,3 +1,5 @@
+//! **Internal to Truestep's programs: any release may change it.**
+//!
 //! Truestep over a network. Nothing here is encrypted or authenticated.
 //!
 //! In a [`Match`] every peer simulates, only inputs cross the wire, and [GGRS](ggrs) rolls back. A [`Server`] simulates
@@ -26,7 +28,7 @@ fn inputs_of(game: &OwnedGame, given: impl Fn(usize) -> Option<Input>) -> Inputs
             .or_else(|| (0..MAX_PLAYERS).find_map(&given))
             .unwrap_or_default()
             .into(),
-        None => (0..game.level().drivers())
+        None => (0..game.level().seat_count())
             .map(|seat| given(seat).unwrap_or_else(|| rival_input(game, seat)))
             .collect(),
     }

@@ -21,7 +21,7 @@ pub struct MatchOptions {
     player: Option<u8>,
     /// Watch the match of the one peer, who must name this address in --spectator
     #[arg(long, group = "role", conflicts_with_all = ["spectator", "input_delay"])]
-    spectate: bool,
+    watch: bool,
     /// Listen here, for UDP. 0.0.0.0 is every interface
     #[arg(long, value_name = "ADDR:PORT", requires = "role")]
     bind: Option<String>,
@@ -38,7 +38,7 @@ pub struct MatchOptions {
     #[arg(long, value_name = "SECONDS", requires = "role", value_parser = value_parser!(u32).range(1..))]
     wait: Option<u32>,
     /// Flip one bit of a spin here after this step, to try the desync tools
-    #[arg(long, value_name = "STEP", requires = "role", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "STEP", hide = true, requires = "role", value_parser = value_parser!(u64).range(1..))]
     flip_bit: Option<u64>,
 }
 
@@ -69,7 +69,7 @@ impl MatchOptions {
 
     /// Whether it is only to be watched.
     pub fn is_spectator(&self) -> bool {
-        self.spectate
+        self.watch
     }
 
     /// Starts to listen. `game` is at step 0, and the rest is as in [`Setup`].
@@ -114,7 +114,7 @@ impl MatchOptions {
         (setup.steps, setup.flip_bit) = (steps, self.flip_bit);
         if let Some(script) = script {
             setup.script = Replay::parse(script)?
-                .steps()
+                .iter()
                 .map(|step| step.inputs)
                 .collect();
         }

@@ -62,7 +62,7 @@ fn a_viewer_shows_every_body_where_the_server_has_it_and_takes_no_step() {
             &mut [(&mut viewer, Input::NONE)],
             |_| true,
         );
-        for step in Replay::parse(level.golden).unwrap().steps().take(steps) {
+        for step in Replay::parse(level.golden).unwrap().iter().take(steps) {
             game.step(step.inputs);
             while viewer.game().steps() < game.steps() {
                 server.listen(&game);

@@ -8,7 +8,7 @@ use embedded_graphics::prelude::{
     Dimensions, DrawTarget, IntoStorage, OriginDimensions, Pixel, PointsIter, Size,
 };
 use embedded_graphics::primitives::Rectangle;
-use truestep_render::{DrawList, Hud, LcdRasterizer, LcdTriangle, MAX_SIDE, Rasterizer};
+use truestep_render::{DrawList, Hud, LcdRasterizer, LcdTriangle, Rasterizer};
 
 /// Texels along an edge of the shadow map: about 2 cm each on the jeep.
 const SHADOW_MAP_SIDE: usize = 256;
@@ -157,9 +157,9 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// Draws a frame. Each side is held between 1 and [`MAX_SIDE`] pixels.
+    /// Draws a frame. Each side is held between 1 and [`Rasterizer::MAX_SIDE`] pixels.
     pub fn paint(&mut self, list: &dyn DrawList, hud: Option<&Hud>, size: [u32; 2]) -> &Frame {
-        let [width, height] = size.map(|side| side.clamp(1, MAX_SIDE));
+        let [width, height] = size.map(|side| side.clamp(1, Rasterizer::MAX_SIDE));
         let pixels = width as usize * height as usize;
         self.frame.size = Size::new(width, height);
         self.frame.pixels.resize(pixels, 0);

@@ -16,7 +16,7 @@ pub struct Framing {
     #[arg(long, value_name = "WxH", value_parser = size, requires = "picture")]
     pub size: Option<[u32; 2]>,
     /// Where the camera stands [default: quarter, for a player]
-    #[arg(long, value_name = "PLACE", value_parser = viewpoint(), requires = "picture")]
+    #[arg(long, value_name = "VIEW", value_parser = viewpoint(), requires = "picture")]
     pub view: Option<Viewpoint>,
     /// Draw collision shapes, contacts, joints and the boxes of the tree
     #[arg(long, requires = "picture")]

@@ -17,7 +17,7 @@ impl Ghost {
     pub fn of(replay: &[u8], game: &OwnedGame) -> Option<Self> {
         let replay = Replay::parse(replay).ok()?;
         let vehicle = game
-            .seat(0)
+            .first_seat()
             .vehicle()
             .filter(|_| replay.simulation_id() == game.level().simulation_id())?;
         let slots: Vec<_> = vehicle

@@ -84,7 +84,7 @@ pub(crate) fn controls(device: Device, walks: Option<bool>, labels: ControlLabel
     help.extend(
         buttons
             .into_iter()
-            .zip(labels.buttons)
+            .zip((0..).map(|number| labels.button(number)))
             .chain(others.iter().copied()),
     );
     help.retain(|(key, action)| !key.is_empty() && !action.is_empty());

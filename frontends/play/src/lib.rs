@@ -1,3 +1,5 @@
+//! **Internal to Truestep's programs: any release may change it.**
+//!
 //! The play loop of Truestep, written once for every window and for the web page.
 //!
 //! A frontend reports [`Event`]s and shows a [`Picture`]. [`Play`] does the rest: it keeps time, turns every control

@@ -1,5 +1,6 @@
 //! Where the buttons are, and what they do.
 
+use truestep_game::Input;
 use truestep_game::logic::ControlLabels;
 use truestep_render::glam::{Vec2, vec2};
 use truestep_render::{Button, Hud};
@@ -149,9 +150,8 @@ impl Layout {
                 Effect::Pedal(Pedal::Brake),
             ));
         }
-        let own = labels
-            .buttons
-            .into_iter()
+        let own = (0..Input::BUTTONS)
+            .map(|number| labels.button(number))
             .zip(0..)
             .filter(|(label, _)| !label.is_empty());
         for (row, (label, index)) in own.enumerate() {

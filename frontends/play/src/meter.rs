@@ -24,10 +24,7 @@ impl Meter {
         self.frames += 1;
         if self.elapsed >= PERIOD {
             let per_second = |count: u32| count as f32 / self.elapsed.as_secs_f32();
-            let rates = Rates {
-                steps: per_second(self.steps),
-                frames: per_second(self.frames),
-            };
+            let rates = Rates::new(per_second(self.steps), per_second(self.frames));
             *self = Self::default();
             self.rates = Some(rates);
         }

@@ -87,7 +87,7 @@ pub(crate) fn tile(level: &BuiltIn, size: [u32; 2]) -> Frame {
     let mut photographer = Photographer::new(&game, None);
     photographer.is_bare = true;
     let demo = Replay::parse(level.golden).ok();
-    for step in demo.iter().flat_map(Replay::steps).take(TILE_STEPS) {
+    for step in demo.iter().flat_map(Replay::iter).take(TILE_STEPS) {
         game.step(step.inputs);
         photographer.observe(&game);
     }

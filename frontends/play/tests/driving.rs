@@ -166,8 +166,8 @@ fn each_level_of_the_game_shows_its_goal_and_its_keys_and_restarts_at_once() {
                 "{level:?}"
             );
             assert_eq!(
-                picture.hud.keys.contains(&("E", labels.buttons[0])),
-                !labels.buttons[0].is_empty()
+                picture.hud.keys.contains(&("E", labels.button(0))),
+                !labels.button(0).is_empty()
             );
         });
         play.handle(Event::Pressed(Key::R));

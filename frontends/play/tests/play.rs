@@ -38,7 +38,7 @@ fn throttles(recording: &Path) -> Vec<i8> {
     let bytes = fs::read(recording).unwrap();
     Replay::parse(&bytes)
         .unwrap()
-        .steps()
+        .iter()
         .map(|step| step.inputs[0].throttle)
         .collect()
 }

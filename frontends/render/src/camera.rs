@@ -94,8 +94,14 @@ impl Viewpoint {
     }
 }
 
+impl core::fmt::Display for Viewpoint {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 /// Chooses each frame's [`View`]. Call [`cut`](Self::cut) when the game restarts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Camera {
     /// Radians by which the eye is carried round its subject, towards the subject's right.
     pub orbit: f32,
@@ -108,7 +114,7 @@ pub struct Camera {
 }
 
 /// What is smoothed from frame to frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Shot {
     subject: truestep::Vec3,
     /// The subject's radius, in metres.
@@ -355,8 +361,7 @@ fn clear_of_ground<M: Block, B: AsRef<[u8]>>(
 
 fn is_hidden<M: Block, B: AsRef<[u8]>>(moment: &Moment<'_, M, B>, body: &Body<'_>) -> bool {
     let (game, art) = (moment.game, moment.game.level().art());
-    (game.source_of(body.id()))
-        .is_some_and(|slot| art.trim(slot as usize).prop == Some(Prop::Hidden))
+    (game.source_of(body.id())).is_some_and(|slot| art.trim(slot).prop == Some(Prop::Hidden))
 }
 
 /// How far a point must rise to reach the top of a body: negative if it is above, and `None` if
@@ -373,7 +378,7 @@ fn depth_below_surface<M: Block, B: AsRef<[u8]>>(
     let up = rotation(body.pose()).inverse() * Vec3::Y;
     match body.shape() {
         Shape::Plane if up.y > MIN_RISE => Some(-float(local.y) / up.y),
-        Shape::Geometry(id) => match moment.game.world().geometry_of(id).ok()? {
+        Shape::Geometry(id) => match moment.game.world().geometry(id).ok()? {
             Geometry::HeightField(field) if up.y > MIN_RISE => {
                 Some(float(field.height_at(local.x, local.z)?.saturating_sub(local.y)) / up.y)
             }

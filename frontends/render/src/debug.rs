@@ -22,7 +22,7 @@ pub(crate) fn lines<M: Block, B: AsRef<[u8]>>(
     let reach = to_fixed(Vec3::splat((REACH * view.distance).min(MAX_REACH)));
     let region = Bounds::at(view.subject()).widened(reach);
     // A camera past the end of the world has nothing to show.
-    _ = world.debug_draw(&region, &mut |from, to, what| {
+    _ = world.debug_draw(region, &mut |from, to, what| {
         let (colour, opacity, boldness) = match what {
             DebugLine::Static(_) => (0xffffff, 0.3, 1.0),
             DebugLine::Awake(_) => (0x3cff5a, 1.0, 1.0),

@@ -57,10 +57,10 @@ pub(crate) fn draw<M: Block, B: AsRef<[u8]>>(
             continue;
         };
         let level = moment.game.level();
-        let given = level.deformable_colour(id.index() as usize);
+        let given = level.deformable_colour(id.index());
         let deformed = Deformed {
             thing,
-            skin: level.art().skin(id.index()),
+            skin: level.art().soft_skin(id.index()),
             middle,
             lag: moment.lag(),
             colour: given.map_or(usual_colour(&thing), from_levels),

@@ -88,7 +88,7 @@ pub(crate) fn rays<M: Block, B: AsRef<[u8]>>(
         };
         let from = view.relative(pose.position);
         let to = match game.read(&probe) {
-            Ok(Reading::Hit(_, hit, _)) => view.relative(hit.point),
+            Ok(Reading::Hit { hit, .. }) => view.relative(hit.point),
             _ => from + rotation(pose) * to_float(way),
         };
         let radius = BEAM_SHARE * from.length().min(to.length());

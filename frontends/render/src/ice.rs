@@ -22,11 +22,11 @@ pub(crate) fn nearest<M: Block, B: AsRef<[u8]>>(game: &Game<M, B>, view: &View) 
     let (art, subject) = (game.level().art(), view.subject());
     let found = game.world().bodies().filter_map(|body| {
         if let Shape::Geometry(id) = body.shape()
-            && let Ok(Geometry::HeightField(field)) = game.world().geometry_of(id)
+            && let Ok(Geometry::HeightField(field)) = game.world().geometry(id)
         {
             return on_terrain(field, &body, &art, subject);
         }
-        if art.trim(game.slot_of(body.id())? as usize).ground.mirror == 0 {
+        if art.trim(game.slot_of(body.id())?).ground.mirror == 0 {
             return None;
         }
         // From high up, the nearest point of a slab would be on its top, wherever the subject is.

@@ -2,8 +2,10 @@
 //!
 //! A [`Moment`] is the game between two steps. A [`Camera`] picks a [`View`] of it, a [`Scene`]
 //! turns both into a [`DrawList`], and the [`Rasterizer`] draws that, with a [`Hud`], to any
-//! embedded-graphics `DrawTarget`. The draw list knows nothing of the rasterizer, so another
-//! renderer can consume it: the [`LcdRasterizer`] does, in integers, for a microcontroller.
+//! embedded-graphics `DrawTarget`. The [`LcdRasterizer`] draws the same list in integers, for a
+//! microcontroller. What is in the list is shared only with Truestep's own renderers, and may change.
+//!
+//! [`embedded_graphics`] 0.8 is part of the API.
 //!
 //! ```
 //! use embedded_graphics::framebuffer::{Framebuffer, buffer_size};
@@ -34,10 +36,12 @@
 //! ```
 
 #![no_std]
+#![deny(missing_debug_implementations)]
 
 #[cfg(test)]
 extern crate std;
 
+#[doc(hidden)]
 pub mod shading;
 
 mod camera;
@@ -68,20 +72,27 @@ mod veil;
 mod view;
 
 pub use camera::{Camera, Viewpoint};
-pub use colour::Colour;
 pub use effects::Effects;
+pub use embedded_graphics;
 pub use ghost::GhostPoses;
-/// The floating-point vectors and matrices of the draw list.
-pub use glam;
-pub use hud::{Bearing, Button, Hud, Rates};
+pub use hud::{Bearing, Hud, Rates};
 pub use lcd::{LcdRasterizer, LcdTriangle};
-pub use list::{DrawList, Item, Mirror, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid};
-pub use model::{Face, Faces, Model, Paint};
+pub use list::DrawList;
 pub use moment::{Block, Moment, PastPose};
-pub use raster::{DrawError, MAX_SIDE, Rasterizer};
-pub use rut::{Rut, RutFace, Ruts};
+pub use raster::{DrawError, Rasterizer};
 pub use scene::Scene;
-pub use sight::Sight;
-pub use terrain::{PATCH_POINTS, Patch, Point, Terrain};
-pub use veil::{Stamp, Veil};
 pub use view::View;
+
+// For the OpenGL renderer and the play loop, which pin this crate's version.
+#[doc(hidden)]
+pub use {
+    colour::Colour,
+    glam,
+    hud::Button,
+    list::{Item, Mirror, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid},
+    model::{Face, Faces, Model, Paint},
+    rut::{Rut, RutFace, Ruts},
+    sight::Sight,
+    terrain::{PATCH_POINTS, Patch, Point, Terrain},
+    veil::{Stamp, Veil},
+};

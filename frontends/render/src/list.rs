@@ -11,19 +11,25 @@ use crate::{Colour, Model, Ruts, Terrain, Veil, View};
 pub const PATTERN_PERIOD: u32 = 8;
 
 /// What to draw in one frame. It is walked rather than stored, so it has no capacity to run out of.
+///
+/// A [`Scene`](crate::Scene) is one. Pass it to a rasterizer: it is not for other crates to implement or to walk.
 pub trait DrawList {
     /// Where the picture is taken from.
+    #[doc(hidden)]
     fn view(&self) -> View;
 
     /// The light and the air.
+    #[doc(hidden)]
     fn setting(&self) -> Setting {
         Setting::default()
     }
 
     /// Visits every item. A renderer may call this many times a frame, and must see the same items in the same order.
+    #[doc(hidden)]
     fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>));
 
     /// Visits only the terrain, which a list may find sooner.
+    #[doc(hidden)]
     fn for_each_terrain(&self, visit: &mut dyn FnMut(&Terrain<'_>)) {
         self.for_each(&mut |item| {
             if let Item::Terrain(terrain) = item {
@@ -33,9 +39,11 @@ pub trait DrawList {
     }
 
     /// Visits the bodies of water, which are seen through, and so are drawn after every item.
+    #[doc(hidden)]
     fn for_each_pool(&self, _visit: &mut dyn FnMut(&Pool)) {}
 
     /// Visits what is blended over all that, in the order in which to do so.
+    #[doc(hidden)]
     fn for_each_veil(&self, _visit: &mut dyn FnMut(&Veil)) {}
 }
 
@@ -68,7 +76,7 @@ pub struct Pool {
 }
 
 /// One thing to draw.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box it in")]
 pub enum Item<'a> {

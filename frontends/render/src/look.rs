@@ -92,7 +92,7 @@ impl<'a> Look<'a> {
     }
 
     /// The render mesh of the body in `slot`, if it has one.
-    pub fn of_outfit(art: &Art<'a>, slot: usize) -> Option<Self> {
+    pub fn of_outfit(art: &Art<'a>, slot: u32) -> Option<Self> {
         let outfit = art.outfit(slot)?;
         let (mesh, scale) = (art.mesh(outfit.mesh)?, float(outfit.scale));
         let (centre, radius) = sphere_of(mesh.bounds());
@@ -113,8 +113,8 @@ impl<'a> Look<'a> {
     }
 }
 
-fn sphere_around(bounds: [truestep::Vec3; 2]) -> (Vec3, f32) {
-    let [low, high] = bounds.map(to_float);
+fn sphere_around(bounds: truestep::Bounds) -> (Vec3, f32) {
+    let [low, high] = bounds.corners().map(to_float);
     (low.midpoint(high), low.distance(high) / 2.0)
 }
 
@@ -127,6 +127,6 @@ pub(crate) fn bounding_sphere<M: Block, B: AsRef<[u8]>>(
     let Shape::Geometry(id) = shape else {
         return Some((Vec3::ZERO, Look::of_primitive(shape)?.radius));
     };
-    let geometry = world.geometry_of(id).ok()?;
+    let geometry = world.geometry(id).ok()?;
     (!matches!(geometry, Geometry::HeightField(_))).then(|| sphere_around(geometry.bounds()))
 }

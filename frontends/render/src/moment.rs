@@ -52,6 +52,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
     }
 
     /// As another [seat](Game::seat) than the first sees it: the camera, the HUD and the flags go by that one.
+    /// Past the level's last, it is the first.
     #[must_use]
     pub fn seen_from(self, seat: usize) -> Self {
         Self { seat, ..self }
@@ -87,6 +88,25 @@ impl<'a, M: Block, B: AsRef<[u8]>> Moment<'a, M, B> {
     }
 
     pub(crate) fn seat(&self) -> Seat<'a, M, B> {
-        self.game.seat(self.seat)
+        (self.game.seat(self.seat)).unwrap_or(self.game.first_seat())
+    }
+}
+
+// Derived ones would ask the same of the game's memory.
+impl<M, B> Clone for Moment<'_, M, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M, B> Copy for Moment<'_, M, B> {}
+
+impl<M, B> core::fmt::Debug for Moment<'_, M, B> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Moment")
+            .field("game", &self.game)
+            .field("alpha", &self.alpha)
+            .field("seat", &self.seat)
+            .finish_non_exhaustive()
     }
 }

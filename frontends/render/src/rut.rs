@@ -40,6 +40,12 @@ pub struct Ruts<'a> {
     pub(crate) view: &'a View,
 }
 
+impl core::fmt::Debug for Ruts<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Ruts").finish_non_exhaustive()
+    }
+}
+
 impl Ruts<'_> {
     /// The ground that is cut away counts as this many times as far, so a rut's open end keeps the ground's colour.
     pub const SETBACK: f32 = 2.0;

@@ -68,6 +68,15 @@ pub struct Scene<'a, M, B> {
     is_debug: bool,
 }
 
+impl<M, B> core::fmt::Debug for Scene<'_, M, B> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Scene")
+            .field("moment", &self.moment)
+            .field("view", &self.view)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
     /// The draw list of one frame.
     pub fn new(moment: &'a Moment<'a, M, B>, view: View) -> Self {
@@ -81,10 +90,9 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
                 setting.pattern = Pattern::Grass;
                 extent = 2.0 * to_float(field.vertex(0, 0)).with_y(0.0).abs().max_element();
             } else if let Shape::Geometry(id) = body.shape()
-                && let Ok(Geometry::Mesh(mesh)) = world.geometry_of(id)
+                && let Ok(Geometry::Mesh(mesh)) = world.geometry(id)
             {
-                let [low, high] = mesh.bounds();
-                extent = to_float(high - low).max_element();
+                extent = to_float(mesh.bounds().size()).max_element();
                 if extent >= LANDSCAPE_SIZE {
                     setting.pattern = Pattern::Grass;
                 }
@@ -141,7 +149,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
 
     fn stated_colour(&self, body: &Body<'_>) -> Option<Colour> {
         let game = self.moment.game;
-        let given = (game.source_of(body.id())).and_then(|slot| game.level().colour(slot as usize));
+        let given = (game.source_of(body.id())).and_then(|slot| game.level().body_colour(slot));
         given.map(from_levels)
     }
 
@@ -152,7 +160,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
     /// The middle and the edges of the box around a body's shape, in its frame.
     fn box_of(&self, body: &Body<'_>) -> Option<(Affine3A, Vec3)> {
         let figure = self.moment.game.world().figure(body.shape()).ok()?;
-        let [low, high] = figure.bounds()?.map(to_float);
+        let [low, high] = figure.bounds()?.corners().map(to_float);
         let place = self.view.place(self.moment.pose(body))
             * Affine3A::from_translation(low.midpoint(high));
         Some((place, (high - low).max(Vec3::splat(0.01))))
@@ -165,7 +173,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
             let place = self.view.place(self.moment.pose(body));
             return vehicle::draw_wreck(body, self.colour(body, VEHICLE), place, visit);
         }
-        let trim = slot.map(|slot| art.trim(slot as usize)).unwrap_or_default();
+        let trim = slot.map(|slot| art.trim(slot)).unwrap_or_default();
         if let Some(prop) = trim.prop
             && let Some((place, size)) = self.box_of(body)
         {
@@ -212,9 +220,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         let (game, id) = (self.moment.game, body.id());
         let colour = self.colour(body, self.usual_colour(body));
         let art = game.level().art();
-        if let Some(look) =
-            (game.source_of(id)).and_then(|slot| Look::of_outfit(&art, slot as usize))
-        {
+        if let Some(look) = (game.source_of(id)).and_then(|slot| Look::of_outfit(&art, slot)) {
             return solid(look, self.view.place(pose), colour, is_static, visit);
         }
         if body.is_sensor() {
@@ -222,7 +228,7 @@ impl<'a, M: Block, B: AsRef<[u8]>> Scene<'a, M, B> {
         }
         let look = match body.shape() {
             Shape::Plane => return self.plane(pose, colour, visit),
-            Shape::Geometry(id) => match self.moment.game.world().geometry_of(id) {
+            Shape::Geometry(id) => match self.moment.game.world().geometry(id) {
                 Ok(Geometry::HeightField(_)) => {
                     return self.terrain(body, &mut |terrain| visit(&Item::Terrain(*terrain)));
                 }
@@ -388,7 +394,7 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
                 let endless = Vec3::splat(self.setting.visibility);
                 let corners = field
                     .region
-                    .map(|region| region.map(|at| self.view.relative(at)));
+                    .map(|region| region.corners().map(|at| self.view.relative(at)));
                 let [low, high] = corners.unwrap_or([-endless, endless]);
                 let high = high.with_y(float(water.level.saturating_sub(self.view.eye.y)));
                 visit(&Pool {

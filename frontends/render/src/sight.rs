@@ -78,7 +78,7 @@ impl Sight {
     }
 
     /// The radius in pixels of a sphere, or the focal length if the eye is inside it.
-    pub fn apparent_radius(&self, centre: Vec3, radius: f32) -> f32 {
+    pub(crate) fn apparent_radius(&self, centre: Vec3, radius: f32) -> f32 {
         self.focal_length * radius / self.eye.distance(centre.into()).max(radius)
     }
 

@@ -69,7 +69,7 @@ fn deck_of<'a, M: Block, B: AsRef<[u8]>>(
     let Shape::Geometry(id) = world.body(structure.deck()?).ok()?.shape() else {
         return None;
     };
-    match world.geometry_of(id).ok()? {
+    match world.geometry(id).ok()? {
         Geometry::Mesh(mesh) => Some(mesh),
         _ => None,
     }

@@ -40,7 +40,7 @@ pub enum Stamp {
 
 impl Veil {
     /// With a colour and an opacity.
-    pub fn new(corners: [Vec3; 4], stamp: Stamp, (colour, opacity): (Colour, f32)) -> Self {
+    pub(crate) fn new(corners: [Vec3; 4], stamp: Stamp, (colour, opacity): (Colour, f32)) -> Self {
         Self {
             corners,
             stamp,
@@ -51,7 +51,7 @@ impl Veil {
     }
 
     /// A square of some centre and radius that faces the eye, turned by `turn` radians.
-    pub fn billboard(
+    pub(crate) fn billboard(
         view: &View,
         (centre, radius): (Vec3, f32),
         turn: f32,
@@ -72,13 +72,21 @@ impl Veil {
     }
 
     /// A strip between two points, `half_width` radians to each side.
-    pub fn line([from, to]: [Vec3; 2], half_width: f32, stamp: Stamp, look: (Colour, f32)) -> Self {
+    pub(crate) fn line(
+        [from, to]: [Vec3; 2],
+        half_width: f32,
+        stamp: Stamp,
+        look: (Colour, f32),
+    ) -> Self {
         let side = from.cross(to).normalize_or_zero() * half_width;
         let [near, far] = [from, to].map(|end| side * end.length());
         Self::new([from - near, to - far, to + far, from + near], stamp, look)
     }
 
     /// A corner, moved toward the eye by its lift. It stays on the same pixel.
+    ///
+    /// # Panics
+    /// If `corner` is over 3.
     pub fn lifted(&self, corner: usize) -> Vec3 {
         self.corners[corner] * (1.0 - self.lift)
     }

@@ -5,8 +5,8 @@ use truestep::{Pose, Real};
 
 /// A viewpoint that keeps the horizon level.
 ///
-/// The eye stays in fixed point, and [`relative`](Self::relative) subtracts it before anything is
-/// rounded to a float. A scene therefore draws the same however far from the origin it is.
+/// The eye stays in fixed point, and is subtracted from each position before that is rounded to a
+/// float. A scene therefore draws the same however far from the origin it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     /// The eye's position in the world.
@@ -23,16 +23,17 @@ impl View {
     pub const FIELD_OF_VIEW: f32 = 0.96;
 
     /// Looks from `eye` along `direction`, or along +x if that is zero.
-    pub fn new(eye: truestep::Vec3, direction: Vec3) -> Self {
+    pub fn new(eye: truestep::Vec3, direction: impl Into<[f32; 3]>) -> Self {
         Self {
             eye,
             field_of_view: Self::FIELD_OF_VIEW,
             distance: 10.0,
-            forward: direction.normalize_or(Vec3::X),
+            forward: Vec3::from(direction.into()).normalize_or(Vec3::X),
         }
     }
 
     /// The unit vector into the screen.
+    #[doc(hidden)]
     pub fn forward(&self) -> Vec3 {
         self.forward
     }
@@ -43,26 +44,31 @@ impl View {
     }
 
     /// The unit vector to the right of the screen.
+    #[doc(hidden)]
     pub fn right(&self) -> Vec3 {
         self.forward.cross(Vec3::Y).normalize_or(Vec3::Z)
     }
 
     /// The unit vector to the top of the screen.
+    #[doc(hidden)]
     pub fn up(&self) -> Vec3 {
         self.right().cross(self.forward)
     }
 
     /// A point of the world as metres from the eye, in the world's axes.
+    #[doc(hidden)]
     pub fn relative(&self, point: truestep::Vec3) -> Vec3 {
         to_float(point - self.eye)
     }
 
     /// From a body's frame to metres from the eye.
+    #[doc(hidden)]
     pub fn place(&self, pose: Pose) -> Affine3A {
         Affine3A::from_rotation_translation(rotation(pose), self.relative(pose.position))
     }
 
     /// Radians from straight ahead to a direction, on the level; positive to the right.
+    #[doc(hidden)]
     pub fn bearing(&self, direction: Vec3) -> f32 {
         let right = self.right();
         libm::atan2f(direction.dot(right), direction.dot(Vec3::Y.cross(right)))

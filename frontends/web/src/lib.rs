@@ -122,7 +122,9 @@ pub extern "C" fn status() -> usize {
         let place = game
             .player_body()
             .map(|body| body.position().to_array().map(|part| part.to_num::<f64>()));
-        let vehicle = game.player().and_then(|id| game.world().vehicle(id).ok());
+        let vehicle = game
+            .player_vehicle()
+            .and_then(|id| game.world().vehicle(id).ok());
         answer_json(&json!({
             "level": game.level().name(),
             "steps": game.steps(),
@@ -163,7 +165,7 @@ pub extern "C" fn verify(index: usize, is_scalar: bool, steps: u32) -> usize {
     let mut entry = json!({ "replay": golden.map(|golden| golden.name) });
     let mut check = || -> Result<()> {
         let replay =
-            Replay::parse(golden.map_or(&given, |golden| golden.bytes))?.first(steps.into());
+            Replay::parse(golden.map_or(&given, |golden| golden.bytes))?.truncated(steps.into());
         let mut game = game_of(&replay)?;
         game.set_lanes(if is_scalar {
             Lanes::Scalar

@@ -19,12 +19,13 @@ pub struct PageStage {
 /// A game at the start of a replay's level.
 pub fn game_of(replay: &Replay<'_>) -> Result<OwnedGame> {
     match replay.level() {
-        ReplayLevel::Embedded(level) => Ok(start(level.bytes().to_vec().into())?),
+        ReplayLevel::Embedded(level) => Ok(start(level.as_bytes().to_vec().into())?),
         ReplayLevel::BuiltIn(name) => {
             let level = truestep_levels::find(name)
                 .ok_or(format!("its level, {name:?}, is not built in"))?;
             Ok(start_built_in(level))
         }
+        _ => Err("this page cannot find its level".into()),
     }
 }
 
@@ -86,7 +87,7 @@ impl Stage for PageStage {
         let next = match (level, self.history.replay()) {
             (Some(level), _) => Some(History::new(start_built_in(level))),
             (None, Some(replay)) => watching(replay).ok(),
-            (None, None) => start(self.game().world().geometry().clone())
+            (None, None) => start(self.game().world().baked().clone())
                 .ok()
                 .map(History::new),
         };

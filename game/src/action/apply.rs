@@ -123,7 +123,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             BodyChange::Spin(spin) => world.set_spin(id, spin),
             BodyChange::Kind(kind) => world.set_kind(id, kind),
             BodyChange::Shape(shape) => world.set_shape(id, site.shape(shape)),
-            BodyChange::Mass(mass) => world.set_mass_properties(id, mass),
+            BodyChange::Mass(mass) => world.set_mass_def(id, mass),
             BodyChange::Material(material) => world.set_material(id, material),
             BodyChange::Filter(filter) => world.set_filter(id, filter),
             BodyChange::Locks(locks) => world.set_locks(id, locks),
@@ -145,11 +145,13 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let world = &mut self.world;
         match change {
             JointChange::Freedom(axis, freedom) => world.set_joint_freedom(id, axis, freedom),
-            JointChange::Hold(axis) => world.lock_joint(id, axis),
+            JointChange::Lock(axis) => world.lock_joint(id, axis),
             JointChange::Motor(axis, motor) => world.set_joint_motor(id, axis, motor),
             JointChange::Cone(angle) => world.set_joint_cone(id, angle),
             JointChange::Strength(force, torque) => world.set_joint_strength(id, force, torque),
-            JointChange::CollideConnected(collide) => world.set_collide_connected(id, collide),
+            JointChange::CollideConnected(collide) => {
+                world.set_joint_collide_connected(id, collide)
+            }
             JointChange::Remove => world.remove_joint(id),
         }
     }

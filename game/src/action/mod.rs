@@ -86,7 +86,7 @@ pub enum JointChange {
     /// Locks, limits or frees an axis.
     Freedom(Axis, Freedom),
     /// Locks an axis where it is.
-    Hold(Axis),
+    Lock(Axis),
     /// Replaces or removes the motor of an axis.
     Motor(Axis, Option<Motor>),
     /// Replaces or removes its cone.
@@ -101,6 +101,7 @@ pub enum JointChange {
 
 /// The steps before which an action is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Schedule {
     /// How many steps have run when it is first done.
     pub start: u32,
@@ -143,11 +144,19 @@ impl Schedule {
 
 /// An action on a level's timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Timed {
     /// When it is done. Actions that fall on one step are done in the level's order.
     pub schedule: Schedule,
     /// What is done.
     pub action: Action,
+}
+
+impl Timed {
+    /// An entry from its parts.
+    pub const fn new(schedule: Schedule, action: Action) -> Self {
+        Self { schedule, action }
+    }
 }
 
 wire_struct!(Schedule {
@@ -209,7 +218,7 @@ wire_enum!(BodyChange {
 });
 wire_enum!(JointChange {
     0 => Freedom(axis, freedom),
-    1 => Hold(axis),
+    1 => Lock(axis),
     2 => Motor(axis, motor),
     3 => Cone(angle),
     4 => Strength(force, torque),

@@ -132,7 +132,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         phase: Phase,
     ) -> Result<(), Error> {
         let id = self.site.geometry(index);
-        match (change, self.world.geometry_of(id)?) {
+        match (change, self.world.geometry(id)?) {
             (Reshape::Cells { first, last, cell }, _) => self.set_cells(id, first, last, cell),
             (_, Geometry::HeightField(_)) => self.raise_samples(id, &change, phase),
             _ => self.world.move_vertices(id, |_, vertex| {

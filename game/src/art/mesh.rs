@@ -33,6 +33,7 @@ impl MeshVertex {
 
 /// What all triangles of a cluster share.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct Skin {
     /// Which of the level's textures.
     pub texture: Option<u32>,
@@ -42,6 +43,7 @@ pub struct Skin {
 
 /// A cluster, ready to be written.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct ClusterDef<'a> {
     /// Up to [`Cluster::MAX_VERTICES`].
     pub vertices: &'a [MeshVertex],
@@ -53,6 +55,7 @@ pub struct ClusterDef<'a> {
 
 /// A render mesh, ready to be written.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct RenderMeshDef<'a> {
     /// Compact ones are culled best.
     pub clusters: &'a [ClusterDef<'a>],
@@ -89,7 +92,20 @@ fn bounds_of<'a>(vertices: impl Iterator<Item = &'a MeshVertex>) -> Bounds {
     points.reduce(widen).unwrap_or_default()
 }
 
-impl ClusterDef<'_> {
+impl<'a> ClusterDef<'a> {
+    /// With no texture, and one side.
+    pub const fn new(vertices: &'a [MeshVertex], triangles: &'a [[u8; 3]]) -> Self {
+        let skin = Skin {
+            texture: None,
+            is_two_sided: false,
+        };
+        Self {
+            vertices,
+            triangles,
+            skin,
+        }
+    }
+
     /// The bytes of its vertices and its triangles, less any past the limits.
     fn parts(&self) -> [&[u8]; 2] {
         let vertices = &self.vertices[..self.vertices.len().min(Cluster::MAX_VERTICES)];
@@ -98,7 +114,12 @@ impl ClusterDef<'_> {
     }
 }
 
-impl RenderMeshDef<'_> {
+impl<'a> RenderMeshDef<'a> {
+    /// A mesh of these clusters.
+    pub const fn new(clusters: &'a [ClusterDef<'a>]) -> Self {
+        Self { clusters }
+    }
+
     pub(super) fn write(&self, sink: &mut Sink) {
         bounds_of(self.clusters.iter().flat_map(|cluster| cluster.vertices)).write(sink);
         let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
@@ -166,6 +187,7 @@ impl<'a> RenderMesh<'a> {
     }
 
     /// Where it lies in memory, which tells it from the other meshes of its level.
+    #[doc(hidden)]
     pub fn address(&self) -> usize {
         self.records.as_ptr().addr()
     }
@@ -239,5 +261,14 @@ impl<'a> Cluster<'a> {
             .iter()
             .map(|corners| corners.map(usize::from));
         all.filter(move |corners| corners.iter().all(|&corner| corner < count))
+    }
+}
+
+impl fmt::Debug for Cluster<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cluster")
+            .field("triangles", &self.triangles.len())
+            .field("skin", &self.skin)
+            .finish_non_exhaustive()
     }
 }

@@ -22,6 +22,7 @@ use crate::wire::{Sink, Wire, blob, read_whole, wire_struct, write_all, write_bl
 
 /// The render mesh that a body is drawn as, in place of its shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outfit {
     /// Which of the level's meshes.
     pub mesh: u32,
@@ -29,8 +30,19 @@ pub struct Outfit {
     pub scale: Real,
 }
 
+impl Outfit {
+    /// At its own size.
+    pub const fn new(mesh: u32) -> Self {
+        Self {
+            mesh,
+            scale: Real::ONE,
+        }
+    }
+}
+
 /// How one of a level's materials looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Finish {
     /// Red, green and blue; `None` leaves the choice to the renderer.
     pub colour: Option<[u8; 3]>,
@@ -63,7 +75,7 @@ pub struct ArtDef<'a> {
     /// The heights that the terrain is drawn from.
     pub relief: Option<Relief<'a>>,
     /// One for each deformable thing. May stop short.
-    pub skins: &'a [SoftSkin<'a>],
+    pub soft_skins: &'a [SoftSkin<'a>],
     /// One for each slot. May stop short.
     pub trims: &'a [Trim],
     /// The texture whose red is the terrain's shine, from edge to edge.
@@ -82,7 +94,7 @@ impl ArtDef<'_> {
             Part::Finishes => write_all(self.finishes, sink),
             Part::Photo => self.photo.iter().for_each(|index| index.write(sink)),
             Part::Relief => self.relief.iter().for_each(|relief| relief.write(sink)),
-            Part::Skins => write_blobs(self.skins, SoftSkin::write, sink),
+            Part::Skins => write_blobs(self.soft_skins, SoftSkin::write, sink),
             Part::Trims => write_all(self.trims, sink),
             Part::ShineMap => self.shine_map.iter().for_each(|index| index.write(sink)),
             Part::Weather if self.weather != Weather::default() => self.weather.write(sink),
@@ -108,8 +120,10 @@ impl<'a> Art<'a> {
     }
 
     /// What the body in `slot` is drawn as, if not as its shape.
-    pub fn outfit(&self, slot: usize) -> Option<Outfit> {
-        self.0.table::<Option<Outfit>>(Part::Outfits).get(slot)?
+    pub fn outfit(&self, slot: u32) -> Option<Outfit> {
+        self.0
+            .table::<Option<Outfit>>(Part::Outfits)
+            .get(slot as usize)?
     }
 
     /// The look of the terrain's cells that have a [material number](truestep::HeightField::material_number).
@@ -134,8 +148,11 @@ impl<'a> Art<'a> {
     }
 
     /// The stock model of the body in `slot`, and how it looks as ground.
-    pub fn trim(&self, slot: usize) -> Trim {
-        self.0.table(Part::Trims).get(slot).unwrap_or_default()
+    pub fn trim(&self, slot: u32) -> Trim {
+        self.0
+            .table(Part::Trims)
+            .get(slot as usize)
+            .unwrap_or_default()
     }
 
     /// Its fog, rain and snow.
@@ -144,7 +161,7 @@ impl<'a> Art<'a> {
     }
 
     /// What the soft body that is [`Game::deformable`](crate::Game::deformable) `index` is drawn as, if not as its cells.
-    pub fn skin(&self, index: u32) -> Option<SoftSkin<'a>> {
+    pub fn soft_skin(&self, index: u32) -> Option<SoftSkin<'a>> {
         SoftSkin::read(blob(self.0.payload(Part::Skins), index)?)
     }
 

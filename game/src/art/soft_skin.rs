@@ -61,6 +61,7 @@ fn mix(from: Vec3, to: Vec3, share: Real) -> Vec3 {
 ///
 /// The numbers of its cells and vertices are not checked: look each up with a method that can fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SoftSkin<'a> {
     /// Its vertices.
     pub vertices: Items<'a, SkinVertex>,

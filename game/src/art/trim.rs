@@ -54,6 +54,7 @@ impl Fixed for Prop {
 
 /// How ground answers what is on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Ground {
     /// The 255ths of its colour that are the scene's reflection: one less its albedo.
     pub mirror: u8,
@@ -63,6 +64,7 @@ pub struct Ground {
 
 /// How the body in a slot looks, apart from its colour and its render mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Trim {
     /// What it is drawn as, in place of its shape.
     pub prop: Option<Prop>,
@@ -72,6 +74,7 @@ pub struct Trim {
 
 /// What the air of a level looks like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Weather {
     /// ρ, per square metre: e^(−ρd²) of a thing at a distance d is seen.
     pub fog: Real,

@@ -26,6 +26,7 @@ pub(crate) const IS_BUILT: bool = WEBS || FLUIDS || STRUCTURES || cfg!(feature =
 
 /// Holds a node from step 0. Deformable things are named by their index in the [`LevelDef`](crate::LevelDef).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tie {
     /// To the point of a body at which it starts. See [`World::anchor_node`](truestep::World::anchor_node).
     Anchor {
@@ -56,6 +57,7 @@ wire_enum!(Tie {
 
 impl Tie {
     /// The thing that needs room for it in its [`ties`](truestep::SoftDef::ties).
+    #[doc(hidden)]
     pub const fn owner(&self) -> u32 {
         match *self {
             Self::Anchor { deformable, .. }

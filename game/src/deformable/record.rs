@@ -1,8 +1,8 @@
 //! A definition as bytes: a code for its kind, its lists, and then its other fields.
 
 use truestep::{
-    BreakableDef, DeformableDef, Emitter, Flexibility, Flipbook, FluidDef, Lattice, Real, SoftDef,
-    SoftForm, StructureDef, Vec3,
+    BreakableDef, ClothLoopDef, DeformableDef, Emitter, Flexibility, Flipbook, FluidDef, Lattice,
+    Real, SoftDef, SoftForm, StructureDef, Vec3,
 };
 
 use super::{CLOTH, FLUIDS, FRACTURE, STRUCTURES, WEBS};
@@ -57,7 +57,8 @@ pub(crate) fn read(mut record: &[u8]) -> Option<DeformableDef<'_>> {
             def.into()
         }
         LOOP if CLOTH => {
-            DeformableDef::Loop(Flipbook::new(read_bytes(bytes)?).ok()?, wire::read(bytes)?)
+            let def = ClothLoopDef::new(Flipbook::new(read_bytes(bytes)?).ok()?);
+            def.at(wire::read(bytes)?).into()
         }
         BREAKABLE if FRACTURE => {
             let bonds = read_items(bytes)?;
@@ -96,9 +97,9 @@ pub(crate) fn write(def: &DeformableDef<'_>, sink: &mut Sink) {
             def.deck.write(sink);
             def.user_data.write(sink);
         }
-        DeformableDef::Loop(book, origin) => {
-            write_head(&[LOOP], &[book.as_bytes()], sink);
-            origin.write(sink);
+        DeformableDef::Loop(def) => {
+            write_head(&[LOOP], &[def.flipbook.as_bytes()], sink);
+            def.position.write(sink);
         }
         DeformableDef::Breakable(def) => {
             write_head(&[BREAKABLE], &[def.bonds.as_bytes()], sink);
@@ -133,11 +134,12 @@ fn read_form<'a>(bytes: &mut &'a [u8]) -> Option<SoftForm<'a>> {
             nodes: read_items(bytes)?,
             springs: read_items(bytes)?,
         },
-        4 => SoftForm::Solid(Lattice {
-            nodes: read_items(bytes)?,
-            cells: read_items(bytes)?,
-            faces: read_items(bytes)?,
-        }),
+        4 => {
+            let mut lattice = Lattice::new(&[], &[], &[]);
+            (lattice.nodes, lattice.cells) = (read_items(bytes)?, read_items(bytes)?);
+            lattice.faces = read_items(bytes)?;
+            SoftForm::Solid(lattice)
+        }
         _ => return None,
     })
 }
@@ -163,6 +165,7 @@ fn write_form(form: &SoftForm<'_>, sink: &mut Sink) {
             nodes,
             cells,
             faces,
+            ..
         }) => head(4, &[nodes.as_bytes(), cells.as_bytes(), faces.as_bytes()]),
         _ => head(u8::MAX, &[]),
     }

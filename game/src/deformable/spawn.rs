@@ -19,7 +19,7 @@ impl Site {
                 structure.pose.position += self.offset;
                 structure.deck = structure.deck.map(|deck| self.body(deck.index()));
             }
-            DeformableDef::Loop(_, origin) => *origin += self.offset,
+            DeformableDef::Loop(cloth) => cloth.position += self.offset,
             DeformableDef::Breakable(whole) => whole.body = self.body(whole.body.index()),
             _ => {}
         }
@@ -64,12 +64,10 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             room.position += offset;
         }
         for (room, drain) in drains.iter_mut().zip(stored.drains.iter()) {
-            (room.low, room.high) = (drain.low + offset, drain.high + offset);
+            *room = drain.moved_by(offset);
         }
         let mut def = without_lists(&stored);
-        def.fill = def
-            .fill
-            .map(|corners| corners.map(|corner| corner + offset));
+        def.fill = def.fill.map(|fill| fill.moved_by(offset));
         (def.emitters, def.drains) = (Items::new(emitters), Items::new(drains));
         Some(self.world.add_deformable(def))
     }

@@ -27,7 +27,7 @@ pub struct Refusal {
 }
 
 /// A thing in a level, by its index in its list of the [`LevelDef`](crate::LevelDef).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each is an entry of the list of that name")]
 pub enum Item {
@@ -104,3 +104,5 @@ impl fmt::Display for Refusal {
 }
 
 impl core::error::Error for GameError {}
+
+impl core::error::Error for Refusal {}

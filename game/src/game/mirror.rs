@@ -35,6 +35,7 @@ impl Motion {
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// Appends what changes in every step to `output`: the state of the rules, and 30 bytes for each body that is
     /// not static. The bytes are for [`show_poses`](Self::show_poses) in the same version, and are not to be stored.
+    #[doc(hidden)]
     pub fn write_poses<W: Extend<u8>>(&self, mut output: W) -> W {
         {
             let sink = &mut append_to(&mut output);
@@ -59,6 +60,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// It must have the same bodies already: when those change, and for all that is deformable, [`load`](Self::load) the
     /// other's save. Returns whether the bytes made sense; if not, nothing has changed.
     #[must_use]
+    #[doc(hidden)]
     pub fn show_poses(&mut self, bytes: &[u8]) -> bool {
         self.try_showing(bytes).is_some()
     }

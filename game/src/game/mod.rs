@@ -8,6 +8,8 @@ mod site;
 mod snapshot;
 mod spawn;
 
+use core::fmt;
+
 use truestep::{Body, BodyId, Capacity, Controls, Lanes, Real, StepReport, Vec3, VehicleId, World};
 use xxhash_rust::xxh64::Xxh64;
 
@@ -52,7 +54,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     ///
     /// # Errors
     ///
-    /// Also if that takes a body out of the engine's range.
+    /// Those of [`new`](Self::new), and also if that takes a body out of the engine's range.
     pub fn moved_by(
         baked: B,
         capacity: Capacity,
@@ -65,7 +67,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let (layout, rules) = (level.layout(), level.rules().moved_by(offset));
         let mut game = Self {
             logic: logic::State::new(level.logic()),
-            world: World::with_geometry(level.world(), capacity, memory, baked)?,
+            world: World::with_baked(level.world(), capacity, memory, baked)?,
             layout,
             rules,
             site: Site {
@@ -82,9 +84,11 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// Advances the game by one step.
     ///
-    /// It takes one [`Input`], or [`Inputs`] for each of the level's [drivers](Level::drivers). The first drives the
+    /// It takes one [`Input`], or [`Inputs`] for each of the level's [seats](Level::seat_count). The first drives the
     /// first vehicle, or if there is none the first character. While it is [`Input::NONE`], the level's script does.
     /// The level's triggers are tried last, and hear the first alone.
+    ///
+    /// The report does not show an action that the engine refused: [`refusal`](Self::refusal) does.
     pub fn step(&mut self, inputs: impl Into<Inputs>) -> StepReport {
         // No stage is inlined, so that none of their frames lies on the stack under the world's step.
         let inputs = inputs.into();
@@ -136,13 +140,13 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     pub(crate) fn drive_vehicle(&mut self, seat: usize, controls: Controls) -> Option<()> {
-        let vehicle = self.seat(seat).vehicle_id()?;
+        let vehicle = self.seat_or_first(seat).vehicle_id()?;
         let accepted = self.world.set_controls(vehicle, controls);
         debug_assert!(
             matches!(accepted, Ok(()) | Err(truestep::Error::StaleHandle)),
             "parsing checks the script's ranges"
         );
-        let is_trying = controls.throttle != 0 && self.seat(seat).is_stranded();
+        let is_trying = controls.throttle != 0 && self.seat_or_first(seat).is_stranded();
         let stranded = match seat {
             0 => &mut self.progress.stranded_steps,
             _ => &mut self.logic.standings.get_mut(seat)?.stranded_steps,
@@ -209,17 +213,17 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// The level. This is cheap: nothing is checked again.
     pub fn level(&self) -> Level<'_> {
-        Level::from_layout(self.world.geometry().as_ref(), self.layout)
+        Level::from_layout(self.world.baked().as_ref(), self.layout)
     }
 
     /// The vehicle that inputs drive: the level's first. Its handle is stale once it is a [wreck](Self::wreck).
-    pub fn player(&self) -> Option<VehicleId> {
+    pub fn player_vehicle(&self) -> Option<VehicleId> {
         self.player
     }
 
     /// The body that inputs move: the first vehicle's chassis, or else the first character.
     pub fn player_body(&self) -> Option<Body<'_>> {
-        self.seat(0).body()
+        self.first_seat().body()
     }
 
     /// Steps a second.
@@ -234,7 +238,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// Whether the player [lies turned over](Seat::is_stranded).
     pub fn is_stranded(&self) -> bool {
-        self.seat(0).is_stranded()
+        self.first_seat().is_stranded()
     }
 
     /// Whether the game has been won or lost.
@@ -250,5 +254,15 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// How many steps have run.
     pub fn steps(&self) -> u64 {
         self.progress.steps
+    }
+}
+
+impl<M, B> fmt::Debug for Game<M, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("steps", &self.progress.steps)
+            .field("outcome", &self.progress.outcome)
+            .field("world", &self.world)
+            .finish_non_exhaustive()
     }
 }

@@ -37,13 +37,18 @@ fn digest(event: Event, sink: &mut Sink) {
     let (code, parties, impact) = match event {
         Event::Begin(impact) => (0, impact.parties, Some(impact)),
         Event::Hit(impact) => (1, impact.parties, Some(impact)),
-        Event::End(parties) => (2, parties, None),
-        Event::Enter { sensor, visitor } => (3, [sensor, visitor], None),
-        Event::Leave { sensor, visitor } => (4, [sensor, visitor], None),
+        Event::End { parties, .. } => (2, parties, None),
+        Event::Enter {
+            sensor, visitor, ..
+        } => (3, [sensor, visitor], None),
+        Event::Leave {
+            sensor, visitor, ..
+        } => (4, [sensor, visitor], None),
         Event::JointBroken {
             joint,
             user_data,
             bodies,
+            ..
         } => {
             [5, joint.to_bits(), user_data].write(sink);
             return bodies.write(sink);

@@ -1,6 +1,7 @@
-//! A game as one of its drivers sees it.
+//! A game as one of its seats sees it.
 
 use core::cmp::Reverse;
+use core::fmt;
 
 use truestep::{Body, Real, Vehicle, VehicleId};
 
@@ -8,15 +9,24 @@ use super::Game;
 use crate::logic::Standing;
 use crate::{Goal, Outcome, recovery};
 
-/// One of a level's [drivers](crate::Level::drivers). A [`Game`] answers for the first.
+/// One of [those who play a level at once](crate::Level::seat_count). A [`Game`] answers for the first.
 pub struct Seat<'a, M, B> {
     game: &'a Game<M, B>,
     number: usize,
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
-    /// The driver of that number, from 0. Past the level's last, it is the first.
-    pub fn seat(&self, number: usize) -> Seat<'_, M, B> {
+    /// The seat of that number, from 0, or `None` past the level's last.
+    pub fn seat(&self, number: usize) -> Option<Seat<'_, M, B>> {
+        Some(self.seat_or_first(number)).filter(|seat| seat.number == number)
+    }
+
+    /// Seat 0, which every game has.
+    pub fn first_seat(&self) -> Seat<'_, M, B> {
+        self.seat_or_first(0)
+    }
+
+    pub(crate) fn seat_or_first(&self, number: usize) -> Seat<'_, M, B> {
         let is_rival = self.is_race() && number < self.logic.standings.len();
         Seat {
             game: self,
@@ -24,9 +34,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         }
     }
 
-    /// Every driver, in order.
+    /// Every seat, in order.
     pub fn seats(&self) -> impl Iterator<Item = Seat<'_, M, B>> {
-        (0..self.logic.standings.len().max(1)).map(|number| self.seat(number))
+        (0..self.logic.standings.len().max(1)).map(|number| self.seat_or_first(number))
     }
 }
 
@@ -113,5 +123,20 @@ impl<'a, M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Seat<'a, M, B> {
             Reverse(standing.checkpoints),
             way.map(|(goal, body)| (goal.position - body.position()).length()),
         )
+    }
+}
+
+// Derived ones would ask the same of the game's memory.
+impl<M, B> Clone for Seat<'_, M, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M, B> Copy for Seat<'_, M, B> {}
+
+impl<M, B> fmt::Debug for Seat<'_, M, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Seat").field(&self.number).finish()
     }
 }

@@ -60,8 +60,7 @@ impl Site {
     }
 
     pub(crate) fn place_field(&self, mut field: ForceField) -> ForceField {
-        let moved = |corners: [Vec3; 2]| corners.map(|corner| corner + self.offset);
-        field.region = field.region.map(moved);
+        field.region = field.region.map(|region| region.moved_by(self.offset));
         match &mut field.effect {
             Effect::Water(water) => water.level = water.level.saturating_add(self.offset.y),
             Effect::Radial(radial) => match &mut radial.carrier {

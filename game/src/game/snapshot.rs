@@ -41,7 +41,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     /// Goes back to a snapshot of a game of the same level. Later steps are then the same as if it
-    /// had never left.
+    /// had never left. Like [`World::restore`], it takes the world's part on trust.
     ///
     /// # Errors
     ///
@@ -70,7 +70,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     ///
     /// # Errors
     ///
-    /// The same.
+    /// Those of [`restore`](Self::restore).
     pub fn load(&mut self, save: &[u8]) -> Result<(), Error> {
         self.read_state(save, World::load)
     }

@@ -49,7 +49,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
                 start, user_data, ..
             } => {
                 let offset = self.level().geometry_offset(start);
-                (self.world.add_baked(offset)?, user_data)
+                (self.world.add_baked_geometry(offset)?, user_data)
             }
             StoredGeometry::Copy { original } => {
                 let original = self.site.geometry(original);
@@ -92,7 +92,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             };
             let mut def = vehicle.def();
             def.pose.position += self.site.offset;
-            let id = self.world.add_vehicle(&def);
+            let id = self.world.add_vehicle(def);
             let id = id.map_err(GameError::of(Item::Vehicle(index)))?;
             self.player.get_or_insert(id);
         }

@@ -42,7 +42,7 @@ impl Level<'_> {
             require(Part::Logic, self.logic().is_sound())?;
             require(
                 Part::Vehicles,
-                self.drivers() <= self.vehicles().len().max(1),
+                self.seat_count() <= self.vehicles().len().max(1),
             )?;
         } else if !self.payload(Part::Logic).is_empty() {
             return Err(FormatError::LeftOut(Part::Logic.tag()));
@@ -90,7 +90,7 @@ impl Level<'_> {
 
     fn expiries_are_sound(&self) -> bool {
         let expiries = self.expiries();
-        let before_vehicles = usize::from(self.terrain().is_some()) + self.body_count();
+        let before_vehicles = usize::from(self.terrain().is_some()) + self.body_count() as usize;
         let allowed = |Expiry { step, slot }| step > 0 && (slot as usize) < before_vehicles;
         expiries.is_valid() && expiries.iter().all(allowed) && expiries.iter().is_sorted()
     }

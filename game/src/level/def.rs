@@ -16,11 +16,19 @@ use crate::{CharacterDef, ContactRule, Probe, Timed};
 
 /// The name and colour of a slot, a joint, a probe or a deformable thing. Neither affects the simulation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Label<'a> {
     /// Empty for no name.
     pub name: &'a str,
     /// Red, green and blue; `None` leaves the choice to the renderer.
     pub colour: Option<[u8; 3]>,
+}
+
+impl<'a> Label<'a> {
+    /// With no colour of its own.
+    pub const fn new(name: &'a str) -> Self {
+        Self { name, colour: None }
+    }
 }
 
 /// Everything in a level, ready to be written as a baked file. The default is an empty level.
@@ -86,11 +94,13 @@ pub struct LevelDef<'a> {
 
 impl LevelDef<'_> {
     /// How many slots a vehicle fills: one for its chassis and one for each wheel.
+    #[doc(hidden)]
     pub fn slots_of(vehicle: &VehicleDef<'_>) -> u32 {
         vehicle_slots(vehicle)
     }
 
     /// How many geometry slots the baked tables of its deformable things take.
+    #[doc(hidden)]
     pub fn tables(&self) -> usize {
         (self.deformables.iter())
             .map(|def| deformable::tables(def) as usize)

@@ -4,6 +4,7 @@ use crate::wire::{Sink, wire_enum, write_records};
 
 /// A geometry of a level. [`Level::geometry_handle`](crate::Level::geometry_handle) names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum GeometryDef<'a> {
     /// One that is read in place.
     Baked {

@@ -67,7 +67,7 @@ impl<'a> Level<'a> {
     }
 
     /// The whole baked file.
-    pub fn bytes(&self) -> &'a [u8] {
+    pub fn as_bytes(&self) -> &'a [u8] {
         self.bytes
     }
 
@@ -117,13 +117,28 @@ impl<'a> Level<'a> {
         all.filter(move |waypoint| waypoint.route == number)
     }
 
+    /// How many bodies it starts with, besides its terrain and the parts of its vehicles.
+    pub fn body_count(&self) -> u32 {
+        (self.payload(Part::FixedBodies).len() / fixed_body::SIZE + self.bodies().len()) as u32
+    }
+
+    /// How many vehicles it starts with.
+    pub fn vehicle_count(&self) -> u32 {
+        self.vehicles().len() as u32
+    }
+
+    /// How many joints it starts with.
+    pub fn joint_count(&self) -> u32 {
+        self.joints().len() as u32
+    }
+
     /// The name of the body in `slot`. A chassis has its vehicle's.
-    pub fn body_name(&self, slot: usize) -> Option<&'a str> {
+    pub fn body_name(&self, slot: u32) -> Option<&'a str> {
         self.label(Part::Looks, slot)
     }
 
     /// The name of a joint, by its index in the level, which is also its index in the world.
-    pub fn joint_name(&self, index: usize) -> Option<&'a str> {
+    pub fn joint_name(&self, index: u32) -> Option<&'a str> {
         self.label(Part::JointLooks, index)
     }
 
@@ -133,7 +148,7 @@ impl<'a> Level<'a> {
     }
 
     /// The name of one of [`probes`](Self::probes).
-    pub fn probe_name(&self, index: usize) -> Option<&'a str> {
+    pub fn probe_name(&self, index: u32) -> Option<&'a str> {
         self.label(Part::ProbeLooks, index)
     }
 
@@ -151,33 +166,37 @@ impl<'a> Level<'a> {
     }
 
     /// The bytes that it takes of the level, without its skin.
+    #[doc(hidden)]
     pub fn deformable_stored_bytes(&self, index: u32) -> usize {
         blob(self.payload(Part::Deformables), index).map_or(0, <[u8]>::len)
     }
 
     /// Its name.
-    pub fn deformable_name(&self, index: usize) -> Option<&'a str> {
+    pub fn deformable_name(&self, index: u32) -> Option<&'a str> {
         self.label(Part::DeformableLooks, index)
     }
 
     /// Its red, green and blue, if the level chooses them.
-    pub fn deformable_colour(&self, index: usize) -> Option<[u8; 3]> {
-        self.table::<Look>(Part::DeformableLooks).get(index)?.colour
+    pub fn deformable_colour(&self, index: u32) -> Option<[u8; 3]> {
+        self.table::<Look>(Part::DeformableLooks)
+            .get(index as usize)?
+            .colour
     }
 
-    fn label(&self, part: Part, index: usize) -> Option<&'a str> {
-        let look: Look = self.table(part).get(index)?;
+    fn label(&self, part: Part, index: u32) -> Option<&'a str> {
+        let look: Look = self.table(part).get(index as usize)?;
         let text = self.payload(Part::Text).get(look.name_start as usize..)?;
         let name = str::from_utf8(text.get(..look.name_length as usize)?).ok()?;
         (!name.is_empty()).then_some(name)
     }
 
     /// The red, green and blue of the body in `slot`, if the level chooses them.
-    pub fn colour(&self, slot: usize) -> Option<[u8; 3]> {
-        self.table::<Look>(Part::Looks).get(slot)?.colour
+    pub fn body_colour(&self, slot: u32) -> Option<[u8; 3]> {
+        self.table::<Look>(Part::Looks).get(slot as usize)?.colour
     }
 
     /// The bytes that its terrain takes, if that is bare samples and not a geometry.
+    #[doc(hidden)]
     pub fn terrain_bytes(&self) -> Option<usize> {
         self.terrain().map(|_| self.payload(Part::Terrain).len())
     }
@@ -239,10 +258,6 @@ impl<'a> Level<'a> {
 
     fn bodies(&self) -> List<'a, BodyDef> {
         self.list(Part::Bodies)
-    }
-
-    fn body_count(&self) -> usize {
-        self.payload(Part::FixedBodies).len() / fixed_body::SIZE + self.bodies().len()
     }
 
     pub(crate) fn joints(&self) -> List<'a, JointDef> {

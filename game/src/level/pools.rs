@@ -297,7 +297,7 @@ fn compound_body<'a>(level: &Level<'a>, slot: u32) -> Option<(BodyDef, Compound<
     let StoredGeometry::Baked { start, .. } = stored else {
         return None;
     };
-    let bytes = level.bytes().get(level.geometry_offset(start)..)?;
+    let bytes = level.as_bytes().get(level.geometry_offset(start)..)?;
     Some((body, Compound::new(bytes).ok()?))
 }
 

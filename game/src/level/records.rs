@@ -2,7 +2,7 @@
 
 use truestep::{
     AxleDef, BodyDef, Controls, Differential, GeometryId, HeightFieldDef, Pose, Real, Shape,
-    TorquePoint, Vec3, VehicleDef,
+    TorquePoint, Vec3, VehicleDef, real,
 };
 
 use crate::Input;
@@ -10,11 +10,19 @@ use crate::wire::{Fixed, Sink, Wire, read, wire_struct};
 
 /// An entry of a level's script: it drives the first vehicle until the next entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Cue {
     /// How many steps have run when it takes over.
     pub step: u32,
     /// What it does.
     pub controls: Controls,
+}
+
+impl Cue {
+    /// An entry from its parts.
+    pub const fn new(step: u32, controls: Controls) -> Self {
+        Self { step, controls }
+    }
 }
 
 /// The end of a body's lifetime.
@@ -44,25 +52,40 @@ pub struct Waypoint {
 
 /// The ground of a level, apart from its samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TerrainDef {
     /// Samples along +x.
     pub columns: u32,
     /// Samples along +z.
     pub rows: u32,
-    /// Metres between samples, along x and z.
+    /// Metres between samples, along x and z. Default: 1.
     pub cell: [Real; 2],
-    /// The heights of samples 0 and 65,535.
+    /// The heights of samples 0 and 65,535. Default: 0 and 1.
     pub heights: [Real; 2],
     /// Where its centre lies, at height 0.
     pub position: Vec3,
-    /// Its coefficient of friction.
+    /// Its coefficient of friction. Default: 0.8.
     pub friction: Real,
-    /// Its coefficient of restitution.
+    /// Its coefficient of restitution. Default: 0.
     pub restitution: Real,
 }
 
 impl TerrainDef {
+    /// So many samples, around the origin.
+    pub const fn new(columns: u32, rows: u32) -> Self {
+        Self {
+            columns,
+            rows,
+            cell: [Real::ONE; 2],
+            heights: [Real::ZERO, Real::ONE],
+            position: Vec3::ZERO,
+            friction: real!(0.8),
+            restitution: Real::ZERO,
+        }
+    }
+
     /// The engine's view of it, with the samples at `offset` in the geometry.
+    #[doc(hidden)]
     pub fn height_field(&self, offset: usize) -> HeightFieldDef {
         HeightFieldDef::new(offset, self.columns, self.rows)
             .cell(self.cell[0], self.cell[1])
@@ -148,6 +171,8 @@ impl Wire for Differential {
             Self::Open => (0, Real::ZERO),
             Self::LimitedSlip(torque) => (1, torque),
             Self::Locked => (2, Real::ZERO),
+            // No reader accepts it.
+            _ => (u8::MAX, Real::ZERO),
         };
         code.write(sink);
         torque.write(sink);

@@ -11,11 +11,19 @@ const LANE: Real = real!(2.5);
 
 /// A place to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Checkpoint {
     /// A point on the ground, and the way that a player who returns there faces.
     pub pose: Pose,
     /// How near the player's centre of mass must come, in metres.
     pub radius: Real,
+}
+
+impl Checkpoint {
+    /// A checkpoint from its parts.
+    pub const fn new(pose: Pose, radius: Real) -> Self {
+        Self { pose, radius }
+    }
 }
 
 wire_struct!(Checkpoint {
@@ -38,26 +46,27 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     /// How many of them the player has passed.
     pub fn checkpoints_passed(&self) -> usize {
-        self.seat(0).checkpoints_passed()
+        self.first_seat().checkpoints_passed()
     }
 
     /// The player's next checkpoint, or else the goal.
     pub fn destination(&self) -> Option<Goal> {
-        self.seat(0).destination()
+        self.first_seat().destination()
     }
 
     /// Counts a checkpoint that a driver is at, and ends a fall in a race, or in a level that has any. Returns whether
     /// the goal counts.
     #[inline(never)]
     pub(crate) fn follow_checkpoints(&mut self, seat: usize) -> bool {
-        let Some(player) = self.seat(seat).body().map(|body| body.position()) else {
+        let Some(player) = self.seat_or_first(seat).body().map(|body| body.position()) else {
             return false;
         };
         let (count, next) = (
             self.level().logic().checkpoints().len(),
-            self.checkpoints().nth(self.seat(seat).checkpoints_passed()),
+            self.checkpoints()
+                .nth(self.seat_or_first(seat).checkpoints_passed()),
         );
-        let is_playing = self.seat(seat).outcome() == Outcome::Playing;
+        let is_playing = self.seat_or_first(seat).outcome() == Outcome::Playing;
         if let Some(standing) = self.logic.standings.get_mut(seat).filter(|_| is_playing) {
             standing.checkpoints +=
                 u32::from(next.is_some_and(|next| next.is_reached_from(player)));
@@ -67,12 +76,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             _ = self.return_player(seat);
         }
         let occasion = &mut Occasion::new(Input::NONE, self.logic.rng);
-        self.seat(seat).checkpoints_passed() >= count
+        self.seat_or_first(seat).checkpoints_passed() >= count
             && self.holds(self.level().logic().goal_condition(), occasion)
     }
 
     pub(super) fn return_player(&mut self, seat: usize) -> Result<(), Error> {
-        let (logic, own) = (self.level().logic(), self.seat(seat));
+        let (logic, own) = (self.level().logic(), self.seat_or_first(seat));
         let body = own.body().filter(|_| seat > 0 || self.wreck().is_none());
         let last = (own.checkpoints_passed().checked_sub(1))
             .and_then(|last| logic.checkpoints().get(last));

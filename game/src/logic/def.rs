@@ -8,7 +8,7 @@ use crate::wire::{
 };
 
 /// A level's logic. The default is none.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LogicDef<'a> {
     /// Of [`Op::Random`].
@@ -35,6 +35,7 @@ pub struct LogicDef<'a> {
 
 /// A kind of body that [`Deed::Spawn`] adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Spawner {
     /// What it adds. The game sets its user data.
     pub body: BodyDef,
@@ -44,8 +45,15 @@ pub struct Spawner {
     pub most: u32,
 }
 
+impl Spawner {
+    /// A spawner from its parts.
+    pub const fn new(body: BodyDef, slot: u32, most: u32) -> Self {
+        Self { body, slot, most }
+    }
+}
+
 /// Something that happens, and what is then done.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TriggerDef<'a> {
     /// What sets it off.
@@ -94,7 +102,7 @@ wire_enum!(Cause {
 });
 
 /// One thing that a trigger does.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Statement<'a> {
     /// It is done only if this holds. Empty is always.

@@ -17,6 +17,7 @@ macro_rules! functions {
 
         impl $name {
             /// Each, with what a level calls it.
+            #[doc(hidden)]
             pub const ALL: &[(&str, Self)] = &[$(($word, Self::$variant),)+];
         }
 
@@ -118,6 +119,7 @@ functions! {
 
 impl Sense {
     /// Whether only a trigger has it. Elsewhere it is zero.
+    #[doc(hidden)]
     pub fn needs_trigger(self) -> bool {
         !matches!(
             self,

@@ -71,7 +71,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
 
     #[inline(never)]
     pub(super) fn wreck_player(&mut self) -> Result<(), Error> {
-        let id = self.player().ok_or(Error::StaleHandle)?;
+        let id = self.player_vehicle().ok_or(Error::StaleHandle)?;
         let vehicle = self.world.vehicle(id)?;
         let loose = |part: Body<'_>| {
             let mut def = BodyDef::dynamic(part.shape());

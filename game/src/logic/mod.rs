@@ -48,11 +48,11 @@ pub use show::{ControlLabels, Readout, ReadoutDef, Shot, ShowDef};
 pub(crate) use state::State;
 pub(crate) use stored::Logic;
 
-/// The most variables in a level.
+/// The most variables in a level. A later version may raise it.
 pub const MAX_VARIABLES: usize = 64;
-/// The most triggers in a level.
+/// The most triggers in a level. A later version may raise it.
 pub const MAX_TRIGGERS: usize = 256;
-/// The most values that a formula may have in hand at once.
+/// The most values that a formula may have in hand at once. A later version may raise it.
 pub const MAX_DEPTH: usize = 24;
 
 /// Every way into this module tests it, so that the linker can drop the rest.

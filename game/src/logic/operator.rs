@@ -60,6 +60,7 @@ impl Operator {
     }
 
     /// Its result. Arguments that are missing count as zero.
+    #[doc(hidden)]
     pub fn apply(self, arguments: &[Real]) -> Real {
         let [a, b, c] = [0, 1, 2].map(|index| arguments.get(index).copied().unwrap_or_default());
         match self {

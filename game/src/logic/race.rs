@@ -50,12 +50,12 @@ wire_struct!(Standing { checkpoints: u32, stranded_steps: u32, finished_at: Opti
 
 impl Level<'_> {
     /// How many can play it together.
-    pub fn players(&self) -> usize {
+    pub fn player_count(&self) -> usize {
         self.logic().players().count.into()
     }
 
     /// How many of them play at once: the [`Inputs`] that a step heeds. It is 1 if they take turns.
-    pub fn drivers(&self) -> usize {
+    pub fn seat_count(&self) -> usize {
         self.logic().players().drivers()
     }
 }
@@ -86,8 +86,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         let (steps, mut verdict) = (self.steps() + 1, Outcome::Playing);
         for seat in 0..self.logic.standings.len() {
             let goal_counts = self.follow_checkpoints(seat);
-            let place = self.seat(seat).body().map(|body| body.position());
-            if self.seat(seat).outcome() == Outcome::Playing
+            let place = self.seat_or_first(seat).body().map(|body| body.position());
+            if self.seat_or_first(seat).outcome() == Outcome::Playing
                 && self.rules.judge(steps, place, goal_counts) == Outcome::Won
             {
                 (self.logic.standings[seat].finished_at, verdict) = (Some(steps), Outcome::Won);

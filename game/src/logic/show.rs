@@ -75,8 +75,21 @@ pub struct ControlLabels<'a> {
     pub steer: &'a str,
     /// The brake.
     pub brake: &'a str,
-    /// Each button.
-    pub buttons: [&'a str; Input::BUTTONS],
+    buttons: [&'a str; Input::BUTTONS],
+}
+
+impl<'a> ControlLabels<'a> {
+    /// That of a button, from 0. It is empty past the last.
+    pub fn button(&self, number: usize) -> &'a str {
+        self.buttons.get(number).unwrap_or(&"")
+    }
+
+    /// Sets that of a button. Past the last, it does nothing.
+    pub fn set_button(&mut self, number: usize, label: &'a str) {
+        if let Some(own) = self.buttons.get_mut(number) {
+            *own = label;
+        }
+    }
 }
 
 /// Where a level wants its camera.

@@ -69,10 +69,18 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             (fits(0) && fits(1)).then_some(ids)
         };
         match (cause, event) {
-            (Cause::Enters(groups), Event::Enter { sensor, visitor })
-            | (Cause::Leaves(groups), Event::Leave { sensor, visitor }) => {
-                Some((fit(groups, [visitor.body, sensor.body])?, Real::ZERO))
-            }
+            (
+                Cause::Enters(groups),
+                Event::Enter {
+                    sensor, visitor, ..
+                },
+            )
+            | (
+                Cause::Leaves(groups),
+                Event::Leave {
+                    sensor, visitor, ..
+                },
+            ) => Some((fit(groups, [visitor.body, sensor.body])?, Real::ZERO)),
             (Cause::Touches(groups), Event::Begin(impact)) => {
                 let [a, b] = impact
                     .parties

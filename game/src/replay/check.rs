@@ -22,6 +22,7 @@ pub enum CheckError {
     /// It was recorded on another level than the game's.
     OtherLevel,
     /// The simulation parts from the recording.
+    #[non_exhaustive]
     Mismatch {
         /// The first step whose hash differs; 0 is the start.
         step: u64,
@@ -38,6 +39,7 @@ impl CheckError {
     /// # Errors
     ///
     /// A [`Mismatch`](Self::Mismatch), if they differ.
+    #[doc(hidden)]
     pub fn compare<M, B>(game: &Game<M, B>, expected: u64) -> Result<(), Self>
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
@@ -131,7 +133,7 @@ impl Replay<'_> {
         B: AsRef<[u8]>,
     {
         self.check_start(game)?;
-        self.steps().try_for_each(|step| {
+        self.iter().try_for_each(|step| {
             // A rollback that fails leaves the game a step ahead, which the next hash shows.
             _ = stray_and_return(game, buffer);
             game.step(step.inputs);

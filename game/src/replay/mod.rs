@@ -54,6 +54,7 @@ impl Wire for Head {
 
 /// One recorded step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// What the players did.
     pub inputs: Inputs,
@@ -93,6 +94,7 @@ impl Step {
 /// The level on which a replay was recorded.
 #[derive(Clone, Copy, Debug)]
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box it in")]
+#[non_exhaustive]
 pub enum ReplayLevel<'a> {
     /// The replay holds the level, without its own name and description.
     Embedded(Level<'a>),
@@ -172,7 +174,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The whole file.
-    pub fn bytes(&self) -> &'a [u8] {
+    pub fn as_bytes(&self) -> &'a [u8] {
         self.bytes
     }
 
@@ -212,7 +214,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The steps, in order.
-    pub fn steps(&self) -> impl Iterator<Item = Step> + use<'a> {
+    pub fn iter(&self) -> impl Iterator<Item = Step> + use<'a> {
         let drivers = self.head.drivers;
         container::sections(self.bytes)
             .filter(|section| section.tag == STEPS)
@@ -222,18 +224,18 @@ impl<'a> Replay<'a> {
 
     /// Its start: no more than so many steps.
     #[must_use]
-    pub fn first(mut self, steps: u64) -> Self {
+    pub fn truncated(mut self, steps: u64) -> Self {
         if steps < self.length {
             self.length = steps;
             self.final_hash = self
-                .steps()
+                .iter()
                 .last()
                 .map_or(self.start_hash(), |step| step.hash);
         }
         self
     }
 
-    /// The [save](crate::Game::save) of the game after so many steps, if it was [kept](Recorder::keep_state).
+    /// The [save](crate::Game::save) of the game after so many steps, if the replay keeps one, as that of a desync does.
     pub fn state_at(&self, steps: u64) -> Option<&'a [u8]> {
         let mut states = container::sections(self.bytes).filter(|section| section.tag == STATE);
         states.find_map(|section| section.payload.strip_prefix(&steps.to_le_bytes()))

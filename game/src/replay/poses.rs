@@ -53,10 +53,20 @@ impl PackedPose {
 }
 
 /// The poses of all moving bodies at one step of a replay, to about a millimetre.
+#[derive(Clone, Copy)]
 pub struct PoseKey<'a> {
     step: u64,
     outcome: Outcome,
     poses: Table<'a, PackedPose>,
+}
+
+impl core::fmt::Debug for PoseKey<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("PoseKey")
+            .field("step", &self.step)
+            .field("bodies", &self.poses.len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> PoseKey<'a> {

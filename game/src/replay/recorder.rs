@@ -62,6 +62,7 @@ impl<W: Extend<u8>> Recorder<W> {
 
     /// Starts a golden replay, which only names its level. It is recorded again for each revision and must fit a
     /// chip, so its pose track has only the first key and the last.
+    #[doc(hidden)]
     pub fn golden<M, B>(game: &Game<M, B>, output: W) -> Self
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
@@ -81,7 +82,7 @@ impl<W: Extend<u8>> Recorder<W> {
             revision: SIMULATION_REVISION,
             simulation_id: game.level().simulation_id(),
             start_hash: game.hash(),
-            drivers: game.level().drivers() as u8,
+            drivers: game.level().seat_count() as u8,
         };
         let writer = {
             let sink = &mut append_to(&mut output);
@@ -101,7 +102,7 @@ impl<W: Extend<u8>> Recorder<W> {
     }
 
     /// Records the step that `game` has just taken with `inputs`. Call it after every step.
-    pub fn record<M, B>(&mut self, inputs: impl Into<Inputs>, game: &Game<M, B>)
+    pub fn record<M, B>(&mut self, game: &Game<M, B>, inputs: impl Into<Inputs>)
     where
         M: AsRef<[u64]> + AsMut<[u64]>,
         B: AsRef<[u8]>,
@@ -114,6 +115,7 @@ impl<W: Extend<u8>> Recorder<W> {
     }
 
     /// Adds the [save](Game::save) of the game after so many steps. It shows what a fault did, which no inputs repeat.
+    #[doc(hidden)]
     pub fn keep_state(&mut self, steps: u64, save: &[u8]) {
         self.writer
             .section(STATE, &mut append_to(&mut self.output), &|sink| {

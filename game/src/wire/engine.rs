@@ -1,9 +1,9 @@
 //! How the engine's own types are stored.
 
 use truestep::{
-    Air, Axis, Blast, BodyDef, BodyId, BodyKind, Character, Effect, Falloff, Filter, ForceField,
-    Freedom, Gains, GeometryId, JointDef, JointKind, Locks, MassDef, Material, Motor, PairRule,
-    Per, Pose, Radial, Real, Shape, Stride, Vec3, Water, WorldDef,
+    Air, Axis, Blast, BodyDef, BodyId, BodyKind, Bounds, Character, Effect, Falloff, Filter,
+    ForceField, Freedom, Gains, GeometryId, JointDef, JointKind, Locks, MassDef, Material, Motor,
+    PairRule, Per, Pose, Radial, Real, Shape, Stride, Vec3, Water, WorldDef,
 };
 
 use super::{Sink, Wire, read, wire_enum, wire_fields, wire_struct};
@@ -27,11 +27,15 @@ wire_struct!(Filter {
     groups: u32,
     mask: u32
 });
+wire_struct!(Bounds {
+    low: Vec3,
+    high: Vec3
+});
 wire_fields!(Material, from Material::new(), {
     1 => friction, 2 => restitution, 3 => rolling_resistance,
 });
 wire_fields!(MassDef, from MassDef::new(), {
-    1 => mass, 2 => density, 3 => centre, 4 => inertia_per_mass, 5 => inertia_axes,
+    1 => mass, 2 => density, 3 => centre_of_mass, 4 => inertia_per_mass, 5 => inertia_axes,
 });
 wire_fields!(BodyDef, from BodyDef::dynamic(Shape::Point), {
     1 => kind, 2 => shape, 3 => pose.position, 4 => pose.rotation, 5 => velocity, 6 => spin,

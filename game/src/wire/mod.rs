@@ -179,6 +179,14 @@ pub(crate) struct Table<'a, T> {
     record: PhantomData<T>,
 }
 
+impl<T> Clone for Table<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Table<'_, T> {}
+
 impl<'a, T: Fixed> Table<'a, T> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
         let record = PhantomData;

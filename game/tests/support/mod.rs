@@ -4,7 +4,7 @@
 
 use truestep::{BodyDef, ForceField, JointDef, Mesh, MeshDef, Shape, Water, real, vec3};
 use truestep_game::art::{
-    ClusterDef, Finish, MeshVertex, Outfit, Relief, RenderMeshDef, Skin, Texture, Wrap,
+    ClusterDef, Finish, MeshVertex, Outfit, Relief, RenderMeshDef, Texture, Wrap,
 };
 use truestep_game::jeep::JEEP;
 use truestep_game::{
@@ -34,15 +34,8 @@ pub fn jeep_on_a_plane() -> LevelDef<'static> {
 /// A level with something in every section: terrain in slot 0, a ball in 1, a rock in 2, a
 /// character in 3, the jeep from 4.
 pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
-    let terrain = TerrainDef {
-        columns: 3,
-        rows: 2,
-        cell: [real!(40), real!(60)],
-        heights: [real!(0), real!(1)],
-        position: vec3!(0, 0, 0),
-        friction: real!(0.8),
-        restitution: real!(0),
-    };
+    let mut terrain = TerrainDef::new(3, 2);
+    terrain.cell = [real!(40), real!(60)];
     let corners = [
         vec3!(0, 0, 0),
         vec3!(1, 0, 0),
@@ -51,7 +44,7 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
     ];
     let mesh = MeshDef::new(&corners, &[[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]);
     let mut bytes = vec![0; mesh.bytes_needed()];
-    let bytes = Mesh::build(&mesh, &mut bytes).unwrap().as_bytes();
+    let bytes = Mesh::build(mesh, &mut bytes).unwrap().as_bytes();
     let geometries = [
         GeometryDef::Baked {
             bytes,
@@ -82,19 +75,17 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
         ),
         Action::Body(3, BodyChange::MoveTo(Some(vec3!(0, 1, -12)), None)),
     ]
-    .map(|action| Timed {
-        schedule: Schedule {
-            start: 2,
-            steps: 3,
-            period: 9,
-        },
-        action,
+    .map(|action| {
+        let mut schedule = Schedule::once(2);
+        (schedule.steps, schedule.period) = (3, 9);
+        Timed::new(schedule, action)
     });
     let probes = [Probe::new(Query::Ray(vec3!(0, 0, 9), Hits::All))];
     let controls = Input::new(0, 0, 40).controls();
-    let script = [Cue { step: 5, controls }];
+    let script = [Cue::new(5, controls)];
     let (red, colour) = (colour[0], Some(colour));
-    let labels = [Label::default(), Label { name, colour }];
+    let mut labels = [Label::default(), Label::new(name)];
+    labels[1].colour = colour;
     let mut level = jeep_on_a_plane();
     level.name = name;
     level.terrain = Some((terrain, &[0; 12]));
@@ -109,31 +100,16 @@ pub fn level_with_everything(name: &str, colour: [u8; 3]) -> Vec<u8> {
         position,
         ..MeshVertex::default()
     });
-    let clusters = [ClusterDef {
-        vertices: &vertices,
-        triangles: &[[0, 1, 2]],
-        skin: Skin {
-            texture: Some(1),
-            is_two_sided: true,
-        },
-    }];
+    let mut cluster = ClusterDef::new(&vertices, &[[0, 1, 2]]);
+    (cluster.skin.texture, cluster.skin.is_two_sided) = (Some(1), true);
+    let clusters = [cluster];
     let texels = [[red; 4], [2; 4], [3; 4]];
     let textures = [(1, &texels[..1]), (2, &texels[..])]
         .map(|(width, texels)| Texture::new([width, 1], [Wrap::Mirror; 2], texels).unwrap());
-    let (meshes, scale) = (
-        [RenderMeshDef {
-            clusters: &clusters,
-        }],
-        real!(2),
-    );
-    let (outfits, finishes) = (
-        [None, Some(Outfit { mesh: 0, scale })],
-        [Finish {
-            colour,
-            shine: 7,
-            ..Finish::default()
-        }],
-    );
+    let (mut outfit, mut finish) = (Outfit::new(0), Finish::default());
+    (outfit.scale, finish.colour, finish.shine) = (real!(2), colour, 7);
+    let meshes = [RenderMeshDef::new(&clusters)];
+    let (outfits, finishes) = ([None, Some(outfit)], [finish]);
     let art = &mut level.art;
     (art.textures, art.meshes, art.outfits) = (&textures, &meshes, &outfits);
     (art.finishes, art.photo) = (&finishes, Some(0));
@@ -147,7 +123,7 @@ pub fn record(baked: &[u8], steps: u8) -> Vec<u8> {
     for step in 0..steps {
         let input = Input::new(127, 0, (step / 2) as i8);
         game.step(input);
-        recorder.record(input, &game);
+        recorder.record(&game, input);
     }
     recorder.finish(&game)
 }

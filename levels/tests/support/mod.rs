@@ -17,7 +17,7 @@ pub fn start(level: &BuiltIn) -> TestGame {
 pub fn find<'a>(game: &'a TestGame, name: &str) -> Option<Body<'a>> {
     let is_named = |body: &Body<'_>| {
         game.slot_of(body.id())
-            .and_then(|slot| game.level().body_name(slot as usize))
+            .and_then(|slot| game.level().body_name(slot))
             == Some(name)
     };
     game.world().bodies().find(is_named)

@@ -64,11 +64,13 @@ impl Chaos {
             def.density = self.value([300.0, 3000.0], [0.001, 1e6]);
         }
         if self.one_in(6) {
-            def.centre = Some(self.vector(0.2, 120.0));
+            def.centre_of_mass = Some(self.vector(0.2, 120.0));
         }
         if self.one_in(8) {
             let inertia = [0; 3].map(|_| self.value([0.1, 0.2], [4e-6, 1e4]));
-            def = def.inertia(inertia.into(), self.pose().rotation);
+            def = def
+                .inertia_per_mass(inertia.into())
+                .inertia_axes(self.pose().rotation);
         }
         def
     }
@@ -94,7 +96,8 @@ impl Chaos {
             .report_contacts(self.one_in(2))
             .asleep(self.one_in(10))
             .user_data(self.rng.below(24).into());
-        (def.mass, def.density, def.centre_of_mass) = (mass.mass, mass.density, mass.centre);
+        (def.mass, def.density, def.centre_of_mass) =
+            (mass.mass, mass.density, mass.centre_of_mass);
         (def.inertia_per_mass, def.inertia_axes, def.pose) =
             (mass.inertia_per_mass, mass.inertia_axes, self.pose());
         if kind != BodyKind::Static && self.one_in(2) {
@@ -123,7 +126,7 @@ impl Chaos {
             0 | 1 => set!(set_kind, self.kind()),
             2 | 3 => set!(set_shape, self.shape(true)),
             4 => set!(set_mass, self.value([100.0, 1000.0], [0.0001, 1e9])),
-            5 => set!(set_mass_properties, self.mass_def()),
+            5 => set!(set_mass_def, self.mass_def()),
             6 => set!(set_locks, self.locks()),
             7 => set!(set_filter, self.filter()),
             8 => set!(set_material, self.material()),

@@ -59,7 +59,7 @@ impl Chaos {
         let points: Vec<Vec3> = (0..3 + self.rng.below(30))
             .map(|_| stretch.map(|size| self.between(-size, size)).into())
             .collect();
-        self.world.add_hull(&points).map(drop)
+        self.world.add_hull(&points[..]).map(drop)
     }
 
     fn add_mesh(&mut self) -> Result<(), Error> {
@@ -70,7 +70,7 @@ impl Chaos {
         let (materials, choices) = ([self.material()], [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]);
         let def =
             MeshDef::new(&corners, &TRIANGLES[..count]).materials(&materials, &choices[..count]);
-        self.world.add_mesh(&def).map(drop)
+        self.world.add_mesh(def).map(drop)
     }
 
     fn add_compound(&mut self) -> Result<(), Error> {

@@ -112,7 +112,7 @@ impl Chaos {
             1 => self.world.set_joint_motor(id, axis, motor),
             2 => self.world.lock_joint(id, axis),
             3 => self.world.set_joint_cone(id, Some(cone)),
-            4 => self.world.set_collide_connected(id, cone > 1),
+            4 => self.world.set_joint_collide_connected(id, cone > 1),
             _ => self.world.remove_joint(id),
         }
     }

@@ -123,7 +123,7 @@ impl Chaos {
             capacity.words()
         ];
         let mut world =
-            World::with_geometry(def, capacity, memory, samples).expect("the settings are valid");
+            World::with_baked(def, capacity, memory, samples).expect("the settings are valid");
         world.set_lanes(lanes);
         let field = world.add_height_field(field).expect("the field is valid");
         world

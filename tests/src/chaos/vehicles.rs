@@ -23,7 +23,7 @@ impl Chaos {
             (def.axles, def.torque_curve) = (&axles, &curve);
         }
         (def.pose, def.velocity) = (self.pose(), self.vector(10.0, 390.0));
-        self.world.add_vehicle(&def).map(drop)
+        self.world.add_vehicle(def).map(drop)
     }
 
     /// Changes one thing, so that most definitions stay valid.

@@ -113,7 +113,7 @@ fn every_shape_has_the_mass_of_its_solid_at_every_size() {
                 0.001,
                 "case {case} at {k}"
             );
-            assert_eq!(solid.principal, Quat::IDENTITY, "case {case} at {k}");
+            assert_eq!(solid.inertia_axes, Quat::IDENTITY, "case {case} at {k}");
             for (got, want) in floats(solid.gyration).into_iter().zip(gyration) {
                 assert_near!(got / k / want, 1.0, 0.003, "case {case} at {k}");
             }
@@ -150,7 +150,11 @@ fn a_turned_and_shifted_box_has_its_own_centre_and_axes() {
             .into_iter()
             .zip(floats(solid.gyration))
         {
-            let own = floats(pose.rotation.inverse().rotate(solid.principal.rotate(axis)));
+            let own = floats(
+                pose.rotation
+                    .inverse()
+                    .rotate(solid.inertia_axes.rotate(axis)),
+            );
             let square: f64 = (0..3)
                 .map(|k| size[k].powi(2) * (1.0 - own[k].powi(2)) / 12.0)
                 .sum();

@@ -136,7 +136,7 @@ fn every_shape_that_is_dropped_on_every_floor_comes_to_rest_on_it() {
 fn lowest_point(scene: &Scene, id: BodyId) -> f64 {
     let body = scene.world.body(id).unwrap();
     let posed = match body.shape() {
-        Shape::Geometry(id) => query::Posed::new(scene.world.geometry_of(id).unwrap(), body.pose()),
+        Shape::Geometry(id) => query::Posed::new(scene.world.geometry(id).unwrap(), body.pose()),
         shape => query::Posed::new(shape, body.pose()),
     };
     let floor = query::Posed::at(Shape::plane(), Vec3::ZERO).unwrap();

@@ -18,7 +18,7 @@ pub fn scene_with(def: WorldDef, baked: Vec<u8>) -> Scene {
         .geometry_bytes(1 << 20)
         .force_fields(4);
     Scene {
-        world: World::with_geometry(def, capacity, vec![0; capacity.words()], baked).unwrap(),
+        world: World::with_baked(def, capacity, vec![0; capacity.words()], baked).unwrap(),
     }
 }
 
@@ -115,7 +115,7 @@ pub fn box_mesh(scene: &mut Scene, [x, y, z]: [f64; 3], count: usize) -> Shape {
     Shape::geometry(
         scene
             .world
-            .add_mesh(&MeshDef::new(&corners(x, y, z), &triangles[..count]))
+            .add_mesh(MeshDef::new(&corners(x, y, z), &triangles[..count]))
             .unwrap(),
     )
 }

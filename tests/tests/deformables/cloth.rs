@@ -184,7 +184,7 @@ fn a_heavy_ball_tears_through_weak_cloth_and_not_through_strong() {
         let soft = scene.world.soft(cloth).unwrap();
         let has_holes = soft.triangles().count() < 2 * 14 * 14;
         assert_eq!(
-            (end.p[1] < -2.0, soft.torn_threads() > 0, has_holes),
+            (end.p[1] < -2.0, soft.torn_thread_count() > 0, has_holes),
             (falls, falls, falls)
         );
     }
@@ -263,19 +263,11 @@ fn a_loop_plays_its_frames_and_costs_no_state() {
     let points = [0.0, 0.3, -0.6]
         .map(|z| [Vec3::ZERO, Vec3::Y, v(1, 0, z)])
         .concat();
-    let def = FlipbookDef {
-        points: &points,
-        nodes: 3,
-        triangles: &[[0, 1, 2]],
-        steps: 3,
-        columns: None,
-    };
+    let def = FlipbookDef::new(&points, 3, &[[0, 1, 2]]).steps(3);
     let mut bytes = vec![0; def.bytes_needed()];
     let mut scene = stage([]);
-    let id = scene.put(DeformableDef::Loop(
-        Flipbook::build(&def, &mut bytes).unwrap(),
-        v(0, 0, 10),
-    ));
+    let id =
+        scene.put(ClothLoopDef::new(Flipbook::build(def, &mut bytes).unwrap()).at(v(0, 0, 10)));
     for want in [0.0, 0.1, 0.2, 0.3, 0.0, -0.3, -0.6, -0.4, -0.2, 0.0, 0.1] {
         let Ok(Deformable::Loop(flag)) = scene.world.deformable(id) else {
             panic!("it is a loop");

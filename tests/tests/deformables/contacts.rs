@@ -11,7 +11,7 @@ fn cloth_rests_on_every_kind_of_shape() {
     let grid = DistanceFieldDef::new([21; 3], r(0.05));
     let geometries: [Make<'_>; 5] = [
         &|world| world.add_hull(&vertices[..120]),
-        &|world| world.add_mesh(&MeshDef::new(&vertices, &triangles)),
+        &|world| world.add_mesh(MeshDef::new(&vertices, &triangles)),
         &|world| world.add_compound(&children),
         &|world| world.add_geometry(HeightField::new(field, &samples)?),
         &|world| world.add_distance_field(grid, |point| point.length() - r(0.4)),
@@ -138,7 +138,7 @@ fn nothing_is_thrown_through_a_wall_of_no_thickness() {
         let mut scene = stage([]);
         let floor = scene
             .world
-            .add_mesh(&MeshDef::new(&corners, &[[0, 1, 2]]))
+            .add_mesh(MeshDef::new(&corners, &[[0, 1, 2]]))
             .unwrap();
         scene.add(BodyDef::fixed(Shape::geometry(floor)));
         let cloth = scene.put(

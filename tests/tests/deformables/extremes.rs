@@ -159,7 +159,7 @@ fn no_mixture_of_extremes_overflows_or_depends_on_the_lanes() {
         scene
             .world
             .add_force_field(ForceField::air(
-                air.density(dice.corner(FLUID_DENSITY, 1.2)),
+                air.density(dice.corner(MEDIUM_DENSITY, 1.2)),
             ))
             .unwrap();
         let fling = |dice: &mut Dice| {

@@ -51,7 +51,7 @@ fn it_stays_in_a_bowl_of_triangles_and_in_a_bucket_that_moves() {
         let bowl = Shape::geometry(
             scene
                 .world
-                .add_mesh(&MeshDef::new(&vertices, &triangles))
+                .add_mesh(MeshDef::new(&vertices, &triangles))
                 .unwrap(),
         );
         let kind = if speed > 0.0 {

@@ -193,14 +193,14 @@ fn a_rope_tears_past_its_tension_and_not_under_it() {
                 .world
                 .apply_node_force(rope, 8, v(0, -force, 0))
                 .unwrap();
-            if scene.world.soft(rope).unwrap().torn_threads() == 0 {
+            if scene.world.soft(rope).unwrap().torn_thread_count() == 0 {
                 scene.step();
             } else {
                 break;
             }
         }
         assert_eq!(
-            scene.world.soft(rope).unwrap().torn_threads() > 0,
+            scene.world.soft(rope).unwrap().torn_thread_count() > 0,
             tears,
             "{pull} N"
         );
@@ -279,7 +279,7 @@ fn a_rope_that_can_tear_does_not_stretch_under_a_load_until_it_does() {
         let weight = scene.add(ball(0.1).mass(r(mass)).at(v(0, -2, 0)));
         scene.world.anchor_node(rope, 20, weight, false).unwrap();
         let end = scene.after(weight, 1);
-        let torn = scene.world.soft(rope).unwrap().torn_threads();
+        let torn = scene.world.soft(rope).unwrap().torn_thread_count();
         assert_eq!(torn > 0, tears, "{mass} kg");
         match tears {
             true => assert_near!(end.v[1], -G, 0.4),

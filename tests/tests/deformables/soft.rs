@@ -77,7 +77,7 @@ fn any_closed_shape_makes_one_whose_outer_nodes_lie_on_it() {
     let figures = shapes.map(|shape| Figure::new(shape).unwrap());
     for figure in figures
         .into_iter()
-        .chain([Mesh::build(&def, &mut bytes).unwrap().into()])
+        .chain([Mesh::build(def, &mut bytes).unwrap().into()])
     {
         let mut scene = stage([ground().at(v(0, -1.6, 0))]);
         let id = scene.put(solid_of(figure, 0.15).young(r(3e5)).damping(r(4)));

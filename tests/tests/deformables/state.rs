@@ -8,7 +8,7 @@ const LINE: &[Vec3] = &[Vec3::ZERO, vec3!(1, 0, 0)];
 fn crowd(capacity: Capacity, lanes: Lanes, origin: Vec3) -> TestWorld {
     let memory =
         vec![0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(capacity.words() as u64); capacity.words()];
-    let mut world = World::with_geometry(WorldDef::new(), capacity, memory, Vec::new()).unwrap();
+    let mut world = World::with_baked(WorldDef::new(), capacity, memory, Vec::new()).unwrap();
     world.set_lanes(lanes);
     world
         .add_force_field(ForceField::air(Air::new().wind(v(4, 0, 1))))
@@ -101,7 +101,7 @@ fn a_snapshot_or_a_save_goes_on_to_the_same_bits_in_another_world() {
     let needed = world.deformable_bytes_used();
     let small = CAPACITY.deformable_bytes(needed - 8);
     let mut small = World::new(WorldDef::new(), small, vec![0; small.words()]).unwrap();
-    let pool = "deformable_bytes";
+    let pool = Pool::DeformableBytes;
     assert_eq!(
         small.load(&save),
         Err(RestoreError::NoRoom { pool, needed }.into())

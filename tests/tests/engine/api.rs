@@ -109,7 +109,7 @@ fn too_little_memory_or_geometry_is_refused() {
 fn a_full_pool_of_bodies_is_an_error_and_the_world_goes_on() {
     let mut world = world_of(Capacity::new().bodies(4).vehicles(1));
     let hash = world.hash();
-    assert_eq!(world.add_vehicle(&JEEP), Err(Error::Full(Pool::Bodies)));
+    assert_eq!(world.add_vehicle(JEEP), Err(Error::Full(Pool::Bodies)));
     assert_eq!(world.hash(), hash);
     let ids = [0, 3, 6, 9].map(|x| world.add_body(ball(1).at(v(x, 0, 0))).unwrap());
     assert_eq!(world.add_body(ball(1)), Err(Error::Full(Pool::Bodies)));
@@ -155,10 +155,10 @@ fn a_body_that_falls_for_ever_is_flagged_and_never_wraps() {
 #[test]
 fn a_vehicle_is_removed_only_whole() {
     let mut world = world_of(Capacity::new().vehicles(1));
-    let jeep = world.add_vehicle(&JEEP).unwrap();
+    let jeep = world.add_vehicle(JEEP).unwrap();
     let wheel = world.vehicle(jeep).unwrap().wheels().next().unwrap().id();
     assert_eq!(world.remove_body(wheel), Err(Error::PartOfVehicle));
-    assert_eq!(world.add_vehicle(&JEEP), Err(Error::Full(Pool::Vehicles)));
+    assert_eq!(world.add_vehicle(JEEP), Err(Error::Full(Pool::Vehicles)));
     world.remove_vehicle(jeep).unwrap();
     assert_eq!(
         (world.bodies().count(), world.vehicle(jeep).err()),

@@ -77,7 +77,7 @@ fn a_change_that_cannot_be_is_refused_and_changes_nothing() {
         (world.set_kind(slab, BodyKind::Kinematic), "size"),
         (world.set_mass(id, r(0)), "mass"),
         (
-            world.set_mass_properties(id, MassDef::new().centre(v(0, 119.9, 0))),
+            world.set_mass_def(id, MassDef::new().centre_of_mass(v(0, 119.9, 0))),
             "reach from the centre of mass",
         ),
         (
@@ -132,7 +132,7 @@ fn a_new_centre_of_mass_leaves_each_point_its_velocity() {
     let before = corner(&scene);
     scene
         .world
-        .set_mass_properties(id, MassDef::new().centre(v(0.25, 0, 0)))
+        .set_mass_def(id, MassDef::new().centre_of_mass(v(0.25, 0, 0)))
         .unwrap();
     assert_eq!(
         (corner(&scene), scene.state(id).v),

@@ -8,7 +8,7 @@ fn letters(events: &[(u64, Event)]) -> String {
     let letter = |(_, event): &(u64, Event)| match event {
         Event::Begin(_) => 'B',
         Event::Hit(_) => 'H',
-        Event::End(_) => 'E',
+        Event::End { .. } => 'E',
         Event::Enter { .. } => 'I',
         Event::Leave { .. } => 'O',
         _ => '?',
@@ -144,7 +144,7 @@ fn a_sensor_pushes_nothing_and_says_when_a_body_is_in_it() {
                 ("IO", 31, 106)
             );
             assert!(
-                matches!(events[0].1, Event::Enter { sensor, visitor } if (sensor.body, visitor.body) == (zone, id))
+                matches!(events[0].1, Event::Enter { sensor, visitor, .. } if (sensor.body, visitor.body) == (zone, id))
             );
             assert!(matches!(events[1].1, Event::Leave { sensor, .. } if sensor.body == zone));
             assert_eq!(scene.state(id).v, [2.0, 0.0, 0.0]);

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use truestep::{
-    BodyId, Capacity, Error, Event, Lanes, RestoreError, Rng, StepReport, Vec3, World, WorldDef,
+    BodyId, Capacity, Error, Event, Lanes, Pool, RestoreError, Rng, StepReport, Vec3, World,
+    WorldDef,
 };
 use truestep_tests::chaos::{CAPACITY, Chaos, ROOMY, Temper};
 use truestep_tests::*;
@@ -119,11 +120,11 @@ fn a_snapshot_holds_only_what_is_used() {
 /// Restores it over another past, and returns the snapshot's share of the length of a save.
 fn share_that_keeps_every_bit(world: &TestWorld) -> f64 {
     let capacity = world.capacity();
-    let mut other = TestWorld::with_geometry(
+    let mut other = TestWorld::with_baked(
         WorldDef::new(),
         capacity,
         vec![!0; capacity.words()],
-        world.geometry().clone(),
+        world.baked().clone(),
     )
     .unwrap();
     let mut roomy = vec![0; capacity.bytes()];
@@ -163,7 +164,7 @@ fn bodies_and_contacts_that_are_alike_take_less_room_and_lose_nothing() {
 #[test]
 fn a_snapshot_holds_more_pairs_than_sixteen_bits_can_count() {
     let capacity = Capacity::new().bodies(363).pairs(70_000).contacts(8);
-    let mut world = TestWorld::with_geometry(
+    let mut world = TestWorld::with_baked(
         WorldDef::new(),
         capacity,
         vec![0; capacity.words()],
@@ -217,7 +218,7 @@ fn a_world_with_too_little_room_says_which_pool() {
     assert_eq!(
         world.load(&save(&pile().world)),
         Err(RestoreError::NoRoom {
-            pool: "bodies",
+            pool: Pool::Bodies,
             needed: 3
         }
         .into())
@@ -235,7 +236,7 @@ fn other_baked_geometry_is_refused() {
     );
     // The same bytes will do, though nothing has named them yet.
     let capacity = source.capacity();
-    let mut fresh = World::with_geometry(
+    let mut fresh = World::with_baked(
         WorldDef::new(),
         capacity,
         vec![0; capacity.words()],

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use truestep::{BodyDef, Error, MassDef, Quat, Shape, Vec3};
+use truestep::{BodyDef, Error, MassDef, Shape, Vec3};
 use truestep_tests::*;
 
 fn plate() -> BodyDef {
@@ -182,8 +182,11 @@ fn stated_inertia_holds_about_its_own_axes_and_leaves_the_shape_alone() {
     let axes = turn(v(1, 1, 0), 50);
     let mut scene = Scene::weightless([]);
     let id = scene.add(cube(1));
-    let def = MassDef::new().mass(r(2)).inertia(v(0.1, 0.2, 0.25), axes);
-    scene.world.set_mass_properties(id, def).unwrap();
+    let def = MassDef::new()
+        .mass(r(2))
+        .inertia_per_mass(v(0.1, 0.2, 0.25))
+        .inertia_axes(axes);
+    scene.world.set_mass_def(id, def).unwrap();
     scene
         .world
         .apply_angular_impulse(id, axes.rotate(v(1, 1, 0)))
@@ -220,7 +223,7 @@ fn an_inertia_too_small_for_the_shape_is_refused() {
     let id = scene.add(cube(6));
     let refused = scene
         .world
-        .set_mass_properties(id, MassDef::new().inertia(v(1, 0.4, 1), Quat::IDENTITY));
+        .set_mass_def(id, MassDef::new().inertia_per_mass(v(1, 0.4, 1)));
     let Err(Error::OutOfRange {
         quantity: "inertia_per_mass",
         min,

@@ -294,7 +294,7 @@ fn mesh(scene: &mut Scene, half: Vec3) -> Shape {
     let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
     let count = if half.x == 0 { 1 } else { 6 };
     let def = MeshDef::new(&corners, triangles[..count].as_flattened());
-    Shape::geometry(scene.world.add_mesh(&def).unwrap())
+    Shape::geometry(scene.world.add_mesh(def).unwrap())
 }
 
 fn dumbbell(scene: &mut Scene) -> Shape {

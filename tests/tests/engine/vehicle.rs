@@ -15,7 +15,7 @@ struct Drive {
 
 impl Drive {
     fn new(mut scene: Scene, def: VehicleDef<'_>) -> Self {
-        let vehicle = scene.world.add_vehicle(&def).unwrap();
+        let vehicle = scene.world.add_vehicle(def).unwrap();
         let chassis = scene.world.vehicle(vehicle).unwrap().chassis().id();
         Self {
             scene,

@@ -17,11 +17,8 @@ fn a_bad_joint_is_refused_with_its_cause_and_changes_nothing() {
     let hinge = JointDef::hinge(a, b, Vec3::X, Vec3::Z);
     let rod = JointDef::distance(a, b, [Vec3::ZERO, Vec3::X]);
     for (def, error) in [
-        (JointDef::weld(a, a, Vec3::X), JointError::SameBody.into()),
-        (
-            JointDef::weld(None, None, Vec3::X),
-            JointError::SameBody.into(),
-        ),
+        (JointDef::weld(a, a, Vec3::X), Error::SameBody),
+        (JointDef::weld(None, None, Vec3::X), Error::SameBody),
         (JointDef::weld(a, gone, Vec3::X), Error::StaleHandle),
         (hinge.axis(Vec3::ZERO), JointError::NoDirection.into()),
         (
@@ -137,9 +134,12 @@ fn joined_bodies_collide_only_if_asked() {
     let rail = JointDef::slider(floor, block, Vec3::ZERO, Vec3::Y).limits(r(-0.3), r(1));
     let rail = scene.join(rail);
     assert_near!(scene.after(block, 1).p[1], 0.2, 0.001);
-    scene.world.set_collide_connected(rail, true).unwrap();
+    scene.world.set_joint_collide_connected(rail, true).unwrap();
     assert_near!(scene.after(block, 1).p[1], 0.5, 0.002);
-    scene.world.set_collide_connected(rail, false).unwrap();
+    scene
+        .world
+        .set_joint_collide_connected(rail, false)
+        .unwrap();
     assert_near!(scene.after(block, 1).p[1], 0.2, 0.001);
     scene.world.remove_joint(rail).unwrap();
     assert_near!(scene.after(block, 1).p[1], 0.5, 0.002);

@@ -155,7 +155,7 @@ fn a_machine_that_nothing_touches_keeps_its_momentum() {
 fn a_machine_moves_alike_anywhere_on_any_lanes_and_at_any_capacity() {
     for seed in 0..10 {
         let capacity = Capacity::new().bodies(16).contacts(256).joints(16);
-        let small = World::with_geometry(
+        let small = World::with_baked(
             WorldDef::new().sleep(false),
             capacity,
             vec![!0; capacity.words()],

@@ -8,7 +8,7 @@ use truestep_tests::*;
 /// A scene with room for joints.
 pub fn rig_with(def: WorldDef) -> Scene {
     let capacity = Capacity::new().bodies(256).joints(512).vehicles(1);
-    let world = World::with_geometry(def, capacity, vec![0; capacity.words()], Vec::new());
+    let world = World::with_baked(def, capacity, vec![0; capacity.words()], Vec::new());
     Scene {
         world: world.expect("the settings are valid"),
     }

@@ -63,11 +63,11 @@ fn any_shape(scene: &mut Scene, rng: &mut Rng, moves: bool) -> Option<Shape> {
             let triangles = [0; 14].map(|_| [0; 3].map(|_| rng.below(12)));
             scene
                 .world
-                .add_mesh(&truestep::MeshDef::new(&vertices, &triangles))
+                .add_mesh(truestep::MeshDef::new(&vertices, &triangles))
         }
         4 => scene
             .world
-            .add_mesh(&Model::cuboid([size, size * pick(rng, &[1.0, 0.01]), size], 2).def()),
+            .add_mesh(Model::cuboid([size, size * pick(rng, &[1.0, 0.01]), size], 2).def()),
         5 => {
             let children = [0; 6].map(|_| {
                 Child::new(any_primitive(rng, size.min(4000.0) / 2.0))

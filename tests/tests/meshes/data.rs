@@ -11,7 +11,7 @@ use truestep_tests::*;
 use crate::models::*;
 
 fn with_mesh<T>(model: &Model, test: impl FnOnce(Mesh<'_>) -> T) -> T {
-    test(Mesh::build(&model.def(), &mut vec![0; model.def().bytes_needed()]).unwrap())
+    test(Mesh::build(model.def(), &mut vec![0; model.def().bytes_needed()]).unwrap())
 }
 
 /// `inertia` is per unit of mass, from the least.
@@ -130,7 +130,7 @@ fn a_field_from_a_mesh_has_the_distances_of_the_solid() {
 #[test]
 fn bad_definitions_are_refused_by_name() {
     let corners = [v(0, 0, 0), v(1, 0, 0), v(0, 0, 1), v(2, 0, 0)];
-    let build = |def: MeshDef<'_>| Mesh::build(&def, &mut [0; 1024]).map(|_| ());
+    let build = |def: MeshDef<'_>| Mesh::build(def, &mut [0; 1024]).map(|_| ());
     let one = MeshDef::new(&corners, &[[0, 1, 2]]);
     let fault = |error: GeometryError| Err(error.into());
     assert_eq!(
@@ -160,7 +160,7 @@ fn bad_definitions_are_refused_by_name() {
         })
     ));
     assert!(matches!(
-        Mesh::build(&one, &mut [0; 100]),
+        Mesh::build(one, &mut [0; 100]),
         Err(Error::BufferTooSmall { given: 100, .. })
     ));
     assert!(matches!(
@@ -180,7 +180,7 @@ fn bad_definitions_are_refused_by_name() {
         fault(GeometryError::Empty)
     );
     let mut bytes = [0; 1024];
-    let sheet = Mesh::build(&one, &mut bytes).unwrap();
+    let sheet = Mesh::build(one, &mut bytes).unwrap();
     assert_eq!(
         DistanceField::from_mesh(grid, &sheet, &mut [0; 1024]).map(|_| ()),
         fault(GeometryError::NotClosed)
@@ -217,7 +217,7 @@ fn one_of_each(rubbish: u8) -> Vec<Vec<u8>> {
         .collect();
     let (def, samples) = terrain([4, 3], [1.0, 0.3], |x, z| 0.1 * x * z);
     let all: [Geometry<'_>; 4] = [
-        Mesh::build(&model.def().materials(&ice, &[1; 36]), &mut b)
+        Mesh::build(model.def().materials(&ice, &[1; 36]), &mut b)
             .unwrap()
             .into(),
         Compound::build(&children, &mut c).unwrap().into(),

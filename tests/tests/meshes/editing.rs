@@ -14,8 +14,8 @@ fn removing_geometry_frees_its_bytes_and_leaves_the_rest_whole() {
     let models = [1, 2, 3].map(|cells| Model::cuboid([1.0; 3], cells));
     let ids = models
         .each_ref()
-        .map(|model| scene.world.add_mesh(&model.def()).unwrap());
-    let size = |scene: &Scene, id| scene.world.geometry_of(id).unwrap().size() as u32;
+        .map(|model| scene.world.add_mesh(model.def()).unwrap());
+    let size = |scene: &Scene, id| scene.world.geometry(id).unwrap().size() as u32;
     let (before, freed) = (scene.world.geometry_bytes_used(), size(&scene, ids[1]));
     scene
         .world
@@ -30,9 +30,9 @@ fn removing_geometry_frees_its_bytes_and_leaves_the_rest_whole() {
     scene.world.remove_geometry(ids[1]).unwrap();
     assert_eq!(scene.world.geometry_bytes_used(), before - freed);
 
-    let again = scene.world.add_hull(&models[0].vertices).unwrap();
+    let again = scene.world.add_hull(&models[0].vertices[..]).unwrap();
     assert_eq!(again.index(), ids[1].index());
-    assert_eq!(scene.world.geometry_of(ids[1]), Err(Error::StaleHandle));
+    assert_eq!(scene.world.geometry(ids[1]), Err(Error::StaleHandle));
     assert_eq!(
         scene
             .world
@@ -41,8 +41,8 @@ fn removing_geometry_frees_its_bytes_and_leaves_the_rest_whole() {
     );
     let mut bytes = vec![0; models[2].def().bytes_needed()];
     assert_eq!(
-        scene.world.geometry_of(ids[2]),
-        Mesh::build(&models[2].def(), &mut bytes).map(Geometry::Mesh)
+        scene.world.geometry(ids[2]),
+        Mesh::build(models[2].def(), &mut bytes).map(Geometry::Mesh)
     );
     assert_eq!(scene.world.geometry_user_data(ids[2]), Ok(u64::MAX));
 }
@@ -50,25 +50,25 @@ fn removing_geometry_frees_its_bytes_and_leaves_the_rest_whole() {
 #[test]
 fn a_refused_call_changes_nothing() {
     let model = Model::cuboid([1.0; 3], 1);
-    let baked = Mesh::build(&model.def(), &mut [0; 4096])
+    let baked = Mesh::build(model.def(), &mut [0; 4096])
         .unwrap()
         .as_bytes()
         .to_vec();
     let capacity = Capacity::new().geometries(4).geometry_bytes(2048);
     let mut world =
-        World::with_geometry(WorldDef::new(), capacity, vec![0; capacity.words()], baked).unwrap();
-    let flash = world.add_baked(0).unwrap();
+        World::with_baked(WorldDef::new(), capacity, vec![0; capacity.words()], baked).unwrap();
+    let flash = world.add_baked_geometry(0).unwrap();
     let copy = world.copy_geometry(flash).unwrap();
     world
         .add_body(BodyDef::dynamic(Shape::geometry(copy)))
         .unwrap();
     let hash = world.hash();
     assert_eq!(
-        world.add_mesh(&model.def()),
+        world.add_mesh(model.def()),
         Err(Error::Full(Pool::GeometryBytes))
     );
     assert_eq!(
-        world.add_baked(1),
+        world.add_baked_geometry(1),
         Err(GeometryError::Malformed("tag").into())
     );
     assert_eq!(
@@ -87,7 +87,7 @@ fn a_refused_call_changes_nothing() {
         world.set_heights(copy, [0, 0], 1, &[0]),
         Err(Error::WrongShape(_))
     ));
-    assert_eq!(world.geometry_of(copy), world.geometry_of(flash));
+    assert_eq!(world.geometry(copy), world.geometry(flash));
     assert_eq!(world.hash(), hash);
 }
 
@@ -98,7 +98,7 @@ fn ground_that_rises_and_falls_carries_a_sleeping_box() {
         let id = if as_mesh {
             scene
                 .world
-                .add_mesh(&Model::ground(4, 1.0, |_, _| 0.0).def())
+                .add_mesh(Model::ground(4, 1.0, |_, _| 0.0).def())
                 .unwrap()
         } else {
             scene.heights([5, 5], 1.0, |x, z| if x + z > 3.5 { 1.0 } else { 0.0 })
@@ -143,7 +143,7 @@ fn a_deformed_mesh_is_as_sound_as_a_new_one() {
     let mut scene = stage();
     let id = scene
         .world
-        .add_mesh(&Model::ground(12, 0.5, |_, _| 0.0).scrambled(0.0).def())
+        .add_mesh(Model::ground(12, 0.5, |_, _| 0.0).scrambled(0.0).def())
         .unwrap();
     let fold = |index: u32, old: Vec3| {
         if index.is_multiple_of(50) {
@@ -153,8 +153,8 @@ fn a_deformed_mesh_is_as_sound_as_a_new_one() {
         }
     };
     scene.world.move_vertices(id, fold).unwrap();
-    let geometry = scene.world.geometry_of(id).unwrap();
-    assert_eq!(geometry.bounds()[1].y, r(3));
+    let geometry = scene.world.geometry(id).unwrap();
+    assert_eq!(geometry.bounds().high.y, r(3));
     assert_eq!(
         Geometry::new(geometry.write_to(&mut vec![0; geometry.size()]).unwrap()),
         Ok(geometry)
@@ -166,7 +166,7 @@ fn edits_roll_back() {
     let mut scene = stage();
     let floor = scene
         .world
-        .add_mesh(&Model::ground(6, 1.0, |_, _| 0.0).def())
+        .add_mesh(Model::ground(6, 1.0, |_, _| 0.0).def())
         .unwrap();
     scene.add(BodyDef::fixed(Shape::geometry(floor)));
     let def = mover(&mut scene, "compound");

@@ -14,7 +14,7 @@ const ROOMY: Capacity = Capacity::new()
 
 fn space(capacity: Capacity) -> Scene {
     let def = WorldDef::new().sleep(false).gravity(Vec3::ZERO);
-    let world = World::with_geometry(def, capacity, vec![0; capacity.words()], Vec::new());
+    let world = World::with_baked(def, capacity, vec![0; capacity.words()], Vec::new());
     Scene {
         world: world.unwrap(),
     }
@@ -66,7 +66,15 @@ fn a_weak_bond_breaks_far_from_the_blow_and_the_heavier_group_keeps_the_body() {
     let (body, id) = row(&mut scene, &[1000.0, 1000.0, 1.0, 1000.0]);
     shoot(&mut scene, 3.0);
     let events = scene.watch(&mut NoHooks, 0.1);
-    let [(_, Event::Fragment { parent, fragment })] = events[..] else {
+    let [
+        (
+            _,
+            Event::Fragment {
+                parent, fragment, ..
+            },
+        ),
+    ] = events[..]
+    else {
         panic!("{events:?}");
     };
     assert_eq!((parent.body, fragment.user_data), (body, 7));

@@ -49,7 +49,7 @@ fn floor(scene: &mut Scene, kind: &str) -> BodyDef {
             Shape::geometry(
                 scene
                     .world
-                    .add_hull(&Model::cuboid(size, 1).vertices)
+                    .add_hull(&Model::cuboid(size, 1).vertices[..])
                     .unwrap(),
             ),
             0.5,

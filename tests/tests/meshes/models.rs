@@ -20,7 +20,7 @@ pub fn stage_with(def: WorldDef) -> Scene {
         .geometries(32)
         .geometry_bytes(1 << 21);
     Scene {
-        world: World::with_geometry(def, capacity, vec![0; capacity.words()], Vec::new()).unwrap(),
+        world: World::with_baked(def, capacity, vec![0; capacity.words()], Vec::new()).unwrap(),
     }
 }
 
@@ -162,7 +162,7 @@ pub trait Stage {
 
 impl Stage for Scene {
     fn mesh(&mut self, model: &Model) -> Shape {
-        Shape::geometry(self.world.add_mesh(&model.def()).unwrap())
+        Shape::geometry(self.world.add_mesh(model.def()).unwrap())
     }
 
     fn compound(&mut self, children: &[Child<'_>]) -> Shape {
@@ -237,7 +237,7 @@ pub fn mover(scene: &mut Scene, kind: &str) -> BodyDef {
         "hull" => Shape::geometry(
             scene
                 .world
-                .add_hull(&Model::cuboid(size, 1).vertices)
+                .add_hull(&Model::cuboid(size, 1).vertices[..])
                 .unwrap(),
         ),
         "compound" => scene.compound(

@@ -39,7 +39,7 @@ fn lay(scene: &mut Scene, kind: &str) {
             let hull = Shape::geometry(
                 scene
                     .world
-                    .add_hull(&Model::cuboid(size, 1).vertices)
+                    .add_hull(&Model::cuboid(size, 1).vertices[..])
                     .unwrap(),
             );
             let mesh = scene.mesh(&Model::cuboid(size, 2));

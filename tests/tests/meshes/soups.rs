@@ -330,7 +330,7 @@ fn each_triangle_cell_and_child_has_its_own_friction() {
                 Shape::geometry(
                     scene
                         .world
-                        .add_mesh(&lanes.def().materials(&materials, &[0, 0, 1, 1, 2, 2]))
+                        .add_mesh(lanes.def().materials(&materials, &[0, 0, 1, 1, 2, 2]))
                         .unwrap(),
                 )
             }

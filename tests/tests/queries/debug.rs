@@ -10,7 +10,7 @@ fn lines(scene: &Scene, reach: i32) -> Vec<([[f64; 3]; 2], DebugLine)> {
         Vec::new(),
     );
     let pen = &mut |from, to, what| lines.push(([from, to].map(floats), what));
-    scene.world.debug_draw(&region, pen).unwrap();
+    scene.world.debug_draw(region, pen).unwrap();
     lines
 }
 

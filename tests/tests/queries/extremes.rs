@@ -57,7 +57,9 @@ fn wild_shapes() -> (Scene, Vec<Shape>) {
     ));
     shapes.push(add_mesh(&mut scene, box_mesh([0.005, 0.005, 40.0])));
     let world = &mut scene.world;
-    let hull = world.add_hull(&box_mesh([110.0, 110.0, 0.01]).0).unwrap();
+    let hull = world
+        .add_hull(&box_mesh([110.0, 110.0, 0.01]).0[..])
+        .unwrap();
     let blob = world
         .add_distance_field(DistanceFieldDef::new([4; 3], r(16)), |p| p.length() - r(16))
         .unwrap();

@@ -81,7 +81,7 @@ pub fn roomy(def: WorldDef, baked: Vec<u8>) -> Scene {
         .bodies(512)
         .geometries(16)
         .geometry_bytes(1 << 20);
-    let world = World::with_geometry(def, capacity, vec![0; capacity.words()], baked).unwrap();
+    let world = World::with_baked(def, capacity, vec![0; capacity.words()], baked).unwrap();
     Scene { world }
 }
 
@@ -89,7 +89,7 @@ pub fn add_mesh(scene: &mut Scene, (corners, triangles): (Vec<Vec3>, Vec<[u32; 3
     Shape::Geometry(
         scene
             .world
-            .add_mesh(&MeshDef::new(&corners, &triangles))
+            .add_mesh(MeshDef::new(&corners, &triangles))
             .unwrap(),
     )
 }
@@ -138,7 +138,7 @@ pub fn samples() -> (Scene, Vec<Sample>) {
     let mesh = add_mesh(&mut scene, box_mesh(BRICK));
     let world = &mut scene.world;
     let ground = world.add_height_field(field).unwrap();
-    let hull = world.add_hull(&box_mesh(BRICK).0).unwrap();
+    let hull = world.add_hull(&box_mesh(BRICK).0[..]).unwrap();
     let children = [
         Child::new(Shape::sphere(r(0.3))).at(v(-0.3, 0, 0)),
         Child::new(Shape::cuboid(v(0.6, 0.4, 0.5)))

@@ -128,7 +128,9 @@ impl<'a> Timeline<'a> {
     }
 
     pub(super) fn add(&mut self, table: &Table<'a>, schedule: Schedule, actions: Vec<Action>) {
-        let timed = actions.into_iter().map(|action| Timed { schedule, action });
+        let timed = actions
+            .into_iter()
+            .map(|action| Timed::new(schedule, action));
         self.actions.extend(timed);
         self.tables.resize(self.actions.len(), *table);
     }

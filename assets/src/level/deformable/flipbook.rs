@@ -1,6 +1,8 @@
 //! A cloth's `loop`: its motion is recorded while the level is baked, and stored in its place.
 
-use truestep::{Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real};
+use truestep::{
+    ClothLoopDef, Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real,
+};
 use truestep_game::{Game, GameError, Input, Level};
 
 use super::{Deformables, Thing};
@@ -175,20 +177,15 @@ impl Recording {
                 *point = from + (*point - from) * share;
             }
         }
-        let def = FlipbookDef {
-            points,
-            nodes: self.nodes,
-            triangles: &self.triangles,
-            steps: self.cycle.every,
-            columns: self.columns,
-        };
+        let mut def = FlipbookDef::new(points, self.nodes, &self.triangles).steps(self.cycle.every);
+        def.columns = self.columns;
         let mut bytes = vec![0; def.bytes_needed()];
-        Flipbook::build(&def, &mut bytes)?;
+        Flipbook::build(def, &mut bytes)?;
         Ok(bytes)
     }
 }
 
 pub(super) fn def(bytes: &[u8], origin: Vec3) -> DeformableDef<'_> {
     let book = Flipbook::new(bytes).expect("the engine built it");
-    DeformableDef::Loop(book, origin)
+    ClothLoopDef::new(book).at(origin).into()
 }

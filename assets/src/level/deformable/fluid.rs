@@ -1,7 +1,7 @@
 //! `[[fluid]]`.
 
 use truestep::query::Bounds;
-use truestep::{Emitter, FluidDef, Items, Real, Vec3, limits};
+use truestep::{Emitter, FluidDef, Items, Real, limits};
 
 use super::{Thing, blame, note_shortfall, place, try_alone};
 use crate::error::Result;
@@ -55,8 +55,7 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
     }
     for table in table.tables("drains")? {
         table.allow(&["min", "max"])?;
-        let [low, high] = corners(&table)?;
-        fluid.drains.push(Bounds { low, high });
+        fluid.drains.push(bounds(&table)?);
     }
     match (fluid.settings.fill, fluid.emitters.is_empty()) {
         (None, true) => {
@@ -81,7 +80,7 @@ fn settings(table: &Table<'_>) -> Result<FluidDef<'static>> {
             .within(Allowed(limits::SPACING, "m"))?,
     );
     if table.has("min") || table.has("max") {
-        def.fill = Some(corners(table)?);
+        def.fill = Some(bounds(table)?);
     }
     table.set("velocity", &mut def.velocity)?;
     table.set("density", &mut def.density)?;
@@ -98,11 +97,11 @@ fn settings(table: &Table<'_>) -> Result<FluidDef<'static>> {
     Ok(def)
 }
 
-fn corners(table: &Table<'_>) -> Result<[Vec3; 2]> {
+fn bounds(table: &Table<'_>) -> Result<Bounds> {
     let (low, max) = (place(&table.require("min")?)?, table.require("max")?);
     let high = place(&max)?;
     match (high - low).to_array().iter().all(|&size| size > 0) {
-        true => Ok([low, high]),
+        true => Ok(Bounds { low, high }),
         false => Err(max.refuse("it must be above `min` along each axis")),
     }
 }

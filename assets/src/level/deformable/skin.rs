@@ -74,10 +74,10 @@ impl Skin {
     }
 
     pub(super) fn view(&self) -> SoftSkin<'_> {
-        SoftSkin {
-            vertices: Items::new(&self.vertices),
-            triangles: Items::new(&self.triangles),
-        }
+        let mut skin = SoftSkin::default();
+        skin.vertices = Items::new(&self.vertices);
+        skin.triangles = Items::new(&self.triangles);
+        skin
     }
 }
 

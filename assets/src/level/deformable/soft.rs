@@ -83,8 +83,10 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
 
 impl<'a> Solid<'a> {
     fn new(figure: Figure<'a>, geometry: Option<Geometry<'a>>, shape: &Value<'_>) -> Result<Self> {
-        let bounds = figure.bounds().filter(|[low, high]| low != high);
-        let bounds = bounds.ok_or_else(|| shape.refuse("a soft body needs a shape with a size"))?;
+        let bounds = figure.bounds().filter(|bounds| bounds.low != bounds.high);
+        let bounds = bounds
+            .ok_or_else(|| shape.refuse("a soft body needs a shape with a size"))?
+            .corners();
         let size = (bounds[1] - bounds[0]).to_array();
         let mass = figure.mass_properties();
         let Some(mass) = mass.filter(|_| size.iter().all(|part| limits::SOFT_SIZE.contains(part)))
@@ -175,6 +177,7 @@ fn cut(solid: &Figure<'_>, spacing: Real) -> std::result::Result<Cells, truestep
         nodes,
         cells,
         faces,
+        ..
     } = Lattice::build(solid, spacing, &mut bytes)?;
     Ok((
         nodes.iter().collect(),

@@ -53,11 +53,9 @@ impl Form {
             Self::Grid(edges, nodes) => SoftForm::Grid { edges, nodes },
             Self::Sheet(ref vertices, ref triangles) => SoftDef::sheet(vertices, triangles).form,
             Self::Springs(ref nodes, ref springs) => SoftDef::springs(nodes, springs).form,
-            Self::Solid(ref nodes, ref cells, ref faces) => SoftForm::Solid(Lattice {
-                nodes: Items::new(nodes),
-                cells: Items::new(cells),
-                faces: Items::new(faces),
-            }),
+            Self::Solid(ref nodes, ref cells, ref faces) => {
+                SoftForm::Solid(Lattice::new(nodes, cells, faces))
+            }
         }
     }
 }

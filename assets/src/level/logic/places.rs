@@ -41,7 +41,7 @@ impl<'a> Reader<'_, 'a> {
                 .slots
                 .set_colour(slot, scene.shapes.materials.finish_of(&table)?.colour);
             scene.sizes.insert(slot, Real::ONE);
-            self.logic.spawners.push(Spawner { body, slot, most });
+            self.logic.spawners.push(Spawner::new(body, slot, most));
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ impl<'a> Reader<'_, 'a> {
                 pose.rotation =
                     Quat::from_axis_angle(Vec3::Y, math::atan2(-way.z, way.x)).unwrap_or_default();
             }
-            self.logic.checkpoints.push(Checkpoint { pose, radius });
+            self.logic.checkpoints.push(Checkpoint::new(pose, radius));
         }
         Ok(())
     }

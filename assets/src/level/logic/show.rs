@@ -78,8 +78,8 @@ fn controls<'a>(table: &Table<'a>) -> Result<ControlLabels<'a>> {
     table.set_with("throttle", &mut labels.throttle, label)?;
     table.set_with("steer", &mut labels.steer, label)?;
     table.set_with("brake", &mut labels.brake, label)?;
-    for (key, own) in BUTTONS.iter().zip(&mut labels.buttons) {
-        table.set_with(key, own, label)?;
+    for (number, key) in BUTTONS.iter().enumerate() {
+        labels.set_button(number, table.map(key, label)?.unwrap_or_default());
     }
     Ok(labels)
 }

@@ -25,7 +25,7 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
         .figure(&solid_table)?
         .bounds()
         .ok_or_else(|| solid.refuse("it has no end"))?;
-    let def = grid(bounds, &table.require("cell")?, shapes.size)?;
+    let def = grid(bounds.corners(), &table.require("cell")?, shapes.size)?;
     def.validate()
         .map_err(|error| engine::blame(error, table, &[]))?;
     let solid = Solid::new(&built, Pose::IDENTITY, &solid_table)?;

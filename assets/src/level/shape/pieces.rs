@@ -161,7 +161,10 @@ fn polyhedron(hull: &Hull<'_>) -> Polyhedron {
     let vertices: Vec<_> = hull.vertices().map(point::from_fixed).collect();
     let faces = hull.faces().enumerate().map(|(index, face)| Face {
         beyond: Beyond::Outside(index),
-        corners: face.corners().map(|corner| vertices[corner]).collect(),
+        corners: face
+            .corners()
+            .map(|corner| vertices[corner as usize])
+            .collect(),
     });
     Polyhedron(faces.collect())
 }

@@ -84,7 +84,7 @@ pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
         .map_err(|error| engine::blame(error, table, &[]))?;
     table.log().progress("making a collision mesh", 0.0);
     Built::with(table, def.bytes_needed(), |bytes| {
-        Ok(Mesh::build(&def, bytes)?.as_bytes().len())
+        Ok(Mesh::build(def, bytes)?.as_bytes().len())
     })
 }
 

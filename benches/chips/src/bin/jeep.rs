@@ -11,7 +11,7 @@ fn main() -> ! {
     let (replay, mut game) = drive::start();
     // Only the inputs are used, so that the scene outlives a change of rounding.
     let mut meter = Meter::start();
-    for step in replay.steps() {
+    for step in replay.iter() {
         meter.step(|| game.step(step.inputs));
         meter.hash(|| game.hash());
     }

@@ -65,7 +65,7 @@ fn main() -> ! {
     );
     let mut rasterizer = LcdRasterizer::new(triangles, rows);
     let (mut meter, mut camera, mut most) = (Meter::start(), Camera::new(), 0);
-    for step in replay.steps() {
+    for step in replay.iter() {
         game.step(step.inputs);
         let mut draw = |camera: &mut Camera, is_logged: bool| {
             let moment = Moment::latest(&game);

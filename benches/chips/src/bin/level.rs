@@ -24,11 +24,11 @@ fn main() -> ! {
         defmt::panic!("no recording that holds its level was loaded");
     };
     let capacity = level.capacity();
-    let Ok(mut game) = Game::new(level.bytes(), capacity, bench_chips::block(capacity)) else {
+    let Ok(mut game) = Game::new(level.as_bytes(), capacity, bench_chips::block(capacity)) else {
         defmt::panic!("the engine refused the level");
     };
     let mut meter = Meter::start();
-    for step in replay.steps() {
+    for step in replay.iter() {
         meter.step(|| game.step(step.inputs));
     }
     defmt::assert!(

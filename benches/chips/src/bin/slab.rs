@@ -19,7 +19,7 @@ fn main() -> ! {
         defmt::panic!("slab.level does not open: run `cargo xtask bench freeze`");
     };
     let capacity = level.capacity();
-    let world = World::with_geometry(WorldDef::new(), capacity, block(capacity), BAKED);
+    let world = World::with_baked(WorldDef::new(), capacity, block(capacity), BAKED);
     let built = world.and_then(|mut world| {
         let slab = world.add_baked_deformable(|baked| Level::parse(baked).ok()?.deformable(0))?;
         Ok((world, slab))

@@ -49,11 +49,11 @@ fn race(replay: &Replay<'_>) -> Result<[f64; 3]> {
         return Err("the replay must hold its level".into());
     };
     let capacity = level.host_capacity();
-    let start = || Game::new(level.bytes(), capacity, vec![0_u64; capacity.words()]);
+    let start = || Game::new(level.as_bytes(), capacity, vec![0_u64; capacity.words()]);
     let (mut straight, mut rolling) = (start()?, start()?);
     let [mut earlier, mut scratch] = [(); 2].map(|()| vec![0; 2 * capacity.bytes()]);
     let (steps, [mut plain, mut restored, mut kept]) =
-        (replay.steps().collect::<Vec<_>>(), [0.0; 3]);
+        (replay.iter().collect::<Vec<_>>(), [0.0; 3]);
     for stretch in steps.chunks_exact(ROLLED_BACK) {
         let run = |game: &mut Game<_, _>, steps: &[Step]| {
             steps.iter().for_each(|step| _ = game.step(step.inputs))

@@ -68,7 +68,7 @@ impl Placed<'_> {
         match self.shape {
             Convex::Hull(hull) => self
                 .axes
-                .box_around(hull.bounds().map(Point::from_vec3))
+                .box_around(hull.box_corners().map(Point::from_vec3))
                 .map(|corner| self.centre + corner),
             _ => [self.centre - self.extent(), self.centre + self.extent()],
         }

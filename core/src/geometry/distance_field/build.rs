@@ -38,7 +38,7 @@ impl DistanceFieldDef {
     /// A grid that holds a mesh, with two cells to spare all round.
     #[must_use]
     pub fn around(mesh: &Mesh<'_>, cell: Real) -> Self {
-        let [low, high] = mesh.bounds();
+        let [low, high] = mesh.box_corners();
         let cells = |edge| {
             div(edge, cell)
                 .unwrap_or_default()
@@ -135,7 +135,7 @@ impl<'a> DistanceField<'a> {
     /// let corners = [vec3!(0, 0, 0), vec3!(1, 0, 0), vec3!(0, 1, 0), vec3!(0, 0, 1)];
     /// let def = MeshDef::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]);
     /// let mut mesh_bytes = vec![0; def.bytes_needed()];
-    /// let mesh = Mesh::build(&def, &mut mesh_bytes)?;
+    /// let mesh = Mesh::build(def, &mut mesh_bytes)?;
     ///
     /// let grid = DistanceFieldDef::around(&mesh, real!(0.05));
     /// let mut bytes = vec![0; grid.bytes_needed()];
@@ -154,7 +154,7 @@ impl<'a> DistanceField<'a> {
         if !mesh.is_closed() {
             return Err(GeometryError::NotClosed.into());
         }
-        mesh.bounds()
+        mesh.box_corners()
             .iter()
             .try_for_each(|&corner| limits::check_each("vertices", corner, SAMPLED_VERTEX))?;
         let mut signed = |point| {

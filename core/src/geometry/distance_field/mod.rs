@@ -11,7 +11,7 @@ pub use build::DistanceFieldDef;
 use super::bytes::{self, read};
 use super::measures::{Extents, Measures};
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, per_axis};
-use crate::{Error, MassProperties, Real, Vec3};
+use crate::{Bounds, Error, MassProperties, Real, Vec3};
 
 /// A distance in cells.
 type Cells = Fx<12>;
@@ -170,9 +170,13 @@ impl<'a> DistanceField<'a> {
         self.probe_far(point).0
     }
 
-    /// The low and high corners of a box around the solid.
+    /// A box around the solid.
     #[must_use]
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.box_corners())
+    }
+
+    pub(crate) fn box_corners(&self) -> [Vec3; 2] {
         self.measures().extents.bounds
     }
 

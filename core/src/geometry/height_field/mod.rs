@@ -4,10 +4,10 @@ mod stored;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::limits::{self, CELL, CELL_RISE, FIELD_SIZE, HEIGHT};
+use crate::limits::{self, CELL, CELL_RISE, HEIGHT, HEIGHT_FIELD_SIZE};
 use crate::math::lane::long_product;
 use crate::math::{Length, div, mul};
-use crate::{Error, Real, Vec3};
+use crate::{Bounds, Error, Real, Vec3};
 
 /// Where the samples of a height field are, and what they mean.
 ///
@@ -56,6 +56,17 @@ impl HeightFieldDef {
         self.heights = [low, high];
         self
     }
+
+    /// Makes the checks of [`HeightField::new`] that need no samples.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`]: see [`limits`].
+    pub fn validate(&self) -> Result<(), Error> {
+        check_spacing([self.columns, self.rows], self.cell)?;
+        let [low, high] = self.heights;
+        limits::check("heights", low, HEIGHT)?;
+        limits::check("heights", high, low..=*HEIGHT.end())
+    }
 }
 
 /// The measures of a height field, without its samples.
@@ -96,10 +107,8 @@ impl<'a> HeightField<'a> {
     /// # Errors
     /// [`Error::OutOfRange`] (see [`limits`]) or [`Error::GeometryTooShort`].
     pub fn new(def: HeightFieldDef, geometry: &'a [u8]) -> Result<Self, Error> {
-        check_spacing([def.columns, def.rows], def.cell)?;
+        def.validate()?;
         let [low, high] = def.heights;
-        limits::check("heights", low, HEIGHT)?;
-        limits::check("heights", high, low..=*HEIGHT.end())?;
         let grid = Grid {
             count: [def.columns, def.rows],
             cell: def.cell.map(Length::from_real),
@@ -178,9 +187,13 @@ impl<'a> HeightField<'a> {
         self.grid.heights()
     }
 
-    /// The low and high corners of a box around it.
+    /// A box around it.
     #[must_use]
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.box_corners())
+    }
+
+    pub(crate) fn box_corners(&self) -> [Vec3; 2] {
         let ([x, z], [low, high]) = ([0, 1].map(|axis| self.grid.half_size(axis)), self.heights());
         [Vec3::new(-x, low, -z), Vec3::new(x, high, z)]
     }
@@ -245,7 +258,9 @@ fn check_spacing(counts: [u32; 2], cell: [Real; 2]) -> Result<(), Error> {
         ("rows", counts[1], cell[1]),
     ] {
         limits::check("cell", cell, CELL)?;
-        let cells = div(*FIELD_SIZE.end(), cell).unwrap_or_default().round();
+        let cells = div(*HEIGHT_FIELD_SIZE.end(), cell)
+            .unwrap_or_default()
+            .round();
         limits::check_count(name, count as usize, 2..=cells.to_num::<u32>() + 1)?;
     }
     Ok(())

@@ -121,7 +121,7 @@ impl<'a> Mesh<'a> {
     ///
     /// # Errors
     /// Those of [`MeshDef::validate`], or [`Error::BufferTooSmall`].
-    pub fn build(def: &MeshDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
+    pub fn build(def: MeshDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
         def.validate()?;
         let out = bytes::room(out, def.bytes_needed())?;
         let mut counts = Counts {

@@ -19,7 +19,7 @@ use super::palette::Palette;
 use crate::limits::{self, MATERIALS, TRIANGLES, VERTEX};
 use crate::material::Finish;
 use crate::math::{Direction, V3};
-use crate::{Error, MassProperties, Material, Real, Vec3};
+use crate::{Bounds, Error, MassProperties, Material, Real, Vec3};
 
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -126,7 +126,7 @@ impl Soup<'_> {
 /// let corners = [vec3!(0, 0, 0), vec3!(1, 0, 0), vec3!(0, 1, 0), vec3!(0, 0, 1)];
 /// let def = MeshDef::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]);
 /// let mut bytes = [0; Mesh::bytes_for(4, 4, 0)];
-/// let mesh = Mesh::build(&def, &mut bytes)?;
+/// let mesh = Mesh::build(def, &mut bytes)?;
 /// assert!(mesh.is_closed());
 /// assert!(mesh.mass_properties().unwrap().litres.dist(real!(166.667)) < real!(0.001));
 ///
@@ -259,9 +259,13 @@ impl<'a> Mesh<'a> {
         self.counts.is_closed != 0
     }
 
-    /// The low and high corners of the box around it.
+    /// The box around it.
     #[must_use]
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.box_corners())
+    }
+
+    pub(crate) fn box_corners(&self) -> [Vec3; 2] {
         self.measures().extents.bounds
     }
 

@@ -180,7 +180,7 @@ impl Mesh<'_> {
     /// It counts the crossings of a ray along x, exactly, so a ray through an edge counts once.
     #[must_use]
     pub fn contains(&self, point: Vec3) -> bool {
-        let [low, high] = self.bounds();
+        let [low, high] = self.box_corners();
         if !self.is_closed() || point.most(low).least(high) != point {
             return false;
         }

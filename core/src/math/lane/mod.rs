@@ -181,6 +181,7 @@ impl Lanes {
 
     /// Runs a caller's own loops with these instructions, as the software rasterizer does. Only what is inlined into
     /// `work` gains: mark it, and what it calls, `#[inline(always)]`.
+    #[doc(hidden)]
     #[inline]
     pub fn accelerate(self, work: impl FnOnce()) {
         struct Plain<F>(F);

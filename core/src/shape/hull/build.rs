@@ -58,7 +58,18 @@ impl<'a> HullDef<'a> {
         self
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    /// Enough bytes for its hull.
+    #[must_use]
+    pub const fn bytes_needed(&self) -> usize {
+        let (points, most) = (self.points.len(), self.max_vertices as usize);
+        Hull::bytes_for(if points < most { points } else { most })
+    }
+
+    /// Checks it against [`limits`]. Only [`Hull::build`] finds whether the points have a volume.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] or [`Error::FeatureOff`].
+    pub fn validate(&self) -> Result<(), Error> {
         features::require(features::SHAPES, "shapes")?;
         limits::check("rounding", self.rounding, ROUNDING)?;
         limits::check_count("max_vertices", self.max_vertices as usize, HULL_VERTICES)?;
@@ -85,7 +96,7 @@ fn put<T: Pod>(bytes: &mut [u8], at: usize, value: &T) {
 }
 
 impl<'a> Hull<'a> {
-    /// Builds a hull at the start of `buffer`, for which [`bytes_for`](Self::bytes_for) is enough. The same
+    /// Builds a hull at the start of `buffer`, for which [`HullDef::bytes_needed`] is enough. The same
     /// points give the same bytes on every target.
     ///
     /// # Errors

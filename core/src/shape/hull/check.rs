@@ -6,13 +6,13 @@ use super::{FaceRecord, Header, Hull, MASS_AT, TAG, VERTICES_AT};
 use crate::limits::{HULL_POINT, HULL_VERTICES, ROUNDING};
 use crate::math::{Direction, Fx, Length, Unit, V3, fx, per_axis};
 use crate::shape::MassRecord;
-use crate::{Error, HullError, features};
+use crate::{Error, GeometryError, features};
 
 impl<'a> Hull<'a> {
     /// A view of the hull that `bytes` start with. All of it is checked.
     ///
     /// # Errors
-    /// [`HullError::Malformed`], [`Error::GeometryTooShort`] or [`Error::FeatureOff`].
+    /// [`GeometryError::Malformed`], [`Error::GeometryTooShort`] or [`Error::FeatureOff`].
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
         features::require(features::SHAPES, "shapes")?;
         let first = |needed: usize| {
@@ -23,7 +23,7 @@ impl<'a> Hull<'a> {
         };
         let header: Header = pod_read_unaligned(&first(VERTICES_AT)?[..MASS_AT]);
         if header.tag != TAG {
-            return Err(HullError::Malformed.into());
+            return Err(GeometryError::Malformed("hull").into());
         }
         let hull = Self {
             bytes: first(header.bytes())?,
@@ -31,7 +31,7 @@ impl<'a> Hull<'a> {
         if hull.is_sound() {
             Ok(hull)
         } else {
-            Err(HullError::Malformed.into())
+            Err(GeometryError::Malformed("hull").into())
         }
     }
 

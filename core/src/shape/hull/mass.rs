@@ -40,7 +40,7 @@ impl Hull<'_> {
         sum.finish().unwrap_or(MassProperties {
             litres: Real::ZERO,
             centre: Vec3::ZERO,
-            principal: Quat::IDENTITY,
+            inertia_axes: Quat::IDENTITY,
             gyration: Vec3::ZERO,
         })
     }

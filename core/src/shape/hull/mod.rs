@@ -19,7 +19,7 @@ pub use build::HullDef;
 use super::{MassProperties, MassRecord};
 use crate::limits::HULL_VERTICES;
 use crate::math::{Direction, Length, Point, V3, per_axis};
-use crate::{Real, Vec3};
+use crate::{Bounds, Real, Vec3};
 
 const TAG: [u8; 4] = *b"HULL";
 
@@ -115,7 +115,7 @@ impl<'a> HullFace<'a> {
     }
 
     /// The numbers of its vertices, anticlockwise from outside. There are at least three.
-    pub fn corners(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<'a> {
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
         self.corners.iter().map(|&vertex| vertex.into())
     }
 
@@ -158,8 +158,8 @@ impl<'a> Hull<'a> {
 
     /// One of its [`vertices`](Self::vertices).
     #[must_use]
-    pub fn vertex(&self, index: usize) -> Option<Vec3> {
-        (index < usize::from(self.header().vertices)).then(|| self.point(index as u8).to_vec3())
+    pub fn vertex(&self, index: u32) -> Option<Vec3> {
+        (index < u32::from(self.header().vertices)).then(|| self.point(index as u8).to_vec3())
     }
 
     /// Its faces, before any rounding. Triangles that lie in one plane are one face.
@@ -185,9 +185,13 @@ impl<'a> Hull<'a> {
         self.header().shortfall.to_real()
     }
 
-    /// The low and high corners of the box around it.
+    /// The box around it.
     #[must_use]
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.box_corners())
+    }
+
+    pub(crate) fn box_corners(&self) -> [Vec3; 2] {
         self.header().bounds.map(V3::to_vec3)
     }
 

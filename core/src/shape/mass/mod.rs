@@ -24,7 +24,7 @@ pub struct MassProperties {
     /// Its centre of mass.
     pub centre: Vec3,
     /// The turn from its principal axes to the shape's.
-    pub principal: Quat,
+    pub inertia_axes: Quat,
     /// The radius of gyration about each principal axis, in metres. All zero for a shape that cannot
     /// turn.
     pub gyration: Vec3,
@@ -45,7 +45,7 @@ impl MassRecord {
         Self {
             litres: solid.litres,
             centre: solid.centre,
-            principal: solid.principal.to_array(),
+            principal: solid.inertia_axes.to_array(),
             gyration: solid.gyration,
         }
     }
@@ -55,7 +55,7 @@ impl MassRecord {
         MassProperties {
             litres: self.litres,
             centre: self.centre,
-            principal: Quat::new(x, y, z, w),
+            inertia_axes: Quat::new(x, y, z, w),
             gyration: self.gyration,
         }
     }

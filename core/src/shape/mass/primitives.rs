@@ -106,7 +106,7 @@ impl Convex<'_> {
                 self.litres()
             },
             centre: Vec3::Y * mul(half.y, spread.height),
-            principal: Quat::IDENTITY,
+            inertia_axes: Quat::IDENTITY,
             gyration: Vec3::new(hypot(y, z), hypot(z, x), hypot(x, y)),
         }
     }

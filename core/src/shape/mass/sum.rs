@@ -62,7 +62,7 @@ impl MassSum {
         let centre = pose.transform(part.centre).to_array();
         // The mean products about its centre are half the sum of the squared radii of gyration on the
         // diagonal, less the inertia.
-        let (turn, gyration) = (pose.rotation * part.principal, part.gyration.to_array());
+        let (turn, gyration) = (pose.rotation * part.inertia_axes, part.gyration.to_array());
         let units = [Vec3::X, Vec3::Y, Vec3::Z];
         let arms = [0, 1, 2].map(|k| (turn.rotate(units[k]) * gyration[k]).to_array());
         let half_trace = gyration
@@ -114,7 +114,7 @@ impl MassSum {
             }
         };
         let rows = matrix.map(|row| row.map(|entry| saturated(shifted(entry, -excess))).into());
-        let (principal, [x, y, z]) = principal::diagonalize(rows);
+        let (inertia_axes, [x, y, z]) = principal::diagonalize(rows);
         let radius = |square: Real| {
             let square = shifted(
                 square.to_bits().max(0).into(),
@@ -127,7 +127,7 @@ impl MassSum {
             centre: centre
                 .map(|part| saturated(part >> (MEAN_BITS - 32)))
                 .into(),
-            principal,
+            inertia_axes,
             gyration: Vec3::new(radius(y + z), radius(z + x), radius(x + y)),
         })
     }

@@ -9,9 +9,12 @@ use super::layout::{counted, layout};
 use super::{DeformableError, Items, Sizes};
 use crate::limits::{self, BOND_STRENGTH, BONDS, PIECES};
 use crate::math::{Direction, Speed};
+use crate::setters::setters;
 use crate::{BodyId, Compound, Error, Piece, Real, Vec3, features};
 
 /// Glue between two pieces, or between a piece and the ground.
+///
+/// Its layout is stored, through [`Items`], and is final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -92,6 +95,8 @@ impl<'a> BreakableDef<'a> {
             user_data: 0,
         }
     }
+
+    setters!(user_data: u64);
 
     /// What it takes of [`Capacity::deformable_bytes`](crate::Capacity::deformable_bytes).
     #[must_use]

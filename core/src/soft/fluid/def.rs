@@ -11,6 +11,8 @@ use crate::soft::{Items, Sizes};
 use crate::{Error, Filter, Real, Vec3, features, real};
 
 /// A round opening from which a fluid streams, at its own density. It waits while the fluid has all its particles.
+///
+/// Its layout is stored, through [`Items`], and is final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -54,9 +56,9 @@ impl Emitter {
 pub struct FluidDef<'a> {
     /// The edge of the cube that a particle fills at rest, in metres.
     pub spacing: Real,
-    /// The low and high corners of a box that starts full. It is cut into the nearest whole number of cells, from the
-    /// low corner, with a particle in the middle of each. Default: `None`.
-    pub fill: Option<[Vec3; 2]>,
+    /// A box that starts full. It is cut into the nearest whole number of cells, from the low corner, with a
+    /// particle in the middle of each. Default: `None`.
+    pub fill: Option<Bounds>,
     /// Of those particles. Default: none.
     pub velocity: Vec3,
     /// The most particles that it has at once. Default: `None`, for those of `fill`.
@@ -109,7 +111,7 @@ impl<'a> FluidDef<'a> {
     /// Sets [`fill`](#structfield.fill).
     #[must_use]
     pub const fn fill(mut self, low: Vec3, high: Vec3) -> Self {
-        self.fill = Some([low, high]);
+        self.fill = Some(Bounds { low, high });
         self
     }
 
@@ -135,7 +137,8 @@ impl<'a> FluidDef<'a> {
 
     /// The cells of its fill along one axis.
     pub(super) const fn cells(&self, axis: usize) -> u32 {
-        let (Some([low, high]), spacing @ 1..) = (self.fill, self.spacing.to_bits()) else {
+        let (Some(Bounds { low, high }), spacing @ 1..) = (self.fill, self.spacing.to_bits())
+        else {
             return 0;
         };
         let size = high.to_array()[axis]
@@ -186,9 +189,9 @@ impl<'a> FluidDef<'a> {
     pub fn validate(&self) -> Result<(), Error> {
         features::require(features::FLUIDS, "fluids")?;
         limits::check("spacing", self.spacing, SPACING)?;
-        if let Some([low, high]) = self.fill {
-            Bounds { low, high }.validate()?;
-            limits::check_each("size", high - low, self.spacing / 2..=*SOFT_SIZE.end())?;
+        if let Some(fill) = self.fill {
+            fill.validate()?;
+            limits::check_each("size", fill.size(), self.spacing / 2..=*SOFT_SIZE.end())?;
             limits::check_count("particles that fill the box", self.filled(), NODES)?;
         }
         let (filled, most) = ((self.filled() as u32).max(1), *NODES.end());
@@ -206,10 +209,7 @@ impl<'a> FluidDef<'a> {
         limits::check_count("divisions", self.divisions.unwrap_or(1) as usize, DIVISIONS)?;
         limits::check_count("contacts", self.contacts.unwrap_or(0) as usize, TOUCHES)?;
         self.drains.iter().try_for_each(|drain| drain.validate())?;
-        let mut around = self
-            .fill
-            .map(|[low, high]| Bounds { low, high }.centre())
-            .map(Bounds::at);
+        let mut around = self.fill.map(|fill| Bounds::at(fill.centre()));
         for emitter in self.emitters.iter() {
             emitter.validate(self.spacing)?;
             let all = around.unwrap_or(Bounds::at(emitter.position));

@@ -27,8 +27,8 @@ pub(crate) struct Spout {
 
 impl FluidMut<'_> {
     pub(super) fn fill(&mut self, def: &FluidDef<'_>) {
-        let ([low, _], [across, deep]) = (
-            def.fill.unwrap_or_default(),
+        let (low, [across, deep]) = (
+            def.fill.map_or(Vec3::ZERO, |fill| fill.low),
             [0, 2].map(|axis| def.cells(axis) as usize),
         );
         for index in 0..def.filled() {

@@ -97,7 +97,7 @@ impl FluidDef<'_> {
             .map_or(Vec3::ZERO, |emitter| emitter.position);
         let mut head = FluidHead {
             swarm: Swarm {
-                origin: self.fill.map_or(source, |[low, high]| {
+                origin: self.fill.map_or(source, |Bounds { low, high }| {
                     low + (high - low).map(|size| size / 2)
                 }),
                 unit_mass: spacing * spacing.square() * self.density,

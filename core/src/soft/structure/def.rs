@@ -6,16 +6,20 @@ use super::Flexibility;
 use super::state::Counts;
 use crate::setters::setters;
 use crate::soft::{DeformableError, Items, Sizes};
-use crate::{BodyId, Error, Pose, Vec3, features, limits};
+use crate::{BodyId, Error, Pose, Quat, Vec3, features, limits};
 
 /// A force on a node of a structure.
+///
+/// Its layout is stored, through [`Items`], and is final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Load {
     /// In newtons, in the world's frame.
     pub force: Vec3,
     /// One of [`Flexibility::loadable`].
     pub node: u32,
+    #[cfg_attr(feature = "serde", serde(skip))]
     unused: u32,
 }
 
@@ -47,12 +51,14 @@ impl Load {
 /// let bar = [TrussMember { ends: [0, 1], square_millimetres: real!(1024), megapascals: real!(1024) }];
 /// const ONE: i32 = 1 << 30;
 /// let column = [[[0, 0, 0], [0, -ONE, 0], [0, 0, 0]], [[-ONE, 0, 0], [0, ONE, 0], [0, 0, -ONE]]];
-/// let mut table = FlexibilityDef::default();
-/// (table.nodes, table.held, table.members) = (&nodes, &[7, 5], &bar);
-/// (table.loadable, table.columns) = (&[1], &column);
-/// (table.displacement_exponent, table.reaction_exponent) = (-50, -30);
+/// let table = FlexibilityDef::new(&nodes, &[7, 5])
+///     .members(&bar)
+///     .loadable(&[1])
+///     .columns(&column)
+///     .displacement_exponent(-50)
+///     .reaction_exponent(-30);
 /// let mut bytes = vec![0; table.bytes_needed()];
-/// let def = StructureDef::new(Flexibility::build(&table, &mut bytes)?);
+/// let def = StructureDef::new(Flexibility::build(table, &mut bytes)?);
 ///
 /// let capacity = Capacity::new().geometries(1).geometry_bytes(512).deformable_bytes(def.bytes_needed());
 /// let mut world = World::new(WorldDef::new(), capacity, vec![0; capacity.words()])?;
@@ -97,7 +103,29 @@ impl<'a> StructureDef<'a> {
         }
     }
 
-    setters!(pose: Pose, loads: Items<'a, Load>, deck: Option<BodyId>, user_data: u64);
+    /// Sets the position.
+    #[must_use]
+    pub const fn at(mut self, position: Vec3) -> Self {
+        self.pose.position = position;
+        self
+    }
+
+    /// Sets the rotation.
+    #[must_use]
+    pub const fn rotated(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// Sets [`loads`](#structfield.loads).
+    #[must_use]
+    pub const fn loads(mut self, loads: &'a [Load]) -> Self {
+        self.loads = Items::new(loads);
+        self
+    }
+
+    setters!(pose: Pose, user_data: u64);
+    setters!(some deck: BodyId);
 
     pub(super) const fn counts(&self) -> Counts {
         let (header, has_deck) = (&self.table.header, self.deck.is_some());

@@ -6,11 +6,15 @@ use core::fmt;
 
 use bytemuck::{Pod, Zeroable, bytes_of, must_cast_slice, pod_read_unaligned};
 
+use crate::geometry::bytes;
 use crate::limits::{self, check, check_count, check_each};
+use crate::setters::setters;
 use crate::soft::Items;
 use crate::{Error, GeometryError, Real, Vec3};
 
 /// A bar of a truss, with a pin at each end. Its modulus times its area is in newtons.
+///
+/// Its layout is stored, through [`Items`], and is final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -121,7 +125,43 @@ impl Header {
     }
 }
 
-impl FlexibilityDef<'_> {
+impl<'a> FlexibilityDef<'a> {
+    /// Nodes and their supports, with nothing between them yet, and no mass.
+    #[must_use]
+    pub const fn new(nodes: &'a [Vec3], held: &'a [u8]) -> Self {
+        Self {
+            nodes,
+            held,
+            loadable: &[],
+            members: &[],
+            cells: &[],
+            outer_sides: &[],
+            deck: &[],
+            columns: &[],
+            displacement_exponent: 0,
+            reaction_exponent: 0,
+            mass: Real::ZERO,
+            shear_megapascals: Real::ZERO,
+            magnification: Real::ZERO,
+            full_stress: Real::ZERO,
+        }
+    }
+
+    setters! {
+        loadable: &'a [u16],
+        members: &'a [TrussMember],
+        cells: &'a [[u16; 8]],
+        outer_sides: &'a [u8],
+        deck: &'a [u16],
+        columns: &'a [[[i32; 3]; 3]],
+        displacement_exponent: i32,
+        reaction_exponent: i32,
+        mass: Real,
+        shear_megapascals: Real,
+        magnification: Real,
+        full_stress: Real,
+    }
+
     fn header(&self) -> Header {
         let count = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
         Header {
@@ -159,6 +199,35 @@ impl FlexibilityDef<'_> {
         let lengths = self.lists().map(<[u8]>::len).into_iter();
         lengths.fold(size_of::<Header>(), usize::saturating_add)
     }
+
+    /// Checks it against [`limits`], and its lists against each other.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] or [`Error::Geometry`].
+    pub fn validate(&self) -> Result<(), Error> {
+        let header = self.header();
+        header.check()?;
+        for (quantity, given, expected) in [
+            ("held", self.held.len(), self.nodes.len()),
+            ("outer_sides", self.outer_sides.len(), self.cells.len()),
+            ("columns", self.columns.len(), header.blocks()),
+        ] {
+            bytes::check_count(quantity, given, expected)?;
+        }
+        let unwritten = Flexibility {
+            bytes: &[],
+            header,
+            nodes: Items::new(self.nodes),
+            held: self.held,
+            loadable: Items::new(self.loadable),
+            members: Items::new(self.members),
+            cells: Items::new(self.cells),
+            outer_sides: self.outer_sides,
+            deck: Items::new(self.deck),
+            columns: Items::new(self.columns),
+        };
+        unwritten.check()
+    }
 }
 
 /// A structure's nodes and elements, and the columns of the inverse of its stiffness, read in place.
@@ -182,23 +251,10 @@ impl<'a> Flexibility<'a> {
     /// Writes a table at the start of `out`, which has [`FlexibilityDef::bytes_needed`].
     ///
     /// # Errors
-    /// [`Error::BufferTooSmall`], or those of [`new`](Self::new).
-    pub fn build(def: &FlexibilityDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
+    /// Those of [`FlexibilityDef::validate`], or [`Error::BufferTooSmall`].
+    pub fn build(def: FlexibilityDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
+        def.validate()?;
         let header = def.header();
-        header.check()?;
-        for (quantity, given, expected) in [
-            ("held", def.held.len(), def.nodes.len()),
-            ("outer_sides", def.outer_sides.len(), def.cells.len()),
-            ("columns", def.columns.len(), header.blocks()),
-        ] {
-            if given != expected {
-                return Err(Error::Geometry(GeometryError::WrongCount {
-                    quantity,
-                    given,
-                    expected,
-                }));
-            }
-        }
         let (needed, given) = (header.bytes(), out.len());
         let mut rest = (out.get_mut(..needed)).ok_or(Error::BufferTooSmall { needed, given })?;
         for list in [bytes_of(&header)].into_iter().chain(def.lists()) {
@@ -298,13 +354,13 @@ impl<'a> Flexibility<'a> {
         self.members
     }
 
-    /// The cells of a solid, as [`FlexibilityDef::cells`] has them.
+    /// The cells of a solid, as [`FlexibilityDef::cells`](FlexibilityDef#structfield.cells) has them.
     #[must_use]
     pub const fn cells(&self) -> Items<'a, [u16; 8]> {
         self.cells
     }
 
-    /// The sides of each cell that can be seen, as [`FlexibilityDef::outer_sides`] has them.
+    /// The sides of each cell that can be seen, as [`FlexibilityDef::outer_sides`](FlexibilityDef#structfield.outer_sides) has them.
     #[must_use]
     pub const fn outer_sides(&self) -> &'a [u8] {
         self.outer_sides

@@ -23,8 +23,8 @@ pub struct Structure<'a> {
 impl<'a> Structure<'a> {
     /// Its nodes, members, cells and supports.
     #[must_use]
-    pub fn table(&self) -> &Flexibility<'a> {
-        &self.table
+    pub fn table(&self) -> Flexibility<'a> {
+        self.table
     }
 
     /// Of the table's frame.

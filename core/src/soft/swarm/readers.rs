@@ -65,7 +65,7 @@ macro_rules! node_readers {
 
         /// How many contacts with rigid bodies it had in its last step.
         #[must_use]
-        pub fn contacts(&self) -> u32 {
+        pub fn contact_count(&self) -> u32 {
             self.0.head.swarm.touches
         }
 

@@ -10,6 +10,8 @@ use crate::soft::{Items, Lattice, Sizes};
 use crate::{DeformableError, Error, Filter, Pose, Quat, Real, Vec3, features, real};
 
 /// A spring of a [`SoftForm::Springs`].
+///
+/// Its layout is stored, through [`Items`], and is final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -29,7 +29,7 @@ impl<'a> Soft<'a> {
 
     /// How many threads have torn.
     #[must_use]
-    pub fn torn_threads(&self) -> u32 {
+    pub fn torn_thread_count(&self) -> u32 {
         (self.0.threads.len() - self.threads().count()) as u32
     }
 

@@ -74,7 +74,7 @@ fn corners_of(side: u64) -> [u32; 3] {
 
 impl SoftForm<'_> {
     /// Visits where each node starts, in order. The form is valid.
-    pub fn for_each_node(&self, visit: &mut dyn FnMut(Vec3)) {
+    pub(super) fn for_each_node(&self, visit: &mut dyn FnMut(Vec3)) {
         let part = |whole: Real, top: u32, bottom: u32| {
             math::mul_div(whole, Real::from_num(top), Real::from_num(bottom)).unwrap_or_default()
         };

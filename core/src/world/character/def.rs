@@ -36,7 +36,8 @@ pub struct Character {
     pub skin: Real,
     /// What it weighs on a dynamic body, in kilograms. Default: 70.
     pub mass: Real,
-    /// The most that it pushes a dynamic body with, in newtons. Default: 500.
+    /// The most that it pushes a dynamic body with, in newtons. Default: 500, which slides about 100 kg at
+    /// the default friction. A cube of 1 m weighs 1,000 kg unless it is given a mass.
     pub push_force: Real,
     /// How fast it can change its course in the air, in metres a second squared, up to 1,000.
     /// Default: 10.

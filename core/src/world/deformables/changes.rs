@@ -124,10 +124,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         })
     }
 
-    /// Keeps a node within `length` of a node of another soft thing, or of the same. Each pulls the other.
+    /// Keeps a node within `length` metres of a node of another soft thing, or of the same. Each pulls the other.
     ///
     /// # Errors
-    /// [`Error::StaleHandle`], [`Error::OutOfRange`] or [`DeformableError::TiesFull`].
+    /// [`Error::StaleHandle`], [`Error::OutOfRange`] for a node or for a length beyond [`SOFT_SIZE`],
+    /// [`DeformableError::WrongKind`], [`DeformableError::Repeated`] if the two are one node, or
+    /// [`DeformableError::TiesFull`].
     pub fn link_nodes(
         &mut self,
         (id, node): (DeformableId, u32),

@@ -45,7 +45,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// The same for a definition that `read` finds in the world's read-only bytes. A table stays there.
     ///
     /// # Errors
-    /// The same, or [`Error::Geometry`] if it finds none.
+    /// Those of [`add_deformable`](Self::add_deformable), or [`Error::Geometry`] if it finds none.
     pub fn add_baked_deformable(
         &mut self,
         read: impl for<'b> FnOnce(&'b [u8]) -> Option<DeformableDef<'b>>,
@@ -103,7 +103,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         }
     }
 
-    /// The `user_data` of its definition.
+    /// The `user_data` of its definition. A loop has none, and gives 0.
     ///
     /// # Errors
     /// [`Error::StaleHandle`].
@@ -190,10 +190,13 @@ impl Store<'_> {
                     Ok(def.build(timing, room))
                 }),
             DeformableDef::Structure(def) if STRUCTURES => self.add_structure(def),
-            &DeformableDef::Loop(book, origin) if CLOTH => {
+            DeformableDef::Loop(def) if CLOTH => {
                 self.add_thing((Kind::LOOP, LoopHead::SIZES, 0), &mut |world, mut room| {
-                    let table = world.add_table(book.as_bytes())?.to_bits();
-                    take_mut(&mut room, 1)[0] = LoopHead { origin, table };
+                    let table = world.add_table(def.flipbook.as_bytes())?.to_bits();
+                    take_mut(&mut room, 1)[0] = LoopHead {
+                        origin: def.position,
+                        table,
+                    };
                     Ok(LoopHead::SIZES)
                 })
             }
@@ -202,7 +205,7 @@ impl Store<'_> {
                 self.add_thing(thing, &mut |world, room| world.build_breakable(def, room))
             }
             // Its own check has refused it.
-            _ => Err(Error::FeatureOff("of this kind of thing")),
+            _ => Err(Error::FeatureOff("deformables")),
         }
     }
 

@@ -26,19 +26,19 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// // On a host, once.
     /// let corners = [vec3!(-9, 0, -9), vec3!(0, 0, 9), vec3!(9, 0, -9)];
     /// let def = MeshDef::new(&corners, &[[0, 1, 2]]);
-    /// let flash = Mesh::build(&def, &mut vec![0; def.bytes_needed()])?.as_bytes().to_vec();
+    /// let flash = Mesh::build(def, &mut vec![0; def.bytes_needed()])?.as_bytes().to_vec();
     ///
     /// // On the device.
     /// let capacity = Capacity::new().geometries(1);
-    /// let mut world = World::with_geometry(WorldDef::new(), capacity, vec![0; capacity.words()], &flash[..])?;
-    /// let floor = world.add_baked(0)?;
+    /// let mut world = World::with_baked(WorldDef::new(), capacity, vec![0; capacity.words()], &flash[..])?;
+    /// let floor = world.add_baked_geometry(0)?;
     /// world.add_body(BodyDef::fixed(Shape::geometry(floor)))?;
     /// # Ok::<(), truestep::Error>(())
     /// ```
     ///
     /// # Errors
     /// Those of [`Geometry::new`], or [`Error::Full`].
-    pub fn add_baked(&mut self, offset: usize) -> Result<GeometryId, Error> {
+    pub fn add_baked_geometry(&mut self, offset: usize) -> Result<GeometryId, Error> {
         let mut store = self.store();
         let bytes = store.baked.get(offset..).unwrap_or_default();
         let geometry = Geometry::new(bytes)?;
@@ -53,7 +53,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Names bare samples in the read-only bytes as a height field.
     ///
     /// # Errors
-    /// Those of [`HeightField::new`], or [`Error::Full`].
+    /// Those of [`HeightField::new`], [`Error::Full`] or [`Error::FeatureOff`].
     pub fn add_height_field(&mut self, def: HeightFieldDef) -> Result<GeometryId, Error> {
         features::require(TERRAIN, "terrain")?;
         let mut store = self.store();
@@ -96,15 +96,16 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
         store.build_geometry(kind, &mut |_| written)
     }
 
-    /// Builds the convex hull of some points in the world's memory. For other settings, pass a [`Hull`] to
-    /// [`add_geometry`](Self::add_geometry).
+    /// Builds the convex hull of some points in the world's memory. It takes a [`HullDef`], or the points
+    /// alone as a slice or a reference to an array.
     ///
     /// # Errors
-    /// Those of [`Hull::build`], or [`Error::Full`] without room for [`Hull::bytes_for`].
-    pub fn add_hull(&mut self, points: &[Vec3]) -> Result<GeometryId, Error> {
+    /// Those of [`Hull::build`], or [`Error::Full`] without room for [`HullDef::bytes_needed`].
+    pub fn add_hull<'a>(&mut self, def: impl Into<HullDef<'a>>) -> Result<GeometryId, Error> {
         features::require(SHAPES, "shapes")?;
+        let def = def.into();
         self.store().build_geometry(Kind::HULL, &mut |out| {
-            Ok(Hull::build(HullDef::new(points), out)?.as_bytes().len())
+            Ok(Hull::build(def, out)?.as_bytes().len())
         })
     }
 
@@ -116,7 +117,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// let capacity = Capacity::new().geometries(1).geometry_bytes(1024);
     /// let mut world = World::new(WorldDef::new(), capacity, vec![0; capacity.words()])?;
     /// let corners = [vec3!(-9, 0, -9), vec3!(9, 0, -9), vec3!(9, 0, 9), vec3!(-9, 0, 9)];
-    /// let floor = world.add_mesh(&MeshDef::new(&corners, &[[0, 1, 2], [0, 2, 3]]))?;
+    /// let floor = world.add_mesh(MeshDef::new(&corners, &[[0, 1, 2], [0, 2, 3]]))?;
     /// world.add_body(BodyDef::fixed(Shape::geometry(floor)))?;
     /// let ball = world.add_body(BodyDef::dynamic(Shape::sphere(real!(0.5))).at(vec3!(0, 2, 0)))?;
     /// for _ in 0..90 {
@@ -128,7 +129,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     ///
     /// # Errors
     /// Those of [`MeshDef::validate`], or [`Error::Full`] without room for [`MeshDef::bytes_needed`].
-    pub fn add_mesh(&mut self, def: &MeshDef<'_>) -> Result<GeometryId, Error> {
+    pub fn add_mesh(&mut self, def: MeshDef<'_>) -> Result<GeometryId, Error> {
         features::require(MESHES, "meshes")?;
         self.store().build_geometry(Kind::MESH, &mut |out| {
             Ok(Mesh::build(def, out)?.as_bytes().len())

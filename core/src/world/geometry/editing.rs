@@ -19,9 +19,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// let capacity = Capacity::new().geometries(1).geometry_bytes(1024);
     /// let mut world = World::new(WorldDef::new(), capacity, vec![0; capacity.words()])?;
     /// let corners = [vec3!(-9, 0, -9), vec3!(0, 0, 9), vec3!(9, 0, -9)];
-    /// let floor = world.add_mesh(&MeshDef::new(&corners, &[[0, 1, 2]]))?;
+    /// let floor = world.add_mesh(MeshDef::new(&corners, &[[0, 1, 2]]))?;
     /// world.move_vertices(floor, |_, vertex| vertex + vec3!(0, 0.01, 0))?;
-    /// assert_eq!(world.geometry_of(floor)?.bounds()[0].y, real!(0.01));
+    /// assert_eq!(world.geometry(floor)?.bounds().low.y, real!(0.01));
     /// # Ok::<(), truestep::Error>(())
     /// ```
     ///

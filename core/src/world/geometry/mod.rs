@@ -43,7 +43,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     ///
     /// # Errors
     /// [`Error::StaleHandle`].
-    pub fn geometry_of(&self, id: GeometryId) -> Result<Geometry<'_>, Error> {
+    pub fn geometry(&self, id: GeometryId) -> Result<Geometry<'_>, Error> {
         self.view().shapes().geometry(id)
     }
 
@@ -61,7 +61,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// [`Error::StaleHandle`], or those of [`Figure::new`].
     pub fn figure(&self, shape: Shape) -> Result<Figure<'_>, Error> {
         match shape {
-            Shape::Geometry(id) => self.geometry_of(id).map(Figure::from),
+            Shape::Geometry(id) => self.geometry(id).map(Figure::from),
             _ => Figure::new(shape),
         }
     }
@@ -159,7 +159,7 @@ impl<'a> Shapes<'a> {
         let surface = geometry.surface();
         match (geometry, surface.measures()) {
             (Geometry::Hull(hull), _) if SHAPES => {
-                let [low, high] = hull.bounds();
+                let [low, high] = hull.box_corners();
                 if moves {
                     limits::check("size", (high - low).largest(), MOVING_SIZE)?;
                 }

@@ -4,11 +4,12 @@ use crate::world::World;
 use crate::world::store::Store;
 use crate::{Axis, Error, Freedom, JointDef, JointError, JointId, Motor, Pose, Real};
 
-/// A change that makes a difference wakes the joint's bodies. Each call can give
-/// [`Error::StaleHandle`], [`JointError::Broken`], or an error of [`add_joint`](Self::add_joint).
-#[allow(clippy::missing_errors_doc, reason = "the block's own doc lists them")]
+/// A change that makes a difference wakes the joint's bodies.
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Locks, limits or frees one axis of a joint.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`JointError::Broken`], or those of [`JointDef::validate`].
     pub fn set_joint_freedom(
         &mut self,
         id: JointId,
@@ -38,11 +39,17 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// assert!(world.body(lift)?.position().y.dist(real!(1)) < real!(0.001));
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`JointError::Broken`], or those of [`JointDef::validate`].
     pub fn lock_joint(&mut self, id: JointId, axis: Axis) -> Result<(), Error> {
         self.store().lock_joint(id, axis)
     }
 
     /// Gives one axis of a joint a motor, or takes it away.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`JointError::Broken`], or those of [`JointDef::validate`].
     pub fn set_joint_motor(
         &mut self,
         id: JointId,
@@ -55,35 +62,56 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     }
 
     /// Sets or removes a joint's [cone](JointDef::cone).
-    pub fn set_joint_cone(&mut self, id: JointId, half_angle: Option<Real>) -> Result<(), Error> {
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`JointError::Broken`], or those of [`JointDef::validate`].
+    pub fn set_joint_cone(
+        &mut self,
+        id: JointId,
+        half_angle: impl Into<Option<Real>>,
+    ) -> Result<(), Error> {
+        let half_angle = half_angle.into();
         self.store().change_joint(id, &|def| def.cone = half_angle)
     }
 
     /// Moves a joint's frames. Each is from its body's origin and axes, or in the world if it has no
     /// body: a spring to the world can so drag a body after the pointer.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`JointError::Broken`], or those of [`add_joint`](Self::add_joint).
     pub fn set_joint_frames(&mut self, id: JointId, frames: [Pose; 2]) -> Result<(), Error> {
         self.store().change_joint(id, &|def| def.frames = frames)
     }
 
     /// Sets the force and the torque at which a joint breaks.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`], [`JointError::Broken`], or those of [`JointDef::validate`].
     pub fn set_joint_strength(
         &mut self,
         id: JointId,
-        force: Option<Real>,
-        torque: Option<Real>,
+        force: impl Into<Option<Real>>,
+        torque: impl Into<Option<Real>>,
     ) -> Result<(), Error> {
+        let (force, torque) = (force.into(), torque.into());
         self.store().change_joint(id, &|def| {
             (def.break_force, def.break_torque) = (force, torque)
         })
     }
 
     /// Sets whether a joint's two bodies collide with each other.
-    pub fn set_collide_connected(&mut self, id: JointId, collide: bool) -> Result<(), Error> {
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`] or [`JointError::Broken`].
+    pub fn set_joint_collide_connected(&mut self, id: JointId, collide: bool) -> Result<(), Error> {
         self.store()
             .change_joint(id, &|def| def.collide_connected = collide)
     }
 
     /// Sets a joint's user data, even if it is broken. It wakes nothing.
+    ///
+    /// # Errors
+    /// [`Error::StaleHandle`].
     pub fn set_joint_user_data(&mut self, id: JointId, user_data: u64) -> Result<(), Error> {
         let store = self.store();
         let index = store.view().find_joint(id)?;

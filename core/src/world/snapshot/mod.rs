@@ -10,9 +10,9 @@ use super::events::EventLog;
 use super::pairs::NarrowPair;
 use super::store::{Header, SECTIONS, Store, View, used_counts};
 use super::{World, deformables};
-use crate::Error;
 use crate::features::DEFORMABLES;
 use crate::geometry::GeometryEntry;
+use crate::{Error, Pool};
 use kin::{OwnBody, OwnContact, Shortened};
 
 /// Where the table of geometry is among the sections.
@@ -22,6 +22,28 @@ pub(super) const GEOMETRIES: usize = {
         index += 1;
     }
     index
+};
+
+/// The pool that each section is. The others are sized by one of these.
+const POOLS: [Option<Pool>; SECTIONS.len()] = {
+    let (mut pools, mut index) = ([None; SECTIONS.len()], 0);
+    while index < pools.len() {
+        pools[index] = match SECTIONS[index].name.as_bytes() {
+            b"bodies" => Some(Pool::Bodies),
+            b"pairs" => Some(Pool::Pairs),
+            b"contacts" => Some(Pool::Contacts),
+            b"vehicles" => Some(Pool::Vehicles),
+            b"joints" => Some(Pool::Joints),
+            b"force_fields" => Some(Pool::ForceFields),
+            b"deformables" => Some(Pool::DeformableBytes),
+            b"geometries" => Some(Pool::Geometries),
+            b"arena" => Some(Pool::GeometryBytes),
+            b"events" => Some(Pool::Events),
+            _ => None,
+        };
+        index += 1;
+    }
+    pools
 };
 
 /// The first sections are the bodies, the pairs and the contacts, which a snapshot shortens.
@@ -47,9 +69,9 @@ pub enum RestoreError {
     },
     /// A pool of this world is too small.
     NoRoom {
-        /// The name of the pool.
-        pool: &'static str,
-        /// How many items it needs room for.
+        /// Which.
+        pool: Pool,
+        /// How many items, or bytes, it needs room for.
         needed: u32,
     },
     /// It names baked geometry that this world's read-only bytes do not hold.
@@ -79,6 +101,8 @@ impl fmt::Display for RestoreError {
         }
     }
 }
+
+impl core::error::Error for RestoreError {}
 
 impl From<RestoreError> for Error {
     fn from(error: RestoreError) -> Self {
@@ -129,11 +153,22 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// handles and events are then the same as if it had never left. The capacities need not agree, and
     /// bytes after the snapshot's end are ignored.
     ///
+    /// Its content is taken on trust: bytes that were damaged or crafted can make a later step panic.
+    ///
     /// # Errors
     /// [`Error::Restore`].
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         Ok(self.store().restore(snapshot)?)
     }
+}
+
+/// A section that is no pool outgrows its room only if the state contradicts itself.
+fn no_room(section: usize, needed: usize) -> RestoreError {
+    let needed = needed as u32;
+    POOLS[section].map_or(RestoreError::Damaged, |pool| RestoreError::NoRoom {
+        pool,
+        needed,
+    })
 }
 
 /// Takes the next `length` bytes.
@@ -248,8 +283,7 @@ impl Store<'_> {
         }
         let rooms = [self.bodies.len(), self.pairs.len(), self.contacts.len()];
         if let Some(index) = (0..SHORTENED).find(|&index| counts[index] > rooms[index]) {
-            let (pool, needed) = (SECTIONS[index].name, counts[index] as u32);
-            return Err(RestoreError::NoRoom { pool, needed });
+            return Err(no_room(index, counts[index]));
         }
 
         self.replace_state(header, sections)?;
@@ -277,17 +311,14 @@ impl Store<'_> {
         header: Header,
         sections: [&[u8]; SECTIONS.len()],
     ) -> Result<(), RestoreError> {
-        for ((bytes, room), section) in sections.iter().zip(self.view().sections()).zip(&SECTIONS) {
-            let (pool, length, each) = match section.name {
-                "arena" => ("geometry_bytes", bytes.len(), 1),
-                "deformables" if DEFORMABLES => {
-                    ("deformable_bytes", deformables::bytes_needed(bytes), 1)
-                }
-                name => (name, bytes.len(), section.item_size),
+        for (index, (bytes, room)) in sections.iter().zip(self.view().sections()).enumerate() {
+            let (length, each) = match POOLS[index] {
+                Some(Pool::DeformableBytes) if DEFORMABLES => (deformables::bytes_needed(bytes), 1),
+                Some(Pool::DeformableBytes) => (bytes.len(), 1),
+                _ => (bytes.len(), SECTIONS[index].item_size),
             };
             if length > room.len() {
-                let needed = (length / each) as u32;
-                return Err(RestoreError::NoRoom { pool, needed });
+                return Err(no_room(index, length / each));
             }
         }
         self.check_geometry(sections[GEOMETRIES])?;

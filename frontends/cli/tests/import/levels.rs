@@ -236,7 +236,25 @@ fn inspect_describes_levels_and_replays_too() {
         (&30.into(), &level["id"])
     );
     folder.refuses("inspect a.level --at 0,0", &["--at"]);
+    folder.refuses("inspect tumble --at 1,1", &["--at applies only"]);
+    folder.refuses("inspect tumble --cell 2", &["--cell applies only"]);
+    assert_eq!(folder.json("inspect pool")["has_goal"], true);
     folder.write("a.tif", "");
     folder.refuses("inspect a.tif", &["empty"]);
     folder.refuses("run tumble --drive", &["driver.route"]);
+}
+
+#[test]
+fn inspect_counts_what_a_level_has_apart_from_its_room() {
+    let folder = Folder::with_level(
+        "body = [{ shape = { type = 'sphere', radius = 1 } }]
+         capacity = { bodies = 50, joints = 7, vehicles = 2 }",
+    );
+    let level = folder.json("inspect level.toml");
+    for (pool, count, room) in [("bodies", 1, 50), ("joints", 0, 7), ("vehicles", 0, 2)] {
+        assert_eq!(
+            (&level[pool], &level["capacity"][pool]),
+            (&count.into(), &room.into())
+        );
+    }
 }

@@ -337,6 +337,6 @@ fn script_hash(setup: &Setup, players: usize, game: &OwnedGame) -> Option<u64> {
         .script
         .iter()
         .flat_map(|inputs| inputs.iter().flat_map(|input| input.to_bytes()));
-    (players < game.level().drivers() && !setup.script.is_empty())
+    (players < game.level().seat_count() && !setup.script.is_empty())
         .then(|| xxh64(&inputs.collect::<Vec<_>>(), 0))
 }

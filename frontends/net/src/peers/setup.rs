@@ -75,7 +75,7 @@ impl Setup {
         let (all, players, most) = (
             [&self.peers[..], &self.spectators].concat(),
             self.peers.len() + 1,
-            level.players(),
+            level.player_count(),
         );
         let twice =
             (all.iter().enumerate()).find(|&(index, address)| all[..index].contains(address));

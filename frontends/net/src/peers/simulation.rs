@@ -71,7 +71,7 @@ impl Simulation {
     /// What the script has a seat do in a frame. In a level that is played by turns, all have the same.
     pub fn scripted(&self, frame: Frame, seat: usize) -> Option<Input> {
         let inputs = self.script.get(usize::try_from(frame - LEAD).ok()?)?;
-        Some(inputs[seat.min(self.history.game().level().drivers() - 1)])
+        Some(inputs[seat.min(self.history.game().level().seat_count() - 1)])
     }
 
     fn index_of(&self, steps: u64) -> Option<usize> {

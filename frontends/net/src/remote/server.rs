@@ -61,7 +61,7 @@ impl Server {
         listener.set_nonblocking(true)?;
         Ok(Self {
             listener,
-            level: deflate(game.level().bytes()),
+            level: deflate(game.level().as_bytes()),
             guests: Vec::new(),
             news: Vec::new(),
             wants_restart: false,
@@ -96,7 +96,7 @@ impl Server {
                 .extend(Stream::new(socket).map(|stream| Guest::new(address, stream)));
         }
         for index in (0..self.guests.len()).rev() {
-            if let Err(error) = self.hear(index, game.level().players() as u8) {
+            if let Err(error) = self.hear(index, game.level().player_count() as u8) {
                 self.see_off(index, &error);
             }
         }

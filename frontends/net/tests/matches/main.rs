@@ -42,9 +42,9 @@ fn four_players_and_a_spectator_agree_over_a_bad_link() {
 #[test]
 fn each_players_part_of_a_golden_makes_the_whole_of_it_whatever_the_delays() {
     for (level, count) in [(&RACE, 2), (&RACE, 3), (&POOL, 2)] {
-        let golden = Replay::parse(level.golden).unwrap().first(400);
+        let golden = Replay::parse(level.golden).unwrap().truncated(400);
         let table = Table::of(level, count, false, |number, setup| {
-            setup.script = golden.steps().map(|step| step.inputs).collect();
+            setup.script = golden.iter().map(|step| step.inputs).collect();
             (setup.steps, setup.input_delay) = (Some(399 + u64::from(number)), 4 * (number - 1));
         });
         assert_eq!(table.finish(level, 400), golden.final_hash());
@@ -103,7 +103,7 @@ fn one_flipped_bit_ends_the_match_for_all_with_the_states_that_show_it() {
     let recordings: Vec<_> = table.peers.into_iter().map(Match::into_recording).collect();
     let [right, wrong] = [0, 1].map(|side| Replay::parse(&recordings[side]).unwrap());
     assert_eq!(
-        right.steps().zip(wrong.steps()).position(|(a, b)| a != b),
+        right.iter().zip(wrong.iter()).position(|(a, b)| a != b),
         Some(249)
     );
     assert!(
@@ -211,9 +211,9 @@ fn another_revision_or_protocol_is_named() {
 
 #[test]
 fn noise_oversized_datagrams_and_strangers_change_nothing() {
-    let golden = Replay::parse(RACE.golden).unwrap().first(300);
+    let golden = Replay::parse(RACE.golden).unwrap().truncated(300);
     let mut table = Table::of(&RACE, 2, false, |_, setup| {
-        (setup.script, setup.steps) = (golden.steps().map(|step| step.inputs).collect(), Some(300));
+        (setup.script, setup.steps) = (golden.iter().map(|step| step.inputs).collect(), Some(300));
     });
     // It believes that it is in this match, and names the first player as its peer.
     let link = table.link(5);

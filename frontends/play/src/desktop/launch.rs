@@ -29,7 +29,7 @@ pub struct PlayArgs {
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     split: Option<u8>,
     /// Draw the game that `truestep serve` simulates there, and send it inputs
-    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["role", "demo", "replay", "record", "load"])]
+    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["role", "demo", "replay", "inputs_only", "record", "load"])]
     connect: Option<String>,
     #[command(flatten)]
     network: MatchOptions,
@@ -78,7 +78,7 @@ impl PlayArgs {
         }
         let (players, most) = (
             usize::from(self.split.unwrap_or(1)),
-            session.game().level().drivers(),
+            session.game().level().seat_count(),
         );
         if players > most {
             let cause = format!(

@@ -143,7 +143,7 @@ impl<S: Stage> Play<S> {
                 self.skip(across > 0)
             }
             Command::Move([0, down]) if is_watching => {
-                let seats = self.stage.game().level().drivers() as isize;
+                let seats = self.stage.game().level().seat_count() as isize;
                 self.followed =
                     (self.followed as isize + isize::from(down)).rem_euclid(seats) as usize;
                 self.cut();

@@ -8,10 +8,10 @@ use std::error::Error;
 use std::time::Duration;
 
 use truestep::Clock;
-use truestep_game::{Input, MAX_PLAYERS, Outcome};
+use truestep_game::{Input, MAX_PLAYERS, Outcome, Seat};
 use truestep_levels::BuiltIn;
 use truestep_render::glam::Vec2;
-use truestep_render::{Effects, PastPose};
+use truestep_render::{Block, Effects, PastPose};
 
 use crate::controls::Controls;
 use crate::ghost::Ghost;
@@ -168,9 +168,15 @@ impl<S: Stage> Play<S> {
             + driver
     }
 
+    /// The game from that seat. Those who play by turns share the first.
+    fn seen_by(&self, driver: usize) -> Seat<'_, impl Block, impl AsRef<[u8]>> {
+        let game = self.stage.game();
+        game.seat(self.seat_of(driver)).unwrap_or(game.first_seat())
+    }
+
     /// The first driver's, once it is decided for all at this screen.
     fn outcome(&self) -> Outcome {
-        let of = |driver| self.stage.game().seat(self.seat_of(driver)).outcome();
+        let of = |driver| self.seen_by(driver).outcome();
         match (0..self.drivers.len()).any(|driver| of(driver) == Outcome::Playing) {
             true => Outcome::Playing,
             false => of(0),
@@ -207,7 +213,7 @@ impl<S: Stage> Play<S> {
         let (rate, slots) = (game.rate(), game.level().host_capacity().max_bodies());
         self.clock = Clock::new(rate).max_catch_up(rate.div_ceil(CATCH_UP_PER_SECOND));
         self.past = vec![PastPose::default(); slots as usize];
-        let count = self.players.min(game.level().drivers());
+        let count = self.players.min(game.level().seat_count());
         if count != self.drivers.len() {
             self.drivers = Driver::all(count);
         }
@@ -285,13 +291,14 @@ impl<S: Stage> Play<S> {
     }
 
     fn input_of(&mut self, driver: usize) -> Input {
-        let vehicle = self.stage.game().seat(self.seat_of(driver)).vehicle();
+        let vehicle = self.seen_by(driver).vehicle();
+        let speed = vehicle.map(|vehicle| vehicle.speed());
         let is_in_menu =
             self.menu() == Some(Menu::Outcome) || self.menu().is_some() && self.is_shared();
         let controls = &mut self.drivers[driver].controls;
-        match vehicle {
-            _ if is_in_menu => controls.idle(vehicle.is_some()),
-            Some(vehicle) => controls.step(vehicle.speed().to_num()),
+        match speed {
+            _ if is_in_menu => controls.idle(speed.is_some()),
+            Some(speed) => controls.step(speed.to_num()),
             None => controls.walk(),
         }
     }

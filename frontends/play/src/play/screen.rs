@@ -205,7 +205,7 @@ impl<S: Stage> Play<S> {
                 let (game, has_pedals) = (self.stage.game(), !controls.pitch_drives);
                 let mut buttons = layout.touch_controls(
                     has_pedals,
-                    game.player().is_none(),
+                    game.player_vehicle().is_none(),
                     game.level().control_labels(),
                 );
                 buttons.retain(|(_, effect)| {
@@ -235,7 +235,7 @@ impl<S: Stage> Play<S> {
     }
 
     fn hint(&self, driver: usize) -> Option<&str> {
-        let is_stranded = self.stage.game().seat(self.seat_of(driver)).is_stranded();
+        let is_stranded = self.seen_by(driver).is_stranded();
         let hint = match self.menu() {
             _ if self.is_outdated => Some("Not reloaded: see the terminal"),
             None if is_stranded && self.is_steered() => Some("Hold the throttle to right the jeep"),
@@ -255,7 +255,8 @@ impl<S: Stage> Play<S> {
 
     fn keys(&self) -> Help<'_> {
         let (game, is_steered) = (self.stage.game(), self.is_steered());
-        let walks = (is_steered && game.player_body().is_some()).then(|| game.player().is_none());
+        let walks =
+            (is_steered && game.player_body().is_some()).then(|| game.player_vehicle().is_none());
         let labels = if is_steered {
             game.level().control_labels()
         } else {
@@ -271,7 +272,7 @@ impl<S: Stage> Play<S> {
                 let mut keys = help::controls(device, walks, labels);
                 if device == Device::Keyboard && !is_steered {
                     keys.extend(self.seekable().map(|_| help::SEEKING));
-                    keys.extend((game.level().drivers() > 1).then_some(help::FOLLOWING));
+                    keys.extend((game.level().seat_count() > 1).then_some(help::FOLLOWING));
                 }
                 keys.retain(|(key, _)| !self.is_shared() || !help::ALONE.contains(key));
                 keys

@@ -35,7 +35,7 @@ impl<S: Stage> Play<S> {
     fn is_timed(&self) -> bool {
         let game = self.stage.game();
         self.drivers.len() == 1
-            && game.player().is_some()
+            && game.player_vehicle().is_some()
             && game.level().can_be_won()
             && self
                 .stage
@@ -45,7 +45,7 @@ impl<S: Stage> Play<S> {
 
     /// Call it after each step.
     pub(super) fn keep_if_best(&mut self) -> Option<()> {
-        let (game, own) = (self.stage.game(), self.stage.game().seat(0));
+        let (game, own) = (self.stage.game(), self.stage.game().first_seat());
         let has_just_won = own.outcome() == Outcome::Won && own.finished_at() == Some(game.steps());
         let is_faster = self
             .ghost

@@ -40,7 +40,7 @@ impl<'a> Footing<'a> {
         // Under the hub, where the points of the contact may be at either shoulder.
         let drop = to_float(wheel.position() - contact.points().next()?.position).dot(normal);
         let point = wheel.position() - to_fixed(normal * drop);
-        let slot = game.slot_of(ground.id())? as usize;
+        let slot = game.slot_of(ground.id())?;
         let from_there = View::new(point, Vec3::X);
         let (colour, softness) =
             match Terrain::of_body(game, &art, (&ground, ground.pose()), &from_there) {
@@ -53,7 +53,7 @@ impl<'a> Footing<'a> {
                 None => {
                     let is_mesh = matches!(geometry(game, &ground), Some(Geometry::Mesh(_)));
                     let stated = art.trim(slot).ground.tracks;
-                    let colour = game.level().colour(slot).map_or(EARTH, from_levels);
+                    let colour = game.level().body_colour(slot).map_or(EARTH, from_levels);
                     (colour, stated.or(is_mesh.then_some(USUAL_SOFTNESS))?)
                 }
             };
@@ -91,7 +91,7 @@ fn geometry<'a, M: Block, B: AsRef<[u8]>>(
     body: &Body<'_>,
 ) -> Option<Geometry<'a>> {
     match body.shape() {
-        Shape::Geometry(id) => game.world().geometry_of(id).ok(),
+        Shape::Geometry(id) => game.world().geometry(id).ok(),
         _ => None,
     }
 }

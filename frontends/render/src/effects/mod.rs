@@ -23,12 +23,20 @@ const DUST_RADII: [f32; 2] = [0.18, 0.7];
 /// The traces that a game has left. It takes about 250 KiB, and the simulation knows nothing of it.
 ///
 /// Call [`observe`](Self::observe) after every step, and lend it to each [`Scene`](crate::Scene::with_effects).
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Effects {
     pub(crate) tracks: Tracks,
     dust: Deque<Puff, 128>,
     fireballs: Deque<Fireball, 16>,
     steps: u64,
+}
+
+impl core::fmt::Debug for Effects {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Effects")
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Copy)]

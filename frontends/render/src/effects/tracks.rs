@@ -64,7 +64,7 @@ struct Trail {
     sag: Vec3,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tracks {
     marks: Deque<Mark, MARKS>,
     trails: heapless::Vec<Trail, 32>,

@@ -1,6 +1,7 @@
 //! Where each reading of the HUD goes. Lengths are pixels at full size, and scale with the screen.
 
 use core::fmt::{self, Write};
+use core::time::Duration;
 
 use embedded_graphics::mono_font::iso_8859_1::{FONT_5X8, FONT_7X13, FONT_7X13_BOLD, FONT_10X20};
 use glam::{Vec2, vec2};
@@ -69,12 +70,14 @@ impl Hud<'_> {
     }
 
     /// The pixels in one of a HUD at full size, on a screen of this many.
+    #[doc(hidden)]
     pub fn unit(screen: Vec2) -> f32 {
         let turned = vec2(screen.max_element(), screen.min_element());
         (turned / FULL_SIZE).min_element().min(screen.x / NARROWEST)
     }
 
     /// The two ends of the seek bar on a screen of this many pixels, and how far from it a press still counts.
+    #[doc(hidden)]
     pub fn seek_bar(screen: Vec2) -> ([Vec2; 2], f32) {
         let reach = 22.0 * Self::unit(screen).max(0.5);
         (
@@ -86,8 +89,8 @@ impl Hud<'_> {
     /// The clock, the speed and the distance to the flag, for a small screen.
     pub(crate) fn status(&self) -> heapless::String<48> {
         let mut status = heapless::String::new();
-        if let Some(steps) = self.steps {
-            let _ = write!(status, "{}", Time(steps));
+        if let Some(clock) = self.clock {
+            let _ = write!(status, "{}", Time(clock));
         }
         if let Some(place) = self.place {
             let _ = write!(status, " {}", Place(place));
@@ -111,8 +114,8 @@ impl Hud<'_> {
 
 impl Layout<'_, '_> {
     fn full(&mut self, hud: &Hud) {
-        if let Some(steps) = hud.steps {
-            self.clock(hud, steps);
+        if let Some(clock) = hud.clock {
+            self.clock(hud, clock);
         }
         if let Some(rates) = hud.rates_text() {
             let small = self.small();
@@ -175,11 +178,11 @@ impl Layout<'_, '_> {
         centre - size / 2.0
     }
 
-    fn clock(&mut self, hud: &Hud, steps: u64) {
+    fn clock(&mut self, hud: &Hud, clock: Duration) {
         let (large, small) = (self.large(1.5), self.small());
-        let time = format(format_args!("{}", Time(steps)));
+        let time = format(format_args!("{}", Time(clock)));
         let limit = hud
-            .time_limit
+            .clock_limit
             .map(|limit| format(format_args!(" of {}", Time(limit))));
         let (limit, size) = (limit.unwrap_or_default(), large.size(&time));
         let corner = self.panel(Vec2::ZERO, size + small.size(&limit).with_y(0.0));

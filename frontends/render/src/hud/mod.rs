@@ -5,8 +5,10 @@ mod layout;
 mod notes;
 mod paint;
 
+use core::time::Duration;
+
+use truestep_game::Outcome;
 use truestep_game::logic::Readout;
-use truestep_game::{Outcome, STEPS_PER_SECOND};
 
 pub use buttons::Button;
 
@@ -20,13 +22,13 @@ use crate::{Block, Moment, View};
 pub struct Hud<'a> {
     /// The player's speed in m/s; negative in reverse.
     pub speed: Option<f32>,
-    /// Sixtieths of a second on the clock, which stops when the game is won or lost.
-    pub steps: Option<u64>,
+    /// The time on the clock, which stops when the game is won or lost.
+    pub clock: Option<Duration>,
     /// The reading of that clock at which time runs out.
-    pub time_limit: Option<u64>,
+    pub clock_limit: Option<Duration>,
     /// The player's place in a race, and how many take part.
     pub place: Option<[usize; 2]>,
-    /// How much of a replay has played, from 0 to 1. It shows as the [seek bar](Self::seek_bar).
+    /// How much of a replay has played, from 0 to 1. It shows as a bar.
     pub progress: Option<f32>,
     /// The way to the next flag.
     pub flag: Option<Bearing>,
@@ -43,8 +45,10 @@ pub struct Hud<'a> {
     /// Keys, each with what it does.
     pub keys: &'a [(&'a str, &'a str)],
     /// Drawn over all the rest.
+    #[doc(hidden)]
     pub buttons: &'a [Button<'a>],
     /// Whether buttons take the bottom corners, so that the dial moves to the middle.
+    #[doc(hidden)]
     pub has_pedals: bool,
     /// How far the picture is darkened behind a menu, from 0 to 1.
     pub shade: f32,
@@ -52,6 +56,7 @@ pub struct Hud<'a> {
 
 /// The way to a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bearing {
     /// Radians from straight into the screen; positive to the right.
     pub angle: f32,
@@ -59,13 +64,28 @@ pub struct Bearing {
     pub distance: f32,
 }
 
+impl Bearing {
+    /// A bearing from its parts.
+    pub const fn new(angle: f32, distance: f32) -> Self {
+        Self { angle, distance }
+    }
+}
+
 /// Measured against a real clock. The two are independent.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Rates {
     /// Simulation steps a second.
     pub steps: f32,
     /// Frames drawn a second.
     pub frames: f32,
+}
+
+impl Rates {
+    /// Rates from their parts.
+    pub const fn new(steps: f32, frames: f32) -> Self {
+        Self { steps, frames }
+    }
 }
 
 /// A level's description shows for so many seconds, until it has a message.
@@ -86,7 +106,7 @@ impl<'a> Hud<'a> {
                 distance: way.with_y(0.0).length(),
             }
         });
-        let clock = |steps: u64| steps * u64::from(STEPS_PER_SECOND) / u64::from(game.rate());
+        let clock = |steps: u64| Duration::from_secs(steps) / game.rate();
         let is_early = game.steps() < DESCRIPTION_SECONDS * u64::from(game.rate())
             && game.outcome() == Outcome::Playing;
         Self {
@@ -95,8 +115,8 @@ impl<'a> Hud<'a> {
                 .or(is_early.then(|| game.level().description())),
             place: seat.place().map(|place| [place, game.seats().count()]),
             speed: seat.vehicle().map(|player| float(player.speed())),
-            steps: Some(clock(seat.finished_at().unwrap_or(game.steps()))),
-            time_limit: game.level().time_limit().map(|steps| clock(steps.into())),
+            clock: Some(clock(seat.finished_at().unwrap_or(game.steps()))),
+            clock_limit: game.level().time_limit().map(|steps| clock(steps.into())),
             flag,
             banner: match seat.outcome() {
                 // With nobody to steer, the winner may be one of several at the keys.
@@ -111,6 +131,7 @@ impl<'a> Hud<'a> {
     }
 
     /// Paints it alone, for another renderer to lay over its picture: `0xAARRGGBB`, with the colours multiplied by alpha.
+    #[doc(hidden)]
     pub fn paint_alone(&self, [width, height]: [u32; 2], pixels: &mut [u32]) {
         pixels.fill(0);
         self.paint(&mut Band::flat(
@@ -120,13 +141,12 @@ impl<'a> Hud<'a> {
     }
 }
 
-/// Shows sixtieths of a second as minutes, seconds and tenths.
-struct Time(u64);
+/// Shows minutes, seconds and tenths.
+struct Time(Duration);
 
 impl core::fmt::Display for Time {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        let rate = u64::from(STEPS_PER_SECOND);
-        let (seconds, tenths) = (self.0 / rate, self.0 % rate * 10 / rate);
+        let (seconds, tenths) = (self.0.as_secs(), self.0.subsec_millis() / 100);
         write!(f, "{}:{:02}.{tenths}", seconds / 60, seconds % 60)
     }
 }

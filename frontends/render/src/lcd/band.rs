@@ -39,6 +39,12 @@ impl LcdTriangle {
     };
 }
 
+impl Default for LcdTriangle {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl LcdTriangle {
     /// `None` if it is so thin that it covers no pixel. Many are, and would take room.
     #[inline]

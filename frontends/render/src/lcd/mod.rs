@@ -53,6 +53,15 @@ pub struct LcdRasterizer<'a> {
     pixels: &'a mut [u32],
 }
 
+impl core::fmt::Debug for LcdRasterizer<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("LcdRasterizer")
+            .field("triangles", &self.triangles.len())
+            .field("pixels", &self.pixels.len())
+            .finish_non_exhaustive()
+    }
+}
+
 impl<'a> LcdRasterizer<'a> {
     /// The most pixels along either edge of a target.
     pub const MAX_SIDE: u32 = 480;

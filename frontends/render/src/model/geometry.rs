@@ -30,7 +30,7 @@ pub(crate) fn paint(material: Option<Material>) -> Paint {
 /// A rounded one has each corner moved out along the mean of its faces' normals.
 pub(super) fn hull(builder: &mut Builder, hull: Hull<'_>) {
     let rounding = float(hull.rounding());
-    let corner = |index: usize| {
+    let corner = |index: u32| {
         let vertex = to_float(hull.vertex(index).unwrap_or_default());
         if rounding == 0.0 {
             return vertex;

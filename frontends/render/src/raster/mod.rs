@@ -33,9 +33,6 @@ use mirror::Reflection;
 pub(crate) use texture::TEXTURES;
 use texture::Textures;
 
-/// The most pixels along either edge of a target.
-pub const MAX_SIDE: u32 = 16_384;
-
 /// Draws a [`DrawList`] and a [`Hud`] to any embedded-graphics target, in the caller's buffers.
 ///
 /// The picture is drawn in bands of as many whole rows as the buffers hold. Edge smoothing apart,
@@ -51,6 +48,14 @@ pub struct Rasterizer<'a> {
     smooths_edges: bool,
 }
 
+impl core::fmt::Debug for Rasterizer<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Rasterizer")
+            .field("pixels", &self.colours.len())
+            .finish_non_exhaustive()
+    }
+}
+
 /// Why a frame was not drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -62,13 +67,21 @@ pub enum DrawError<E> {
         /// Pixels in a row.
         needed: usize,
     },
-    /// The target is wider or taller than this many pixels.
-    TargetTooLarge(Size, u32),
+    /// The target is too wide or too tall.
+    TargetTooLarge {
+        /// Its width and height, in pixels.
+        size: [u32; 2],
+        /// The most of each.
+        max_side: u32,
+    },
     /// The target's own error.
     Target(E),
 }
 
 impl<'a> Rasterizer<'a> {
+    /// The most pixels along either edge of a target.
+    pub const MAX_SIDE: u32 = 16_384;
+
     /// A rasterizer with no extra effect. Each buffer needs room for at least one row.
     pub fn new(colours: &'a mut [u32], depths: &'a mut [f32]) -> Self {
         Self {
@@ -128,7 +141,11 @@ impl<'a> Rasterizer<'a> {
         T: DrawTarget<Color: From<Rgb888>>,
     {
         let Rectangle { top_left, size } = target.bounding_box();
-        let band_rows = band_rows(size, self.colours.len().min(self.depths.len()), MAX_SIDE)?;
+        let band_rows = band_rows(
+            size,
+            self.colours.len().min(self.depths.len()),
+            Self::MAX_SIDE,
+        )?;
         if size.width == 0 {
             return Ok(());
         }
@@ -173,7 +190,10 @@ impl<'a> Rasterizer<'a> {
 pub(crate) fn band_rows<E>(size: Size, pixels: usize, most: u32) -> Result<usize, DrawError<E>> {
     let needed = size.width as usize;
     match pixels.checked_div(needed) {
-        _ if size.width.max(size.height) > most => Err(DrawError::TargetTooLarge(size, most)),
+        _ if size.width.max(size.height) > most => Err(DrawError::TargetTooLarge {
+            size: size.into(),
+            max_side: most,
+        }),
         Some(0) => Err(DrawError::BufferTooSmall { pixels, needed }),
         rows => Ok(rows.unwrap_or(1).min(most as usize)),
     }
@@ -276,10 +296,13 @@ impl<E: fmt::Display> fmt::Display for DrawError<E> {
                     "a buffer holds {pixels} pixels, but a row needs {needed}"
                 )
             }
-            Self::TargetTooLarge(size, most) => {
+            Self::TargetTooLarge {
+                size: [width, height],
+                max_side,
+            } => {
                 write!(
                     f,
-                    "the target is {size} pixels; the most is {most} each way"
+                    "the target is {width} x {height} pixels; the most is {max_side} each way"
                 )
             }
             Self::Target(error) => error.fmt(f),

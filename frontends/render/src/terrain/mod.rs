@@ -44,7 +44,16 @@ pub struct Terrain<'a> {
     pub(crate) colour: Colour,
 }
 
+impl core::fmt::Debug for Terrain<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Terrain")
+            .field("field", &self.grid.field)
+            .finish_non_exhaustive()
+    }
+}
+
 /// A square of 8 x 8 cells.
+#[derive(Debug)]
 pub struct Patch {
     /// Row by row. Some coincide, at seams and at the field's edge.
     pub points: [Point; PATCH_POINTS],
@@ -142,8 +151,7 @@ impl<'a> Terrain<'a> {
             return None;
         };
         let field = game.world().height_field(id).ok()?;
-        let stated =
-            (game.source_of(body.id())).and_then(|slot| game.level().colour(slot as usize));
+        let stated = (game.source_of(body.id())).and_then(|slot| game.level().body_colour(slot));
         let colour = stated
             .or(art.finish(0).colour)
             .map_or(Self::GRASS, from_levels);
@@ -166,7 +174,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// Whether any of its materials is ice.
-    pub fn has_mirror(&self) -> bool {
+    pub(crate) fn has_mirror(&self) -> bool {
         (self.art).is_some_and(|art| art.finishes().any(|finish| finish.ground.mirror > 0))
     }
 

@@ -2,9 +2,7 @@
 
 use truestep::{BodyDef, Real, Shape, real, vec3};
 use truestep_game::LevelDef;
-use truestep_game::art::{
-    ClusterDef, MeshVertex, Outfit, Relief, RenderMeshDef, Skin, Texture, Wrap,
-};
+use truestep_game::art::{ClusterDef, MeshVertex, Outfit, Relief, RenderMeshDef, Texture, Wrap};
 use truestep_render::glam::{Vec3, vec3};
 use truestep_render::{Moment, Scene, View};
 
@@ -38,27 +36,12 @@ fn draw_floor(texture: Texture, repeats: i32, view: View) -> Picture {
         shine: 0,
         colour: [255, 255, 255, 0],
     });
-    let clusters = [ClusterDef {
-        vertices: &vertices,
-        triangles: &[[0, 1, 2], [2, 1, 3]],
-        skin: Skin {
-            texture: Some(0),
-            is_two_sided: false,
-        },
-    }];
-    let (meshes, textures) = (
-        [RenderMeshDef {
-            clusters: &clusters,
-        }],
-        [texture],
-    );
-    let (bodies, outfits) = (
-        [BodyDef::fixed(Shape::sphere(real!(0.1)))],
-        [Some(Outfit {
-            mesh: 0,
-            scale: real!(2),
-        })],
-    );
+    let mut clusters = [ClusterDef::new(&vertices, &[[0, 1, 2], [2, 1, 3]])];
+    clusters[0].skin.texture = Some(0);
+    let (meshes, textures) = ([RenderMeshDef::new(&clusters)], [texture]);
+    let mut outfit = Outfit::new(0);
+    outfit.scale = real!(2);
+    let (bodies, outfits) = ([BodyDef::fixed(Shape::sphere(real!(0.1)))], [Some(outfit)]);
     let mut level = LevelDef::default();
     level.bodies = &bodies;
     (level.art.meshes, level.art.textures, level.art.outfits) = (&meshes, &textures, &outfits);
@@ -158,11 +141,8 @@ fn a_texture_that_is_finer_than_the_pixels_shows_its_smallest_mipmap() {
 
 #[test]
 fn terrain_shows_its_photo_on_its_finer_heights() {
-    let ((terrain, samples), texels) = (field(5, 5, |_, _| 0.0), quarters([200, 0, 0, 255]));
-    let terrain = truestep_game::TerrainDef {
-        cell: [real!(10); 2],
-        ..terrain
-    };
+    let ((mut terrain, samples), texels) = (field(5, 5, |_, _| 0.0), quarters([200, 0, 0, 255]));
+    terrain.cell = [real!(10); 2];
     let (textures, fine) = (
         [Texture::new([64; 2], [Wrap::Clamp; 2], &texels).unwrap()],
         [255; 2 * 70 * 33],

@@ -10,7 +10,11 @@ use crate::studio::*;
 /// One red thing, with no gravity.
 fn adrift<'a>(def: impl Into<DeformableDef<'a>>, offset: [i32; 3]) -> TestGame {
     let (defs, colour) = ([def.into()], Some([180, 0, 0]));
-    let labels = [Label { name: "", colour }];
+    let labels = [{
+        let mut label = Label::default();
+        label.colour = colour;
+        label
+    }];
     let mut level = LevelDef::default();
     level.world.gravity = truestep::Vec3::ZERO;
     (level.deformables, level.deformable_labels) = (&defs, &labels);

@@ -1,7 +1,7 @@
 //! Fog, ice, fire, weather and the debug view.
 
 use truestep::{Blast, BodyDef, Shape, real, vec3};
-use truestep_game::art::{Ground, Prop, Trim, Weather};
+use truestep_game::art::{Prop, Trim};
 use truestep_game::{Action, Input, LevelDef, Schedule, Timed};
 use truestep_render::glam::Vec3;
 use truestep_render::{Camera, DrawList, Effects, Model, Moment, Scene, View, Viewpoint};
@@ -51,13 +51,8 @@ fn ice_alone_mirrors_a_pillar_by_one_less_its_albedo() {
     );
     let picture = |mirror: u8| {
         let mut level = LevelDef::default();
-        let trims = [Trim {
-            prop: None,
-            ground: Ground {
-                mirror,
-                tracks: None,
-            },
-        }];
+        let mut trims = [Trim::default()];
+        trims[0].ground.mirror = mirror;
         (level.bodies, level.art.trims) = (&bodies, &trims);
         still(&level, view)
     };
@@ -88,13 +83,7 @@ fn ice_alone_mirrors_a_pillar_by_one_less_its_albedo() {
 #[test]
 fn a_blast_is_a_flash_then_flames_then_smoke_then_nothing() {
     let blast = Action::Blast(Blast::new(vec3!(12, 0, 0), real!(1), real!(5)));
-    let (timeline, mut level) = (
-        [Timed {
-            schedule: Schedule::once(0),
-            action: blast,
-        }],
-        LevelDef::default(),
-    );
+    let (timeline, mut level) = ([Timed::new(Schedule::once(0), blast)], LevelDef::default());
     level.timeline = &timeline;
     let (mut game, mut effects, view) = (
         start(&level, [0; 3]),
@@ -123,11 +112,7 @@ fn a_blast_is_a_flash_then_flames_then_smoke_then_nothing() {
 fn rain_and_snow_fall_and_halve_what_is_seen_at_80_and_at_40_metres() {
     for (rain, snow, metres) in [(255, 0, 80.0), (0, 255, 40.0)] {
         let mut level = LevelDef::default();
-        level.art.weather = Weather {
-            fog: real!(0),
-            rain,
-            snow,
-        };
+        (level.art.weather.rain, level.art.weather.snow) = (rain, snow);
         let (mut game, view) = (
             start(&level, [0; 3]),
             View::new(truestep::Vec3::ZERO, Vec3::X),
@@ -159,13 +144,8 @@ fn a_mine_draws_a_rocks_pixels_but_is_red_in_the_debug_view() {
         View::new(truestep::Vec3::ZERO, Vec3::X),
     );
     let picture = |prop, is_debug| {
-        let (trims, mut level) = (
-            [Trim {
-                prop,
-                ..Trim::default()
-            }],
-            LevelDef::default(),
-        );
+        let (mut trims, mut level) = ([Trim::default()], LevelDef::default());
+        trims[0].prop = prop;
         (level.bodies, level.art.trims) = (&bodies, &trims);
         shoot(&start(&level, [0; 3]), view, &Effects::default(), is_debug)
     };
@@ -195,10 +175,7 @@ fn the_top_view_looks_down_and_an_orbit_goes_round_at_any_frame_rate() {
 fn a_blast_that_a_rollback_runs_again_shows_once_and_one_that_was_only_guessed_is_gone() {
     let level = |steps: &[u32]| {
         let action = Action::Blast(Blast::new(vec3!(12, 0, 0), real!(1), real!(5)));
-        let timed = |&step| Timed {
-            schedule: Schedule::once(step),
-            action,
-        };
+        let timed = |&step| Timed::new(Schedule::once(step), action);
         let (timeline, mut level) = (
             steps.iter().map(timed).collect::<Vec<_>>(),
             LevelDef::default(),

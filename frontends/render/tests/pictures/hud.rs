@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1};
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::{Drawable, Point, RgbColor};
@@ -41,12 +43,7 @@ fn reads(
 
 #[test]
 fn the_simulation_and_drawing_rates_are_shown_apart() {
-    let picture = draw(960, 540, |hud| {
-        hud.rates = Some(Rates {
-            steps: 59.8,
-            frames: 31.2,
-        })
-    });
+    let picture = draw(960, 540, |hud| hud.rates = Some(Rates::new(59.8, 31.2)));
     assert!(reads(
         &picture,
         "sim 60 Hz  draw 31 fps",
@@ -58,11 +55,12 @@ fn the_simulation_and_drawing_rates_are_shown_apart() {
 #[test]
 fn a_small_display_shows_time_speed_distance_and_banner_in_plain_lines() {
     let picture = draw(160, 128, |hud| {
-        (hud.steps, hud.speed, hud.banner) = (Some(60 * 65 + 30), Some(10.0), Some("You won!"));
-        hud.flag = Some(Bearing {
-            angle: 0.0,
-            distance: 141.7,
-        });
+        (hud.clock, hud.speed, hud.banner) = (
+            Some(Duration::from_millis(65_500)),
+            Some(10.0),
+            Some("You won!"),
+        );
+        hud.flag = Some(Bearing::new(0.0, 141.7));
     });
     for text in ["1:05.5 36 km/h 142 m", "You won!"] {
         assert!(reads(&picture, text, &iso_8859_1::FONT_5X8), "{text}");
@@ -89,12 +87,7 @@ fn the_dial_fills_in_proportion_to_speed() {
 #[test]
 fn the_arrow_points_the_way() {
     for angle in [0.0f32, 1.0, -2.0, 3.1] {
-        let picture = draw(1920, 1080, |hud| {
-            hud.flag = Some(Bearing {
-                angle,
-                distance: 50.0,
-            })
-        });
+        let picture = draw(1920, 1080, |hud| hud.flag = Some(Bearing::new(angle, 50.0)));
         let arrow: Vec<_> = picture
             .iter()
             .filter(|(_, colour)| *colour == AMBER)
@@ -123,19 +116,16 @@ fn the_hud_reads_the_game() {
 
     drive(&mut game, Input::new(-127, 0, 0), 60);
     let hud = read(&game);
-    assert!(hud.speed < Some(-1.0) && hud.steps == Some(60) && hud.banner.is_none());
+    assert!(
+        hud.speed < Some(-1.0) && hud.clock == Some(Duration::from_secs(1)) && hud.banner.is_none()
+    );
 }
 
 #[test]
 fn the_banner_tells_the_outcome_and_the_clock_stops() {
     use truestep_game::{Goal, LevelDef, jeep::JEEP};
 
-    let flag = |radius| {
-        Some(Goal {
-            position: truestep::vec3!(4, 0, 0),
-            radius,
-        })
-    };
+    let flag = |radius| Some(Goal::new(truestep::vec3!(4, 0, 0), radius));
     for (radius, banner, steps) in [
         (truestep::real!(9), "You won!", 1),
         (truestep::real!(1), "You lost", 5),
@@ -148,8 +138,8 @@ fn the_banner_tells_the_outcome_and_the_clock_stops() {
         let moment = Moment::latest(&game);
         let hud = Hud::new(&moment, &Camera::new().follow(&moment, 0.0));
         assert_eq!(
-            (hud.banner, hud.steps, hud.flag),
-            (Some(banner), Some(steps), None)
+            (hud.banner, hud.clock, hud.flag),
+            (Some(banner), Some(Duration::from_secs(steps) / 60), None)
         );
     }
 }

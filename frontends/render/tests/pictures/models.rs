@@ -80,7 +80,7 @@ fn closed_models_enclose_the_volume_of_their_shape() {
             Model::Hull(Hull::build(HullDef::new(&corners), for_hull).unwrap()),
             1.0,
         ),
-        (Model::Mesh(Mesh::build(&mesh, for_mesh).unwrap()), 1.0),
+        (Model::Mesh(Mesh::build(mesh, for_mesh).unwrap()), 1.0),
         (Model::DistanceField(ball.unwrap()), 4.0 / 3.0 * PI),
     ] {
         let mut volume = 0.0;

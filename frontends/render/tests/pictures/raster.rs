@@ -226,7 +226,10 @@ fn buffers_shorter_than_a_row_and_huge_targets_are_refused() {
     );
     assert_eq!(
         draw(1, 20_000),
-        Err(DrawError::TargetTooLarge(Size::new(1, 20_000), 16_384))
+        Err(DrawError::TargetTooLarge {
+            size: [1, 20_000],
+            max_side: 16_384
+        })
     );
     assert_eq!(
         [draw(31, 2), draw(1, 1), draw(5, 0), draw(0, 0)],

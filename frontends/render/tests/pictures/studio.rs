@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel, RgbColor, Size};
 use truestep::{BodyDef, Real, Shape, real, vec3};
-use truestep_game::art::{Finish, Ground};
+use truestep_game::art::Finish;
 use truestep_game::jeep::JEEP;
 use truestep_game::{Game, Goal, Input, Level, LevelDef, TerrainDef};
 use truestep_render::glam::{Affine3A, Vec2, Vec3};
@@ -205,15 +205,8 @@ pub fn drive(game: &mut TestGame, input: Input, steps: usize) {
 
 /// A field of 1 m cells from 0 to 20 m high, with `height` given x and z.
 pub fn field(columns: u32, rows: u32, height: impl Fn(f32, f32) -> f32) -> (TerrainDef, Vec<u8>) {
-    let def = TerrainDef {
-        columns,
-        rows,
-        cell: [Real::ONE; 2],
-        heights: [Real::ZERO, real!(20)],
-        position: truestep::Vec3::ZERO,
-        friction: real!(0.8),
-        restitution: Real::ZERO,
-    };
+    let mut def = TerrainDef::new(columns, rows);
+    def.heights = [Real::ZERO, real!(20)];
     let metres = |index: u32, count: u32| index as f32 - (count - 1) as f32 / 2.0;
     let sample = |index: u32| {
         height(
@@ -238,10 +231,7 @@ pub fn meadow(offset: [i32; 3]) -> TestGame {
     level.terrain = Some((terrain, &samples));
     level.bodies = &bodies;
     level.vehicles = &[JEEP];
-    level.rules.goal = Some(Goal {
-        position: vec3!(30, 0, 16),
-        radius: real!(3),
-    });
+    level.rules.goal = Some(Goal::new(vec3!(30, 0, 16), real!(3)));
     start(&level, offset)
 }
 
@@ -289,14 +279,8 @@ pub fn pixel_of(view: &View, point: [f32; 3]) -> Vec2 {
 /// The jeep on flat terrain that keeps tracks so well, in 255ths.
 pub fn on_sand(tracks: u8, offset: [i32; 3]) -> TestGame {
     let ((terrain, samples), mut level) = (field(65, 65, |_, _| 0.0), LevelDef::default());
-    let finishes = [Finish {
-        colour: Some([220, 200, 140]),
-        shine: 0,
-        ground: Ground {
-            mirror: 0,
-            tracks: Some(tracks),
-        },
-    }];
+    let mut finishes = [Finish::default()];
+    (finishes[0].colour, finishes[0].ground.tracks) = (Some([220, 200, 140]), Some(tracks));
     (level.terrain, level.vehicles, level.art.finishes) =
         (Some((terrain, &samples[..])), &[JEEP], &finishes);
     start(&level, offset)

@@ -55,7 +55,7 @@ fn a_rut_follows_a_mesh_and_its_slope() {
     let def = truestep::MeshDef::new(&vertices, &[[0, 1, 2], [0, 2, 3]]);
     let mut bytes = vec![0; def.bytes_needed()];
     let geometries = [truestep_game::GeometryDef::Baked {
-        bytes: truestep::Mesh::build(&def, &mut bytes).unwrap().as_bytes(),
+        bytes: truestep::Mesh::build(def, &mut bytes).unwrap().as_bytes(),
         user_data: 0,
     }];
     let ground = [

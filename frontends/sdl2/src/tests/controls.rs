@@ -109,7 +109,7 @@ fn touch_tilt_and_a_gamepad_drive_and_nothing_else_reaches_the_simulation() {
     let bytes = std::fs::read(session.finish().unwrap().unwrap()).unwrap();
     let inputs: Vec<_> = Replay::parse(&bytes)
         .unwrap()
-        .steps()
+        .iter()
         .map(|step| step.inputs[0])
         .collect();
     let (left, stalled) = (Input::new(127, 0, -127), [Input::NONE; 3 + 8]);

@@ -83,7 +83,7 @@ fn pictures(screen: &mut Screen, folder: &Path, name: &str, level: &str) -> [Vec
         picture.edition = session
             .game()
             .level()
-            .bytes()
+            .as_bytes()
             .iter()
             .map(|&byte| u64::from(byte))
             .sum();

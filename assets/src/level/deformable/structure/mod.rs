@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use truestep::{
-    BodyDef, BodyId, DeformableDef, Error, Flexibility, Items, Load, Mesh, MeshDef, Pose, Shape,
+    BodyDef, BodyId, DeformableDef, Error, Flexibility, Load, Mesh, MeshDef, Pose, Shape,
     StructureDef, Vec3, limits,
 };
 use truestep_game::Level;
@@ -108,9 +108,9 @@ impl Structure {
     }
 
     pub(super) fn def(&self) -> DeformableDef<'_> {
-        let def = StructureDef::new(self.table()).pose(self.pose);
-        let def = def.loads(Items::new(&self.loads)).deck(self.deck);
-        def.user_data(self.user_data).into()
+        let mut def = StructureDef::new(self.table()).pose(self.pose);
+        def.deck = self.deck;
+        def.loads(&self.loads).user_data(self.user_data).into()
     }
 
     /// A table's `force`, on a `node` that has a column.
@@ -227,7 +227,7 @@ fn add_deck<'a>(
         Some(deck) => deck.refuse(error),
         None => engine::blame(error, table, &[]),
     };
-    let length = Mesh::build(&def, &mut bytes)
+    let length = Mesh::build(def, &mut bytes)
         .map_err(blame)?
         .as_bytes()
         .len();

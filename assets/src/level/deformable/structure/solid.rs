@@ -124,7 +124,7 @@ fn voxelize(
     let bounds = figure
         .bounds()
         .ok_or_else(|| shape.refuse("it has no end"))?;
-    let [low, high] = bounds.map(point::from_fixed);
+    let [low, high] = bounds.corners().map(point::from_fixed);
     let across =
         |axis: usize| libm::ceil((high[axis] - low[axis]) / edges[axis] - OVERHANG).max(1.0);
     let counts: Point = from_fn(across);

@@ -78,7 +78,7 @@ pub(super) fn bake(
         magnification.unwrap_or_else(|| fitting_magnification(draft, &factored, burden, &masses));
 
     let mut bytes = vec![0; def.bytes_needed()];
-    Flexibility::build(&def, &mut bytes).map_err(|error| engine::blame(error, table, &[]))?;
+    Flexibility::build(def, &mut bytes).map_err(|error| engine::blame(error, table, &[]))?;
     Ok(bytes)
 }
 

@@ -31,7 +31,7 @@ impl Stacks {
     pub fn new(bodies: u32, sleep: bool) -> Self {
         let capacity = Capacity::new().bodies(bodies + 1).pairs(16 * bodies);
         let (def, memory) = (WorldDef::new().sleep(sleep), vec![0; capacity.words()]);
-        let world = World::with_geometry(def, capacity, memory, Vec::new());
+        let world = World::with_baked(def, capacity, memory, Vec::new());
         let mut world = world.expect("the pools are valid");
         let floor = BodyDef::fixed(Shape::cuboid(vec3!(120, 1, 120))).at(vec3!(0, -0.5, 0));
         add(&mut world, floor);

@@ -69,7 +69,7 @@ impl Store<'_> {
             (self.compound_of(index)).ok_or(Error::WrongShape("a compound"))?;
         let count = compound.child_count();
         limits::check_count("pieces", def.pieces as usize, count..=count)?;
-        let [low, high] = compound.bounds();
+        let [low, high] = compound.box_corners();
         limits::check("size", (high - low).largest(), BREAKABLE_SIZE)?;
         self.resolve(body.collider.shape(), BodyKind::Dynamic, &MassDef::new())?;
         let whole = compound.mass_properties().ok_or(Error::ShapeMustBeStatic)?;
@@ -80,7 +80,7 @@ impl Store<'_> {
             match child.piece {
                 Piece::Primitive(shape) => shape.validate(true)?,
                 Piece::Hull(hull) => {
-                    let [low, high] = hull.bounds();
+                    let [low, high] = hull.box_corners();
                     limits::check("size of a piece", (high - low).largest(), MOVING_SIZE)?;
                 }
             }
