@@ -6,10 +6,10 @@ use truestep::{Body, BodyKind, Geometry, Real, Shape, real};
 use truestep_game::Game;
 
 use crate::colour::from_levels;
+use crate::model::colour_at;
 use crate::rut::EARTH;
 use crate::terrain::Grid;
-use crate::view::to_local;
-use crate::view::{to_fixed, to_float};
+use crate::view::{float, to_fixed, to_float, to_local};
 use crate::{Block, Colour, Terrain, View};
 
 /// A wheel that is nearer than this to the ground, in metres, is on it.
@@ -53,8 +53,15 @@ impl<'a> Footing<'a> {
                 None => {
                     let is_mesh = matches!(geometry(game, &ground), Some(Geometry::Mesh(_)));
                     let stated = art.trim(slot).ground.tracks;
-                    let colour = game.level().body_colour(slot).map_or(EARTH, from_levels);
-                    (colour, stated.or(is_mesh.then_some(USUAL_SOFTNESS))?)
+                    let softness = stated
+                        .or(is_mesh.then_some(USUAL_SOFTNESS))
+                        .filter(|&own| own > 0)?;
+                    let own = game.level().body_colour(slot).map_or(EARTH, from_levels);
+                    let drawn = art.outfit(slot).and_then(|outfit| {
+                        let local = to_float(to_local(ground.pose(), point)) / float(outfit.scale);
+                        colour_at(art.mesh(outfit.mesh)?, local, own)
+                    });
+                    (drawn.unwrap_or(own), softness)
                 }
             };
         (softness > 0).then_some(Self {

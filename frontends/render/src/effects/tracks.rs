@@ -56,7 +56,7 @@ struct Mark {
 struct Trail {
     wheel: BodyId,
     /// Where its last whole mark ended. Its sides are not known until it has moved.
-    middle: truestep::Vec3,
+    middle: Option<truestep::Vec3>,
     edge: Option<Edge>,
     /// From there to the wheel.
     growing: Option<Mark>,
@@ -78,7 +78,10 @@ impl Tracks {
 
     pub fn go_back_to(&mut self, steps: u64) {
         drop_newest(&mut self.marks, |mark| mark.born > steps);
-        self.trails.clear();
+        // Each starts anew, but its wheel stays as deep as it was.
+        for trail in &mut self.trails {
+            (trail.middle, trail.edge, trail.growing) = (None, None, None);
+        }
     }
 
     pub(super) fn follow_wheels<M: Block, B: AsRef<[u8]>>(
@@ -92,9 +95,7 @@ impl Tracks {
             let old = before.iter().find(|trail| trail.wheel == wheel.id());
             let Some(footing) = Footing::of(game, &wheel) else {
                 // A hop over a bump leaves no gap.
-                let is_near =
-                    |trail: &&Trail| to_float(wheel.position() - trail.middle).length() < JUMP;
-                match old.filter(is_near) {
+                match old.filter(|trail| trail.is_near(wheel.position())) {
                     Some(&trail) => {
                         _ = self.trails.push(Trail {
                             sag: trail.sag * (1.0 - easing),
@@ -110,13 +111,13 @@ impl Tracks {
             };
             let fresh = Trail {
                 wheel: wheel.id(),
-                middle: footing.point,
+                middle: Some(footing.point),
                 edge: None,
                 growing: None,
-                sag: Vec3::ZERO,
+                sag: old.map_or(Vec3::ZERO, |trail| trail.sag),
             };
             let mut trail = *old
-                .filter(|trail| to_float(footing.point - trail.middle).length() < JUMP)
+                .filter(|trail| trail.is_near(footing.point))
                 .unwrap_or(&fresh);
             let radius = Look::of_primitive(wheel.shape()).map_or(0.0, |look| look.scale.x);
             let floor = -footing.normal * (DEPTH * radius * footing.softness);
@@ -137,7 +138,8 @@ impl Tracks {
         wheel: &Body<'_>,
         footing: &Footing<'_>,
     ) {
-        let way = to_float(footing.point - trail.middle);
+        let middle = trail.middle.unwrap_or(footing.point);
+        let way = to_float(footing.point - middle);
         if way.length() < STRIDE / 8.0 {
             return;
         }
@@ -150,8 +152,7 @@ impl Tracks {
         };
         // A wheel that has turned back starts a new rut, or its faces would cross.
         let goes_on = |edge: &Edge| to_float(edge.sides[0] - edge.sides[1]).dot(side) > 0.0;
-        let from =
-            (trail.edge.filter(goes_on)).unwrap_or_else(|| edge_at(trail.middle, Vec3::ZERO));
+        let from = (trail.edge.filter(goes_on)).unwrap_or_else(|| edge_at(middle, Vec3::ZERO));
         let (to, start) = (edge_at(footing.point, trail.sag), from.sides[0]);
         let mark = Mark {
             born: game.steps(),
@@ -165,7 +166,7 @@ impl Tracks {
         trail.growing = Some(mark);
         if way.length() >= STRIDE {
             push(&mut self.marks, mark);
-            (trail.middle, trail.edge, trail.growing) = (footing.point, Some(to), None);
+            (trail.middle, trail.edge, trail.growing) = (Some(footing.point), Some(to), None);
         }
     }
 

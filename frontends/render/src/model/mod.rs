@@ -19,7 +19,7 @@ pub(crate) use build::along;
 pub(crate) use geometry::paint;
 pub(crate) use jeep::RIM;
 pub(crate) use nodes::Sketch;
-pub(crate) use render_mesh::{Corner, sphere_of};
+pub(crate) use render_mesh::{Corner, colour_at, sphere_of};
 
 /// A shape in a frame of its own. Round ones turn about y.
 #[derive(Clone, Copy, Debug)]

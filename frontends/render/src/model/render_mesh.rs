@@ -7,6 +7,7 @@ use super::Paint;
 use super::build::Builder;
 use crate::Colour;
 use crate::colour::from_levels;
+use crate::terrain::texel_at;
 
 /// A vertex, in its model's frame.
 #[derive(Clone, Copy)]
@@ -60,6 +61,38 @@ fn metres(position: [i32; 3]) -> Vec3 {
 pub(crate) fn sphere_of(bounds: [[i32; 3]; 2]) -> (Vec3, f32) {
     let [low, high] = bounds.map(metres);
     (low.midpoint(high), low.distance(high) / 2.0)
+}
+
+/// The colour of a mesh at a point of it, before any light. `part` is its body's.
+pub(crate) fn colour_at(mesh: RenderMesh<'_>, point: Vec3, part: Colour) -> Option<Colour> {
+    const REACH: f32 = 0.25;
+    let (mut nearest, mut colour) = (REACH, None);
+    for cluster in mesh.clusters() {
+        let [low, high] = cluster.bounds().map(metres);
+        if point.distance_squared(point.max(low).min(high)) > REACH * REACH {
+            continue;
+        }
+        for indices in cluster.triangles() {
+            let [a, b, c] = indices.map(|index| metres(cluster.vertex(index).position) - point);
+            let normal = (b - a).cross(c - a);
+            let shares =
+                Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(normal)))
+                    / normal.length_squared();
+            let distance = a.dot(normal).abs() / normal.length();
+            if shares.min_element() >= 0.0 && distance < nearest {
+                let [a, b, c] = indices.map(|index| Corner::of(cluster.vertex(index)));
+                let uv = a.uv * shares.x + b.uv * shares.y + c.uv * shares.z;
+                let texel = cluster
+                    .texture()
+                    .and_then(|texture| texel_at(texture, uv.fract_gl()));
+                let texel = texel.map_or(Colour::ONE, |[red, green, blue, _]| {
+                    from_levels([red, green, blue])
+                });
+                (nearest, colour) = (distance, Some(a.colour_over(part) * texel));
+            }
+        }
+    }
+    colour
 }
 
 /// A [`Face`](super::Face) has no texture, and one colour: its first corner's.

@@ -320,7 +320,7 @@ impl<'a> Terrain<'a> {
     }
 }
 
-fn texel_at(texture: Texture<'_>, uv: Vec2) -> Option<[u8; 4]> {
+pub(crate) fn texel_at(texture: Texture<'_>, uv: Vec2) -> Option<[u8; 4]> {
     let ([width, height], texels) = texture.mipmaps().next()?;
     let [x, y] =
         [(uv.x, width), (uv.y, height)].map(|(at, side)| ((at * side as f32) as u32).min(side - 1));

@@ -47,7 +47,7 @@ pub struct Target {
     pub texture: Texture,
     pub size: [u32; 2],
     frame: glow::Framebuffer,
-    depths: glow::Renderbuffer,
+    buffers: Vec<glow::Renderbuffer>,
 }
 
 /// How a texture is read.
@@ -245,16 +245,20 @@ impl Device {
                 [(size, &[][..])],
             )?,
         );
-        let is_deep = gl.supported_extensions().contains("GL_OES_depth24");
-        let format = if is_deep {
-            glow::DEPTH_COMPONENT24
-        } else {
-            glow::DEPTH_COMPONENT16
+        let (depth, stencil) = (glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT);
+        // Few drivers that can pack the two take them apart.
+        let kinds: &[(u32, &[u32])] = match gl
+            .supported_extensions()
+            .contains("GL_OES_packed_depth_stencil")
+        {
+            true => &[(glow::DEPTH24_STENCIL8, &[depth, stencil])],
+            false => &[
+                (glow::DEPTH_COMPONENT16, &[depth]),
+                (glow::STENCIL_INDEX8, &[stencil]),
+            ],
         };
         unsafe {
-            let (frame, depths) = (gl.create_framebuffer()?, gl.create_renderbuffer()?);
-            gl.bind_renderbuffer(glow::RENDERBUFFER, Some(depths));
-            gl.renderbuffer_storage(glow::RENDERBUFFER, format, size[0] as i32, size[1] as i32);
+            let (frame, mut buffers) = (gl.create_framebuffer()?, Vec::new());
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(frame));
             gl.framebuffer_texture_2d(
                 glow::FRAMEBUFFER,
@@ -263,18 +267,26 @@ impl Device {
                 Some(texture),
                 0,
             );
-            gl.framebuffer_renderbuffer(
-                glow::FRAMEBUFFER,
-                glow::DEPTH_ATTACHMENT,
-                glow::RENDERBUFFER,
-                Some(depths),
-            );
+            for &(format, uses) in kinds {
+                let buffer = gl.create_renderbuffer()?;
+                gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer));
+                gl.renderbuffer_storage(glow::RENDERBUFFER, format, size[0] as i32, size[1] as i32);
+                for &place in uses {
+                    gl.framebuffer_renderbuffer(
+                        glow::FRAMEBUFFER,
+                        place,
+                        glow::RENDERBUFFER,
+                        Some(buffer),
+                    );
+                }
+                buffers.push(buffer);
+            }
             match gl.check_framebuffer_status(glow::FRAMEBUFFER) {
                 glow::FRAMEBUFFER_COMPLETE => Ok(Target {
                     texture,
                     size,
                     frame,
-                    depths,
+                    buffers,
                 }),
                 code => Err(format!("it cannot draw to a texture ({code:#06x})")),
             }
@@ -331,7 +343,10 @@ impl Device {
         self.drop_texture(target.texture);
         unsafe {
             self.gl.delete_framebuffer(target.frame);
-            self.gl.delete_renderbuffer(target.depths);
+            target
+                .buffers
+                .into_iter()
+                .for_each(|buffer| self.gl.delete_renderbuffer(buffer));
         }
     }
 

@@ -153,10 +153,6 @@ impl<'a> Passes<'a> {
         self.air(surface, pools).matrix("toScreen", to_screen);
         self.light(surface, sight);
         self.solids(surface, false);
-        if matches!(veils, Layer::Veils) {
-            self.ruts(surface);
-        }
-        self.solids(surface, true);
 
         let to_ray = axes * Mat3::from_diagonal(Vec3::new(1.0 / scale.x, -1.0 / scale.y, 1.0));
         self.air(&device.with(&programs.sky), pools)
@@ -165,6 +161,14 @@ impl<'a> Passes<'a> {
             .set("overcast", [self.setting.overcast])
             .texture("clouds", 0, textures.clouds);
         device.draw(&self.renderer.screen, Mode::BothSides);
+
+        // After the sky, since a rut's mouth may hang over an edge.
+        let surface = &device.with(&programs.surface);
+        self.light(surface, sight);
+        if matches!(veils, Layer::Veils) {
+            self.ruts(surface);
+        }
+        self.solids(surface, true);
 
         let uniforms = device.with(&programs.veil);
         uniforms

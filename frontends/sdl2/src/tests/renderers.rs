@@ -180,3 +180,27 @@ fn both_renderers_agree_on_a_split_screen_with_ice_and_a_menu() {
     let difference = size(&minus(&blocks(&by_gl), &blocks(by_software)));
     assert!(difference < 4.0, "{difference}");
 }
+
+#[test]
+#[ignore = "it needs a display"]
+fn both_renderers_agree_that_a_wall_hides_ruts() {
+    let scratch = tempfile::tempdir().unwrap();
+    write_files(scratch.path());
+    let video = start_video(&sdl2::init().unwrap()).unwrap();
+    let screen = &mut Screen::open(&video, "Truestep", Choice::Opengl, Showing::Hidden).unwrap();
+    // A slab over all the ground, which nothing meets.
+    let lid = "[[body]]\nkind = 'static'\nmask = []\nshape = { type = 'box', size = [99, 0.4, 99] }\nposition = [0, 0.2, 0]";
+    // The faintest ruts are still cut, and raise no dust that shows.
+    let [rutted, smooth] = ["tracks = 0.01", "tracks = 0"].map(|tracks| {
+        pictures(
+            screen,
+            scratch.path(),
+            "lid",
+            &format!("{}{lid}", YARD.replace("tracks = 0", tracks)),
+        )
+    });
+    for (rutted, smooth) in rutted.iter().zip(&smooth) {
+        let change = size(&minus(rutted, smooth));
+        assert!(change < 0.5, "{change}");
+    }
+}
