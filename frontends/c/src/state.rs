@@ -54,9 +54,10 @@ pub unsafe extern "C" fn ts_snapshot(
     used: *mut usize,
 ) -> TsStatus {
     reading(world, |engine| {
-        put(used, engine.snapshot_len())?;
+        let length = engine.snapshot_len();
+        put(used, length)?;
         Ok(engine
-            .snapshot(room(world, engine, (buffer, size), engine.snapshot_len())?)
+            .snapshot(room(world, engine, (buffer, size), length)?)
             .map(drop)?)
     })
 }

@@ -32,7 +32,7 @@ pub fn play(
         let input = (game.seat().filter(|_| drives))
             .map_or(Input::NONE, |seat| rival_input(game.game(), seat));
         let has_moved = game.tick(input, &mut |_, _| {});
-        journal.follow(game.recorded_so_far());
+        journal.follow(game.recorded_so_far().filter(|_| has_moved));
         game.departures()
             .iter()
             .for_each(|departure| console::tell("note", departure));

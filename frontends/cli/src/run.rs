@@ -114,7 +114,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let (mut steps, mut drives, mut cut_short) =
         (arguments.steps.map(u64::from), arguments.drive, None);
     // A match is played first, and recorded from its replay.
-    let mut journal = Journal::beside(arguments.options.record.as_deref());
+    let mut journal = Journal::of_match(arguments.options.record.as_deref());
     if arguments.network.is_asked() {
         let usual = (!arguments.network.is_spectator()).then(|| usual_steps(&session, drives));
         cut_short = netplay::play(
@@ -143,6 +143,7 @@ pub fn run(arguments: &Arguments) -> Result {
         .collect();
     files.iter_mut().try_for_each(Output::flush)?;
     session.finish()?;
+    journal.discard();
     files.into_iter().try_for_each(Output::commit)?;
     console::print(result)?;
     cut_short.map_or(Ok(()), |ending| Err(ending.into()))

@@ -29,9 +29,14 @@ struct Present {
 
 impl Present {
     fn mark(&self) -> Mark {
-        let mut snapshot = vec![0; self.game.snapshot_len()];
-        (self.game.snapshot(&mut snapshot))
-            .expect("the buffer has the length that the game asked for");
+        // With this much room, the engine need not count first.
+        let mut snapshot = vec![0; self.game.save_len() * 9 / 8];
+        let length = self
+            .game
+            .snapshot(&mut snapshot)
+            .expect("a snapshot is never that long");
+        snapshot.truncate(length);
+        snapshot.shrink_to_fit();
         Mark {
             steps: self.game.steps(),
             snapshot,

@@ -23,6 +23,7 @@ pub struct Journal {
     file: Option<(File, PathBuf)>,
     /// The length after each write, and the checksum that ended it, which stands for all before it.
     ends: Vec<(usize, [u8; 8])>,
+    outlasts_errors: bool,
 }
 
 impl Journal {
@@ -30,9 +31,22 @@ impl Journal {
     pub fn beside(path: Option<&Path>) -> Self {
         let mut journal = Self::default();
         journal.wanted_beside = path
+            .filter(|path| !path.starts_with("/dev/fd") && path.parent() != Some("/dev".as_ref()))
             .filter(|path| path.is_file() || !path.exists())
             .map(Path::to_owned);
         journal
+    }
+
+    /// The same for a match, which cannot be run again. Dropping it leaves the file.
+    pub fn of_match(path: Option<&Path>) -> Self {
+        let mut journal = Self::beside(path);
+        journal.outlasts_errors = true;
+        journal
+    }
+
+    /// Removes the file, as there is nothing in it to keep.
+    pub fn discard(mut self) {
+        self.outlasts_errors = false;
     }
 
     /// Makes the file hold [what has been recorded](truestep_history::History::recorded_so_far). Call it after every step.
@@ -45,12 +59,13 @@ impl Journal {
     }
 
     fn write(&mut self, recorded: &[u8]) -> io::Result<()> {
-        if let Some(recording) = self.wanted_beside.take() {
+        if let Some(recording) = self.wanted_beside.clone() {
             let mut name = recording.into_os_string();
             name.push(format!(".{EXTENSION}"));
             // That of an earlier crash is kept.
             let path = unused_path(name.as_ref());
             self.file = Some((File::create_new(&path)?, path));
+            self.wanted_beside = None;
         }
         let Some(((file, _), &checksum)) = self.file.as_mut().zip(recorded.last_chunk()) else {
             return Ok(());
@@ -81,6 +96,7 @@ impl Journal {
     pub fn end_with(&mut self, path: &Path, recording: &[u8]) -> Result<()> {
         let written = write_whole(path, recording);
         let mut ended = std::mem::replace(self, Self::beside(Some(path)));
+        ended.outlasts_errors = false;
         written.map_err(
             |error| match ended.file.take_if(|_| !ended.ends.is_empty()) {
                 Some((_, kept)) => {
@@ -94,7 +110,11 @@ impl Journal {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        if let Some((file, path)) = self.file.take().filter(|_| !thread::panicking()) {
+        if let Some((file, path)) = self
+            .file
+            .take()
+            .filter(|_| !self.outlasts_errors && !thread::panicking())
+        {
             drop(file);
             _ = fs::remove_file(path);
         }

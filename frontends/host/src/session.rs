@@ -176,6 +176,10 @@ impl Session {
         let mut next = Self::start(level, replay, self.options.clone())?;
         let written = self.set_recording_aside()?;
         next.has_recorded = self.has_recorded;
+        if self.has_recorded {
+            next.journal =
+                Journal::beside(self.options.record.as_deref().map(unused_beside).as_deref());
+        }
         (next.watch, next.shelf) = (self.watch.take(), self.shelf.take());
         *self = next;
         Ok(written)
@@ -224,7 +228,10 @@ impl Session {
             inputs_only: false,
             ..self.options.clone()
         };
-        Self::start(self.level.clone(), Some(replay), options).map(|next| *self = next)
+        *self = Self::start(self.level.clone(), Some(replay), options)?;
+        // Whoever made the replay has kept it.
+        self.journal = Journal::default();
+        Ok(())
     }
 
     /// Writes the recording, if one was asked for, and returns its path.

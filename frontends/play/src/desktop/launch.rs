@@ -71,7 +71,7 @@ impl PlayArgs {
                 self.network
                     .join(session.fresh_game()?, session.history().replay(), None)?;
             let mut window = open_window(&title(game.game()))?;
-            let mut journal = Journal::beside(self.options.record.as_deref());
+            let mut journal = Journal::of_match(self.options.record.as_deref());
             let stage = Networked::new(&mut game).with_journal(&mut journal);
             let played = run_play(&mut *window, Play::new(stage));
             return self.end_match(game, journal).and(played);
@@ -102,6 +102,7 @@ impl PlayArgs {
             journal.end_with(path, &recording)?;
             tell_of(Some(path.clone()));
         }
+        journal.discard();
         ending.map_or(Ok(()), |ending| Err(ending.into()))
     }
 }
