@@ -96,6 +96,11 @@ impl<'a> Level<'a> {
         Census::of(self).for_host(self.pool_limits())
     }
 
+    /// The [`capacity`](Self::capacity) without the spare room that its author asked for: enough to look at step 0.
+    pub fn starting_capacity(&self) -> Capacity {
+        Census::of(self).for_start(self.pool_limits())
+    }
+
     /// The flag to drive to.
     pub fn goal(&self) -> Option<Goal> {
         self.rules().goal

@@ -253,6 +253,26 @@ impl Census {
         self.capacity(&HOST, self.fixed, chosen)
     }
 
+    pub(crate) fn for_start(&self, mut chosen: PoolLimits) -> Capacity {
+        let own = self.for_chip(PoolLimits::default());
+        let estimates = [
+            own.max_bodies(),
+            own.max_pairs(),
+            own.max_contacts(),
+            own.max_vehicles(),
+            own.max_joints(),
+            own.max_events(),
+            own.max_force_fields(),
+            own.max_geometries(),
+            own.max_geometry_bytes(),
+            own.max_deformable_bytes(),
+        ];
+        for (size, estimate) in chosen.in_order().into_iter().zip(estimates) {
+            *size = size.map(|size| size.min(estimate));
+        }
+        self.for_chip(chosen)
+    }
+
     fn capacity(&self, allowance: &Allowance, extra: u64, chosen: PoolLimits) -> Capacity {
         let bodies = self.fixed + self.moving;
         let all_pairs = self.moving * self.moving.saturating_sub(1) / 2 + self.moving * self.fixed;
