@@ -47,6 +47,11 @@ impl BakeError {
         }
     }
 
+    /// At the same place.
+    pub(crate) fn because(self, cause: String) -> Self {
+        Self { cause, ..self }
+    }
+
     /// An error at a byte offset of the file's `text`.
     pub(crate) fn at(path: &Path, text: &str, offset: usize, cause: String) -> Self {
         let before = text.get(..offset).unwrap_or(text);

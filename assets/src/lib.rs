@@ -27,14 +27,18 @@ mod heightmap;
 pub mod import;
 mod legend;
 mod level;
+mod memory;
 mod model;
 mod picture;
 mod point;
 mod source;
 mod stock;
 mod voronoi;
+mod work;
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use error::BakeError;
@@ -42,6 +46,12 @@ pub use error::BakeError;
 pub use files::in_any_case;
 #[doc(hidden)]
 pub use source::suggest::nearest;
+
+/// The longest source. Reading one takes up to 60 times its length in memory.
+pub const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// The longest baked level.
+pub const MAX_BAKED_BYTES: u64 = 1 << 30;
 
 /// Is told what is being done, and how much of that is done, from 0 to 1.
 pub type Progress<'a> = &'a mut dyn FnMut(&'static str, f64);
@@ -67,8 +77,11 @@ pub struct Baked {
 ///
 /// If a file cannot be read or holds anything wrong. The error gives the file, line and cause.
 pub fn bake(path: &Path) -> Result<Baked, BakeError> {
-    let source =
-        std::fs::read(path).map_err(|error| BakeError::unreadable(path, &error.to_string()))?;
+    // One byte over is enough for it to be refused.
+    let mut source = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut source))
+        .map_err(|error| BakeError::unreadable(path, &error.to_string()))?;
     bake_source(path, &source)
 }
 
@@ -97,6 +110,11 @@ pub fn bake_with_progress(
     let log = source::Log::new(&progress);
     let source = source::Source::decode(path, source, &log)?;
     let bytes = level::bake(&source.root(&source.parse()?));
+    let bytes = match (bytes, log.exceeded()) {
+        (bytes, None) => bytes,
+        (Ok(_), Some(cause)) => Err(BakeError::in_file(path, cause)),
+        (Err(error), Some(cause)) => Err(error.because(cause)),
+    };
     let (dependencies, notes) = log.finish();
     match bytes {
         Ok(bytes) => Ok(Baked {

@@ -60,6 +60,12 @@ impl RenderMesh {
         Self(all)
     }
 
+    pub fn bytes(&self) -> usize {
+        let own =
+            |own: &OwnedCluster| size_of_val(&own.vertices[..]) + size_of_val(&own.triangles[..]);
+        self.0.iter().map(own).sum()
+    }
+
     pub fn clusters(&self) -> Vec<ClusterDef<'_>> {
         let defs = self.0.iter().map(|cluster| {
             let mut def = ClusterDef::new(&cluster.vertices, &cluster.triangles);

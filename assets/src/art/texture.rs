@@ -48,6 +48,10 @@ impl Mipmaps {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.texels[..])
+    }
+
     pub fn view(&self) -> Texture<'_> {
         Texture::new(self.size, self.wrap, &self.texels).expect("it has every mipmap")
     }

@@ -102,6 +102,20 @@ impl Frame {
         }
     }
 
+    /// The products that it takes to [`factor`](Self::factor) it and find so many [columns](Factored::column). There
+    /// are none if it is too dense to try.
+    pub(crate) fn products(&self, columns: usize) -> u64 {
+        let firsts = order::narrowest(self).firsts;
+        let widths = || (firsts.iter().enumerate()).map(|(row, first)| (row + 1 - first) as u64);
+        match widths().sum::<u64>() {
+            entries if entries > MAX_ENTRIES as u64 => 0,
+            // A column is three solutions, each of which goes down the factor and up again.
+            entries => {
+                widths().map(|width| width * width / 2).sum::<u64>() + 6 * entries * columns as u64
+            }
+        }
+    }
+
     pub(crate) fn factor(&self) -> Result<Factored<'_>, Failure> {
         let order::Numbering { equations, firsts } = order::narrowest(self);
         let mut matrix = Skyline::zeros(firsts).map_err(Failure::TooDense)?;

@@ -5,8 +5,8 @@ mod parse;
 use truestep::Real;
 use truestep_game::logic::{MAX_DEPTH, Op, Operator};
 
-use crate::Outcome;
 use crate::source::{Scope, suggest};
+use crate::{Outcome, work};
 use parse::Tree;
 pub(crate) use parse::is_word;
 
@@ -71,7 +71,7 @@ pub(crate) fn compile(text: &str, scope: Scope<'_>, words: &mut dyn Words) -> Ou
         parts: 0,
         open: Vec::new(),
     };
-    compiler.add(&parse::parse(text)?)?;
+    compiler.add_text(text)?;
     check_depth(&compiler.ops)?;
     Ok(compiler.ops)
 }
@@ -128,6 +128,11 @@ pub(crate) fn fill(mut text: &str, scope: Scope<'_>) -> Outcome<String> {
 }
 
 impl Compiler<'_, '_> {
+    fn add_text(&mut self, text: &str) -> Outcome<()> {
+        self.scope.spend(work::of(text.len() + 1, work::LETTER))?;
+        self.add(&parse::parse(text)?)
+    }
+
     fn add(&mut self, tree: &Tree<'_>) -> Outcome<()> {
         self.parts += 1;
         if self.parts > MAX_PARTS {
@@ -180,7 +185,7 @@ impl Compiler<'_, '_> {
             ));
         }
         self.open.push(word.into());
-        let added = parse::parse(&text).and_then(|tree| self.add(&tree));
+        let added = self.add_text(&text);
         self.open.pop();
         added.map_err(|cause| format!("in `{word}`: {cause}"))
     }

@@ -116,10 +116,11 @@ impl<'a> Parser<'a> {
     }
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Outcome<Tree<'a>>) -> Outcome<Tree<'a>> {
-        self.nesting += 1;
+        // What is in no bracket has come here once too.
         if self.nesting > MAX_NESTING {
             return Err(format!("a formula may nest up to {MAX_NESTING} deep"));
         }
+        self.nesting += 1;
         let tree = read(self);
         self.nesting -= 1;
         tree

@@ -13,6 +13,7 @@ use super::search::distance;
 use super::terrain::Terrain;
 use super::{Outcome, Progress, Settings, slopes};
 use crate::level::DEFAULT_MAX_TEXTURE;
+use crate::source::MAX_NAME_LENGTH;
 use crate::source::text::hex;
 
 pub(super) const SOURCE: &str = "level.toml";
@@ -24,7 +25,6 @@ pub(super) const MAP: &str = "map.png";
 
 /// The ground's measures are written to a micrometre.
 pub(super) const FINE_DECIMALS: i32 = 6;
-const LONGEST_NAME: usize = 200;
 /// Half the jeep's wheelbase, in metres: the ground under it is what sets its tilt.
 const STANCE: f64 = 1.25;
 /// A mesh's heights are only known from samples, so the jeep starts this many metres above them.
@@ -93,7 +93,7 @@ pub(super) fn source(
         .name
         .as_deref()
         .unwrap_or(stem.trim_end_matches(".hgt"));
-    let name: String = name.chars().take(LONGEST_NAME).collect();
+    let name: String = name.chars().take(MAX_NAME_LENGTH).collect();
     let mut text = format!(
         "name = {}\ndescription = {}\n\n",
         quoted(&name),

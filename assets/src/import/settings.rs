@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::{LegendEntry, Outcome, Place, ValueError};
+use crate::source::MAX_NAME_LENGTH;
 
 pub(super) const FOOT: f64 = 0.3048;
 pub(super) const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
@@ -258,6 +259,11 @@ impl Settings {
     pub(super) fn validate(&self) -> Outcome<()> {
         if self.cover.is_none() && !self.legend.is_empty() {
             return Err("--legend goes with --cover".into());
+        }
+        if (self.name.as_ref()).is_some_and(|name| name.chars().count() > MAX_NAME_LENGTH) {
+            return Err(format!(
+                "--name may have up to {MAX_NAME_LENGTH} characters"
+            ));
         }
         check("--resample", self.resample, 0.01..=500.0)?;
         check("--scale", self.scale, 0.000_01..=10_000.0)?;

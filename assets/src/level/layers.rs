@@ -5,11 +5,13 @@ use truestep_game::art::{Relief, Wrap};
 
 use super::looks::Looks;
 use super::material::Materials;
+use super::most;
 use super::terrain::{self, Terrain};
 use crate::error::Result;
 use crate::heightmap::HeightMap;
 use crate::picture::Picture;
 use crate::source::{Allowed, Table, text};
+use crate::work;
 use crate::{legend, stock};
 
 pub(super) const KEYS: &[&str] = &[
@@ -34,6 +36,7 @@ pub(super) fn cover(
         return needs(table, "legend", "cover").map(|()| None);
     };
     let legend: Table<'_> = table.require("legend")?.to()?;
+    legend.check(most::LEGEND, legend.entries().count())?;
     let mut entries = Vec::new();
     for (key, name) in legend.entries() {
         let not_a_colour = || {
@@ -50,6 +53,8 @@ pub(super) fn cover(
     // So that the letter case of a key settles no tie.
     entries.sort_unstable();
     let picture = file.file("the land cover", Picture::read)?;
+    let runs = picture.pixels.chunk_by(|one, other| one == other).count();
+    legend.spend(work::of(runs, entries.len() as u64))?;
     let numbers = legend::classify(&picture, &entries, 0).map_err(|colours| {
         legend.error(format_args!(
             "the land cover has colours that `legend` lacks: {colours}"

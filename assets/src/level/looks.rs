@@ -13,6 +13,7 @@ use crate::error::{BakeError, Result};
 use crate::model::{Image, Model, Part};
 use crate::picture::Picture;
 use crate::source::{Allowed, Log, Table, Value};
+use crate::{Outcome, memory, work};
 
 pub(crate) const DEFAULT_MAX_TEXTURE: u32 = 2048;
 
@@ -24,6 +25,8 @@ pub(super) struct Looks {
     textures: Vec<Mipmaps>,
     /// `None` for one that cannot be read.
     texture_indices: BTreeMap<Image, Option<u32>>,
+    /// Those that the level itself names, by their file and their backing.
+    picture_indices: BTreeMap<(PathBuf, Wrap, [u8; 3]), u32>,
     meshes: Vec<RenderMesh>,
     /// By the model, and the texture that replaces its own.
     mesh_indices: BTreeMap<(Key, Option<PathBuf>), u32>,
@@ -46,6 +49,7 @@ impl Looks {
             max_texture,
             textures: Vec::new(),
             texture_indices: BTreeMap::new(),
+            picture_indices: BTreeMap::new(),
             meshes: Vec::new(),
             mesh_indices: BTreeMap::new(),
             outfits: Vec::new(),
@@ -85,6 +89,7 @@ impl Looks {
         if let Some(&index) = self.mesh_indices.get(&key) {
             return Ok(Some(index));
         }
+        (table.once()).spend(work::of(model.triangles.len(), work::MESH_TRIANGLE))?;
         let reach = model.vertices.iter().flat_map(|vertex| vertex.to_array());
         if let Some(part) = reach
             .into_iter()
@@ -106,10 +111,12 @@ impl Looks {
             .transpose()?;
         let model = draped.as_ref().unwrap_or(&model);
         let paints: Vec<_> = (model.parts.iter())
-            .map(|part| self.paint(model, part, texture, shapes, body.log()))
-            .collect();
+            .map(|part| self.paint(model, part, texture, shapes, &table))
+            .collect::<Result<_>>()?;
         body.log().progress("making a render mesh", 0.0);
-        self.meshes.push(RenderMesh::new(model, &paints));
+        let mesh = RenderMesh::new(model, &paints);
+        table.store(mesh.bytes())?;
+        self.meshes.push(mesh);
         let index = self.meshes.len() as u32 - 1;
         self.mesh_indices.insert(key, index);
         Ok(Some(index))
@@ -122,8 +129,8 @@ impl Looks {
         part: &Part,
         texture: Option<u32>,
         shapes: &Shapes<'_>,
-        log: &Log<'_>,
-    ) -> Paint {
+        table: &Table<'_>,
+    ) -> Result<Paint> {
         let mut paint = Paint::default();
         if let Some(surface) = part.surface.map(|index| &model.surfaces[index]) {
             let finish = shapes.materials.finish(&surface.name).unwrap_or_default();
@@ -138,30 +145,38 @@ impl Looks {
             };
             paint.skin.is_two_sided = surface.is_two_sided;
             let image = surface.image.as_ref().filter(|_| texture.is_none());
-            paint.skin.texture = image.and_then(|image| self.image(image, log));
+            paint.skin.texture = image.map_or(Ok(None), |image| self.image(image, table))?;
         }
         paint.skin.texture = texture.or(paint.skin.texture);
-        paint
+        Ok(paint)
     }
 
     /// A model's own picture. One that cannot be read is no reason to refuse its shape.
-    fn image(&mut self, image: &Image, log: &Log<'_>) -> Option<u32> {
+    fn image(&mut self, image: &Image, table: &Table<'_>) -> Result<Option<u32>> {
         if let Some(&index) = self.texture_indices.get(image) {
-            return index;
+            return Ok(index);
         }
+        let log = table.log();
         let progress = &mut |share| log.progress("reading a texture", share);
         let picture = match &image.bytes {
             Some(bytes) => Picture::from_bytes(bytes, progress),
             None => Picture::read(&image.file, progress),
         };
+        let at_table = |cause| table.error(cause);
         let index = match picture {
-            Ok(picture) if image.has_holes => Some(self.add(picture, image.wrap, None)),
+            Ok(picture) if image.has_holes => {
+                Some(self.add(picture, image.wrap, None, log).map_err(at_table)?)
+            }
             Ok(mut picture) => {
                 picture
                     .pixels
                     .iter_mut()
                     .for_each(|pixel| pixel[3] = u8::MAX);
-                Some(self.add(picture, image.wrap, None))
+                Some(self.add(picture, image.wrap, None, log).map_err(at_table)?)
+            }
+            // Or the level would depend on the host that baked it.
+            Err(cause) if cause.starts_with(memory::LACK) => {
+                return Err(BakeError::in_file(&image.file, cause));
             }
             Err(cause) => {
                 let cause = format!("a texture is left out: {cause}");
@@ -170,7 +185,7 @@ impl Looks {
             }
         };
         self.texture_indices.insert(image.clone(), index);
-        index
+        Ok(index)
     }
 
     /// A picture that the level itself names, as `what`.
@@ -181,19 +196,35 @@ impl Looks {
         wrap: Wrap,
         backing: [u8; 3],
     ) -> Result<u32> {
+        let key = (file.path()?, wrap, backing);
+        if let Some(&index) = self.picture_indices.get(&key) {
+            return Ok(index);
+        }
         let picture = file.file(what, Picture::read)?;
         file.log().progress("making a texture", 0.0);
-        Ok(self.add(picture, [wrap; 2], Some(backing)))
+        let index = self.add(picture, [wrap; 2], Some(backing), file.log());
+        let index = index.map_err(|cause| file.error(cause))?;
+        self.picture_indices.insert(key, index);
+        Ok(index)
     }
 
-    fn add(&mut self, picture: Picture, wrap: [Wrap; 2], backing: Option<[u8; 3]>) -> u32 {
+    fn add(
+        &mut self,
+        picture: Picture,
+        wrap: [Wrap; 2],
+        backing: Option<[u8; 3]>,
+        log: &Log<'_>,
+    ) -> Outcome<u32> {
         let shape = TextureShape {
             max_side: self.max_texture,
             wrap,
             backing,
         };
-        self.textures.push(Mipmaps::new(picture, shape));
-        self.textures.len() as u32 - 1
+        log.spend(work::of(picture.pixels.len(), work::PIXEL), 1)?;
+        let texture = Mipmaps::new(picture, shape);
+        log.store(texture.bytes())?;
+        self.textures.push(texture);
+        Ok(self.textures.len() as u32 - 1)
     }
 
     pub(super) fn dress(&mut self, slot: u32, outfit: Outfit) {

@@ -1,8 +1,9 @@
 //! `[[material]]`, and the keys of a material wherever they stand.
 
-use truestep::{Material, limits};
+use truestep::Material;
 use truestep_game::art::Finish;
 
+use super::most;
 use super::names::Names;
 use super::{engine, trim};
 use crate::error::Result;
@@ -22,9 +23,9 @@ impl<'a> Materials<'a> {
         let mut materials = Self {
             list: Vec::new(),
             finishes: Vec::new(),
-            names: Names::new("[[material]]"),
+            names: Names::new("[[material]]", most::MATERIALS),
         };
-        for table in root.tables("material")? {
+        for table in root.tables("material", most::MATERIALS)? {
             table.allow(&[&["name", "colour", "shine"], trim::GROUND_KEYS, &KEYS[1..]].concat())?;
             table.require("name")?;
             let material = materials.over(Material::new(), &table)?;
@@ -38,10 +39,7 @@ impl<'a> Materials<'a> {
     }
 
     fn push(&mut self, material: Material, finish: Finish) -> crate::Outcome<()> {
-        let most = *limits::MATERIALS.end() as usize;
-        if self.list.len() == most {
-            return Err(format!("a level may have up to {most} materials"));
-        }
+        most::MATERIALS.check(self.list.len() + 1)?;
         self.list.push(material);
         self.finishes.push(finish);
         Ok(())

@@ -14,6 +14,7 @@ mod logic;
 mod looks;
 mod material;
 mod models;
+mod most;
 mod names;
 mod plot;
 mod probe;
@@ -32,7 +33,7 @@ use truestep_game::LevelDef;
 use truestep_game::logic::LogicDef;
 
 use crate::error::Result;
-use crate::source::{Allowed, Table};
+use crate::source::{Allowed, MAX_NAME_LENGTH, Table};
 use action::Timeline;
 use dressing::Dressing;
 use logic::Logic;
@@ -84,6 +85,8 @@ const KEYS: &[&str] = &[
     "camera",
 ];
 
+const MAX_DESCRIPTION_LENGTH: usize = 2000;
+
 pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {
     root.allow(KEYS)?;
     root.check_templates()?;
@@ -101,7 +104,7 @@ pub(crate) fn bake(root: &Table<'_>) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     let bytes = finish(&scene)?;
-    match deformable::record_loops(&bytes, root, &mut scene.deformables)? {
+    match deformable::record_loops(&bytes, root, &mut scene)? {
         true => finish(&scene),
         false => Ok(bytes),
     }
@@ -124,8 +127,10 @@ fn write(
     let route = route::read(root, scene)?;
 
     let mut level = LevelDef::default();
-    root.set("name", &mut level.name)?;
-    root.set("description", &mut level.description)?;
+    root.set_with("name", &mut level.name, |name| name.text(MAX_NAME_LENGTH))?;
+    root.set_with("description", &mut level.description, |text| {
+        text.text(MAX_DESCRIPTION_LENGTH)
+    })?;
     level.world = scene.world;
     level.terrain = (scene.plain_terrain()).map(|terrain| (terrain.def, &terrain.samples[..]));
     level.geometries = &geometries;
@@ -148,7 +153,9 @@ fn write(
     level.pools = rules::pools(root, &level)?;
 
     root.log().progress("checking", 0.0);
-    Ok(dressing.write(level, &scene.deformables.skins()))
+    let bytes = dressing.write(level, &scene.deformables.skins());
+    (root.log().check_baked(bytes.len() as u64)).map_err(|cause| root.file_error(cause))?;
+    Ok(bytes)
 }
 
 fn world(table: &Table<'_>) -> Result<WorldDef> {

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::files;
 use crate::model::{Fit, Model};
 use crate::source::{Allowed, Table, Value, suggest};
+use crate::work;
 
 /// The keys that go with `file`.
 pub(super) const KEYS: &[&str] = &["file", "object", "origin", "scale", "up"];
@@ -56,6 +57,7 @@ impl Models {
             }
         }
         if key.1 != Fit::default() {
+            (table.once()).spend(work::of(model.triangles.len(), work::TRIANGLE))?;
             model = Rc::new(model.fitted(&key.1));
         }
         self.fitted.insert(key.clone(), model.clone());

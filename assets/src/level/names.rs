@@ -3,18 +3,16 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use truestep::limits;
 use truestep_game::Label;
 
 use crate::Outcome;
 use crate::error::Result;
-use crate::source::{Allowed, Table, Value, suggest};
-
-const MAX_NAME_LENGTH: usize = 200;
+use crate::source::{Allowed, MAX_NAME_LENGTH, Most, Table, Value, suggest};
 
 /// The things of one kind in a level, by index: the table, name and colour of each.
 pub(super) struct Names<'a> {
     noun: &'static str,
+    most: Most,
     labels: Vec<(Cow<'a, str>, Option<[u8; 3]>)>,
     tables: Vec<Table<'a>>,
     indices: BTreeMap<Cow<'a, str>, u32>,
@@ -23,14 +21,24 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(noun: &'static str) -> Self {
+    pub(super) fn new(noun: &'static str, most: Most) -> Self {
         Self {
             noun,
+            most,
             labels: Vec::new(),
             tables: Vec::new(),
             indices: BTreeMap::new(),
             end: None,
         }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// For more of them.
+    pub(super) fn room(&self) -> Most {
+        self.most.beside(self.len())
     }
 
     /// Takes `count` indices for a table, labels the first of them and returns it.
@@ -40,10 +48,8 @@ impl<'a> Names<'a> {
 
     /// The same, with something after its name.
     pub(super) fn add_as(&mut self, table: &Table<'a>, count: u32, suffix: &str) -> Result<u32> {
-        let (first, most) = (self.labels.len() as u32, *limits::POOL.end());
-        if first + count > most {
-            return Err(table.error(format_args!("a level may have up to {most} of these")));
-        }
+        table.check(self.room(), count as usize)?;
+        let first = self.labels.len() as u32;
         let name = table.map("name", |name| self.claim(name, suffix, first))?;
         self.labels.push((
             name.unwrap_or_default(),
@@ -86,6 +92,11 @@ impl<'a> Names<'a> {
 
     pub(super) fn all(&self) -> impl Iterator<Item = &str> {
         self.indices.keys().map(|name| &**name)
+    }
+
+    /// Those whose names pass a test, in the order of their names.
+    pub(super) fn those(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = u32> {
+        (self.indices.iter()).filter_map(move |(name, &index)| test(name).then_some(index))
     }
 
     pub(super) fn get(&self, name: &str) -> Option<u32> {

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use truestep::{Real, Vec3, limits, math};
 use truestep_game::logic::{Op, Operator};
 
+use super::most;
 use crate::error::Result;
 use crate::formula::{Unknowns, evaluate};
 use crate::heightmap::HeightMap;
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 /// The most samples along a side.
 const SIDE: Allowed<'_, u32> = Allowed(2..=1025, "");
@@ -21,6 +23,11 @@ impl Region {
         value
             .formula(&mut Unknowns(&["x", "y", "z", "slope", "u", "v"]))
             .map(Self)
+    }
+
+    /// That of trying so many cells.
+    pub(super) fn work(&self, cells: usize) -> u64 {
+        work::of(cells, work::CELL + work::of(self.0.len(), work::OP))
     }
 
     /// Whether it has the middle of a quadrilateral, whose corners go round it.
@@ -47,6 +54,7 @@ pub(super) fn heights(
     let [columns, rows] = table.require("samples")?.counts(SIDE)?;
     let formula = table.require("y")?;
     let ops = formula.formula(&mut Unknowns(&["x", "z"]))?;
+    formula.spend(work::of(ops.len(), work::OP * u64::from(columns * rows)))?;
     let along = |middle: Real, cell: Real, count: u32, index: u32| {
         middle.saturating_add(
             cell.saturating_mul_int(2 * i64::from(index) + 1 - i64::from(count)) / 2,
@@ -104,13 +112,17 @@ pub(super) fn surface(table: &Table<'_>) -> Result<String> {
     };
     let formula = |key| table.require(key)?.formula(&mut Unknowns(&["u", "v"]));
     let formulas = [formula("x")?, formula("y")?, formula("z")?];
+    let ops = formulas.iter().map(Vec::len).sum();
+    table.spend(work::of(
+        columns * rows,
+        work::SURFACE_SAMPLE + work::of(ops, work::OP),
+    ))?;
     let mut patches = Vec::new();
-    for patch in table.tables("patches")? {
+    for patch in table.tables("patches", most::PATCHES)? {
         patch.allow(&["where", "material"])?;
-        patches.push((
-            Region::read(&patch.require("where")?)?,
-            patch.require("material")?.to::<&str>()?,
-        ));
+        let region = Region::read(&patch.require("where")?)?;
+        patch.spend(region.work(columns * rows))?;
+        patches.push((region, patch.require("material")?.to::<&str>()?));
     }
 
     let (mut text, mut points) = (String::new(), Vec::new());

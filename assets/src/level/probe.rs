@@ -3,6 +3,7 @@
 use truestep::{BodyKind, Real, Vec3, limits};
 use truestep_game::{Hits, Probe, Query};
 
+use super::most;
 use super::names::Names;
 use super::{Scene, body, common};
 use crate::error::Result;
@@ -113,8 +114,8 @@ pub(super) struct Probes<'a> {
 
 impl<'a> Probes<'a> {
     pub(super) fn read(root: &Table<'a>, scene: &mut Scene<'_>) -> Result<Self> {
-        let (mut probes, mut names) = (Vec::new(), Names::new("probe"));
-        for table in root.tables("probe")? {
+        let (mut probes, mut names) = (Vec::new(), Names::new("probe", most::PROBES));
+        for table in root.tables("probe", most::PROBES)? {
             probes.push(probe(&table, scene)?);
             table.require("name")?;
             names.add(&table, 1)?;

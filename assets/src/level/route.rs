@@ -3,26 +3,27 @@
 use truestep::{Controls, Real, Vec3, real};
 use truestep_game::{Input, Waypoint};
 
+use super::most;
 use super::{Scene, rules};
 use crate::error::Result;
 use crate::source::{Allowed, Table, Value};
 
-pub(super) fn read(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Waypoint>> {
-    let Some(driver) = root.get::<Table<'_>>("driver")? else {
+pub(super) fn read<'a>(root: &Table<'a>, scene: &Scene<'_>) -> Result<Vec<Waypoint>> {
+    let Some(driver) = root.get::<Table<'a>>("driver")? else {
         return Ok(Vec::new());
     };
     driver.allow(&["route", "other_routes"])?;
+    let mut room = most::WAYPOINTS;
+    let mut route = |list: &Value<'a>| {
+        let tables = list.tables(room)?;
+        room = room.beside(tables.len());
+        Ok(tables)
+    };
+    let first = route(&driver.require("route")?)?;
     let others = driver.map("other_routes", |routes| {
-        match routes.list("routes", Value::tables)? {
-            others if others.len() > usize::from(u8::MAX) => {
-                Err(routes.refuse(Allowed(0..=u8::MAX, "routes")))
-            }
-            others => Ok(others),
-        }
+        routes.list_up_to(most::OTHER_ROUTES, "routes", route)
     })?;
-    let routes = [driver.require("route")?.tables()?]
-        .into_iter()
-        .chain(others.unwrap_or_default());
+    let routes = [first].into_iter().chain(others.unwrap_or_default());
     let mut waypoints = Vec::new();
     for (tables, number) in routes.zip(0..=u8::MAX) {
         for table in tables {

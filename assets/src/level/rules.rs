@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use truestep::query::Posed;
-use truestep::{BodyKind, Capacity, Controls, Real, Shape, limits, real};
+use truestep::{BodyKind, Controls, Real, Shape, limits, real};
 use truestep_game::{Cue, GeometryDef, Goal, LevelDef, PoolLimits, Rules};
 
-use super::{Scene, common, engine};
+use super::most;
+use super::{Scene, common};
 use crate::error::Result;
 use crate::source::{Allowed, Table, Value};
 
@@ -24,7 +25,7 @@ const MAX_STEP: u32 = 200_000_000;
 
 pub(super) fn script(root: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Cue>> {
     let mut script: Vec<Cue> = Vec::new();
-    for table in root.tables("input")? {
+    for table in root.tables("input", most::INPUTS)? {
         table.allow(&["step", "throttle", "brake", "steer"])?;
         let step = table.map("step", |step| step.count(Allowed(0..=MAX_STEP, "")))?;
         let step = step.unwrap_or(0);
@@ -111,43 +112,60 @@ pub(super) fn pools(root: &Table<'_>, level: &LevelDef<'_>) -> Result<PoolLimits
         return Ok(pools);
     };
     let geometries = level.geometries.len() + usize::from(level.terrain.is_some()) + level.tables();
+    let bodies = level.labels.len() - level.logic.spawners.len();
+    let deformable_bytes = level
+        .deformables
+        .iter()
+        .map(|def| def.bytes_needed() as usize)
+        .sum();
+    let usual = *limits::POOL.end();
+    // With what the level needs of each, and the most that the engine allows.
     let sizes = [
+        ("bodies", &mut pools.bodies, bodies, usual),
+        ("pairs", &mut pools.pairs, 0, usual),
+        ("contacts", &mut pools.contacts, 0, usual),
         (
-            "bodies",
-            &mut pools.bodies,
-            level.labels.len() - level.logic.spawners.len(),
+            "vehicles",
+            &mut pools.vehicles,
+            level.vehicles.len(),
+            most::SMALL_POOL,
         ),
-        ("pairs", &mut pools.pairs, 0),
-        ("contacts", &mut pools.contacts, 0),
-        ("vehicles", &mut pools.vehicles, level.vehicles.len()),
-        ("joints", &mut pools.joints, level.joints.len()),
-        ("events", &mut pools.events, 0),
-        ("fields", &mut pools.fields, level.fields.len()),
-        ("geometries", &mut pools.geometries, geometries),
+        (
+            "joints",
+            &mut pools.joints,
+            level.joints.len(),
+            most::JOINT_POOL,
+        ),
+        ("events", &mut pools.events, 0, usual),
+        (
+            "fields",
+            &mut pools.fields,
+            level.fields.len(),
+            most::SMALL_POOL,
+        ),
+        (
+            "geometries",
+            &mut pools.geometries,
+            geometries,
+            most::SMALL_POOL,
+        ),
         (
             "geometry_bytes",
             &mut pools.geometry_bytes,
             copied_bytes(level.geometries),
+            *limits::GEOMETRY_BYTES.end(),
+        ),
+        (
+            "deformable_bytes",
+            &mut pools.deformable_bytes,
+            deformable_bytes,
+            *limits::DEFORMABLE_BYTES.end(),
         ),
     ];
-    table.allow(
-        &[
-            &sizes.each_ref().map(|size| size.0)[..],
-            &["deformable_bytes"],
-        ]
-        .concat(),
-    )?;
-    for (key, size, needed) in sizes {
-        *size = table.map(key, |value| pool_size(value, needed))?;
+    table.allow(&sizes.each_ref().map(|size| size.0))?;
+    for (key, size, needed, most) in sizes {
+        *size = table.map(key, |value| pool_size(value, needed, most))?;
     }
-    let needed = level.deformables.iter().map(|def| def.bytes_needed()).sum();
-    let allowed = Allowed(needed..=*limits::DEFORMABLE_BYTES.end(), "");
-    pools.deformable_bytes = table.map("deformable_bytes", |value| value.count(allowed))?;
-    // Of the pools, only this one has a limit below the common one.
-    let vehicles = Capacity::new().vehicles(pools.vehicles.unwrap_or(0));
-    vehicles
-        .validate()
-        .map_err(|error| engine::blame(error, &table, &[]))?;
     Ok(pools)
 }
 
@@ -163,18 +181,12 @@ fn copied_bytes(geometries: &[GeometryDef<'_>]) -> usize {
     sizes.sum()
 }
 
-fn pool_size(value: &Value<'_>, needed: usize) -> Result<u32> {
-    let most = (*limits::POOL.end()).max(needed.next_power_of_two() as u32);
+fn pool_size(value: &Value<'_>, needed: usize, most: u32) -> Result<u32> {
     let size = value.count(Allowed(0..=most, ""))?;
-    let rounded = if size == 0 {
-        0
-    } else {
-        size.next_power_of_two()
-    };
-    if (rounded as usize) < needed {
+    if (size as usize) < needed {
         let allowed = Allowed(needed..=most as usize, "");
         return Err(value.refuse(format_args!(
-            "that pool would be full before step 0; {allowed}"
+            "{allowed}, or that pool would be full before step 0"
         )));
     }
     Ok(size)

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use truestep::{BodyDef, ForceField, Geometry, HeightField, JointDef, Real, Shape, WorldDef};
+use truestep::{
+    BodyDef, BodyKind, ForceField, Geometry, HeightField, JointDef, Real, Shape, WorldDef,
+};
 use truestep_game::{CharacterDef, ContactRule, Expiry, LevelDef};
 
 use super::deformable::{self, Deformables, Thing};
 use super::material::Materials;
+use super::most;
 use super::names::Names;
 use super::shape::{Pieces, Shapes};
 use super::terrain::Terrain;
@@ -14,6 +17,9 @@ use super::vehicle::Vehicle;
 use super::{body, character, common, field, joint, scatter};
 use crate::error::Result;
 use crate::source::{Table, Value};
+
+/// So many bodies in one place are a slip.
+const CROWD: u32 = 256;
 
 pub(super) struct Scene<'a> {
     pub world: WorldDef,
@@ -50,16 +56,16 @@ impl<'a> Scene<'a> {
             joints: Vec::new(),
             fields: Vec::new(),
             deformables: Deformables::new(),
-            slots: Names::new("body"),
-            joint_names: Names::new("joint"),
-            field_names: Names::new("field"),
+            slots: Names::new("body", most::BODIES),
+            joint_names: Names::new("joint", most::JOINTS),
+            field_names: Names::new("field", most::FIELDS),
         };
         let breakables = scene.fill_slots(root)?;
-        for table in root.tables("joint")? {
+        for table in root.tables("joint", most::JOINTS)? {
             scene.joints.push(joint::read(&table, &scene)?);
             scene.joint_names.add(&table, 1)?;
         }
-        for table in root.tables("field")? {
+        for table in root.tables("field", most::FIELDS)? {
             scene.fields.push(field::read(&table, &scene)?);
             scene.field_names.add(&table, 1)?;
         }
@@ -85,7 +91,10 @@ impl<'a> Scene<'a> {
                 self.bake_terrain()?;
             }
         }
-        for table in root.tables("body")? {
+        let bodies = root.tables("body", self.slots.room())?;
+        let scatters = root.tables("scatter", most::SCATTERS)?;
+        scatter::check_counts(&scatters, self.slots.room().beside(bodies.len()))?;
+        for table in bodies {
             let (body, pieces) = body::read(&table, &mut self.shapes, self.terrain.as_ref())?;
             let slot = self.bodies.len() as u32;
             match pieces {
@@ -94,7 +103,7 @@ impl<'a> Scene<'a> {
             }
             self.add_body(&table, body, "")?;
         }
-        for (table, index) in root.tables("scatter")?.iter().zip(0..) {
+        for (table, index) in scatters.iter().zip(0..) {
             for ((body, size), number) in scatter::read(table, index, root, self)?
                 .into_iter()
                 .zip(1..)
@@ -103,20 +112,39 @@ impl<'a> Scene<'a> {
                 self.add_body(table, body, &format!("-{number}"))?;
             }
         }
-        for table in root.tables("character")? {
+        for table in root.tables("character", most::CHARACTERS)? {
             let slot = self.bodies.len() as u32;
             let (body, def) = character::read(&table, slot, self.terrain.as_ref())?;
             self.add_body(&table, body, "")?;
             self.characters.push(def);
         }
         deformable::structure::read(root, self)?;
-        for table in root.tables("vehicle")? {
+        for table in root.tables("vehicle", most::VEHICLES)? {
             let vehicle = Vehicle::read(&table, self.terrain.as_ref())?;
             self.slots.add(&table, LevelDef::slots_of(&vehicle.def()))?;
             self.vehicles.push(vehicle);
         }
         self.expiries.sort_unstable();
+        self.note_crowd();
         Ok(breakables)
+    }
+
+    /// A `repeat` with no `position` makes a heap in which each body touches every other.
+    fn note_crowd(&self) {
+        let mut counts = BTreeMap::new();
+        let dynamic =
+            (self.bodies.iter().zip(0..)).filter(|(body, _)| body.kind == BodyKind::Dynamic);
+        for (body, slot) in dynamic {
+            let count = counts.entry(body.pose.position.to_array()).or_insert(0);
+            *count += 1;
+            if *count > CROWD {
+                let table = self.slots.table(slot);
+                let note = format!(
+                    "over {CROWD} dynamic bodies start at one `position`, which makes steps very slow"
+                );
+                return table.log().note(table.error(note).to_string());
+            }
+        }
     }
 
     /// `suffix` follows its name.
@@ -154,7 +182,7 @@ impl<'a> Scene<'a> {
         if let Some(terrain) = self.plain_terrain() {
             let table = self.slots.table(0);
             let bytes = terrain.build(&self.shapes.materials, &table)?;
-            self.bodies[0].shape = self.shapes.add(bytes, 0);
+            self.bodies[0].shape = self.shapes.add(bytes, 0, &table)?;
         }
         Ok(())
     }
@@ -162,6 +190,10 @@ impl<'a> Scene<'a> {
     /// Seconds, as the nearest whole number of steps, and at least one.
     pub(super) fn duration(&self, value: &Value<'_>) -> Result<u32> {
         common::duration(value, self.world.rate)
+    }
+
+    pub(super) fn is_character(&self, slot: u32) -> bool {
+        (self.characters.binary_search_by_key(&slot, |own| own.slot)).is_ok()
     }
 
     /// Whether inputs have anything to move.

@@ -4,11 +4,13 @@ use truestep::{BodyDef, HeightField, Material, Real, Shape, Vec3, real};
 use truestep_game::TerrainDef;
 
 use super::material::{self, Materials};
+use super::most;
 use super::plot::{self, Region};
 use super::{body, common, engine, layers};
 use crate::error::Result;
 use crate::heightmap::HeightMap;
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 const KEYS: &[&str] = &[
     "heightmap",
@@ -84,12 +86,16 @@ impl Terrain {
         body::change_identity(&mut terrain.body, table)?;
         let checked = terrain.field().and_then(|_| terrain.body.validate());
         checked.map_err(|error| engine::blame(error, table, &[]))?;
-        for patch in table.tables("patches")? {
+        for patch in table.tables("patches", most::PATCHES)? {
             if patch.has("where") {
                 terrain.cover_region(&patch, materials)?;
             } else {
                 patch.allow(&[PATCH_KEYS, &["where"]].concat())?;
-                terrain.patches.push(terrain.patch(&patch, materials)?);
+                let own = terrain.patch(&patch, materials)?;
+                let [wide, tall] =
+                    [0, 1].map(|axis| u64::from(own.last[axis] - own.first[axis] + 1));
+                patch.spend(wide * tall / work::COPIED_BYTES + tall)?;
+                terrain.patches.push(own);
             }
         }
         Ok(terrain)
@@ -103,6 +109,7 @@ impl Terrain {
             cell_of(table, materials)?,
         );
         let [columns, rows] = [self.def.columns - 1, self.def.rows - 1];
+        table.spend(region.work((columns * rows) as usize))?;
         let mut cover = self
             .cover
             .take()

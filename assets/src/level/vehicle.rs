@@ -3,6 +3,7 @@
 use truestep::{AxleDef, Differential, Real, TorquePoint, VehicleDef, math};
 use truestep_game::jeep::JEEP;
 
+use super::most;
 use super::terrain::Terrain;
 use super::{common, engine};
 use crate::error::Result;
@@ -77,7 +78,7 @@ impl Vehicle {
             axles: axles(table)?,
             torque_curve: torque_curve.unwrap_or_else(|| JEEP.torque_curve.to_vec()),
         };
-        let axle_tables = table.tables("axle")?;
+        let axle_tables = table.tables("axle", most::AXLES)?;
         vehicle
             .def()
             .validate()
@@ -101,7 +102,7 @@ fn axles(vehicle: &Table<'_>) -> Result<Vec<AxleDef>> {
             .map(|&axle| with_shared_keys(axle, vehicle))
             .collect();
     };
-    list.tables()?
+    list.tables(most::AXLES)?
         .iter()
         .map(|table| axle(table, vehicle))
         .collect()

@@ -7,7 +7,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Decoding, Deep, Picture};
-use crate::Outcome;
+use crate::{Outcome, memory};
 
 const START_OF_SCAN: [u8; 2] = [0xff, 0xda];
 const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
@@ -41,6 +41,7 @@ pub(crate) fn decode<T>(
         ));
     }
     (decoding.progress)(0.0);
+    let mut pixels = memory::for_pixels(size)?;
     let levels = decoder.decode().map_err(explain)?;
     let channels = levels.len() / (columns * rows);
     let widen = |pixel: &[u8]| {
@@ -48,7 +49,7 @@ pub(crate) fn decode<T>(
         [level(0), level(1), level(2), u16::MAX]
     };
     let deep = levels.chunks_exact(channels.max(1)).map(widen);
-    let pixels: Vec<_> = deep.map(&mut decoding.convert).collect();
+    pixels.extend(deep.map(&mut decoding.convert));
     match pixels.len() == columns * rows {
         true => Ok(Picture { size, pixels }),
         false => Err("it is not a sound JPEG file: its pixels do not fill it".into()),

@@ -5,7 +5,7 @@ use std::io::{BufRead, Seek};
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
 use super::{Decoding, Deep, Picture};
-use crate::{Outcome, files};
+use crate::{Outcome, files, memory};
 
 /// The most bytes that Deflate makes of one.
 const MOST_INFLATION: u64 = 1032;
@@ -34,7 +34,7 @@ pub(super) fn decode<T>(
         colour.samples(),
         if depth == BitDepth::Sixteen { 2 } else { 1 },
     );
-    let mut pixels = Vec::with_capacity(columns * rows);
+    let mut pixels = memory::for_pixels(size)?;
     let mut add = |bytes: &[u8]| {
         let deep = bytes
             .chunks_exact(channels * width)
@@ -44,7 +44,7 @@ pub(super) fn decode<T>(
     };
     if reader.info().interlaced {
         let room = reader.output_buffer_size();
-        let mut bytes = vec![0; room.ok_or("it is too large for this computer")?];
+        let mut bytes = memory::zeros(room.unwrap_or(usize::MAX), "its interlaced rows")?;
         reader.next_frame(&mut bytes).map_err(explain)?;
         add(&bytes);
     } else {

@@ -2,6 +2,7 @@
 
 pub(crate) mod decimal;
 mod log;
+mod most;
 mod repeat;
 mod scope;
 pub(crate) mod suggest;
@@ -12,18 +13,23 @@ mod value;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
-use truestep::Real;
 use typed_arena::Arena;
 
 pub(crate) use log::Log;
+pub(crate) use most::Most;
+use scope::Counter;
 pub(crate) use scope::Scope;
 pub(crate) use table::Table;
 pub(crate) use value::{Allowed, Value};
 
+use crate::MAX_SOURCE_BYTES;
 use crate::error::{BakeError, Result};
 
-/// Room for some 300,000 bodies.
-const MAX_BYTES: usize = 64 << 20;
+/// The most characters in the name of anything.
+pub(crate) const MAX_NAME_LENGTH: usize = 200;
+
+/// How deep the `toml` crate lets lists, tables and dotted keys nest.
+const TOML_DEPTH: usize = 80;
 
 /// The keys whose values name files.
 const PATH_KEYS: [&str; 7] = [
@@ -42,15 +48,15 @@ pub(crate) struct Source<'a> {
     log: &'a Log<'a>,
     /// What `repeat` makes, kept for as long as the file's own values.
     texts: Arena<String>,
-    counters: Arena<(String, Real)>,
+    counters: Arena<Counter>,
 }
 
 impl<'a> Source<'a> {
     /// Bytes of an unknown encoding are harmless in a comment, and refused in a string.
     pub(crate) fn decode(path: &'a Path, bytes: &[u8], log: &'a Log<'a>) -> Result<Self> {
         let refuse = |cause: String| BakeError::in_file(path, cause);
-        if bytes.len() > MAX_BYTES {
-            let most = MAX_BYTES >> 20;
+        if bytes.len() as u64 > MAX_SOURCE_BYTES {
+            let most = MAX_SOURCE_BYTES >> 20;
             return Err(refuse(format!("a level's source may be up to {most} MiB")));
         }
         let text = text::decode(bytes).ok_or_else(|| {
@@ -100,7 +106,12 @@ impl<'a> Source<'a> {
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> BakeError {
-        let cause = format!("not valid TOML: {}", error.message());
+        let cause = match error.message() {
+            deep if deep.contains("recursion") => {
+                format!("lists, tables and dotted keys may nest up to {TOML_DEPTH} deep")
+            }
+            message => format!("not valid TOML: {message}"),
+        };
         let Some(span) = error.span() else {
             return BakeError::in_file(self.path, cause);
         };

@@ -1,26 +1,45 @@
 //! `repeat`, which makes many items of a list from one.
 
+use std::rc::Rc;
+
 use truestep::{Real, real};
 
-use super::{Allowed, Scope, Table, Value};
+use super::{Allowed, MAX_NAME_LENGTH, Most, Scope, Table, Value};
 use crate::error::Result;
-use crate::formula;
+use crate::{formula, work};
 
-/// The most that one file may count, in all its repeats and however often they are read.
+/// The most values that counters may take, in all the repeats of a file and however often they are read.
 const MAX_COUNTED: usize = 2_000_000;
 const MAX_COUNTERS: usize = 4;
 const COUNTER: Allowed<'_, Real> = Allowed(real!(-1_000_000)..=real!(1_000_000), "");
 
 impl<'a> Value<'a> {
-    /// What this item of a list stands for: itself, unless it is a table with `repeat`.
-    pub(super) fn repeated(self) -> Result<Vec<Self>> {
+    /// What the `items` of this list stand for. Too many are refused before any is read.
+    pub(super) fn expanded(&self, items: Vec<Self>, most: Most) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for value in items {
+            let check = |more| most.check(more).map_err(|cause| value.error(cause));
+            match value.repeated()? {
+                Some((item, scopes)) => {
+                    check(all.len() + scopes.len())?;
+                    all.extend(in_turn(scopes).map(|scope| item.in_scope(scope)));
+                }
+                None => check(all.len() + 1).map(|()| all.push(value))?,
+            }
+        }
+        self.spend(work::of(all.len(), work::ITEM))?;
+        Ok(all)
+    }
+
+    /// If this item of a list is a table with `repeat`: what it repeats, and the scope of each time.
+    fn repeated(self) -> Result<Option<(Self, Vec<Scope<'a>>)>> {
         let table = self
             .is_table()
             .then(|| self.to::<Table<'a>>())
             .transpose()?;
         let Some((table, repeat)) = table.and_then(|table| Some((table, table.value("repeat")?)))
         else {
-            return Ok(vec![self]);
+            return Ok(None);
         };
         let item = match table.value("item") {
             Some(item) => table
@@ -42,31 +61,39 @@ impl<'a> Value<'a> {
         }
         let mut scopes = vec![self.scope()];
         for (name, range) in counters {
-            let inner = scopes
-                .into_iter()
-                .map(|scope| count(name, range.in_scope(scope)));
-            scopes = inner.collect::<Result<Vec<_>>>()?.concat();
-        }
-        let mut items = Vec::new();
-        for scope in scopes {
-            let condition = repeat
-                .value("where")
-                .map(|condition| condition.in_scope(scope).constant());
-            if condition.transpose()? != Some(Real::ZERO) {
-                items.push(item.in_scope(scope));
+            let name = counter_name(name, &range)?;
+            for scope in std::mem::take(&mut scopes) {
+                scopes.extend(scope.counting(&name, count(range.in_scope(scope))?));
             }
         }
-        Ok(items)
+        if let Some(condition) = repeat.value("where") {
+            for scope in in_turn(std::mem::take(&mut scopes)) {
+                if condition.in_scope(scope).constant()? != 0 {
+                    scopes.push(scope.read(self.scope().times));
+                }
+            }
+        }
+        Ok(Some((item, scopes)))
     }
 }
 
-/// A scope for each value of a counter.
-fn count<'a>(name: &str, range: Value<'a>) -> Result<Vec<Scope<'a>>> {
-    if !formula::is_word(name) {
-        return Err(
-            range.error("a counter's name is letters, digits and `_`, and starts with no digit")
-        );
+/// Tells each how many are still to come.
+fn in_turn(scopes: Vec<Scope<'_>>) -> impl Iterator<Item = Scope<'_>> {
+    let left = (1..=scopes.len() as u32).rev();
+    (scopes.into_iter().zip(left)).map(|(scope, left)| scope.read(scope.times.saturating_mul(left)))
+}
+
+fn counter_name(name: &str, range: &Value<'_>) -> Result<Rc<str>> {
+    match formula::is_word(name) && name.chars().count() <= MAX_NAME_LENGTH {
+        true => Ok(name.into()),
+        false => Err(range.error(format_args!(
+            "a counter's name is up to {MAX_NAME_LENGTH} letters, digits and `_`, and starts with no digit"
+        ))),
     }
+}
+
+/// The values of a counter.
+fn count(range: Value<'_>) -> Result<impl Iterator<Item = Real> + use<>> {
     let whole = |value: &Value<'_>| match value.within(COUNTER)? {
         number if number.frac() == 0 => Ok(number.to_num::<i32>()),
         number => Err(value.expected(format_args!("a whole number, not {number}; see `round`"))),
@@ -85,7 +112,5 @@ fn count<'a>(name: &str, range: Value<'a>) -> Result<Vec<Scope<'a>>> {
             "the repeats of a level may count up to {MAX_COUNTED} in all"
         )));
     }
-    Ok((first..=last)
-        .map(|value| range.scope().counting(name, value.into()))
-        .collect())
+    Ok((first..=last).map(Real::from))
 }

@@ -2,19 +2,33 @@
 //! around it.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use toml::de::{DeTable, DeValue};
 use truestep::Real;
 
 use super::Source;
-use crate::{Outcome, formula};
+use crate::{Outcome, formula, work};
+
+/// A real level needs about half of this. A template that holds itself would have no end.
+const MAX_DEPTH: u8 = 16;
+
+#[derive(Clone)]
+pub(super) struct Counter {
+    name: Rc<str>,
+    value: Real,
+    outer: Option<Rc<Counter>>,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub(super) source: &'a Source<'a>,
     root: &'a DeTable<'a>,
-    /// The innermost is last.
-    counters: &'a [(String, Real)],
+    innermost: Option<&'a Counter>,
+    /// How many tables are around it.
+    depth: u8,
+    /// How often it is still to be read by the repeats around it, with this time.
+    pub(super) times: u32,
 }
 
 impl<'a> Scope<'a> {
@@ -22,31 +36,63 @@ impl<'a> Scope<'a> {
         Self {
             source,
             root,
-            counters: &[],
+            innermost: None,
+            depth: 0,
+            times: 1,
         }
     }
 
-    pub(super) fn counting(self, name: &str, value: Real) -> Self {
-        let counters = self
-            .counters
-            .iter()
-            .cloned()
-            .chain([(name.to_owned(), value)]);
-        Self {
-            counters: self.source.counters.alloc_extend(counters),
-            ..self
+    /// That of the values of a table which stands here.
+    pub(super) fn inside_table(self) -> Outcome<Self> {
+        if self.depth == MAX_DEPTH {
+            return Err(self.source.log.exceed(format!(
+                "tables may nest up to {MAX_DEPTH} deep, with those of their templates"
+            )));
         }
+        self.spend(work::TABLE)?;
+        Ok(Self {
+            depth: self.depth + 1,
+            ..self
+        })
+    }
+
+    /// The same, to be read so many times.
+    pub(super) fn read(self, times: u32) -> Self {
+        Self { times, ..self }
+    }
+
+    pub(crate) fn spend(&self, work: u64) -> Outcome<()> {
+        self.source.log.spend(work, self.times)
+    }
+
+    /// One for each value of a new counter.
+    pub(super) fn counting(
+        self,
+        name: &Rc<str>,
+        values: impl Iterator<Item = Real>,
+    ) -> impl Iterator<Item = Self> {
+        let outer = self.innermost.cloned().map(Rc::new);
+        values.map(move |value| {
+            let (name, outer) = (name.clone(), outer.clone());
+            Self {
+                innermost: Some(self.source.counters.alloc(Counter { name, value, outer })),
+                ..self
+            }
+        })
     }
 
     pub(super) fn is_outermost(&self) -> bool {
-        self.counters.is_empty()
+        self.innermost.is_none()
+    }
+
+    fn counters(&self) -> impl Iterator<Item = &'a Counter> + use<'a> {
+        std::iter::successors(self.innermost, |counter| counter.outer.as_deref())
     }
 
     pub(crate) fn counter(&self, word: &str) -> Option<Real> {
-        self.counters
-            .iter()
-            .rfind(|(name, _)| name == word)
-            .map(|&(_, value)| value)
+        self.counters()
+            .find(|counter| *counter.name == *word)
+            .map(|counter| counter.value)
     }
 
     fn section(&self, key: &str) -> Option<&'a DeTable<'a>> {
@@ -71,7 +117,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn counter_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.counters.iter().map(|(name, _)| name.as_str())
+        self.counters().map(|counter| &*counter.name)
     }
 
     /// Those of the counters and the definitions.
@@ -92,9 +138,10 @@ impl<'a> Scope<'a> {
     where
         'a: 't,
     {
-        if self.counters.is_empty() || !text.contains('{') {
+        if self.is_outermost() || !text.contains('{') {
             return Ok(text);
         }
+        self.spend(work::of(text.len(), 1))?;
         Ok(self.source.texts.alloc(formula::fill(text, *self)?))
     }
 }

@@ -8,7 +8,7 @@ use toml::de::{DeString, DeTable};
 use truestep::Real;
 
 use super::value::FromValue;
-use super::{Allowed, Log, Scope, Value, suggest};
+use super::{Allowed, Log, Most, Scope, Value, suggest};
 use crate::error::{BakeError, Result};
 
 /// A template may build on others this deep.
@@ -232,8 +232,31 @@ impl<'a> Table<'a> {
     }
 
     /// The tables of `[[key]]`.
-    pub(crate) fn tables(&self, key: &str) -> Result<Vec<Self>> {
-        Ok(self.map(key, Value::tables)?.unwrap_or_default())
+    pub(crate) fn tables(&self, key: &str, most: Most) -> Result<Vec<Self>> {
+        Ok(self.map(key, |list| list.tables(most))?.unwrap_or_default())
+    }
+
+    /// Refuses it if it makes too many.
+    pub(crate) fn check(&self, most: Most, count: usize) -> Result<()> {
+        most.check(count).map_err(|cause| self.error(cause))
+    }
+
+    /// Pays for [work](crate::work) on it that is about to be done, and will be for each of its repeats.
+    pub(crate) fn spend(&self, work: u64) -> Result<()> {
+        self.scope.spend(work).map_err(|cause| self.error(cause))
+    }
+
+    /// The same, for work whose result is kept for its other repeats.
+    pub(crate) fn once(&self) -> Self {
+        Self {
+            scope: self.scope.read(1),
+            ..*self
+        }
+    }
+
+    /// Counts bytes that it adds to the baked level.
+    pub(crate) fn store(&self, bytes: usize) -> Result<()> {
+        self.log().store(bytes).map_err(|cause| self.error(cause))
     }
 
     pub(crate) fn error(&self, cause: impl Display) -> BakeError {

@@ -9,13 +9,19 @@ use toml::de::DeValue;
 use truestep::{Real, Vec3};
 use truestep_game::logic::Op;
 
-use super::{Log, Scope, Table, decimal, suggest, text};
+use super::{Log, Most, Scope, Table, decimal, suggest, text};
 use crate::error::{BakeError, Result};
 use crate::formula::{self, Unknowns, Words};
 use crate::{Outcome, files};
 
 /// The most characters of a value that a message repeats.
 const QUOTE_WIDTH: usize = 60;
+
+/// The bound of a list that has none of its own.
+const ANY_LIST: Most = Most::new("a list", 1 << 20, "items");
+
+/// The keys of a shape whose text is never a formula, unless it has braces.
+const TEXT_KEYS: [&str; 6] = ["type", "file", "object", "up", "material", "materials"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a> {
@@ -83,7 +89,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub(super) fn offset(&self) -> usize {
+    pub(crate) fn offset(&self) -> usize {
         self.value.span().start
     }
 
@@ -145,6 +151,40 @@ impl<'a> Value<'a> {
             DeValue::Table(_) => self.to().is_ok_and(|table: Table<'_>| table.is_live()),
             DeValue::Array(_) => self.items().iter().flatten().any(Self::is_live),
             _ => self.is_braced() && self.constant().is_err(),
+        }
+    }
+
+    /// Whether a shape is sure to be the same wherever it is repeated, as it has no formula.
+    pub(crate) fn is_plain(&self) -> bool {
+        match self.value.get_ref() {
+            DeValue::Table(_) => (self.to::<Table<'_>>())
+                .is_ok_and(|table| table.entries().all(|(_, value)| value.is_plain())),
+            DeValue::Array(_) => self.items().iter().flatten().all(Self::is_plain),
+            DeValue::String(text) => TEXT_KEYS.contains(&self.key) && !text.contains('{'),
+            _ => true,
+        }
+    }
+
+    /// As [`Table::spend`].
+    pub(crate) fn spend(&self, work: u64) -> Result<()> {
+        self.scope.spend(work).map_err(|cause| self.error(cause))
+    }
+
+    /// How often the repeats around it will still read it, with this time.
+    pub(crate) fn times(&self) -> u32 {
+        self.scope.times
+    }
+
+    /// As [`Table::once`].
+    pub(crate) fn once(&self) -> Self {
+        self.in_scope(self.scope.read(1))
+    }
+
+    /// Text of up to so many characters.
+    pub(crate) fn text(&self, most: usize) -> Result<&'a str> {
+        match self.to::<&str>()? {
+            text if text.chars().count() <= most => Ok(text),
+            _ => Err(self.refuse(Allowed(0..=most, "characters"))),
         }
     }
 
@@ -250,17 +290,27 @@ impl<'a> Value<'a> {
 
     /// What `read` makes of each item of a list of `what`.
     pub(crate) fn list<T>(&self, what: &str, read: impl Fn(&Self) -> Result<T>) -> Result<Vec<T>> {
+        self.list_up_to(ANY_LIST, what, read)
+    }
+
+    /// The same for a list that has a bound of its own.
+    pub(crate) fn list_up_to<T>(
+        &self,
+        most: Most,
+        what: &str,
+        read: impl FnMut(&Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let not_a_list = || self.expected(format_args!("a list of {what}"));
-        repeated(self.items().ok_or_else(not_a_list)?)?
+        self.expanded(self.items().ok_or_else(not_a_list)?, most)?
             .iter()
             .map(read)
             .collect()
     }
 
-    pub(crate) fn tables(&self) -> Result<Vec<Table<'a>>> {
+    pub(crate) fn tables(&self, most: Most) -> Result<Vec<Table<'a>>> {
         let key = self.key;
         let not_a_list = || self.error(format_args!("`{key}` must be a list of tables: [[{key}]]"));
-        repeated(self.items().ok_or_else(not_a_list)?)?
+        self.expanded(self.items().ok_or_else(not_a_list)?, most)?
             .iter()
             .map(Self::to)
             .collect()
@@ -348,14 +398,6 @@ pub(super) fn literal(value: &DeValue<'_>) -> Option<Real> {
     }
 }
 
-fn repeated(items: Vec<Value<'_>>) -> Result<Vec<Value<'_>>> {
-    Ok(items
-        .into_iter()
-        .map(Value::repeated)
-        .collect::<Result<Vec<_>>>()?
-        .concat())
-}
-
 /// One that is too large saturates, so that the check of its own range is the one to refuse it.
 impl<'a> FromValue<'a> for Real {
     fn from_value(value: &Value<'a>) -> Result<Self> {
@@ -424,7 +466,8 @@ impl<'a> FromValue<'a> for Table<'a> {
         let key = value.key;
         match value.value.get_ref() {
             DeValue::Table(entries) => {
-                let mut table = Self::new(value.scope, key, value.offset(), entries);
+                let scope = (value.scope.inside_table()).map_err(|cause| value.error(cause))?;
+                let mut table = Self::new(scope, key, value.offset(), entries);
                 (table.is_repeated, table.stand_ins) = (value.is_repeated, value.stand_ins);
                 table.checked()
             }

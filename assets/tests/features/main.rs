@@ -6,6 +6,7 @@ mod deformables;
 mod formulas;
 mod fracture;
 mod layers;
+mod limits;
 mod looks;
 mod mechanisms;
 mod mistakes;

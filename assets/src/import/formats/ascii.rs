@@ -8,6 +8,7 @@ use super::{Heights, NoData, READING, Raster, cannot_read, open, prj};
 use crate::import::geography::{Placing, Projection};
 use crate::import::grid::{Grid, checked_size};
 use crate::import::{Outcome, Progress, Reading};
+use crate::memory;
 
 const KEYS: [&str; 10] = [
     "ncols",
@@ -218,7 +219,7 @@ pub(super) fn read(path: &Path, reading: &Reading, progress: Progress<'_>) -> Ou
     let count = size[0] * size[1];
     // A value takes two bytes at least, so a false header cannot ask for much.
     let length = std::fs::metadata(path).map_err(cannot_read)?.len();
-    let mut values = Vec::with_capacity(count.min(length as usize / 2));
+    let mut values = memory::room(count.min(length as usize / 2), "its values")?;
     let claim = format!(
         "its header says {} x {}, which is {count}",
         size[0], size[1]

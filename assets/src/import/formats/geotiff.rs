@@ -13,6 +13,7 @@ use super::geokeys::Tags;
 use super::{NoData, READING, Raster, cannot_read, open};
 use crate::import::grid::{Grid, checked_size};
 use crate::import::{Outcome, Progress, Reading};
+use crate::memory;
 
 pub(super) type Tiff = Decoder<BufReader<File>>;
 
@@ -244,7 +245,7 @@ impl Layout {
         progress: Progress<'_>,
     ) -> Outcome<Grid> {
         let (columns, mut bytes) = (self.size[0], vec![0; self.row_bytes()]);
-        let mut values = Vec::with_capacity(columns * self.size[1]);
+        let mut values = memory::for_pixels(self.size)?;
         for (index, &(offset, count)) in self.places.iter().enumerate() {
             progress(READING, index as f64 / self.places.len() as f64);
             let [[left, top], [wide, tall]] = self.part(index);

@@ -12,6 +12,7 @@ use super::geotiff::{Layout, Tiff, explain, open_tiff};
 use super::{READING, open};
 use crate::import::geography::Placing;
 use crate::import::{Outcome, Progress, Reading};
+use crate::memory;
 use crate::picture::{self, Decoding, Deep, Picture, jpeg};
 
 // Values of `PhotometricInterpretation`.
@@ -35,7 +36,7 @@ pub(crate) fn read(
     let tables = tiff.get_tag_u8_vec(Tag::JPEGTables).unwrap_or_default();
     let mut levels = Picture {
         size: layout.size,
-        pixels: Vec::with_capacity(layout.size[0] * layout.size[1]),
+        pixels: memory::for_pixels(layout.size)?,
     };
     let mut file = BufReader::new(open(path)?);
     for index in 0..layout.places.len() {

@@ -66,9 +66,11 @@ pub(super) fn settings(
     allow_settings(table)?;
     // A chassis has no definition of its own to build on, nor has a body that is chosen in play.
     let mut chassis = BodyDef::dynamic(Shape::point());
-    let def = slot
-        .and_then(|slot| script.bodies.get_mut(slot as usize))
-        .unwrap_or(&mut chassis);
+    let originals = &script.scene.bodies;
+    let def = match slot.map(|slot| slot as usize) {
+        Some(slot) if slot < originals.len() => script.bodies.of(slot, originals),
+        _ => &mut chassis,
+    };
     table.set_with("shape", &mut def.shape, |shape| {
         script.scene.shapes.read(shape)
     })?;

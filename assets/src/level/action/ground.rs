@@ -7,6 +7,7 @@ use super::{Script, allow};
 use crate::error::Result;
 use crate::level::terrain;
 use crate::source::{Allowed, Table};
+use crate::work;
 
 const HEIGHT: Allowed<'_, Real> = Allowed(real!(-1000)..=real!(1000), "m");
 const LENGTH: Allowed<'_, Real> = Allowed(real!(0.01)..=real!(100000), "m");
@@ -26,7 +27,10 @@ pub(super) fn raise(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Ve
         radius: table.require("radius")?.within(LENGTH)?,
         height: table.require("height")?.within(HEIGHT)?,
     };
-    Ok(vec![Action::Geometry(editable(script, table)?, change)])
+    Ok(vec![Action::Geometry(
+        editable(script, table, Reach::Part)?,
+        change,
+    )])
 }
 
 pub(super) fn wave(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
@@ -47,12 +51,15 @@ pub(super) fn wave(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec
         amplitude: table.require("amplitude")?.within(HEIGHT)?,
         period: script.scene.duration(&table.require("period")?)?,
     };
-    Ok(vec![Action::Geometry(editable(script, table)?, change)])
+    Ok(vec![Action::Geometry(
+        editable(script, table, Reach::Whole)?,
+        change,
+    )])
 }
 
 pub(super) fn cells(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
     allow(table, terrain::PATCH_KEYS)?;
-    let geometry = editable(script, table)?;
+    let geometry = editable(script, table, Reach::Part)?;
     let scene = &script.scene;
     let terrain = scene
         .terrain
@@ -67,30 +74,46 @@ pub(super) fn cells(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Ve
 
 const NO_GROUND: &str = "this action has no ground to change: the level has no [terrain]";
 
+/// How much of a geometry an action works out anew.
+enum Reach {
+    Part,
+    Whole,
+}
+
 /// Gives `body`, or else the terrain, a geometry of its own that can change, and returns its index.
-fn editable(Script { scene, bodies, .. }: &mut Script<'_, '_>, table: &Table<'_>) -> Result<u32> {
+fn editable(
+    Script { scene, bodies, .. }: &mut Script<'_, '_>,
+    table: &Table<'_>,
+    reach: Reach,
+) -> Result<u32> {
     let slot = match table.value("body") {
         Some(name) => scene.slots.find(&name)? as usize,
         None if scene.terrain.is_some() => 0,
         None => return Err(table.error(NO_GROUND)),
     };
-    if slot == 0 && scene.plain_terrain().is_some() && bodies[0].shape == Shape::Plane {
-        scene.bake_terrain()?;
-        bodies[0].shape = scene.bodies[0].shape;
+    let unchangeable =
+        || table.error("only the terrain, or the mesh that a body starts with, can change");
+    if slot >= scene.bodies.len() {
+        return Err(unchangeable());
     }
-    let unchanged = bodies
-        .get(slot)
-        .filter(|body| body.shape == scene.bodies[slot].shape);
-    let shape = unchanged.map_or(Shape::Point, |body| body.shape);
-    let (Shape::Geometry(id), Some(Geometry::Mesh(_) | Geometry::HeightField(_))) =
-        (shape, scene.shapes.geometry(shape))
+    let body = bodies.of(slot, &scene.bodies);
+    if slot == 0 && scene.plain_terrain().is_some() && body.shape == Shape::Plane {
+        scene.bake_terrain()?;
+        body.shape = scene.bodies[0].shape;
+    }
+    let geometry =
+        (scene.shapes.geometry(body.shape)).filter(|_| body.shape == scene.bodies[slot].shape);
+    let (Shape::Geometry(id), Some(geometry @ (Geometry::Mesh(_) | Geometry::HeightField(_)))) =
+        (body.shape, geometry)
     else {
-        return Err(
-            table.error("only the terrain, or the mesh that a body starts with, can change")
-        );
+        return Err(unchangeable());
     };
-    let index = scene.shapes.editable(id.index());
-    bodies[slot].shape = Shape::Geometry(Level::geometry_handle(index));
-    scene.bodies[slot].shape = bodies[slot].shape;
+    table.spend(match reach {
+        Reach::Part => geometry.size() as u64 / work::COPIED_BYTES,
+        Reach::Whole => work::of(geometry.size(), work::RESHAPED_BYTE),
+    })?;
+    let index = scene.shapes.editable(id.index(), table)?;
+    body.shape = Shape::Geometry(Level::geometry_handle(index));
+    scene.bodies[slot].shape = body.shape;
     Ok(index)
 }

@@ -11,7 +11,7 @@ use truestep::{
 };
 use truestep_game::{Action, BodyChange, DeformableChange, JointChange, Schedule, Timed};
 
-use super::{Scene, body, common, deformable, engine, field, joint};
+use super::{Scene, body, common, deformable, engine, field, joint, most};
 use crate::error::{BakeError, Result};
 use crate::source::{Allowed, Table};
 
@@ -64,25 +64,35 @@ pub(super) struct Timeline<'a> {
     pub tables: Vec<Table<'a>>,
 }
 
-/// The scene, and its definitions as the actions so far have left them.
+/// The scene, and the definitions that the actions so far have changed.
 struct Script<'s, 'a> {
     scene: &'s mut Scene<'a>,
-    bodies: Vec<BodyDef>,
-    joints: Vec<JointDef>,
-    fields: Vec<ForceField>,
-    /// Those that have changed, by their fluid and their number.
+    bodies: Changed<BodyDef>,
+    joints: Changed<JointDef>,
+    fields: Changed<ForceField>,
+    /// By their fluid and their number.
     emitters: BTreeMap<[u32; 2], Emitter>,
 }
 
 impl<'s, 'a> Script<'s, 'a> {
     fn new(scene: &'s mut Scene<'a>) -> Self {
         Self {
-            bodies: scene.bodies.clone(),
-            joints: scene.joints.clone(),
-            fields: scene.fields.clone(),
+            bodies: Changed(BTreeMap::new()),
+            joints: Changed(BTreeMap::new()),
+            fields: Changed(BTreeMap::new()),
             emitters: BTreeMap::new(),
             scene,
         }
+    }
+}
+
+/// Copies of some of a scene's definitions, by index.
+struct Changed<T>(BTreeMap<usize, T>);
+
+impl<T: Copy> Changed<T> {
+    /// It starts as that one of `originals`.
+    fn of(&mut self, index: usize, originals: &[T]) -> &mut T {
+        self.0.entry(index).or_insert(originals[index])
     }
 }
 
@@ -107,12 +117,12 @@ pub(super) fn settings(
 impl<'a> Timeline<'a> {
     pub(super) fn read(root: &Table<'a>, scene: &mut Scene<'_>) -> Result<Self> {
         let mut timeline = Self::default();
-        for table in root.tables("pair")? {
+        for table in root.tables("pair", most::ACTIONS)? {
             table.allow(PAIR_KEYS)?;
             timeline.add(&table, Schedule::once(0), vec![pair(scene, &table)?]);
         }
         let mut entries = Vec::new();
-        for table in root.tables("action")? {
+        for table in root.tables("action", most::ACTIONS.beside(timeline.actions.len()))? {
             entries.push((table.kind(TYPES)?, schedule(&table, scene)?, table));
         }
         entries.sort_by_key(|(_, schedule, _)| schedule.start);
@@ -122,6 +132,7 @@ impl<'a> Timeline<'a> {
             if actions.is_empty() {
                 return Err(table.error(DOES_NOTHING));
             }
+            table.check(most::ACTIONS, timeline.actions.len() + actions.len())?;
             timeline.add(&table, schedule, actions);
         }
         Ok(timeline)
@@ -189,7 +200,7 @@ fn pair(scene: &Scene<'_>, table: &Table<'_>) -> Result<Action> {
 
 fn set_joint(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
     let index = script.scene.joint_names.find(&table.require("joint")?)?;
-    let joint = &mut script.joints[index as usize];
+    let joint = script.joints.of(index as usize, &script.scene.joints);
     allow(
         table,
         &[&["joint"], &joint::changing_keys(joint.kind)[..]].concat(),
@@ -206,7 +217,7 @@ fn set_joint(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Actio
 
 fn set_field(script: &mut Script<'_, '_>, table: &Table<'_>) -> Result<Vec<Action>> {
     let index = script.scene.field_names.find(&table.require("field")?)?;
-    let field = &mut script.fields[index as usize];
+    let field = script.fields.of(index as usize, &script.scene.fields);
     allow(table, &[&["field"], &field::keys(field)[..]].concat())?;
     field::change(field, table, script.scene)?;
     Ok(vec![Action::Field(index, Some(*field))])
@@ -260,11 +271,7 @@ fn walk(Script { scene, .. }: &mut Script<'_, '_>, table: &Table<'_>) -> Result<
     allow(table, &["body", "velocity", "jump"])?;
     let name = table.require("body")?;
     let slot = scene.slots.find(&name)?;
-    if scene
-        .characters
-        .iter()
-        .all(|character| character.slot != slot)
-    {
+    if !scene.is_character(slot) {
         return Err(name.refuse("only a [[character]] walks"));
     }
     let mut stride = Stride::STAND;

@@ -1,14 +1,15 @@
 //! A cloth's `loop`: its motion is recorded while the level is baked, and stored in its place.
 
 use truestep::{
-    ClothLoopDef, Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real,
+    BodyKind, ClothLoopDef, Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real,
 };
-use truestep_game::{Game, GameError, Input, Level};
+use truestep_game::{Game, Input, Level};
 
 use super::{Deformables, Thing};
 use crate::error::Result;
 use crate::level::{Scene, common};
 use crate::source::{Allowed, Table};
+use crate::{Outcome, memory, work};
 
 pub(super) const IS_PLAYED: &str =
     "a cloth with a `loop` is only played back, so nothing can hold it or act on it";
@@ -90,12 +91,20 @@ struct Recording {
 pub(in crate::level) fn record_loops(
     baked: &[u8],
     root: &Table<'_>,
-    all: &mut Deformables<'_>,
+    scene: &mut Scene<'_>,
 ) -> Result<bool> {
-    let blank = recordings(all)?;
-    if blank.is_empty() {
+    let blank = recordings(&scene.deformables)?;
+    let Some(longest) = blank.iter().max_by_key(|own| own.cycle.last_step()) else {
         return Ok(false);
-    }
+    };
+    let key = scene
+        .deformables
+        .names
+        .table(longest.index)
+        .require("loop")?;
+    key.once()
+        .spend(step_work(scene) * u64::from(longest.cycle.last_step()))?;
+    let all = &mut scene.deformables;
     root.log().progress("recording loops", 0.0);
     let recordings = record(baked, blank);
     for recording in recordings.map_err(|error| root.file_error(error))? {
@@ -107,17 +116,42 @@ pub(in crate::level) fn record_loops(
         let bytes = recording
             .build()
             .map_err(|error| key.refuse(format_args!("as it is recorded, {error}")))?;
+        all.names.table(index).store(bytes.len())?;
         all.things[index as usize] = Thing::Loop(bytes, origin);
     }
     Ok(true)
 }
 
-fn record(
-    baked: &[u8],
-    mut recordings: Vec<Recording>,
-) -> std::result::Result<Vec<Recording>, GameError> {
-    let capacity = Level::parse(baked)?.host_capacity();
-    let mut game = Game::new(baked, capacity, vec![0; capacity.words()])?;
+/// That of one step of the whole level.
+fn step_work(scene: &Scene<'_>) -> u64 {
+    let moving = scene
+        .bodies
+        .iter()
+        .filter(|body| body.kind != BodyKind::Static);
+    let nodes = scene.deformables.things.iter().map(|thing| match thing {
+        Thing::Web(web) => web.nodes.places.len(),
+        Thing::Fluid(fluid) => fluid.particles,
+        _ => 1,
+    });
+    let parts = moving.count() + scene.vehicles.len() + scene.joints.len() + nodes.sum::<usize>();
+    work::of(parts, work::STEP)
+}
+
+fn record(baked: &[u8], mut recordings: Vec<Recording>) -> Outcome<Vec<Recording>> {
+    let level = Level::parse(baked).map_err(|error| error.to_string())?;
+    let capacity = level.host_capacity();
+    let game = Game::new(baked, capacity, memory::for_world(capacity)?);
+    let mut game = game.map_err(|error| error.to_string())?;
+    for Recording {
+        cycle,
+        nodes,
+        points,
+        ..
+    } in &mut recordings
+    {
+        let frames = (cycle.frames + cycle.fading()) as usize;
+        *points = memory::room(frames * *nodes as usize, "the frames of a loop")?;
+    }
     let ends = recordings
         .iter()
         .map(|recording| recording.cycle.last_step());

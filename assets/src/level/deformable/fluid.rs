@@ -5,7 +5,7 @@ use truestep::{Emitter, FluidDef, Items, Real, limits};
 
 use super::{Thing, blame, note_shortfall, place, try_alone};
 use crate::error::Result;
-use crate::level::{Scene, common};
+use crate::level::{Scene, common, most};
 use crate::source::{Allowed, Table};
 
 const KEYS: &[&str] = &[
@@ -34,6 +34,8 @@ pub(in crate::level) struct Fluid {
     settings: FluidDef<'static>,
     pub emitters: Vec<Emitter>,
     drains: Vec<Bounds>,
+    /// The most that it has at once.
+    pub(super) particles: usize,
 }
 
 pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
@@ -42,8 +44,9 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
         settings: settings(table)?,
         emitters: Vec::new(),
         drains: Vec::new(),
+        particles: 0,
     };
-    for table in table.tables("emitters")? {
+    for table in table.tables("emitters", most::EMITTERS)? {
         table.allow(Fluid::EMITTER_KEYS)?;
         let mut emitter = Emitter {
             position: place(&table.require("position")?)?,
@@ -53,7 +56,7 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
         fluid.change_emitter(&mut emitter, &table)?;
         fluid.emitters.push(emitter);
     }
-    for table in table.tables("drains")? {
+    for table in table.tables("drains", most::DRAINS)? {
         table.allow(&["min", "max"])?;
         fluid.drains.push(bounds(&table)?);
     }
@@ -68,6 +71,8 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
     }
     let (world, id) = try_alone(fluid.def().into(), scene.world, table)?;
     let built = world.fluid(id).map_err(|error| blame(error, table))?;
+    let most = fluid.settings.particles;
+    fluid.particles = most.map_or(built.positions().len(), |most| most as usize);
     let words = ["`viscosity`", "its `spacing`"];
     note_shortfall(table, built.viscosity_reached(), words, built.divisions());
     Ok(Thing::Fluid(fluid))

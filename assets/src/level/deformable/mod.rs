@@ -21,9 +21,10 @@ use truestep_game::art::SoftSkin;
 use truestep_game::{Level, Tie};
 
 use super::shape::Pieces;
-use super::{Names, Scene, engine};
+use super::{Names, Scene, engine, most};
 use crate::error::{BakeError, Result};
 use crate::source::{Allowed, Table, Value};
+use crate::{memory, work};
 pub(super) use flipbook::record_loops;
 pub(super) use fluid::Fluid;
 use web::Web;
@@ -132,7 +133,7 @@ impl<'a> Deformables<'a> {
     pub(super) fn new() -> Self {
         Self {
             things: Vec::new(),
-            names: Names::new("deformable thing"),
+            names: Names::new("deformable thing", most::DEFORMABLES),
             ties: Vec::new(),
             tie_tables: Vec::new(),
             bytes: 0,
@@ -142,6 +143,11 @@ impl<'a> Deformables<'a> {
     /// Takes a thing with its table's `name` and `colour`, and returns its index.
     pub(super) fn add(&mut self, table: &Table<'a>, thing: Thing) -> Result<u32> {
         self.bytes = self.bytes.saturating_add(thing.def().bytes_needed());
+        table.store(match &thing {
+            Thing::Web(web) => web.skin.view().bytes(),
+            Thing::Structure(structure) => structure.stored_bytes(),
+            _ => 0,
+        })?;
         self.things.push(thing);
         let (bytes, most) = (self.bytes, *limits::DEFORMABLE_BYTES.end());
         if bytes > most {
@@ -150,6 +156,15 @@ impl<'a> Deformables<'a> {
             )));
         }
         self.names.add(table, 1)
+    }
+
+    /// How many more bodies there are once all has broken.
+    pub(super) fn fragments(&self) -> usize {
+        let fragments = self.things.iter().map(|thing| match thing {
+            Thing::Breakable(_, pieces) => pieces.count as usize - 1,
+            _ => 0,
+        });
+        fragments.sum()
     }
 
     pub(super) fn defs(&self) -> Vec<DeformableDef<'_>> {
@@ -181,13 +196,13 @@ impl<'a> Deformables<'a> {
 /// Adds every deformable thing to a scene that has its bodies.
 pub(super) fn read<'a>(root: &Table<'a>, scene: &mut Scene<'a>) -> Result<()> {
     for (key, read) in KINDS {
-        for table in root.tables(key)? {
+        for table in root.tables(key, scene.deformables.names.room())? {
             let thing = read(&table, scene)?;
             scene.deformables.add(&table, thing)?;
         }
     }
-    tie::read(root, scene)?;
-    web::economize(&mut scene.deformables)
+    let ties = tie::read(root, scene)?;
+    web::economize(&mut scene.deformables, &ties)
 }
 
 /// A world that holds nothing else, to see what the engine makes of a definition.
@@ -196,15 +211,15 @@ fn try_alone(
     world: WorldDef,
     table: &Table<'_>,
 ) -> Result<(World<Vec<u64>>, DeformableId)> {
-    let build = || {
-        // Before its counts are trusted with an allocation.
-        def.validate()?;
-        let capacity = Capacity::new().deformable_bytes(def.bytes_needed());
-        let mut world = World::new(world, capacity, vec![0; capacity.words()])?;
-        let id = world.add_deformable(def)?;
-        Ok((world, id))
-    };
-    build().map_err(|error| blame(error, table))
+    let blame = |error| blame(error, table);
+    // Before its counts are trusted with an allocation.
+    def.validate().map_err(blame)?;
+    table.spend(u64::from(def.bytes_needed()) * work::DEFORMABLE_BYTE)?;
+    let capacity = Capacity::new().deformable_bytes(def.bytes_needed());
+    let memory = memory::for_world(capacity).map_err(|cause| table.error(cause))?;
+    let mut world = World::new(world, capacity, memory).map_err(blame)?;
+    let id = world.add_deformable(def).map_err(blame)?;
+    Ok((world, id))
 }
 
 /// Says so if a thing has only a `share` of what it states.
@@ -252,7 +267,11 @@ pub(super) fn blame(error: Error, table: &Table<'_>) -> BakeError {
             .find(|term| term.0 == quantity && table.has(term.1))
         && let Some(culprit) = table.value(key)
     {
-        let [value, min, max] = [value, min, max].map(engine::to_millionths);
+        let value = match value == Real::MAX {
+            true => "over 2 billion".into(),
+            false => engine::to_millionths(value).to_string(),
+        };
+        let [min, max] = [min, max].map(engine::to_millionths);
         return culprit.refuse(format_args!(
             "that makes {value} {unit}, and {}",
             Allowed(min..=max, "")

@@ -5,7 +5,9 @@ use truestep::{Real, Vec3, real};
 
 use super::place;
 use crate::error::Result;
+use crate::level::most;
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 /// A box takes in the nodes on its faces, which rounding may have put just outside.
 const MARGIN: Real = real!(0.0001);
@@ -17,6 +19,8 @@ const FORMS: &str =
 pub(in crate::level) struct Nodes {
     /// Where each is at step 0.
     pub(super) places: Vec<Vec3>,
+    /// Where the level puts each. The engine starts those of a rope or a sheet a little out of line.
+    pub(super) stated: Vec<Vec3>,
     pub(super) columns: Option<u32>,
     /// The node of each listed vertex, if the level lists them. It is `None` for one that no triangle has.
     pub(super) welded: Vec<Option<u32>>,
@@ -25,8 +29,8 @@ pub(in crate::level) struct Nodes {
 impl Nodes {
     /// Those that one value names. There is at least one.
     pub fn find(&self, value: &Value<'_>) -> Result<Vec<u32>> {
-        if let Ok(table) = value.to::<Table<'_>>() {
-            return self.inside(&table, value);
+        if value.is_table() {
+            return self.inside(&value.to()?, value);
         }
         let count = self.places.len() as u32;
         let below = |value: &Value<'_>, end: u32| value.count(Allowed(0..=end - 1, ""));
@@ -58,13 +62,21 @@ impl Nodes {
 
     /// Those of a list of such values, or of one box, in order and each once.
     pub(super) fn find_all(&self, list: &Value<'_>) -> Result<Vec<u32>> {
-        if list.to::<Table<'_>>().is_ok() {
+        if list.is_table() {
             return self.find(list);
         }
-        let mut nodes = list.list("nodes", |item| self.find(item))?.concat();
-        nodes.sort_unstable();
-        nodes.dedup();
-        Ok(nodes)
+        let mut is_named = vec![false; self.places.len()];
+        list.list_up_to(most::PINS, "nodes", |item| {
+            let nodes = self.find(item)?;
+            nodes
+                .into_iter()
+                .for_each(|node| is_named[node as usize] = true);
+            Ok(())
+        })?;
+        Ok((0..)
+            .zip(is_named)
+            .filter_map(|(node, is)| is.then_some(node))
+            .collect())
     }
 
     fn inside(&self, table: &Table<'_>, value: &Value<'_>) -> Result<Vec<u32>> {
@@ -74,13 +86,14 @@ impl Nodes {
             place(&table.require("max")?)?,
         );
         let region = region.widened([MARGIN; 3].into());
-        let numbered = self.places.iter().zip(0..);
+        table.spend(work::of(self.stated.len(), work::MATCH))?;
+        let numbered = self.stated.iter().zip(0..);
         let inside = numbered.filter(|(place, _)| region.overlaps(&Bounds::at(**place)));
         let nodes: Vec<_> = inside.map(|(_, node)| node).collect();
         if nodes.is_empty() {
-            let start = Bounds::at(self.places[0]);
+            let start = Bounds::at(self.stated[0]);
             let all = self
-                .places
+                .stated
                 .iter()
                 .fold(start, |all, &place| all.including(place));
             let [low, high] = [all.low, all.high].map(crate::point::from_fixed);

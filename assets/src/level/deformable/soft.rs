@@ -13,6 +13,7 @@ use crate::level::{Scene, common, models};
 use crate::model::Model;
 use crate::point::{self, Point};
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 const KEYS: &[&str] = &[
     "shape",
@@ -160,6 +161,10 @@ fn body(
             solid.wrapped(squares.map(|count| count.clamp(fewest, most)))
         }
     };
+    table.spend(work::of(
+        nodes.len() + surface.triangles.len(),
+        work::SOFT_PART,
+    ))?;
     let skin = Skin::new(&surface, &nodes, &cells).map_err(|error| culprit.refuse(error))?;
     let skin = skin.ok_or_else(|| {
         culprit.refuse("a part of its surface is over 7 cells from the nearest cell")
@@ -209,6 +214,7 @@ fn balloon(table: &Table<'_>, solid: Solid<'_>, pose: Pose) -> Result<Web> {
             solid.wrapped(squares)
         }
     };
+    table.spend(work::of(surface.vertices.len(), work::SOFT_PART))?;
     let mass = weight(table, surface.area() * wall)?;
     let mut web = Web::new(Form::Sheet(surface.vertices, surface.triangles), pose);
     web.settings.mass = mass;

@@ -25,7 +25,8 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
 /// Its two ends, or a table that has them as `nodes`.
 fn spring(item: &Value<'_>, mut stiffness: Option<Real>, last: u32) -> Result<SoftSpring> {
     let (mut ends, mut rest_length) = (*item, Real::ZERO);
-    if let Ok(table) = item.to::<Table<'_>>() {
+    if item.is_table() {
+        let table: Table<'_> = item.to()?;
         table.allow(&["nodes", "stiffness", "rest_length"])?;
         ends = table.require("nodes")?;
         stiffness = table

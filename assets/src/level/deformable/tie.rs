@@ -5,11 +5,21 @@ use truestep_game::Tie;
 
 use super::{Deformables, Thing, flipbook};
 use crate::error::Result;
-use crate::level::Scene;
+use crate::level::{Scene, most};
 use crate::source::{Allowed, Table};
 
-pub(super) fn read<'a>(root: &Table<'a>, scene: &mut Scene<'a>) -> Result<()> {
+/// Returns how many each thing owns.
+pub(super) fn read<'a>(root: &Table<'a>, scene: &mut Scene<'a>) -> Result<Vec<u32>> {
     let (all, mut ties) = (&mut scene.deformables, Vec::new());
+    let mut counts = vec![0; all.things.len()];
+    let mut add = |tie: Tie, table: Table<'a>| {
+        let count = &mut counts[tie.owner() as usize];
+        *count += 1;
+        table.check(most::OWN_TIES, *count as usize)?;
+        table.check(most::TIES, ties.len() + 1)?;
+        ties.push((tie, table));
+        Ok(())
+    };
     for (thing, deformable) in all.things.iter().zip(0..) {
         let (Thing::Web(web), Some(list)) = (thing, all.names.table(deformable).value("anchors"))
         else {
@@ -18,12 +28,12 @@ pub(super) fn read<'a>(root: &Table<'a>, scene: &mut Scene<'a>) -> Result<()> {
         if web.cycle.is_some() {
             return Err(list.refuse(flipbook::IS_PLAYED));
         }
-        for table in list.tables()? {
+        for table in list.tables(most::OWN_TIES)? {
             table.allow(&["node", "body", "collide"])?;
             let slot = scene.slots.find(&table.require("body")?)?;
             let collide = table.get("collide")?.unwrap_or(false);
             for node in web.nodes.find(&table.require("node")?)? {
-                ties.push((
+                add(
                     Tie::Anchor {
                         deformable,
                         node,
@@ -31,15 +41,15 @@ pub(super) fn read<'a>(root: &Table<'a>, scene: &mut Scene<'a>) -> Result<()> {
                         collide,
                     },
                     table,
-                ));
+                )?;
             }
         }
     }
-    for table in root.tables("link")? {
-        ties.push((link(&table, all)?, table));
+    for table in root.tables("link", most::TIES)? {
+        add(link(&table, all)?, table)?;
     }
     (all.ties, all.tie_tables) = ties.into_iter().unzip();
-    Ok(())
+    Ok(counts)
 }
 
 fn link(table: &Table<'_>, all: &Deformables<'_>) -> Result<Tie> {

@@ -103,6 +103,7 @@ impl Web {
         let (world, id) = try_alone(self.def().into(), scene.world, table)?;
         let soft = world.soft(id).map_err(|error| blame(error, table))?;
         self.nodes.places = soft.positions().collect();
+        self.nodes.stated = self.stated_places(table, scene)?;
         self.nodes.columns = soft.columns();
         let (key, remedy) = match table.has("young") {
             true => ("`young`", "its `spacing`"),
@@ -116,6 +117,19 @@ impl Web {
         );
         table.set_with("pinned", &mut self.pinned, |list| self.nodes.find_all(list))?;
         Ok(Thing::Web(self))
+    }
+
+    /// The engine puts no node out of line that is pinned, nor any of a solid.
+    fn stated_places(&self, table: &Table<'_>, scene: &Scene<'_>) -> Result<Vec<Vec3>> {
+        if let Form::Solid(..) = self.form {
+            return Ok(self.nodes.places.clone());
+        }
+        let all = Vec::from_iter(0..self.nodes.places.len() as u32);
+        let mut def = self.def();
+        def.pinned = Items::new(&all);
+        let (world, id) = try_alone(def.into(), scene.world, table)?;
+        let soft = world.soft(id).map_err(|error| blame(error, table))?;
+        Ok(soft.positions().collect())
     }
 }
 
@@ -155,8 +169,8 @@ fn read_settings(def: &mut SoftDef<'_>, table: &Table<'_>) -> Result<()> {
     table.set("user_data", &mut def.user_data)
 }
 
-/// Gives each web only the room that its level uses, unless its table asks for more.
-pub(super) fn economize(all: &mut Deformables<'_>) -> Result<()> {
+/// Gives each web only the room that its level uses, unless its table asks for more. `ties` counts those of each thing.
+pub(super) fn economize(all: &mut Deformables<'_>, ties: &[u32]) -> Result<()> {
     let is_live = |thing: &&Thing| matches!(thing, Thing::Web(web) if web.cycle.is_none());
     let has_company = all.things.iter().filter(is_live).count() > 1;
     for (thing, index) in all.things.iter_mut().zip(0..) {
@@ -167,13 +181,7 @@ pub(super) fn economize(all: &mut Deformables<'_>) -> Result<()> {
         if !table.has("soft_collision") {
             def.soft_collision = has_company && web.cycle.is_none();
         }
-        let used = all.ties.iter().filter(|tie| tie.owner() == index).count() as u32;
-        let most = *limits::TIES.end();
-        if used > most {
-            return Err(table.error(format_args!(
-                "it has {used} anchors and links, and may have up to {most}"
-            )));
-        }
+        let (used, most) = (ties[index as usize], *limits::TIES.end());
         def.ties =
             (table.map("ties", |ties| ties.count(Allowed(used..=most, "")))?).unwrap_or(used);
     }

@@ -41,11 +41,7 @@ impl<'a> Reader<'_, 'a> {
         table.allow(&[&["type", "spawner"], &POSE_KEYS[..], &MOTION_KEYS].concat())?;
         let name = table.require("spawner")?;
         let slot = self.scene.slots.get(name.to()?);
-        let index = self
-            .logic
-            .spawners
-            .iter()
-            .position(|spawner| Some(spawner.slot) == slot);
+        let index = slot.and_then(|slot| self.logic.spawner(slot));
         let index = index.ok_or_else(|| name.refuse("no [[spawner]] has that name"))?;
         let (new, mut steps) = (
             [Op::Sense(Sense::New)],

@@ -6,10 +6,14 @@ use super::{Reader, Statement};
 use crate::error::Result;
 use crate::level::names::Names;
 use crate::level::{action, rules};
-use crate::source::{Table, suggest};
+use crate::source::{Most, Table, suggest};
 
-/// The most statements of a trigger, with those of all that it fires, and how deep it may fire.
-const MAX_STATEMENTS: usize = 4096;
+const DEEDS: Most = Most::new(
+    "a trigger",
+    4096,
+    "actions, with each `fire` and all that it fires",
+);
+/// How deep a trigger may fire.
 const MAX_CHAIN: usize = 32;
 
 /// Seconds for which a message stays up, unless it says.
@@ -27,6 +31,8 @@ const TIMED_KEYS: [&str; 3] = ["time", "duration", "every"];
 pub(super) struct Firing<'s, 'a> {
     names: &'s Names<'a>,
     chain: Vec<u32>,
+    /// The actions that have been read. A `fire` may make no statement, and still take time.
+    deeds: usize,
 }
 
 impl<'s, 'a> Firing<'s, 'a> {
@@ -34,6 +40,7 @@ impl<'s, 'a> Firing<'s, 'a> {
         Self {
             names,
             chain: vec![first],
+            deeds: 0,
         }
     }
 }
@@ -47,14 +54,12 @@ impl<'a> Reader<'_, 'a> {
         let (list, mut statements) = (trigger.require("do")?, Vec::new());
         let not_a_list = || list.expected("a list of actions, such as [{ type = \"win\" }]");
         list.items().ok_or_else(not_a_list)?;
-        for table in list.tables()? {
+        for table in list.tables(DEEDS)? {
+            firing.deeds += 1;
+            table.check(DEEDS, firing.deeds)?;
             let own = self.deed(&table.without(&["if"]), firing)?;
             statements.extend(self.guarded(&table, own)?);
-            if statements.len() > MAX_STATEMENTS {
-                return Err(table.error(format_args!(
-                    "a trigger may do up to {MAX_STATEMENTS} things, with those of the triggers that it fires"
-                )));
-            }
+            table.check(DEEDS, statements.len())?;
         }
         Ok(statements)
     }

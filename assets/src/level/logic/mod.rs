@@ -9,6 +9,9 @@ mod show;
 mod trigger;
 mod words;
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use truestep::{Pose, Real};
 use truestep_game::logic::{
     self as baked, Cause, Checkpoint, Deed, LogicDef, MAX_VARIABLES, Op, Players, Spawner,
@@ -19,7 +22,7 @@ use truestep_game::{Action, Schedule};
 use super::{Scene, Timeline};
 use crate::error::Result;
 use crate::formula;
-use crate::source::Table;
+use crate::source::{Log, MAX_NAME_LENGTH, Table};
 use show::Show;
 
 #[derive(Default)]
@@ -29,7 +32,8 @@ pub(super) struct Logic<'a> {
     /// Those with names come first.
     variables: Vec<Real>,
     variable_names: Vec<&'a str>,
-    groups: Vec<Vec<u8>>,
+    groups: Vec<Rc<[u8]>>,
+    group_indices: BTreeMap<Rc<[u8]>, u16>,
     spawners: Vec<Spawner>,
     start: Pose,
     checkpoints: Vec<Checkpoint>,
@@ -60,6 +64,9 @@ struct Reader<'s, 'a> {
     logic: Logic<'a>,
     /// Whether formulas may use what only a trigger knows.
     is_in_trigger: bool,
+    log: &'a Log<'a>,
+    /// Those of [the value](crate::source::Value::times) whose names are being looked up.
+    times: u32,
 }
 
 impl<'a> Statement<'a> {
@@ -80,6 +87,8 @@ impl<'a> Logic<'a> {
             scene,
             logic: Self::default(),
             is_in_trigger: false,
+            log: root.log(),
+            times: 1,
         };
         if let Some(table) = root.get::<Table<'_>>("rules")? {
             table.set("seed", &mut reader.logic.seed)?;
@@ -124,7 +133,7 @@ impl<'a> Logic<'a> {
                 def
             });
         let triggers: Vec<_> = triggers.collect();
-        let groups: Vec<_> = self.groups.iter().map(Vec::as_slice).collect();
+        let groups: Vec<_> = self.groups.iter().map(|bits| &**bits).collect();
         let readouts = self.show.readout_defs();
 
         let mut def = LogicDef::default();
@@ -136,6 +145,11 @@ impl<'a> Logic<'a> {
         (def.show.readouts, def.show.controls, def.show.camera) =
             (&readouts, self.show.controls, &self.show.camera);
         write(def)
+    }
+
+    /// The index of the spawner in a slot.
+    fn spawner(&self, slot: u32) -> Option<usize> {
+        (self.spawners.binary_search_by_key(&slot, |own| own.slot)).ok()
     }
 
     /// Returns its index.
@@ -168,6 +182,11 @@ impl<'a> Reader<'_, 'a> {
                 return Err(value.error(
                     "a name in a formula is letters, digits and `_`, and starts with no digit",
                 ));
+            }
+            if name.chars().count() > MAX_NAME_LENGTH {
+                return Err(value.error(format_args!(
+                    "a name may have up to {MAX_NAME_LENGTH} characters"
+                )));
             }
             if words::is_reserved(name) {
                 return Err(value.error(format_args!(

@@ -5,7 +5,7 @@ use truestep_game::logic::{Checkpoint, Spawner};
 
 use super::Reader;
 use crate::error::Result;
-use crate::level::{body, common, rules};
+use crate::level::{body, common, most, rules};
 use crate::source::{Allowed, Table};
 
 /// In metres: a road's width, so that nobody has to turn back for one.
@@ -18,18 +18,19 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn read_spawners(&mut self, root: &Table<'a>) -> Result<()> {
         let scene = &mut *self.scene;
         scene.slots.close("it is a [[spawner]]: its bodies are `new` after a `spawn`, and `it` in a trigger that they set off");
-        for table in root.tables("spawner")? {
+        let mut room =
+            most::BODIES_IN_PLAY.beside(scene.slots.len() + scene.deformables.fragments());
+        for table in root.tables("spawner", most::SPAWNERS)? {
             table.allow(&[&body::keys()[..], &["most"]].concat())?;
             if let Some(value) = NOT_SPAWNED.iter().find_map(|key| table.value(key)) {
                 return Err(value.refuse("a spawned body cannot have that key"));
-            }
-            if self.logic.spawners.len() > usize::from(u16::MAX) {
-                return Err(table.error("a level may have up to 65,536 spawners"));
             }
             table.require("name")?;
             let most = table
                 .require("most")?
                 .count(Allowed(1..=*limits::POOL.end(), ""))?;
+            table.check(room, most as usize)?;
+            room = room.beside(most as usize);
             let body = body::define(
                 &table,
                 BodyKind::Dynamic,
@@ -47,7 +48,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub(super) fn read_checkpoints(&mut self, root: &Table<'a>) -> Result<()> {
-        let (goal, tables) = (root.get::<Table<'a>>("goal")?, root.tables("checkpoint")?);
+        let (goal, tables) = (
+            root.get::<Table<'a>>("goal")?,
+            root.tables("checkpoint", most::CHECKPOINTS)?,
+        );
         if let Some(goal) = goal {
             self.logic.goal_condition = self.formula_at(&goal, "if")?;
         }

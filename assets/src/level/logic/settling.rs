@@ -7,7 +7,7 @@ use truestep_game::logic::{Cause, Deed, Op};
 
 use super::{Logic, Trigger};
 use crate::error::Result;
-use crate::formula;
+use crate::{formula, work};
 
 /// What still goes off after so many steps in a row never stops: ten seconds.
 const PATIENCE: usize = 600;
@@ -57,9 +57,13 @@ impl Model {
             if gone_off.is_empty() {
                 return Ok(());
             }
-            gone_off
-                .into_iter()
-                .for_each(|index| restless[index] |= step > PATIENCE / 2);
+            for index in gone_off {
+                let trigger = &triggers[index];
+                let ops = (trigger.statements.iter())
+                    .map(|own| 1 + own.condition.len() + own.arguments.len());
+                trigger.table.once().spend(work::of(ops.sum(), work::OP))?;
+                restless[index] |= step > PATIENCE / 2;
+            }
         }
         let culprits: Vec<_> = triggers
             .iter()

@@ -1,5 +1,7 @@
 //! `[[readout]]`, `[controls]`, `[camera]` and the texts of messages.
 
+use std::collections::BTreeMap;
+
 use truestep::{Real, real};
 use truestep_game::Input;
 use truestep_game::logic::{ControlLabels, Op, ReadoutDef};
@@ -7,16 +9,17 @@ use truestep_game::logic::{ControlLabels, Op, ReadoutDef};
 use super::Reader;
 use crate::error::Result;
 use crate::formula;
+use crate::level::most;
 use crate::source::{Allowed, Table, Value};
 
 /// What fits on the screen.
-const MAX_READOUTS: usize = 16;
 const MAX_LABEL: usize = 24;
 const MAX_MESSAGE: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Show<'a> {
     pub messages: Vec<&'a str>,
+    message_indices: BTreeMap<&'a str, u16>,
     readouts: Vec<Readout<'a>>,
     pub controls: ControlLabels<'a>,
     pub camera: Vec<Op>,
@@ -34,18 +37,14 @@ struct Readout<'a> {
 impl<'a> Show<'a> {
     /// Returns its index.
     pub fn add_message(&mut self, value: &Value<'a>) -> Result<u16> {
-        let text = short_text(value, MAX_MESSAGE)?;
-        let index = self
-            .messages
-            .iter()
-            .position(|&own| own == text)
-            .unwrap_or_else(|| {
-                self.messages.push(text);
-                self.messages.len() - 1
-            });
-        index
-            .try_into()
-            .map_err(|_| value.error("a level may have up to 65,536 messages"))
+        let (text, next) = (value.text(MAX_MESSAGE)?, self.messages.len());
+        if let Some(&index) = self.message_indices.get(text) {
+            return Ok(index);
+        }
+        (most::MESSAGES.check(next + 1)).map_err(|cause| value.error(cause))?;
+        self.messages.push(text);
+        self.message_indices.insert(text, next as u16);
+        Ok(next as u16)
     }
 
     pub fn readout_defs(&self) -> Vec<ReadoutDef<'_>> {
@@ -59,15 +58,8 @@ impl<'a> Show<'a> {
     }
 }
 
-fn short_text<'a>(value: &Value<'a>, most: usize) -> Result<&'a str> {
-    match value.to::<&str>()? {
-        text if text.chars().count() <= most => Ok(text),
-        _ => Err(value.refuse(Allowed(0..=most, "characters"))),
-    }
-}
-
 fn label<'a>(value: &Value<'a>) -> Result<&'a str> {
-    short_text(value, MAX_LABEL)
+    value.text(MAX_LABEL)
 }
 
 fn controls<'a>(table: &Table<'a>) -> Result<ControlLabels<'a>> {
@@ -86,13 +78,8 @@ fn controls<'a>(table: &Table<'a>) -> Result<ControlLabels<'a>> {
 
 impl<'a> Reader<'_, 'a> {
     pub(super) fn read_show(&mut self, root: &Table<'a>) -> Result<()> {
-        for (index, table) in root.tables("readout")?.iter().enumerate() {
-            if index == MAX_READOUTS {
-                return Err(table.error(format_args!(
-                    "a level may have up to {MAX_READOUTS} readouts"
-                )));
-            }
-            let readout = self.readout(table)?;
+        for table in root.tables("readout", most::READOUTS)? {
+            let readout = self.readout(&table)?;
             self.logic.show.readouts.push(readout);
         }
         self.logic.show.controls = root
@@ -115,7 +102,9 @@ impl<'a> Reader<'_, 'a> {
                 .map("decimals", |value| value.count(Allowed(0..=4, "")))?
                 .unwrap_or(0) as u8,
             words: table
-                .map("words", |words| words.list("texts", label))?
+                .map("words", |words| {
+                    words.list_up_to(most::WORDS, "texts", label)
+                })?
                 .unwrap_or_default(),
         })
     }

@@ -1,13 +1,13 @@
 //! `[[trigger]]`: what sets one off.
 
 use truestep::Real;
-use truestep_game::logic::{Cause, Deed, MAX_TRIGGERS, Op, Operator, Sense};
+use truestep_game::logic::{Cause, Deed, Op, Operator, Sense};
 
 use super::deeds::Firing;
 use super::{Reader, Statement, Trigger};
 use crate::error::Result;
-use crate::level::common;
 use crate::level::names::Names;
+use crate::level::{common, most};
 use crate::source::{Table, Value};
 
 /// A trigger has one of these. `at` and `every` go together.
@@ -18,7 +18,8 @@ const CAUSES: [&str; 7] = [
 impl<'a> Reader<'_, 'a> {
     pub(super) fn read_triggers(&mut self, root: &Table<'a>) -> Result<()> {
         self.is_in_trigger = true;
-        let (tables, mut names) = (root.tables("trigger")?, Names::new("trigger"));
+        let tables = root.tables("trigger", most::TRIGGERS)?;
+        let (mut names, mut room) = (Names::new("trigger", most::TRIGGERS), most::DEEDS);
         for table in &tables {
             table.allow(&[&CAUSES[..], &["name", "if", "once", "after", "do"]].concat())?;
             names.add(table, 1)?;
@@ -30,6 +31,8 @@ impl<'a> Reader<'_, 'a> {
                 check_causeless(table)?;
                 continue;
             };
+            table.check(room, statements.len())?;
+            room = room.beside(statements.len());
             let is_party =
                 |op: &Op| matches!(op, Op::Sense(Sense::It | Sense::Other | Sense::Impact));
             let has_parties = statements
@@ -54,11 +57,7 @@ impl<'a> Reader<'_, 'a> {
             self.logic
                 .triggers
                 .extend([trigger].into_iter().chain(later));
-            if self.logic.triggers.len() > MAX_TRIGGERS {
-                return Err(table.error(format_args!(
-                    "a level may have up to {MAX_TRIGGERS} triggers, and one with `after` counts twice"
-                )));
-            }
+            table.check(most::TRIGGERS, self.logic.triggers.len())?;
         }
         Ok(())
     }
@@ -96,6 +95,7 @@ impl<'a> Reader<'_, 'a> {
         let [first, second] = value.items().unwrap_or_default()[..] else {
             return Err(value.expected("a list of two names"));
         };
+        self.times = value.times();
         let mut read = |item: Value<'_>| {
             let members = self
                 .members(item.to()?)
@@ -131,11 +131,10 @@ impl<'a> Reader<'_, 'a> {
         {
             return Err(value.refuse("nothing touches a sensor: use `enters`"));
         }
-        if self
-            .scene
-            .characters
+        if sides
             .iter()
-            .any(|character| sides.iter().flatten().any(|&slot| slot == character.slot))
+            .flatten()
+            .any(|&slot| self.scene.is_character(slot))
         {
             return Err(value.refuse("a character keeps a gap around itself, and touches nothing: use `enters`, or `distance`"));
         }
@@ -174,14 +173,10 @@ impl<'a> Reader<'_, 'a> {
 
     /// `None` for a vehicle.
     fn body_mut(&mut self, slot: u32) -> Option<&mut truestep::BodyDef> {
-        let spawner = self
-            .logic
-            .spawners
-            .iter_mut()
-            .find(|spawner| spawner.slot == slot);
-        spawner
-            .map(|spawner| &mut spawner.body)
-            .or(self.scene.bodies.get_mut(slot as usize))
+        match self.logic.spawner(slot) {
+            Some(index) => Some(&mut self.logic.spawners[index].body),
+            None => self.scene.bodies.get_mut(slot as usize),
+        }
     }
 
     /// Leaves `trigger` only to set a timer and to note its bodies. Returns the one that does the rest when that runs out.

@@ -1,12 +1,15 @@
 //! The words by which a formula refers to the game, and the patterns that name groups of bodies.
 
+use std::rc::Rc;
+
 use truestep_game::logic::{Gauge, Op, Sense};
 
 use super::Reader;
-use crate::Outcome;
 use crate::error::Result;
 use crate::formula::Words;
+use crate::level::most;
 use crate::source::{Table, Value};
+use crate::{Outcome, work};
 
 type OfGroup = fn(u16) -> Op;
 
@@ -54,7 +57,10 @@ fn matches(pattern: &str, name: &str) -> bool {
 
 impl Reader<'_, '_> {
     pub(super) fn formula(&mut self, value: &Value<'_>) -> Result<Vec<Op>> {
-        value.formula(self)
+        self.times = value.times();
+        let ops = value.formula(self)?;
+        (self.log.store(size_of_val(&ops[..]))).map_err(|cause| value.error(cause))?;
+        Ok(ops)
     }
 
     /// An empty one if the table lacks the key.
@@ -81,14 +87,16 @@ impl Reader<'_, '_> {
         let mut members = Vec::new();
         for pattern in patterns.split('|').map(str::trim) {
             let before = members.len();
-            members.extend(
-                slots
-                    .all()
-                    .filter(|name| matches(pattern, name))
-                    .filter_map(|name| slots.get(name)),
-            );
+            self.log
+                .spend(work::of(slots.len(), work::NAME), self.times)?;
+            members.extend(slots.those(|name| matches(pattern, name)));
             if members.len() == before {
                 return Err(slots.missing(pattern));
+            }
+            // Patterns may overlap any number of times.
+            if members.len() > 2 * slots.len() {
+                members.sort_unstable();
+                members.dedup();
             }
         }
         Ok(members)
@@ -106,17 +114,15 @@ impl Reader<'_, '_> {
         members
             .iter()
             .for_each(|slot| bits[*slot as usize / 8] |= 1 << (slot % 8));
-        let groups = &mut self.logic.groups;
-        let index = groups
-            .iter()
-            .position(|own| *own == bits)
-            .unwrap_or_else(|| {
-                groups.push(bits);
-                groups.len() - 1
-            });
-        index
-            .try_into()
-            .map_err(|_| "a level may name up to 65,536 groups of bodies".into())
+        if let Some(&index) = self.logic.group_indices.get(&bits[..]) {
+            return Ok(index);
+        }
+        let (bits, next) = (Rc::<[u8]>::from(bits), self.logic.groups.len());
+        most::GROUPS.check(next + 1)?;
+        self.log.store(bits.len())?;
+        self.logic.groups.push(bits.clone());
+        self.logic.group_indices.insert(bits, next as u16);
+        Ok(next as u16)
     }
 
     fn need_trigger(&self, word: &str) -> Outcome<()> {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::Outcome;
 use crate::picture::{self, Decoding, Deep, Picture};
+use crate::{Outcome, work};
 
 /// Across and down a picture, which repeats every 1.
 pub(super) type Uv = [f64; 2];
@@ -47,6 +47,11 @@ impl Density {
             levels.push(Picture { size, pixels });
         }
         Self { levels }
+    }
+
+    /// What it took to read.
+    pub fn work(&self) -> u64 {
+        work::of(self.levels[0].pixels.len(), work::PIXEL)
     }
 
     pub fn is_black(&self) -> bool {

@@ -10,11 +10,12 @@ use std::rc::Rc;
 use truestep::query::{Bounds, Posed};
 use truestep::{BodyDef, BodyKind, Geometry, Pose, Quat, Real, Rng, Vec3, limits, math, real};
 
-use super::{Scene, body, common, shape};
+use super::{Scene, body, common, most, shape};
 use crate::error::Result;
 use crate::model::Model;
 use crate::point::{Point, from_fixed};
-use crate::source::{Allowed, Table};
+use crate::source::{Allowed, Most, Table, Value};
+use crate::work;
 use density::Density;
 use ground::{Ground, Spot, Surface};
 use room::Room;
@@ -42,13 +43,26 @@ const DEFAULT_CLEARANCE: Real = real!(6);
 /// With this many points in a row that have no room, the ground is full.
 const MOST_MISSES: u32 = 10_000;
 
-const MAX_SIZES: usize = 16;
-
 const NO_GROUND: &str =
     "things can be scattered on the terrain, a mesh, or a distance field that is made of a file";
 
 /// A body, and how many times as large as its table says it is.
 pub(super) type Placed = (BodyDef, Real);
+
+/// Refuses scatters that have more bodies than there is `room` for, before any is placed.
+pub(super) fn check_counts(tables: &[Table<'_>], mut room: Most) -> Result<()> {
+    for table in tables {
+        // A missing one may be misspelt, which `read` says.
+        let count = table.map("count", count)?.unwrap_or(0);
+        table.check(room, count)?;
+        room = room.beside(count);
+    }
+    Ok(())
+}
+
+fn count(value: &Value<'_>) -> Result<usize> {
+    Ok(value.count(Allowed(0..=*limits::POOL.end(), ""))? as usize)
+}
 
 /// `index` counts the level's scatters, so that two with no `seed` differ.
 pub(super) fn read(
@@ -96,12 +110,12 @@ fn tilt(normal: Point, share: Real) -> Quat {
 /// The body at each of its sizes, with the box around it.
 fn kinds(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Vec<(Placed, Bounds)>> {
     let sizes = table.map("sizes", |value| {
-        let sizes = value.list("factors, such as [0.5, 1, 2]", |size| {
+        let sizes = value.list_up_to(most::SIZES, "factors, such as [0.5, 1, 2]", |size| {
             size.within(Allowed(real!(0.01)..=real!(100), ""))
         })?;
-        match (1..=MAX_SIZES).contains(&sizes.len()) {
-            true => Ok(sizes),
-            false => Err(value.refuse(Allowed(1..=MAX_SIZES, "sizes"))),
+        match sizes.is_empty() {
+            true => Err(value.expected("at least one size")),
+            false => Ok(sizes),
         }
     })?;
     let mut kinds = Vec::new();
@@ -127,7 +141,7 @@ fn spots(
     rng: &mut Rng,
 ) -> Result<Vec<Spot>> {
     let count_value = table.require("count")?;
-    let count = count_value.count(Allowed(0..=*limits::POOL.end(), ""))? as usize;
+    let count = count(&count_value)?;
     let density = table.map("density_map", |file| {
         match file.file("the density map", Density::read)? {
             density if density.is_black() => {
@@ -156,6 +170,10 @@ fn spots(
         surface: surface.ok_or_else(|| table.error(NO_GROUND))?,
     };
 
+    let triangles = model.as_ref().map_or(0, |model| model.triangles.len());
+    table.spend(
+        work::of(count, room.work()) + work::of(triangles, work::TRIANGLE) + density.work(),
+    )?;
     table.log().progress("scattering", 0.0);
     let (mut sampler, mut spots, mut misses) = (Sampler::new(&ground, &density), Vec::new(), 0);
     while spots.len() < count {
@@ -216,7 +234,11 @@ fn room(table: &Table<'_>, root: &Table<'_>, scene: &Scene<'_>, reach: Real) -> 
     let metres = Allowed(Real::ZERO..=real!(100_000), "m");
     table.set_within("spacing", &mut spacing, metres.clone())?;
     table.set_within("clearance", &mut clearance, metres)?;
-    let players = [root.tables("vehicle")?, root.tables("character")?].concat();
+    let players = [
+        root.tables("vehicle", most::VEHICLES)?,
+        root.tables("character", most::CHARACTERS)?,
+    ]
+    .concat();
     let places = players.into_iter().chain(root.get("goal")?);
     let places =
         places.map(|table| common::position(&table, scene.terrain.as_ref()).map(from_fixed));

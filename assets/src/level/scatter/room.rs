@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::point::{Point, length, minus};
+use crate::work;
 
 pub(super) struct Room {
     spacing: f64,
@@ -20,6 +21,11 @@ impl Room {
             kept_clear,
             clearance,
         }
+    }
+
+    /// That of finding one place.
+    pub fn work(&self) -> u64 {
+        work::SPOT + work::of(self.kept_clear.len(), work::MATCH)
     }
 
     /// Whether there was room.

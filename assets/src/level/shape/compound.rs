@@ -4,15 +4,17 @@ use truestep::{Child, Compound, Hull, Material, Piece, Shape};
 
 use super::{Built, Shapes};
 use crate::error::Result;
-use crate::level::{engine, material};
+use crate::level::{engine, material, most};
 use crate::source::Table;
+use crate::work;
 
 pub(super) const KEYS: &[&str] = &["children", "user_data"];
 
 const CHILD_KEYS: &[&str] = &["shape", "position", "rotation", "density", "user_data"];
 
 pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
-    let tables = table.require("children")?.tables()?;
+    let tables = table.require("children")?.tables(most::CHILDREN)?;
+    table.spend(work::of(tables.len(), work::CHILD))?;
     let mut pieces = Vec::new();
     for table in &tables {
         table.allow(&[CHILD_KEYS, material::KEYS].concat())?;

@@ -16,6 +16,7 @@ use crate::level::engine;
 use crate::model::Model;
 use crate::point::{self, from_fixed};
 use crate::source::{Allowed, Log, Table};
+use crate::work;
 
 const STAGE: &str = "finding convex pieces";
 
@@ -61,6 +62,9 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     let lumps = match shapes.decompositions.entry((key, max_pieces)) {
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(new) => {
+            (table.once()).spend(
+                work::DECOMPOSITION + work::of(model.triangles.len(), work::MESH_TRIANGLE),
+            )?;
             let lumps = decompose(&model, max_pieces, table.log()).map_err(blame)?;
             new.insert(lumps.into_iter().map(|lump| lump.points).collect())
         }
@@ -69,6 +73,7 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
         return Err(table.error("the model is too thin to cut into pieces: use a mesh"));
     }
 
+    table.spend(work::of(lumps.iter().map(Vec::len).sum(), work::HULL_POINT))?;
     let mut buffers = vec![vec![0; Hull::bytes_for(usize::MAX)]; lumps.len()];
     let mut children = Vec::new();
     for (lump, buffer) in lumps.iter().zip(&mut buffers) {

@@ -7,8 +7,9 @@ use truestep::{DistanceField, DistanceFieldDef, Geometry, Mesh, Pose, Real, Vec3
 
 use super::{Built, Shapes};
 use crate::error::Result;
-use crate::level::engine;
+use crate::level::{engine, most};
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 pub(super) const KEYS: &[&str] = &["solid", "cuts", "cell", "user_data"];
 
@@ -30,26 +31,29 @@ pub(super) fn read(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
         .map_err(|error| engine::blame(error, table, &[]))?;
     let solid = Solid::new(&built, Pose::IDENTITY, &solid_table)?;
 
-    let mut tools = Vec::new();
-    for cut in table.tables("cuts")? {
+    let samples = def.counts.iter().map(|&count| count as usize).product();
+    let sampling = |built: &Built| match built {
+        Built::Primitive(_) => work::of(samples, work::DISTANCE),
+        Built::Geometry(_) => work::of(samples, work::DISTANCE_TO_GEOMETRY),
+    };
+    let (mut tools, mut all_sampling) = (Vec::new(), sampling(&built));
+    for cut in table.tables("cuts", most::CUTS)? {
         cut.allow(&["shape", "position", "rotation"])?;
-        tools.push((closed(&cut.require("shape")?, shapes)?, cut));
+        let tool = closed(&cut.require("shape")?, shapes)?;
+        all_sampling += sampling(&tool.0);
+        tools.push((tool, cut));
     }
+    table.spend(all_sampling)?;
     let cuts = tools
         .iter()
         .map(|((built, shape), cut)| Solid::new(built, shapes.inner_pose(cut)?, shape));
     let cuts: Vec<_> = cuts.collect::<Result<_>>()?;
 
     let (log, done) = (table.log(), Cell::new(0_u32));
-    let all = def
-        .counts
-        .iter()
-        .map(|&count| f64::from(count))
-        .product::<f64>();
     let distance = |point| {
         log.progress(
             "sampling distances",
-            f64::from(done.replace(done.get() + 1)) / all,
+            f64::from(done.replace(done.get() + 1)) / samples as f64,
         );
         let outside = cuts.iter().map(|cut| cut.distance(point).saturating_neg());
         outside.fold(solid.distance(point), Real::max)

@@ -13,12 +13,13 @@ use std::rc::Rc;
 use truestep::{Error, Figure, Geometry, MassProperties, Real, Shape, math};
 use truestep_game::{GeometryDef, Level};
 
-use super::engine;
 use super::material::Materials;
 use super::models::Models;
+use super::{engine, most};
 use crate::error::Result;
 use crate::model::Model;
 use crate::source::{Table, Value};
+use crate::work;
 pub(super) use pieces::Pieces;
 
 /// A shape that is in no level yet.
@@ -116,6 +117,9 @@ pub(super) struct Shapes<'a> {
     entries: Vec<Entry>,
     /// So that bodies of one shape share it.
     indices: BTreeMap<(Rc<[u8]>, u64), u32>,
+    /// So that a geometry with no formula is built once: by its place in the file, its size, and how many materials
+    /// there were to choose from.
+    plain: BTreeMap<(usize, Real, usize), Shape>,
 }
 
 impl<'a> Shapes<'a> {
@@ -124,6 +128,7 @@ impl<'a> Shapes<'a> {
             materials,
             entries: Vec::new(),
             indices: BTreeMap::new(),
+            plain: BTreeMap::new(),
             models: Models::default(),
             #[cfg(feature = "decomposition")]
             decompositions: BTreeMap::new(),
@@ -133,11 +138,22 @@ impl<'a> Shapes<'a> {
 
     /// The ranges of a primitive depend on what it is for, so they are left to the caller.
     pub(super) fn read(&mut self, value: &Value<'_>) -> Result<Shape> {
-        let (built, table) = self.build(value)?;
-        Ok(match built {
+        let key = (value.offset(), self.size, self.materials.all().len());
+        if let Some(&shape) = self.plain.get(&key) {
+            return Ok(shape);
+        }
+        let is_plain = value.once().is_plain();
+        let (built, table) = self.build(&if is_plain { value.once() } else { *value })?;
+        let shape = match built {
             Built::Primitive(shape) => shape,
-            Built::Geometry(bytes) => self.add(bytes, table.get("user_data")?.unwrap_or(0)),
-        })
+            Built::Geometry(bytes) => {
+                self.add(bytes, table.get("user_data")?.unwrap_or(0), &table)?
+            }
+        };
+        if is_plain {
+            self.plain.insert(key, shape);
+        }
+        Ok(shape)
     }
 
     pub(super) fn build<'v>(&mut self, value: &Value<'v>) -> Result<(Built, Table<'v>)> {
@@ -182,7 +198,11 @@ impl<'a> Shapes<'a> {
     /// That of a shape, if it is of this type and has a file.
     fn model_of(&mut self, shape: &Table<'_>, kind: &str) -> Result<Option<Rc<Model>>> {
         match shape.get("type")? == Some(kind) && shape.has("file") {
-            true => Ok(Some(self.models.read(shape, self.size)?.1)),
+            true => {
+                let (_, model) = self.models.read(shape, self.size)?;
+                shape.spend(work::of(model.triangles.len(), work::TRIANGLE))?;
+                Ok(Some(model))
+            }
             false => Ok(None),
         }
     }
@@ -213,25 +233,38 @@ impl<'a> Shapes<'a> {
         Ok(pose)
     }
 
-    pub(super) fn add(&mut self, bytes: Vec<u8>, user_data: u64) -> Shape {
-        let bytes: Rc<[u8]> = bytes.into();
-        let index = self
-            .indices
-            .entry((bytes.clone(), user_data))
-            .or_insert_with(|| {
-                self.entries.push(Entry::Baked { bytes, user_data });
-                self.entries.len() as u32 - 1
-            });
-        Shape::Geometry(Level::geometry_handle(*index))
+    pub(super) fn add(
+        &mut self,
+        bytes: Vec<u8>,
+        user_data: u64,
+        table: &Table<'_>,
+    ) -> Result<Shape> {
+        let key = (Rc::<[u8]>::from(bytes), user_data);
+        let index = match self.indices.get(&key) {
+            Some(&index) => index,
+            None => {
+                let bytes = key.0.clone();
+                table.store(bytes.len())?;
+                let index = self.push(Entry::Baked { bytes, user_data }, table)?;
+                self.indices.insert(key, index);
+                index
+            }
+        };
+        Ok(Shape::Geometry(Level::geometry_handle(index)))
     }
 
     /// The index of a geometry that can change: this one if it can, or else a new copy.
-    pub(super) fn editable(&mut self, index: u32) -> u32 {
-        if let Entry::Copy { .. } = self.entries[index as usize] {
-            return index;
+    pub(super) fn editable(&mut self, index: u32, table: &Table<'_>) -> Result<u32> {
+        match self.entries[index as usize] {
+            Entry::Copy { .. } => Ok(index),
+            Entry::Baked { .. } => self.push(Entry::Copy { original: index }, table),
         }
-        self.entries.push(Entry::Copy { original: index });
-        self.entries.len() as u32 - 1
+    }
+
+    fn push(&mut self, entry: Entry, table: &Table<'_>) -> Result<u32> {
+        table.check(most::GEOMETRIES, self.entries.len() + 1)?;
+        self.entries.push(entry);
+        Ok(self.entries.len() as u32 - 1)
     }
 
     /// A geometry as it is at step 0.

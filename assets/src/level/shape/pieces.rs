@@ -10,6 +10,7 @@ use crate::level::engine;
 use crate::point::{self, Point, minus, plus};
 use crate::source::{Allowed, Table, Value};
 use crate::voronoi::{Beyond, Face, Polyhedron};
+use crate::work;
 
 const DEFAULT_PIECES: u32 = 12;
 
@@ -53,6 +54,7 @@ impl Shapes<'_> {
         let allowed = Allowed(STRENGTH, "N s for each square metre");
         let strength = table.require("strength")?.within(allowed)?;
 
+        table.spend(u64::from(count) * (work::PIECE + u64::from(count) * work::PIECE_PAIR))?;
         let (built, shape) = self.build(shape)?;
         if let Built::Primitive(primitive) = built {
             let checked = truestep::BodyDef::fixed(primitive).validate();
@@ -68,7 +70,7 @@ impl Shapes<'_> {
             ))
         })?;
         Ok(Pieces {
-            shape: self.add(compound, shape.get("user_data")?.unwrap_or(0)),
+            shape: self.add(compound, shape.get("user_data")?.unwrap_or(0), &table)?,
             count,
             bonds: bonds(&cells, &feet(&whole, down), strength.to_num()),
             litres: solid.unwrap_or(whole.mass_properties()).litres,

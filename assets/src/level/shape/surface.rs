@@ -4,9 +4,10 @@ use truestep::{Hull, HullDef, Mesh, MeshDef, Vec3, math};
 
 use super::{Built, Shapes};
 use crate::error::Result;
-use crate::level::{engine, models};
+use crate::level::{engine, models, most};
 use crate::model::Surface;
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 pub(super) const HULL_KEYS: &[&str] = &[
     "points",
@@ -48,6 +49,7 @@ pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     table.set_with("max_vertices", &mut def.max_vertices, |most| {
         most.count(allowed)
     })?;
+    table.spend(work::of(points.len(), work::HULL_POINT))?;
     Built::with(table, Hull::bytes_for(points.len()), |bytes| {
         Ok(Hull::build(def, bytes)?.as_bytes().len())
     })
@@ -56,7 +58,7 @@ pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
 pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> {
     for patch in table
         .get::<Table<'_>>("surface")?
-        .map_or(Ok(Vec::new()), |own| own.tables("patches"))?
+        .map_or(Ok(Vec::new()), |own| own.tables("patches", most::PATCHES))?
     {
         patch.map("material", |name| shapes.materials.find_or_stock(name))?;
     }
@@ -82,6 +84,7 @@ pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
     }
     def.validate()
         .map_err(|error| engine::blame(error, table, &[]))?;
+    table.spend(work::of(triangles.len(), work::MESH_TRIANGLE))?;
     table.log().progress("making a collision mesh", 0.0);
     Built::with(table, def.bytes_needed(), |bytes| {
         Ok(Mesh::build(def, bytes)?.as_bytes().len())

@@ -168,6 +168,13 @@ impl<'a> Data<'a> {
         })
     }
 
+    /// How many elements an accessor has. One that [`read`](Self::read) refuses for that has none.
+    pub fn count(&self, index: Index<Accessor>) -> u64 {
+        let accessor = self.root.accessors.get(index.value());
+        let sound = accessor.filter(|own| own.count.0 <= most_elements(own));
+        sound.map_or(0, |own| own.count.0)
+    }
+
     /// The first `N` numbers of each element.
     pub fn read<const N: usize>(&self, index: Index<Accessor>) -> Outcome<Vec<[f64; N]>> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
@@ -181,10 +188,7 @@ impl<'a> Data<'a> {
                 ));
             }
         };
-        let count = accessor.count.0;
-        let most = accessor
-            .buffer_view
-            .map_or(MOST_ZEROS, |_| 3 * u64::from(*limits::TRIANGLES.end()));
+        let (count, most) = (accessor.count.0, most_elements(accessor));
         if count > most {
             return Err(format!(
                 "its accessor {index} claims {count} elements, and allowed is {most}"
@@ -249,6 +253,10 @@ impl<'a> Data<'a> {
     ) -> Outcome<Vec<[f64; N]>> {
         index.map_or(Ok(Vec::new()), |index| self.read(index))
     }
+}
+
+fn most_elements(accessor: &Accessor) -> u64 {
+    (accessor.buffer_view).map_or(MOST_ZEROS, |_| 3 * u64::from(*limits::TRIANGLES.end()))
 }
 
 fn slice(bytes: &[u8], start: USize64, length: u64) -> Option<&[u8]> {

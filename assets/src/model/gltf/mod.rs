@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
-use gltf_json::{Index, Node, Root};
+use gltf_json::{Index, Mesh, Node, Root};
 use truestep::limits;
 
 use super::{Builder, Corner, Format, MAX_COORDINATE, Model, to_srgb};
@@ -31,6 +31,10 @@ const HARMLESS_EXTENSIONS: [&str; 5] = [
 
 /// How deep nodes may be nested.
 const MAX_DEPTH: usize = 256;
+/// The most vertices, indices, normals and so on that are read, counted for each node that has them.
+const MAX_ELEMENTS: u64 = 1 << 28;
+/// What a primitive with no elements counts as.
+const ELEMENTS_PER_PRIMITIVE: u64 = 16;
 
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
     read_all(path, bytes).map_err(|cause| BakeError::in_file(path, cause))
@@ -53,9 +57,14 @@ fn read_all(path: &Path, bytes: &[u8]) -> Outcome<Model> {
         mappings,
         builder,
         is_visited: vec![false; root.nodes.len()],
+        instances: Vec::new(),
     };
     for node in roots(&root)? {
         reader.node(node, Transform::IDENTITY, &[], 0)?;
+    }
+    reader.check_size()?;
+    for instance in std::mem::take(&mut reader.instances) {
+        reader.instance(&instance)?;
     }
     let mut model = reader.builder.model;
     if !root.skins.is_empty() {
@@ -141,6 +150,14 @@ struct Reader<'a> {
     mappings: Vec<Mapping>,
     builder: Builder,
     is_visited: Vec<bool>,
+    instances: Vec<Instance>,
+}
+
+/// A mesh where a node puts it.
+struct Instance {
+    mesh: Index<Mesh>,
+    place: Transform,
+    objects: Vec<Rc<str>>,
 }
 
 impl Reader<'_> {
@@ -171,15 +188,62 @@ impl Reader<'_> {
             } else {
                 transform
             };
-            for primitive in &item(&root.meshes, mesh, "mesh")?.primitives {
-                self.primitive(primitive, place)
-                    .map_err(|cause| format!("its mesh {mesh}: {cause}"))?;
-                let surface = primitive.material.map(|material| material.value());
-                self.builder.end_part(objects.clone(), surface);
-            }
+            item(&root.meshes, mesh, "mesh")?;
+            self.instances.push(Instance {
+                mesh,
+                place,
+                objects: objects.clone(),
+            });
         }
         let mut children = node.children.iter().flatten();
         children.try_for_each(|&child| self.node(child, transform, &objects, depth + 1))
+    }
+
+    /// Refuses too much by the counts that the file claims, before any is read.
+    fn check_size(&self) -> Outcome<()> {
+        let meshes = self.data.root.meshes.iter();
+        let sizes: Vec<_> = meshes
+            .map(|mesh| sum(mesh.primitives.iter().map(|one| self.size_of(one))))
+            .collect();
+        let [triangles, elements] = sum(self.instances.iter().map(|own| sizes[own.mesh.value()]));
+        for (count, most, noun) in [
+            (triangles, (*limits::TRIANGLES.end()).into(), "triangles"),
+            (elements, MAX_ELEMENTS, "elements of accessors"),
+        ] {
+            if count > most {
+                return Err(format!(
+                    "its scene has {count} {noun}, and may have up to {most}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Its triangles, and the elements that are read for it.
+    fn size_of(&self, primitive: &Primitive) -> [u64; 2] {
+        let positions = primitive.attributes.get(&Valid(Semantic::Positions));
+        let corners = positions.map(|&own| self.data.count(primitive.indices.unwrap_or(own)));
+        let triangles = match (primitive.mode, corners) {
+            (Valid(Mode::Triangles), Some(corners)) => corners / 3,
+            (Valid(Mode::TriangleStrip | Mode::TriangleFan), Some(corners)) => {
+                corners.saturating_sub(2)
+            }
+            _ => 0,
+        };
+        let accessors = primitive.attributes.values().chain(&primitive.indices);
+        let elements: u64 = accessors.map(|&own| self.data.count(own)).sum();
+        [triangles, elements + ELEMENTS_PER_PRIMITIVE]
+    }
+
+    fn instance(&mut self, instance: &Instance) -> Outcome<()> {
+        let (root, mesh) = (self.data.root, instance.mesh);
+        for primitive in &root.meshes[mesh.value()].primitives {
+            self.primitive(primitive, instance.place)
+                .map_err(|cause| format!("its mesh {mesh}: {cause}"))?;
+            let surface = primitive.material.map(|material| material.value());
+            self.builder.end_part(instance.objects.clone(), surface);
+        }
+        Ok(())
     }
 
     fn primitive(&mut self, primitive: &Primitive, transform: Transform) -> Outcome<()> {
@@ -243,7 +307,7 @@ impl Reader<'_> {
             return Err(format!("there is no vertex {index}: it has {count}"));
         }
         let rest = indices.windows(3);
-        let triangles: Vec<_> = match primitive.mode {
+        Ok(match primitive.mode {
             Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
             Valid(Mode::TriangleStrip) => rest
                 .enumerate()
@@ -254,15 +318,14 @@ impl Reader<'_> {
             }
             Valid(_) => Vec::new(),
             _ => return Err("its mode is none that the standard has".into()),
-        };
-        let most = *limits::TRIANGLES.end() as usize;
-        match self.builder.model.triangles.len() + triangles.len() <= most {
-            true => Ok(triangles),
-            false => Err(format!(
-                "with it the file has more than the limit of {most} triangles"
-            )),
-        }
+        })
     }
+}
+
+fn sum(sizes: impl Iterator<Item = [u64; 2]>) -> [u64; 2] {
+    sizes.fold([0; 2], |sum, size| {
+        [0, 1].map(|index| sum[index].saturating_add(size[index]))
+    })
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use super::Thing;
 use crate::elastic::Frame;
 use crate::elastic::voxels::{Place, Voxels};
 use crate::error::Result;
-use crate::level::{Scene, body, common, engine, material};
+use crate::level::{Scene, body, common, engine, material, most};
 use crate::point;
 use crate::source::{Allowed, Table, Value};
 
@@ -107,6 +107,10 @@ impl Structure {
         Flexibility::new(&self.bytes).expect("it was checked as it was built")
     }
 
+    pub(super) fn stored_bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub(super) fn def(&self) -> DeformableDef<'_> {
         let mut def = StructureDef::new(self.table()).pose(self.pose);
         def.deck = self.deck;
@@ -132,7 +136,7 @@ pub(in crate::level) fn read<'a>(root: &Table<'a>, scene: &mut Scene<'a>) -> Res
         ("solid", solid::KEYS, solid::read),
     ];
     for (key, own_keys, read) in kinds {
-        for table in root.tables(key)? {
+        for table in root.tables(key, scene.deformables.names.room())? {
             table.allow(&[KEYS, own_keys, material::KEYS].concat())?;
             let pose = common::pose(&table, scene.terrain.as_ref())?;
             common::check_position(&table, pose.position)?;
@@ -150,7 +154,7 @@ fn finish<'a>(
     scene: &mut Scene<'a>,
 ) -> Result<Structure> {
     let mut loads = Vec::new();
-    for one in table.tables("loads")? {
+    for one in table.tables("loads", most::LOADS)? {
         one.allow(&["node", "force"])?;
         loads.push(load(&one, &draft.naming)?);
     }
@@ -232,9 +236,9 @@ fn add_deck<'a>(
         .as_bytes()
         .len();
     bytes.truncate(length);
-    let mut shape = scene.shapes.add(bytes, 0);
+    let mut shape = scene.shapes.add(bytes, 0, table)?;
     if let Shape::Geometry(id) = &mut shape {
-        *id = Level::geometry_handle(scene.shapes.editable(id.index()));
+        *id = Level::geometry_handle(scene.shapes.editable(id.index(), table)?);
     }
 
     let mut deck = BodyDef::fixed(shape);

@@ -11,9 +11,10 @@ use super::{Draft, Extent, Naming, density, extent, halves, young};
 use crate::elastic::voxels::{self, Face, Place, Voxels};
 use crate::elastic::{Cells, Frame};
 use crate::error::{BakeError, Result};
-use crate::level::Scene;
+use crate::level::{Scene, most};
 use crate::point::{self, Point};
 use crate::source::{Allowed, Table, Value};
+use crate::work;
 
 pub(super) const KEYS: &[&str] = &["cells", "cell", "shape", "poisson", "fixed", "collide"];
 
@@ -134,6 +135,7 @@ fn voxelize(
             "the shape's box has {total} such cells, and the most is {MAX_GRID}"
         )));
     }
+    shape.spend(total as u64 * work::DISTANCE)?;
     let corner: Point = from_fn(|axis| (low[axis] + high[axis] - counts[axis] * edges[axis]) / 2.0);
     let is_inside = |place: &Place| {
         let centre = |axis: usize| corner[axis] + (f64::from(place[axis]) + 0.5) * edges[axis];
@@ -168,7 +170,8 @@ pub(super) fn place(value: &Value<'_>, cells: Place) -> Result<Place> {
 
 fn fixed(table: &Table<'_>, voxels: &Voxels, cells: Place) -> Result<Vec<[bool; 3]>> {
     let mut held = vec![[false; 3]; voxels.nodes.len()];
-    for clamp in table.tables("fixed")? {
+    for clamp in table.tables("fixed", most::CLAMPS)? {
+        clamp.spend(work::of(voxels.nodes.len(), work::MATCH))?;
         clamp.allow(&["min", "max", "axes"])?;
         let (low, high) = (clamp.require("min")?, clamp.require("max")?);
         let (low, high) = (place(&low, cells)?, place(&high, cells)?);

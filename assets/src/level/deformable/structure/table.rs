@@ -8,6 +8,7 @@ use crate::error::{BakeError, Result};
 use crate::level::engine;
 use crate::point::{self, Point};
 use crate::source::{Allowed, Table};
+use crate::work;
 
 const BLOCK_BYTES: usize = size_of::<[[i32; 3]; 3]>();
 
@@ -41,6 +42,7 @@ pub(super) fn bake(
     let times = Allowed(Real::ONE..=MAX_MAGNIFICATION, "times");
     let magnification = table.map("magnify", |value| value.within(times))?;
 
+    table.spend(frame.products(loadable.len() + 1) / work::PRODUCTS)?;
     table.log().progress("factoring a structure", 0.0);
     let factored = (frame.factor()).map_err(|failure| explain(failure, draft, table))?;
     let mut columns = Vec::new();

@@ -7,9 +7,9 @@ use truestep::{Pose, limits};
 use super::{Draft, Naming, density, halves, young};
 use crate::elastic::{Bar, Frame};
 use crate::error::Result;
-use crate::level::Scene;
+use crate::level::{Scene, most};
 use crate::point::{self, Point};
-use crate::source::{Allowed, Table, Value};
+use crate::source::{Allowed, Most, Table, Value};
 
 pub(super) const KEYS: &[&str] = &["nodes", "members", "area", "supports", "lock", "deck"];
 
@@ -19,10 +19,19 @@ const AREA: RangeInclusive<f64> = 1e-9..=100.0;
 const SHORTEST_MEMBER: f64 = 0.001;
 
 pub(super) fn read(table: &Table<'_>, _: &mut Scene<'_>, _: Pose) -> Result<Draft> {
-    let nodes = counted(table, "nodes", limits::STRUCTURE_NODES)?.list("points", node)?;
+    let nodes = counted(
+        &table.require("nodes")?,
+        (2, most::TRUSS_NODES),
+        "points",
+        node,
+    )?;
     let naming = Naming::Numbers(nodes.len() as u32);
-    let bars = counted(table, "members", limits::ELEMENTS)?;
-    let bars = bars.list("members", |member| bar(member, table, &nodes, &naming))?;
+    let bars = counted(
+        &table.require("members")?,
+        (1, most::MEMBERS),
+        "members",
+        |member| bar(member, table, &nodes, &naming),
+    )?;
 
     let mut held = vec![table.map("lock", axes)?.unwrap_or_default(); nodes.len()];
     let supports = table.map("supports", |all| {
@@ -46,14 +55,16 @@ pub(super) fn read(table: &Table<'_>, _: &mut Scene<'_>, _: Pose) -> Result<Draf
     })
 }
 
-/// A list whose length has a range.
-fn counted<'a>(table: &Table<'a>, key: &str, range: RangeInclusive<u32>) -> Result<Value<'a>> {
-    let list = table.require(key)?;
-    match list.list(key, |_| Ok(())).ok().map(|items| items.len()) {
-        Some(length) if !u32::try_from(length).is_ok_and(|length| range.contains(&length)) => {
-            Err(list.refuse(format_args!("it has {length}, and {}", Allowed(range, key))))
-        }
-        _ => Ok(list),
+/// A list whose length has a least and a most.
+fn counted<'a, T>(
+    list: &Value<'a>,
+    (least, most): (usize, Most),
+    what: &str,
+    read: impl Fn(&Value<'a>) -> Result<T>,
+) -> Result<Vec<T>> {
+    match list.list_up_to(most, what, read)? {
+        items if items.len() < least => Err(list.expected(format_args!("{least} or more {what}"))),
+        items => Ok(items),
     }
 }
 
@@ -66,7 +77,7 @@ fn node(value: &Value<'_>) -> Result<Point> {
 
 /// Two nodes, or a table with those as `nodes` and with keys that override the truss's.
 fn bar(value: &Value<'_>, truss: &Table<'_>, nodes: &[Point], naming: &Naming) -> Result<Bar> {
-    let own = value.to::<Table<'_>>().ok();
+    let own: Option<Table<'_>> = value.is_table().then(|| value.to()).transpose()?;
     if let Some(own) = &own {
         own.allow(&["nodes", "area", "young", "density"])?;
     }
@@ -96,9 +107,10 @@ pub(super) fn axes(value: &Value<'_>) -> Result<[bool; 3]> {
 
 /// A node that is pinned, or a table with a `node` and the `axes` along which it is held.
 fn support(value: &Value<'_>, naming: &Naming) -> Result<(usize, [bool; 3])> {
-    let Ok(table) = value.to::<Table<'_>>() else {
+    if !value.is_table() {
         return Ok((naming.find(value)?, [true; 3]));
-    };
+    }
+    let table: Table<'_> = value.to()?;
     table.allow(&["node", "axes"])?;
     let node = naming.find(&table.require("node")?)?;
     Ok((node, table.map("axes", axes)?.unwrap_or([true; 3])))
