@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let program = arguments
         .program
         .unwrap_or(FIRMWARE[usize::from(has_deformables)]);
-    let mut items = footprint::of(&level.start_as_on_a_chip()?);
+    let mut items = footprint::of(&level.start_to_inspect()?);
     items.sort_by_key(|item| Reverse(item.room.ram + item.room.flash));
     if let Some(budget) = arguments.fit {
         let fits = check(&items, program, budget);

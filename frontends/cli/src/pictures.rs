@@ -103,6 +103,16 @@ impl<'a> Pictures<'a> {
         })
     }
 
+    /// Refuses a clip that starts after the `last` step that the run can reach.
+    pub fn check_end(&self, last: u64) -> Result {
+        match self.arguments.gif_from {
+            from if from > last => {
+                Err(format!("--gif-from is {from}, and the run ends by step {last}").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Call it at the start, and after every step.
     pub fn sample(&mut self, game: &HostGame) -> Result {
         let Some(photographer) = &mut self.photographer else {
@@ -121,6 +131,7 @@ impl<'a> Pictures<'a> {
 
     /// Returns the files, which are written and not yet in place.
     pub fn finish(mut self, game: &HostGame) -> Result<Vec<Output>> {
+        self.check_end(game.steps())?;
         if let Some((output, photographer)) =
             self.screenshot.as_mut().zip(self.photographer.as_mut())
         {
@@ -131,16 +142,9 @@ impl<'a> Pictures<'a> {
         if let Some(Clip {
             mut output,
             encoder,
-            frames,
             ..
         }) = self.clip
         {
-            if frames == 0 {
-                let (from, last) = (self.arguments.gif_from, game.steps());
-                return Err(
-                    format!("--gif-from is {from}, and the run ends at step {last}").into(),
-                );
-            }
             output.write(&encoder.into_inner()?)?;
             files.push(output);
         }

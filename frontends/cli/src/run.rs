@@ -164,6 +164,8 @@ fn simulate(
     mut trace: Option<&mut Trace>,
     pictures: &mut Pictures<'_>,
 ) -> Result<Report> {
+    let most_steps = steps.unwrap_or(usual_steps(session, drives));
+    pictures.check_end(session.game().steps().saturating_add(most_steps))?;
     let mut driver = Driver::default();
     let mut sample = |game: &HostGame| -> Result {
         pictures.sample(game)?;
@@ -171,7 +173,7 @@ fn simulate(
     };
     let mut report = Report::new(session.game());
     sample(session.game())?;
-    for _ in 0..steps.unwrap_or(usual_steps(session, drives)) {
+    for _ in 0..most_steps {
         let game = session.game();
         if drives && steps.is_none() && game.first_seat().finished_at().is_some() {
             break;
@@ -182,6 +184,9 @@ fn simulate(
             false => Input::NONE,
         };
         let step = session.step(&[input])?;
+        if let Some(note) = session.take_note() {
+            console::tell("note", note);
+        }
         report.add(session.game(), &step);
         sample(session.game())?;
     }

@@ -12,12 +12,20 @@ use crate::OwnedGame;
 use crate::marks::{Mark, Past};
 use crate::playback::Playback;
 
+/// No program reads a file of over 1 GiB. The rest is for the last key of the pose track, with every moving body.
+const MAX_RECORDING_BYTES: usize = 960 << 20;
+
+/// What to tell a user whose [recording is full](History::is_recording_full).
+pub const RECORDING_IS_FULL: &str =
+    "the recording has reached its limit of 960 MiB: it is kept, and later steps are left out";
+
 /// A game that may follow a replay, be recorded, and be rewound.
 pub struct History {
     present: Present,
     playback: Option<Playback>,
     past: Option<Past>,
     has_jumped: bool,
+    max_recording_bytes: usize,
 }
 
 /// All that a [`Mark`] holds.
@@ -69,6 +77,7 @@ impl History {
             playback: None,
             past: None,
             has_jumped: false,
+            max_recording_bytes: MAX_RECORDING_BYTES,
         }
     }
 
@@ -149,13 +158,14 @@ impl History {
         inputs: Inputs,
         change: impl FnOnce(&mut OwnedGame),
     ) -> StepReport {
+        let has_room = !self.is_recording_full();
         let (present, mut report) = (&mut self.present, StepReport::default());
         match &mut present.poses {
             Some(poses) => poses.step(&mut present.game),
             None => report = present.game.step(inputs),
         }
         change(&mut present.game);
-        if let Some(recorder) = &mut present.recorder {
+        if let Some(recorder) = present.recorder.as_mut().filter(|_| has_room) {
             recorder.record(&present.game, inputs);
         }
         if let Some(past) = &mut self.past {
@@ -272,6 +282,11 @@ impl History {
         self.recording_with(&[])
     }
 
+    /// Whether the recording takes no more steps. It grows only by whole sections, so it then ends with one.
+    pub fn is_recording_full(&self) -> bool {
+        (self.recorded_so_far()).is_some_and(|bytes| bytes.len() >= self.max_recording_bytes)
+    }
+
     /// The sections of it that are complete, which lack up to nine steps and the closing section.
     pub fn recorded_so_far(&self) -> Option<&[u8]> {
         Some(self.present.recorder.as_ref()?.output())
@@ -282,6 +297,7 @@ impl History {
         let mut recorder = self.present.recorder.clone()?;
         states
             .iter()
+            .filter(|_| !self.is_recording_full())
             .for_each(|(steps, save)| recorder.keep_state(*steps, save));
         Some(recorder.finish(self.game()))
     }
@@ -314,5 +330,30 @@ impl History {
     /// Whether it has come here by a player's inputs alone: with no replay, no rewinding and no saved game.
     pub fn is_unaided(&self) -> bool {
         self.playback.is_none() && !self.has_jumped
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_recording_keeps_its_start_and_goes_on_once_it_is_rewound() {
+        let game = crate::start(truestep_levels::DUNES.baked.into()).unwrap();
+        let mut history = History::new(game);
+        history.record();
+        history.keep_past();
+        let drive = |history: &mut History, steps: u32| {
+            (0..steps).for_each(|_| _ = history.step(&[Input::NONE]).unwrap());
+        };
+        drive(&mut history, 20);
+        let start = history.recording().unwrap();
+        history.max_recording_bytes = history.recorded_so_far().unwrap().len();
+        drive(&mut history, 25);
+        assert!(history.is_recording_full() && history.recording().unwrap() == start);
+        history.go_back_to(5);
+        assert!(!history.is_recording_full());
+        drive(&mut history, 33);
+        assert!(history.recording().unwrap() == start && Replay::parse(&start).is_ok());
     }
 }

@@ -23,6 +23,6 @@ mod marks;
 mod playback;
 mod start;
 
-pub use history::History;
+pub use history::{History, RECORDING_IS_FULL};
 pub use marks::Mark;
 pub use start::{Bytes, OwnedGame, StartError, start, start_in};

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use truestep::{Capacity, Lanes};
-use truestep_assets::Progress;
+use truestep_assets::{MAX_BAKED_BYTES, MAX_SOURCE_BYTES, Progress};
 use truestep_game::{FileKind, FormatError, Level, Replay, ReplayLevel, SavedGame};
 use truestep_history::Bytes;
 use truestep_levels::{BuiltIn, Golden};
@@ -14,8 +14,15 @@ use crate::error::{Error, Result};
 use crate::journal::is_journal;
 use crate::options::LaneChoice;
 
-/// The largest file that is read: several times a level with the largest height map.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The most bytes of a file, and what it is taken for.
+type Bound = (u64, &'static str);
+
+/// Several times a level with the largest height map.
+const ANY_FILE: Bound = (MAX_BAKED_BYTES, "a baked level, a replay or a saved game");
+const SOURCE: Bound = (MAX_SOURCE_BYTES, "a level's source");
+
+/// Enough of a file's start to tell its kind.
+const HEAD_BYTES: u64 = 16;
 
 /// A game that owns its memory and its level.
 pub type HostGame = truestep_history::OwnedGame;
@@ -71,7 +78,9 @@ impl Opened {
         if path.extension().is_none() && matches!(path.try_exists(), Ok(false)) {
             return Err(unknown_level(&path));
         }
-        let mut bytes = read_file(&path)?;
+        let mut bytes = read_within(&path, |head| {
+            FileKind::of(head).map_or(SOURCE, |_| ANY_FILE)
+        })?;
         let (mut files, mut notes) = (vec![path.clone()], Vec::new());
         if FileKind::of(&bytes) == Some(FileKind::Replay) {
             return Ok(Self::Replay(LoadedReplay::from_file(path, bytes)));
@@ -145,13 +154,13 @@ impl LoadedLevel {
         self.start_with(self.parse()?.host_capacity(), lanes)
     }
 
-    /// The same with the pools that a chip would have.
+    /// The same with the least pools, to look at and not to step.
     ///
     /// # Errors
     ///
     /// As for [`start`](Self::start).
-    pub fn start_as_on_a_chip(&self) -> Result<HostGame> {
-        self.start_with(self.parse()?.capacity(), LaneChoice::Scalar)
+    pub fn start_to_inspect(&self) -> Result<HostGame> {
+        self.start_with(self.parse()?.starting_capacity(), LaneChoice::Scalar)
     }
 
     fn start_with(&self, capacity: Capacity, lanes: LaneChoice) -> Result<HostGame> {
@@ -299,19 +308,24 @@ fn unknown_level(argument: &Path) -> Error {
 ///
 /// If it cannot be read, or is larger.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let limited = || {
-        let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
-        let file = File::open(path)?;
-        if file.metadata()?.len() > MAX_FILE_BYTES {
+    read_within(path, |_| ANY_FILE)
+}
+
+/// `bound` is given the file's first bytes.
+fn read_within(path: &Path, bound: impl Fn(&[u8]) -> Bound) -> Result<Vec<u8>> {
+    let limited = || -> io::Result<Vec<u8>> {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        (&file).take(HEAD_BYTES).read_to_end(&mut bytes)?;
+        let (most, what) = bound(&bytes);
+        let too_large = || io::Error::other(format!("{what} may be up to {} MiB", most >> 20));
+        if file.metadata()?.len() > most {
             return Err(too_large());
         }
         // A pipe has no length to ask for.
-        let mut bytes = Vec::new();
-        let length = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        if length as u64 > MAX_FILE_BYTES {
-            Err(too_large())
-        } else {
-            Ok(bytes)
+        file.take(most).read_to_end(&mut bytes)?;
+        match bytes.len() as u64 > most {
+            true => Err(too_large()),
+            false => Ok(bytes),
         }
     };
     limited().map_err(|error| Error::new(path, format_args!("cannot read it: {error}")))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use truestep::StepReport;
 use truestep_assets::Progress;
 use truestep_game::{Input, ReplayLevel, SIMULATION_REVISION, SavedGame};
-use truestep_history::History;
+use truestep_history::{History, RECORDING_IS_FULL};
 use truestep_levels::BuiltIn;
 
 use crate::error::{Error, Result};
@@ -37,6 +37,8 @@ pub struct Session {
     replay: Option<LoadedReplay>,
     /// Whether an attempt before a restart has taken the recording's path.
     has_recorded: bool,
+    /// Whether the user knows that the recording is full.
+    is_warned: bool,
     journal: Journal,
     watch: Option<Watch>,
     /// Where a window keeps best runs and saved games. There is none until one is given.
@@ -101,6 +103,7 @@ impl Session {
             history,
             replay,
             has_recorded: false,
+            is_warned: false,
             watch: None,
             shelf: None,
         })
@@ -301,6 +304,16 @@ impl Session {
             .cloned()
             .chain(self.note())
             .collect()
+    }
+
+    /// What the user should be told after a step, once: that the recording is full.
+    pub fn take_note(&mut self) -> Option<String> {
+        let (path, is_full) = (
+            self.options.record.as_ref()?,
+            self.history.is_recording_full(),
+        );
+        let was_warned = std::mem::replace(&mut self.is_warned, is_full);
+        (is_full && !was_warned).then(|| format!("{}: {RECORDING_IS_FULL}", path.display()))
     }
 
     fn note(&self) -> Option<String> {

@@ -5,8 +5,10 @@ use truestep_render::Viewpoint;
 
 use crate::{OwnedGame, Photographer};
 
-/// The most pixels along an edge. A larger picture would take over 800 MB to draw.
+/// The most pixels along an edge.
 const MAX_SIDE: u32 = 8192;
+/// The most pixels in all: those of 7680 x 4320, which take about 500 MB to draw.
+const MAX_AREA: u32 = 7680 * 4320;
 
 /// How a screenshot or a clip is taken.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -36,16 +38,22 @@ impl Framing {
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| {
+    let side = |text: &str| -> Option<u32> {
         text.trim()
             .parse()
             .ok()
             .filter(|side| (1..=MAX_SIDE).contains(side))
     };
     let sides = text.split_once(['x', 'X', '×']);
-    (sides.and_then(|(width, height)| Some([side(width)?, side(height)?]))).ok_or(format!(
-        "expected a width and a height from 1 to {MAX_SIDE}, such as 1920x1080"
-    ))
+    match sides.and_then(|(width, height)| Some([side(width)?, side(height)?])) {
+        Some([width, height]) if width * height <= MAX_AREA => Ok([width, height]),
+        Some(_) => Err(format!(
+            "a picture may have up to {MAX_AREA} pixels, as 7680x4320 has"
+        )),
+        None => Err(format!(
+            "expected a width and a height from 1 to {MAX_SIDE}, such as 1920x1080"
+        )),
+    }
 }
 
 fn viewpoint() -> impl TypedValueParser<Value = Viewpoint> {

@@ -307,6 +307,11 @@ impl Match {
         std::mem::take(&mut self.departures)
     }
 
+    /// As [`History::is_recording_full`](truestep_history::History::is_recording_full).
+    pub fn is_recording_full(&self) -> bool {
+        self.simulation.history.is_recording_full()
+    }
+
     /// As [`History::recorded_so_far`](truestep_history::History::recorded_so_far). Its last steps may be guesses.
     pub fn recorded_so_far(&self) -> Option<&[u8]> {
         self.simulation.history.recorded_so_far()

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use truestep_game::{MAX_PLAYERS, Outcome};
+use truestep_history::RECORDING_IS_FULL;
 use truestep_host::{Journal, Options, Session, Shelf, first_level, unused_path, write_whole};
 use truestep_net::{Ending, Match, MatchOptions, Viewer, resolve};
 
@@ -116,6 +117,9 @@ pub fn leave_match(game: Match) -> Result<(Option<Vec<u8>>, Option<Ending>)> {
     let (ending, seat) = (game.ending().cloned(), game.seat());
     let has_steps = game.confirmed_steps() > 0 || ending == Some(Ending::Finished);
     let is_decided = game.game().outcome() != Outcome::Playing;
+    if game.is_recording_full() {
+        tell("note", RECORDING_IS_FULL);
+    }
     let recording = game.into_recording();
     let mut ending = ending.filter(|ending| *ending != Ending::Finished);
     if let Some(leaving) = ending.take_if(|ending| ending.is_leaving() && is_decided) {

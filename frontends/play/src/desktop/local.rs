@@ -24,6 +24,9 @@ impl Stage for &mut Session {
 
     fn step(&mut self, inputs: &[Input], effects: &mut Effects) -> Result<(), Box<dyn Error>> {
         let stepped = Session::step(self, inputs);
+        if let Some(note) = Session::take_note(self) {
+            tell("note", note);
+        }
         effects.observe(Session::game(self));
         Ok(stepped.map(drop)?)
     }
