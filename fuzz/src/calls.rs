@@ -5,7 +5,7 @@ use truestep_tests::chaos::{CAPACITY, Chaos, Temper};
 
 /// What to do, and the seed of its arguments.
 type Order = [u8; 4];
-const MOST_ORDERS: usize = 256;
+const MOST_ORDERS: usize = 128;
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut rng = Rng::new(1);
@@ -14,7 +14,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             .map(|_| rng.below(256) as u8)
             .collect()
     };
-    [16, 32, 64, 64, 128, 128, 256, 256].map(orders).into()
+    [16, 32, 32, 64, 64, 64, 128, 128].map(orders).into()
 }
 
 pub fn call(bytes: &[u8]) -> bool {

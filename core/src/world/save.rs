@@ -5,7 +5,7 @@ use bytemuck::{bytes_of, try_pod_read_unaligned};
 use xxhash_rust::xxh64::xxh64;
 
 use super::snapshot::take;
-use super::store::{SECTIONS, Store, View};
+use super::store::{SECTIONS, Store, View, section_named, used_counts};
 use super::{RestoreError, World};
 use crate::geometry::Surface;
 use crate::shape::Convex;
@@ -14,6 +14,7 @@ use crate::{Deformable, Error, features};
 const MAGIC: [u8; 8] = *b"TSTPSAVE";
 /// A change to any stored type raises it, and needs a migration from the versions before.
 const VERSION: u32 = 1;
+const LOG: usize = section_named("log");
 const CHECKSUM: usize = size_of::<u64>();
 /// The version, the features, and the lengths.
 const WORDS: usize = 3 + SECTIONS.len();
@@ -187,9 +188,17 @@ impl Store<'_> {
                 return Err(RestoreError::FeatureOff(name));
             }
         }
-        self.replace_state(
-            try_pod_read_unaligned(header).or(Err(RestoreError::Damaged))?,
-            sections,
-        )
+        let header = try_pod_read_unaligned(header).or(Err(RestoreError::Damaged))?;
+        let log = try_pod_read_unaligned(sections[LOG]).or(Err(RestoreError::Damaged))?;
+        let mut counted = used_counts(&header, &log)
+            .into_iter()
+            .zip(&SECTIONS)
+            .zip(sections);
+        if counted
+            .any(|((count, kind), bytes)| count.checked_mul(kind.item_size) != Some(bytes.len()))
+        {
+            return Err(RestoreError::Damaged);
+        }
+        self.replace_state(header, sections)
     }
 }

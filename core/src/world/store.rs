@@ -95,6 +95,15 @@ pub(super) struct Section {
     pub item_size: usize,
 }
 
+/// Its place among the [`SECTIONS`].
+pub(super) const fn section_named(name: &str) -> usize {
+    let mut index = 0;
+    while !SECTIONS[index].name.eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    index
+}
+
 /// Lists the arrays once, and makes from that list the block's size, both ways to see it, and the
 /// sections of a snapshot. State says how many items it has room for, and how many of them are used.
 macro_rules! arrays {

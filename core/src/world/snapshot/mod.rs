@@ -8,7 +8,7 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 
 use super::events::EventLog;
 use super::pairs::NarrowPair;
-use super::store::{Header, SECTIONS, Store, View, used_counts};
+use super::store::{Header, SECTIONS, Store, View, section_named, used_counts};
 use super::{World, deformables};
 use crate::features::DEFORMABLES;
 use crate::geometry::GeometryEntry;
@@ -16,13 +16,7 @@ use crate::{Error, Pool};
 use kin::{OwnBody, OwnContact, Shortened};
 
 /// Where the table of geometry is among the sections.
-pub(super) const GEOMETRIES: usize = {
-    let mut index = 0;
-    while !matches!(SECTIONS[index].name.as_bytes(), b"geometries") {
-        index += 1;
-    }
-    index
-};
+pub(super) const GEOMETRIES: usize = section_named("geometries");
 
 /// The pool that each section is. The others are sized by one of these.
 const POOLS: [Option<Pool>; SECTIONS.len()] = {
