@@ -84,7 +84,7 @@ fn a_disk_that_fills_in_a_write_leaves_the_old_file_whole() {
         "run level.toml --trace old",
         "run level.toml --steps 0 --screenshot old",
         "run level.toml --steps 9 --gif old",
-        "run avalanche --steps 0 --save old",
+        "run wrecking --steps 0 --save old",
     ] {
         in_16_kib(arguments);
         assert_eq!(folder.names(), before);

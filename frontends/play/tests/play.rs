@@ -139,7 +139,7 @@ fn an_attempt_that_cannot_be_written_is_kept_until_it_can() {
     let mut session = recording(&folder.join("drive.replay"));
     let mut play = Play::new(&mut session);
     wait(&mut play, 4);
-    fs::remove_dir(&folder).unwrap();
+    fs::remove_dir_all(&folder).unwrap();
     tap(&mut play, Key::R);
     wait(&mut play, 4);
     assert_eq!(play.stage().game().steps(), 4);

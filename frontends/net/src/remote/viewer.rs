@@ -19,7 +19,7 @@ const HEAD_BYTES: usize = 4096;
 /// So many frames may wait, against jitter.
 const BACKLOG: usize = 2;
 
-/// A game that takes no step, and shows that of a [`Server`].
+/// A game that takes no step, and shows that of a [`Server`](crate::Server).
 ///
 /// The server is trusted as a saved game is: damage is found, but a state that was crafted can make drawing panic.
 pub struct Viewer {

@@ -64,6 +64,13 @@ struct Trail {
     sag: Vec3,
 }
 
+impl Trail {
+    fn is_near(&self, point: truestep::Vec3) -> bool {
+        self.middle
+            .is_some_and(|middle| to_float(point - middle).length() < JUMP)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Tracks {
     marks: Deque<Mark, MARKS>,
