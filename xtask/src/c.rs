@@ -38,7 +38,7 @@ fn folder() -> PathBuf {
     root().join("frontends/c")
 }
 
-fn header() -> PathBuf {
+pub fn header() -> PathBuf {
     folder().join("include/truestep.h")
 }
 

@@ -7,12 +7,13 @@ use anyhow::Result;
 
 use crate::shell::{Run, all_of, cargo, root};
 use crate::target::{AARCH64, CORTEX_M0, RISCV32, wasm_cargo};
-use crate::{bench, firmware, web};
+use crate::{bench, dice, firmware, fuzz, web};
 
 const LANES: &str = "-p truestep --no-default-features";
 
 pub fn run() -> Result<()> {
     let (firmware, benches) = (&firmware::folder(), &bench::folder());
+    let dice = &dice::folder();
     let chip = || CORTEX_M0.cargo("clippy");
     all_of([
         Command::new("shellcheck")
@@ -25,6 +26,14 @@ pub fn run() -> Result<()> {
         rustfmt(root()),
         rustfmt(firmware),
         rustfmt(benches),
+        rustfmt(dice),
+        rustfmt(&fuzz::folder()),
+        clippy(host(), dice, "-p dice"),
+        clippy(
+            chip()?,
+            dice,
+            "--release --features=firmware --bin=firmware",
+        ),
         clippy(host(), root(), "--workspace --all-features"),
         clippy(
             host(),

@@ -1,12 +1,17 @@
 //! Truestep's checks, cross builds and benchmarks: `cargo xtask --help`.
 
+mod api;
 mod bench;
 mod c;
+mod churn;
 mod cross;
 mod deploy;
+mod dice;
 mod features;
 mod firmware;
+mod fuzz;
 mod goldens;
+mod licences;
 mod lint;
 mod programs;
 mod purity;
@@ -31,6 +36,18 @@ enum Task {
     Setup,
     /// Run rustfmt, clippy, shellcheck, ESLint and TypeScript on all code
     Lint,
+    Api(api::Options),
+    /// Check the licences of the dependencies, and that all data is credited
+    Licences,
+    Fuzz(fuzz::Options),
+    /// Check that a world of random changes and rollbacks ends alike on every type of lane
+    Churn {
+        /// On each
+        #[arg(long, default_value_t = churn::STEPS)]
+        steps: u32,
+    },
+    /// Run the firmware of examples/dice under QEMU
+    Dice,
     /// Check that the engine and the game have no float operation and no allocator
     Purity,
     /// Check that leaving out cargo features of the engine changes no result
@@ -84,7 +101,26 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let result = match Task::parse() {
+    let result = match std::env::var_os(api::AS_RUSTDOC) {
+        Some(_) => api::be_rustdoc(),
+        None => run(Task::parse()),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
+        Task::Api(options) => api::run(&options),
+        Task::Licences => licences::run(),
+        Task::Fuzz(options) => fuzz::run(&options),
+        Task::Churn { steps } => churn::run(steps),
+        Task::Dice => dice::run(),
         Task::Setup => setup::run(),
         Task::Lint => lint::run(),
         Task::Purity => purity::run(),
@@ -98,12 +134,5 @@ fn main() -> ExitCode {
         Task::Web(options) => web::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Soak { short } => soak::run(short),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
     }
 }

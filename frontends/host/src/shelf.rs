@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
+use etcetera::{BaseStrategy, choose_base_strategy};
 use truestep_game::{FileKind, Level};
 
 use crate::error::Result;
@@ -23,7 +24,7 @@ impl Shelf {
     pub fn of_user() -> Option<Self> {
         let named = env::var_os("TRUESTEP_HOME").filter(|folder| !folder.is_empty());
         (named.map(PathBuf::from))
-            .or_else(|| Some(dirs::data_dir()?.join("truestep")))
+            .or_else(|| Some(choose_base_strategy().ok()?.data_dir().join("truestep")))
             .map(Self)
     }
 

@@ -1,7 +1,8 @@
 //! A cloth's `loop`: its motion is recorded while the level is baked, and stored in its place.
 
 use truestep::{
-    BodyKind, ClothLoopDef, Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits, real,
+    BodyKind, ClothLoopDef, Deformable, DeformableDef, Flipbook, FlipbookDef, Real, Vec3, limits,
+    real,
 };
 use truestep_game::{Game, Input, Level};
 
