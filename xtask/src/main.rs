@@ -94,7 +94,7 @@ enum Task {
     Bench(bench::Options),
     /// Simulate for a long time with overflow checks on, then run in full each check that CI runs short
     Soak {
-        /// Only simulate, and for a tenth of the steps
+        /// Only simulate, and for 1,000 steps
         #[arg(long)]
         short: bool,
     },
