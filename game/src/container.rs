@@ -7,7 +7,7 @@ use core::fmt;
 
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
-use crate::wire::{Fixed, Sink, Wire, read};
+use crate::wire::{Fixed, Sink, Wire, narrow, read};
 
 const MAGIC_SIZE: usize = 12;
 const HEADER_SIZE: usize = MAGIC_SIZE + u32::SIZE;
@@ -294,7 +294,7 @@ impl Writer {
         };
         hashed(&tag.0);
         // A section too long for its length field makes a file that no reader accepts.
-        u32::try_from(length).unwrap_or(u32::MAX).write(hashed);
+        narrow(length).write(hashed);
         payload(hashed);
         hashed(&[0; ALIGNMENT][..padding(length)]);
 

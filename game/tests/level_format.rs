@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use support::{FULL_THROTTLE, Parts, jeep_on_a_plane, level_with_everything, record, start};
-use truestep::{BodyDef, Error, Locks, Pool, Shape, real};
+use truestep::{BodyDef, Error, Pool, Shape, real};
 use truestep_game::art::Art;
 use truestep_game::{FileKind, FormatError, Game, GameError, Level, LevelDef, Tag};
 
@@ -179,33 +179,18 @@ fn an_unknown_section_is_skipped_unless_its_tag_is_in_capitals() {
         with(b"JOIN"),
         Some(FormatError::UnknownSection(Tag(*b"JOIN")))
     );
-    assert_eq!(with(b"BODY"), Some(FormatError::Malformed(Tag(*b"BODY"))));
+    assert_eq!(with(b"BDYS"), Some(FormatError::Malformed(Tag(*b"BDYS"))));
 }
 
 #[test]
-fn bodies_in_records_of_a_fixed_size_still_open() {
-    let real = |number: i64| (number << 32).to_le_bytes();
-    // A dynamic ball of radius 2 at (3, 0, 0), with a mass of 5 and its rotation locked.
-    let numbers = [2, 0, 0, 3, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]
-        .map(real)
-        .concat();
-    let rest = [&[1][..], &real(5), &real(1), &real(0), &[1], &real(0)].concat();
-    let mut parts = Parts::of(&LevelDef::default().write(Vec::new()));
-    parts
-        .sections
-        .insert(1, (*b"BODY", [vec![2, 1], numbers, rest].concat()));
+fn the_list_of_pools_may_stop_early() {
+    let mut level = jeep_on_a_plane();
+    (level.pools.contacts, level.pools.events) = (Some(77), Some(99));
+    let mut parts = Parts::of(&level.write(Vec::new()));
+    // Four pools of five bytes each: the contacts are the third, and the events the sixth.
     parts.payloads(b"pool").for_each(|pools| pools.truncate(20));
-
-    let game = start(&parts.seal());
-    let ball = game.world().bodies().next().unwrap();
-    assert_eq!(
-        (ball.shape(), ball.mass()),
-        (Shape::sphere(real!(2)), real!(5))
-    );
-    assert_eq!(
-        (ball.position().x, ball.locks()),
-        (real!(3), Locks::ROTATION)
-    );
+    let capacity = start(&parts.seal()).level().capacity();
+    assert_eq!((capacity.max_contacts(), capacity.max_events()), (77, 0));
 }
 
 #[test]

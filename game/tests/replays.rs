@@ -179,7 +179,7 @@ proptest! {
         let mut keys: Vec<_> = parts.payloads(b"POSE").collect();
         for (key, byte, value) in changes {
             let key = key.get_mut(&mut keys);
- *byte.get_mut(key) = value;
+            *byte.get_mut(key) = value;
         }
         if let Ok(mut player) = PosePlayer::new(parts.seal()) {
             let mut game = start(&level());

@@ -6,7 +6,7 @@ use core::fmt;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Texture, blob};
-use crate::wire::{Fixed, Sink, Table, Wire, read, wire_struct};
+use crate::wire::{Fixed, Sink, Table, Wire, narrow, read, wire_struct};
 
 /// A corner of some triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -122,7 +122,6 @@ impl<'a> RenderMeshDef<'a> {
 
     pub(super) fn write(&self, sink: &mut Sink) {
         bounds_of(self.clusters.iter().flat_map(|cluster| cluster.vertices)).write(sink);
-        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         narrow(self.clusters.len()).write(sink);
         let mut start = 0_usize;
         for cluster in self.clusters {

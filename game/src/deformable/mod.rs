@@ -1,7 +1,6 @@
 //! A level's ropes, cloth, soft bodies, fluids and the like: how they are stored, built and changed.
 
 mod change;
-mod fragments;
 mod record;
 mod spawn;
 
@@ -22,7 +21,7 @@ const FLUIDS: bool = cfg!(feature = "fluids");
 const STRUCTURES: bool = cfg!(feature = "structures");
 
 /// Whether this build has any kind. Every way into this module tests it, so that the linker can drop the rest.
-pub(crate) const IS_BUILT: bool = WEBS || FLUIDS || STRUCTURES || cfg!(feature = "fracture");
+pub(crate) const IS_BUILT: bool = WEBS || FLUIDS || STRUCTURES || FRACTURE;
 
 /// Holds a node from step 0. Deformable things are named by their index in the [`LevelDef`](crate::LevelDef).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

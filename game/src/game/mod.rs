@@ -5,6 +5,7 @@ mod mirror;
 mod observe;
 mod seat;
 mod site;
+mod slots;
 mod snapshot;
 mod spawn;
 

@@ -72,7 +72,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     fn spawn_bodies(&mut self) -> Result<(), GameError> {
         let mut place = Place::START;
         for index in 0.. {
-            let Some(mut body) = self.level().next_body(index, &mut place) else {
+            let Some(mut body) = self.level().bodies().next(&mut place) else {
                 break;
             };
             body.pose.position += self.site.offset;

@@ -5,7 +5,7 @@ use truestep::{Real, WorldDef, real};
 use super::geometry::StoredGeometry;
 use super::layout::Part;
 use super::records::Look;
-use super::{Cue, Expiry, Level, PoolLimits, TerrainDef, Waypoint, fixed_body};
+use super::{Cue, Expiry, Level, PoolLimits, TerrainDef, Waypoint};
 use crate::container::FormatError;
 use crate::rules::Rules;
 use crate::wire::read;
@@ -21,7 +21,6 @@ impl Level<'_> {
         require(Part::World, self.record::<WorldDef>(Part::World).is_some())?;
         require(Part::Terrain, self.terrain_is_sound())?;
         require(Part::Geometries, self.geometries_are_sound())?;
-        require(Part::FixedBodies, self.fixed_bodies_are_sound())?;
         require(Part::Bodies, self.bodies().all(|_| true))?;
         require(Part::Joints, self.joints().all(|_| true))?;
         require(Part::Fields, self.fields().all(|_| true))?;
@@ -103,11 +102,6 @@ impl Level<'_> {
             }
             StoredGeometry::Copy { .. } => true,
         })
-    }
-
-    fn fixed_bodies_are_sound(&self) -> bool {
-        let mut records = self.payload(Part::FixedBodies).chunks(fixed_body::SIZE);
-        records.all(|record| fixed_body::body(record).is_some())
     }
 
     fn deformables_are_sound(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::container::{FileKind, Writer, append_to};
 use crate::deformable::{self, Tie};
 use crate::logic::LogicDef;
 use crate::rules::Rules;
-use crate::wire::{Sink, Wire, write_all, write_blobs, write_records};
+use crate::wire::{Sink, Wire, narrow, write_all, write_blobs, write_records};
 use crate::{CharacterDef, ContactRule, Probe, Timed};
 
 /// The name and colour of a slot, a joint, a probe or a deformable thing. Neither affects the simulation.
@@ -201,7 +201,7 @@ impl LevelDef<'_> {
 /// Their names follow `name_start` bytes of text. Returns where they end.
 fn write_looks(labels: &[Label<'_>], mut name_start: u32, sink: &mut Sink) -> u32 {
     for &Label { name, colour } in labels {
-        let name_length = u32::try_from(name.len()).unwrap_or(u32::MAX);
+        let name_length = narrow(name.len());
         let look = Look {
             name_start,
             name_length,

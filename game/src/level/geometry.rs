@@ -1,6 +1,6 @@
 //! A level's hulls, meshes, compounds, height fields and distance fields.
 
-use crate::wire::{Sink, wire_enum, write_records};
+use crate::wire::{Sink, narrow, wire_enum, write_records};
 
 /// A geometry of a level. [`Level::geometry_handle`](crate::Level::geometry_handle) names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl GeometryDef<'_> {
         for &def in all {
             let stored = match def {
                 Self::Baked { bytes, user_data } => {
-                    let (start, length) = (end, u32::try_from(bytes.len()).unwrap_or(u32::MAX));
+                    let (start, length) = (end, narrow(bytes.len()));
                     end = end.saturating_add(length);
                     StoredGeometry::Baked {
                         start,

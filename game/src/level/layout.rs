@@ -30,7 +30,6 @@ parts! {
     Terrain = b"TERR",
     GeometryBytes = b"GEOM",
     Geometries = b"GIDX",
-    FixedBodies = b"BODY",
     Bodies = b"BDYS",
     Vehicles = b"VHCL",
     Joints = b"JNTS",

@@ -2,7 +2,6 @@
 
 mod check;
 mod def;
-mod fixed_body;
 mod geometry;
 mod layout;
 mod pools;
@@ -26,7 +25,7 @@ pub use records::{Cue, Expiry, TerrainDef, Waypoint};
 use crate::art::Art;
 use crate::container::{self, FileKind, FormatError, Writer, append_to};
 use crate::rules::{Goal, Rules};
-use crate::wire::{Fixed, List, Place, Sink, Table, Wire, blob, blob_count, read, read_whole};
+use crate::wire::{Fixed, List, Sink, Table, Wire, blob, blob_count, read, read_whole};
 use crate::{CharacterDef, ContactRule, Probe, Tie, Timed, deformable};
 use pools::Census;
 use records::{Look, StoredVehicle};
@@ -124,7 +123,7 @@ impl<'a> Level<'a> {
 
     /// How many bodies it starts with, besides its terrain and the parts of its vehicles.
     pub fn body_count(&self) -> u32 {
-        (self.payload(Part::FixedBodies).len() / fixed_body::SIZE + self.bodies().len()) as u32
+        self.bodies().len() as u32
     }
 
     /// How many vehicles it starts with.
@@ -252,16 +251,7 @@ impl<'a> Level<'a> {
         self.layout.start(Part::GeometryBytes) + start as usize
     }
 
-    /// Call it with each `index` in turn, and one `place`.
-    pub(crate) fn next_body(&self, index: u32, place: &mut Place) -> Option<BodyDef> {
-        let mut fixed = self.payload(Part::FixedBodies).chunks(fixed_body::SIZE);
-        match fixed.nth(index as usize) {
-            Some(record) => fixed_body::body(record),
-            None => self.bodies().next(place),
-        }
-    }
-
-    fn bodies(&self) -> List<'a, BodyDef> {
+    pub(crate) fn bodies(&self) -> List<'a, BodyDef> {
         self.list(Part::Bodies)
     }
 

@@ -8,7 +8,7 @@ use truestep::{
 use super::records::vehicle_slots;
 use super::{Level, StoredGeometry};
 use crate::logic::Deed;
-use crate::wire::{Place, Sink, Wire, read};
+use crate::wire::{Sink, Wire, read};
 use crate::{Action, BodyChange, JointChange, deformable};
 
 /// A pair can hold this many contacts if one of its shapes has data, and otherwise one.
@@ -150,8 +150,7 @@ impl Census {
     }
 
     fn count_bodies(&mut self, level: &Level<'_>) {
-        let mut place = Place::START;
-        for body in (0..).map_while(|index| level.next_body(index, &mut place)) {
+        for body in level.bodies().iter() {
             self.count_body(&body, 1);
         }
         for spawner in level.logic().spawners().iter() {
@@ -304,9 +303,8 @@ impl Census {
 
 /// The body in a slot, if its shape is a compound.
 fn compound_body<'a>(level: &Level<'a>, slot: u32) -> Option<(BodyDef, Compound<'a>)> {
-    let mut place = Place::START;
-    let mut bodies = (0..).map_while(|index| level.next_body(index, &mut place));
-    let body = bodies.nth(slot.checked_sub(level.terrain().is_some().into())? as usize)?;
+    let index = slot.checked_sub(level.terrain().is_some().into())?;
+    let body = level.bodies().iter().nth(index as usize)?;
     let Shape::Geometry(id) = body.shape else {
         return None;
     };

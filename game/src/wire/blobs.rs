@@ -3,14 +3,13 @@
 use bytemuck::Pod;
 use truestep::Items;
 
-use super::{Sink, Wire, read};
+use super::{Sink, Wire, narrow, read};
 
 /// A count, where each ends, and then the items: so any one is found at once.
 pub(crate) fn write_blobs<T>(items: &[T], write: fn(&T, &mut Sink), sink: &mut Sink) {
     if items.is_empty() {
         return;
     }
-    let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
     narrow(items.len()).write(sink);
     let mut end = 0_usize;
     for item in items {
@@ -46,7 +45,7 @@ pub(crate) fn write_bytes(bytes: &[u8], sink: &mut Sink) {
 pub(crate) fn write_sized(sink: &mut Sink, write: &dyn Fn(&mut Sink)) {
     let mut length = 0_usize;
     write(&mut |bytes| length = length.saturating_add(bytes.len()));
-    u32::try_from(length).unwrap_or(u32::MAX).write(sink);
+    narrow(length).write(sink);
     write(sink);
 }
 

@@ -7,7 +7,6 @@ use truestep::{
 };
 
 use super::{Sink, Wire, read, wire_enum, wire_fields, wire_struct};
-use crate::level::Level;
 
 wire_enum!(BodyKind { 0 => Static, 1 => Kinematic, 2 => Dynamic });
 wire_enum!(PairRule { 0 => Filtered, 1 => Never, 2 => Always });
@@ -139,7 +138,7 @@ impl Wire for Locks {
 /// A handle means nothing outside its world, so only its slot is kept.
 impl Wire for BodyId {
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        read(bytes).map(Level::body_handle)
+        read::<u32>(bytes).map(|slot| Self::from_bits(slot.into()))
     }
 
     fn write(&self, sink: &mut Sink) {
@@ -149,7 +148,7 @@ impl Wire for BodyId {
 
 impl Wire for GeometryId {
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        read(bytes).map(Level::geometry_handle)
+        read::<u32>(bytes).map(|index| Self::from_bits(index.into()))
     }
 
     fn write(&self, sink: &mut Sink) {

@@ -41,6 +41,11 @@ pub(crate) fn read_whole<T: Wire>(mut bytes: &[u8]) -> Option<T> {
     T::read(&mut bytes).filter(|_| bytes.is_empty())
 }
 
+/// A length or a count as it is stored. One that is too large saturates.
+pub(crate) fn narrow(count: usize) -> u32 {
+    u32::try_from(count).unwrap_or(u32::MAX)
+}
+
 /// Implements [`Wire`] for a struct as the listed fields, in order. A struct that may grow names a
 /// value to take its other fields `from`.
 macro_rules! wire_struct {

@@ -1,9 +1,9 @@
-//! The bodies that a break makes, which no level names.
+//! Which slot of its level a body has, or comes from if a break or a trigger made it.
 
 use truestep::{Body, BodyId, Deformable};
 
-use super::MAKES_BODIES;
-use crate::game::{Game, Site};
+use super::{Game, Site};
+use crate::deformable::MAKES_BODIES;
 
 impl Site {
     /// `None` for a fragment or what a trigger made, which may have the index of a body that was removed.
