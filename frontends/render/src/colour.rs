@@ -2,9 +2,10 @@
 
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::pixelcolor::raw::RawU24;
-use glam::{Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
+use truestep_game::art::Texture;
 
-use crate::raster::round_low_bits;
+use crate::math::round_low_bits;
 
 /// Red, green and blue from 0 to 1, as a display shows them.
 pub type Colour = Vec3;
@@ -54,9 +55,10 @@ pub(crate) fn dim(colour: u32, share: u32) -> u32 {
     part(0x00ff_00ff) | part(0x0000_ff00)
 }
 
-/// Rises smoothly from 0 at `from` to 1 at `to`.
-#[inline]
-pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) * (1.0 / (to - from))).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
+/// The texel of a level's texture at coordinates from 0 to 1, unfiltered.
+pub(crate) fn texel_at(texture: Texture<'_>, uv: Vec2) -> Option<[u8; 4]> {
+    let ([width, height], texels) = texture.mipmaps().next()?;
+    let [x, y] =
+        [(uv.x, width), (uv.y, height)].map(|(at, side)| ((at * side as f32) as u32).min(side - 1));
+    Some(texels[(y * width + x) as usize])
 }

@@ -2,7 +2,8 @@
 
 use truestep::{Body, Pose, Vehicle};
 
-use crate::colour::{hex, smoothstep};
+use crate::colour::hex;
+use crate::math::smoothstep;
 use crate::{Colour, Item, Stamp, Veil, View, vehicle};
 
 const TINT: Colour = hex(0x9cdcff);

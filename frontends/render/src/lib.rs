@@ -57,6 +57,7 @@ mod ice;
 mod lcd;
 mod list;
 mod look;
+mod math;
 mod model;
 mod moment;
 mod noise;
@@ -66,7 +67,9 @@ mod rut;
 mod scene;
 mod sight;
 mod structure;
+mod target;
 mod terrain;
+mod texture;
 mod vehicle;
 mod veil;
 mod view;
@@ -79,8 +82,9 @@ pub use hud::{Bearing, Hud, Rates};
 pub use lcd::{LcdRasterizer, LcdTriangle};
 pub use list::DrawList;
 pub use moment::{Block, Moment, PastPose};
-pub use raster::{DrawError, Rasterizer};
+pub use raster::Rasterizer;
 pub use scene::Scene;
+pub use target::DrawError;
 pub use view::View;
 
 // For the OpenGL renderer and the play loop, which pin this crate's version.

@@ -5,8 +5,9 @@
 
 use glam::Vec3;
 
-use crate::colour::{hex, smoothstep};
+use crate::colour::hex;
 use crate::effects::Tracks;
+use crate::math::smoothstep;
 use crate::{Colour, Stamp, Veil, View};
 
 /// What lies under grass, and under ground that has no colour.

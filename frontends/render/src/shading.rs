@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::colour::hex;
-use crate::raster::TEXTURES;
+use crate::texture::TEXTURES;
 use crate::{Colour, Stamp};
 
 /// A wall is this much darker than what faces the sky.

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::colour::{hex, smoothstep};
+use crate::colour::hex;
+use crate::math::smoothstep;
 use crate::noise::{noise, scatter};
 use crate::{Colour, Stamp, Veil, View};
 

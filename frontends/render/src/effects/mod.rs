@@ -9,7 +9,7 @@ use glam::Vec3;
 use heapless::Deque;
 use truestep_game::Game;
 
-use crate::colour::smoothstep;
+use crate::math::smoothstep;
 use crate::view::float;
 use crate::{Block, Colour, Stamp, Veil, View};
 use fireball::Fireball;

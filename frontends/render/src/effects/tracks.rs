@@ -7,8 +7,8 @@ use truestep_game::Game;
 
 use super::footing::Footing;
 use super::{Puff, drop_newest, push};
-use crate::colour::smoothstep;
 use crate::look::Look;
+use crate::math::smoothstep;
 use crate::noise::scatter;
 use crate::rut::bared;
 use crate::view::{float, to_fixed, to_float};

@@ -4,7 +4,8 @@ use glam::{Vec3, vec3};
 use truestep::Real;
 use truestep_game::art::Weather;
 
-use crate::colour::{hex, smoothstep};
+use crate::colour::hex;
+use crate::math::smoothstep;
 use crate::noise::{noise, scatter};
 use crate::view::float;
 use crate::{Colour, Stamp, Veil, View};

@@ -15,7 +15,8 @@ use embedded_graphics::prelude::{DrawTarget, Drawable, Point, RgbColor, Size};
 use embedded_graphics::primitives::Rectangle;
 use embedded_graphics::text::{Baseline, Text};
 
-use crate::{DrawError, DrawList, Hud, Item};
+use crate::target::{DrawError, band_rows};
+use crate::{DrawList, Hud, Item};
 use band::Band;
 pub use band::LcdTriangle;
 use plotter::Plotter;
@@ -82,7 +83,7 @@ impl<'a> LcdRasterizer<'a> {
         target: &mut T,
     ) -> Result<usize, DrawError<T::Error>> {
         let Rectangle { top_left, size } = target.bounding_box();
-        let band_rows = crate::raster::band_rows(size, self.pixels.len(), Self::MAX_SIDE)?;
+        let band_rows = band_rows(size, self.pixels.len(), Self::MAX_SIDE)?;
         if size.width == 0 {
             return Ok(0);
         }

@@ -6,7 +6,8 @@ use truestep_game::art::SkinVertex;
 use super::build::{Builder, CIRCLE, Rim, direction};
 use super::{Face, Paint};
 use crate::Colour;
-use crate::colour::{hex, smoothstep};
+use crate::colour::hex;
+use crate::math::smoothstep;
 
 /// A mesh of more nodes is shaded flat, as their normals are summed on the stack.
 const SMOOTH_NODES: usize = if cfg!(target_os = "none") { 128 } else { 4096 };

@@ -6,8 +6,7 @@ use truestep_game::art::{MeshVertex, RenderMesh};
 use super::Paint;
 use super::build::Builder;
 use crate::Colour;
-use crate::colour::from_levels;
-use crate::terrain::texel_at;
+use crate::colour::{from_levels, texel_at};
 
 /// A vertex, in its model's frame.
 #[derive(Clone, Copy)]

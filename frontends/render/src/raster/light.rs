@@ -6,9 +6,10 @@ use glam::{Vec2, Vec3A};
 
 use super::lens::Lens;
 use super::surface::packed;
-use super::texture::{self, Texture, Textures};
-use super::{Band, round_low_bits, sky};
+use super::{Band, sky};
+use crate::math::round_low_bits;
 use crate::shading::{Daylight, GRASS_CONTRAST, PALLOR, TILE, TILE_CONTRAST};
+use crate::texture::{self, Texture, Textures};
 use crate::{PATTERN_PERIOD, Pattern, Setting};
 
 /// Pixels in a run.

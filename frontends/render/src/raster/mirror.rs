@@ -4,11 +4,11 @@ use embedded_graphics::prelude::Size;
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::lens::{Lens, Vertex};
-use super::texture::Textures;
 use super::{Band, light, surface, veil};
 use crate::colour::blend;
 use crate::shading::LEAST_GROUND_RISE;
 use crate::terrain::PATCH_POINTS;
+use crate::texture::Textures;
 use crate::{DrawList, Item, Sight, Solid, Terrain};
 
 /// A surface is the one that was drawn if its nearness is within this share of the pixel's.

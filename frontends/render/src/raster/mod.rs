@@ -14,12 +14,10 @@ mod shadow;
 mod sky;
 mod smooth;
 mod surface;
-mod texture;
 mod textured;
 mod veil;
 mod water;
 
-use core::fmt;
 use core::ops::Range;
 
 use embedded_graphics::pixelcolor::Rgb888;
@@ -27,11 +25,11 @@ use embedded_graphics::prelude::{DrawTarget, Point, Size};
 use embedded_graphics::primitives::Rectangle;
 use truestep::Lanes;
 
+use crate::target::{DrawError, band_rows};
+use crate::texture::{TEXTURES, Textures};
 use crate::{DrawList, Hud, Item, Sight, colour};
 use lens::Lens;
 use mirror::Reflection;
-pub(crate) use texture::TEXTURES;
-use texture::Textures;
 
 /// Draws a [`DrawList`] and a [`Hud`] to any embedded-graphics target, in the caller's buffers.
 ///
@@ -54,28 +52,6 @@ impl core::fmt::Debug for Rasterizer<'_> {
             .field("pixels", &self.colours.len())
             .finish_non_exhaustive()
     }
-}
-
-/// Why a frame was not drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DrawError<E> {
-    /// A buffer holds less than one row of the target.
-    BufferTooSmall {
-        /// Pixels in the shorter buffer.
-        pixels: usize,
-        /// Pixels in a row.
-        needed: usize,
-    },
-    /// The target is too wide or too tall.
-    TargetTooLarge {
-        /// Its width and height, in pixels.
-        size: [u32; 2],
-        /// The most of each.
-        max_side: u32,
-    },
-    /// The target's own error.
-    Target(E),
 }
 
 impl<'a> Rasterizer<'a> {
@@ -186,19 +162,6 @@ impl<'a> Rasterizer<'a> {
     }
 }
 
-/// How many rows of a target fit a buffer of so many pixels.
-pub(crate) fn band_rows<E>(size: Size, pixels: usize, most: u32) -> Result<usize, DrawError<E>> {
-    let needed = size.width as usize;
-    match pixels.checked_div(needed) {
-        _ if size.width.max(size.height) > most => Err(DrawError::TargetTooLarge {
-            size: size.into(),
-            max_side: most,
-        }),
-        Some(0) => Err(DrawError::BufferTooSmall { pixels, needed }),
-        rows => Ok(rows.unwrap_or(1).min(most as usize)),
-    }
-}
-
 /// The rows of the screen that are being drawn.
 pub(crate) struct Band<'a> {
     colours: &'a mut [u32],
@@ -278,36 +241,3 @@ impl<'a> Band<'a> {
         (&mut self.colours[range.clone()], &mut self.depths[range])
     }
 }
-
-/// The low 22 bits of the nearest whole number, for magnitudes under 2^22.
-///
-/// Adding 1.5 x 2^23 leaves them at the bottom of the mantissa. Unlike `as`, this vectorizes.
-#[inline]
-pub(crate) fn round_low_bits(value: f32) -> u32 {
-    (value + 12_582_912.0).to_bits() & 0x3f_ffff
-}
-
-impl<E: fmt::Display> fmt::Display for DrawError<E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BufferTooSmall { pixels, needed } => {
-                write!(
-                    f,
-                    "a buffer holds {pixels} pixels, but a row needs {needed}"
-                )
-            }
-            Self::TargetTooLarge {
-                size: [width, height],
-                max_side,
-            } => {
-                write!(
-                    f,
-                    "the target is {width} x {height} pixels; the most is {max_side} each way"
-                )
-            }
-            Self::Target(error) => error.fmt(f),
-        }
-    }
-}
-
-impl<E: core::error::Error> core::error::Error for DrawError<E> {}

@@ -6,9 +6,9 @@
 
 use glam::Vec4;
 
-use super::round_low_bits;
 use super::scan::Gradient;
 use super::surface::packed;
+use crate::math::round_low_bits;
 
 /// Holds a shade within the range of each packed field.
 #[inline]

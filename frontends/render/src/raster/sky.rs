@@ -2,10 +2,10 @@
 
 use glam::Vec3A;
 
-use super::texture::Texture;
-use crate::Setting;
-use crate::colour::{self, smoothstep};
+use crate::math::smoothstep;
 use crate::shading::{CLOUD, CLOUD_HEIGHT, CLOUD_SHADE, Daylight, FOG_HEIGHT};
+use crate::texture::Texture;
+use crate::{Setting, colour};
 
 /// The fewest exact colours across the screen's shorter side, or clouds smear. Those between are interpolated.
 const KNOTS: f32 = 25.0;

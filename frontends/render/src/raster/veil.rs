@@ -5,12 +5,13 @@ use core::array::from_fn;
 use glam::{Vec3A, Vec4};
 use truestep::Lanes;
 
+use super::Band;
 use super::block::{BLOCK, mask};
 use super::lens::Lens;
 use super::scan::{Gradient, Triangle};
-use super::{Band, round_low_bits};
 use crate::Veil;
 use crate::colour::{blend, dim, pack};
+use crate::math::round_low_bits;
 use crate::shading::STAMP_SIDE;
 
 pub(super) fn draw(band: &mut Band, lens: &Lens, veil: &Veil) {

@@ -12,7 +12,7 @@ use truestep::{Body, HeightField, Pose, Shape};
 use truestep_game::Game;
 use truestep_game::art::{Art, Texture};
 
-use crate::colour::{from_levels, hex};
+use crate::colour::{from_levels, hex, texel_at};
 use crate::model::paint;
 use crate::view::{float, to_float, to_local};
 use crate::{Block, Colour, View};
@@ -318,11 +318,4 @@ impl<'a> Terrain<'a> {
             mirror: f32::from(finish.ground.mirror) / 255.0,
         }
     }
-}
-
-pub(crate) fn texel_at(texture: Texture<'_>, uv: Vec2) -> Option<[u8; 4]> {
-    let ([width, height], texels) = texture.mipmaps().next()?;
-    let [x, y] =
-        [(uv.x, width), (uv.y, height)].map(|(at, side)| ((at * side as f32) as u32).min(side - 1));
-    Some(texels[(y * width + x) as usize])
 }

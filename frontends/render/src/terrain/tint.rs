@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use crate::Colour;
-use crate::colour::{hex, smoothstep};
+use crate::colour::hex;
+use crate::math::smoothstep;
 use crate::noise::noise;
 
 /// Bare earth shows between these slopes, as 1 - cos: 17 and 30 degrees. Rock shows from 35 to 45.

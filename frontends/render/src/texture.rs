@@ -4,7 +4,7 @@
 //! split into [`Texture::locate`], [`Texture::fetch`] and [`filter`], because the first and the
 //! last vectorize.
 
-use super::round_low_bits;
+use crate::math::round_low_bits;
 
 /// Mipmaps from the smallest up.
 pub(crate) struct Texture {
@@ -89,7 +89,7 @@ impl Texture {
 
 /// From -1 to 1.
 #[inline]
-pub(super) fn filter(block: u32, fractions: u32) -> f32 {
+pub(crate) fn filter(block: u32, fractions: u32) -> f32 {
     let byte = |word: u32, index: u32| (word >> (8 * index) & 0xff) as i32 as f32;
     let blend =
         |from: f32, to: f32, axis: u32| from + (to - from) * (byte(fractions, axis) / 256.0);
