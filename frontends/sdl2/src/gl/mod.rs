@@ -122,25 +122,7 @@ impl Renderer {
         let drawn = self.draw_to(Some(&target), picture, target.size);
         let bytes = self.device.read(target.size);
         self.device.drop_target(target);
-        let pixel = |index: usize| {
-            let (left, bottom) = (
-                index % width * fineness,
-                (height - 1 - index / width) * fineness,
-            );
-            let mean = |channel: usize| {
-                let byte = |part: usize| {
-                    bytes[4
-                        * ((bottom + part / fineness) * width * fineness + left + part % fineness)
-                        + channel]
-                };
-                ((0..fineness.pow(2))
-                    .map(|part| usize::from(byte(part)))
-                    .sum::<usize>()
-                    / fineness.pow(2)) as u8
-            };
-            u32::from_be_bytes([0, mean(0), mean(1), mean(2)])
-        };
-        drawn.map(|()| Frame::new(width as u32, (0..width * height).map(pixel).collect()))
+        drawn.map(|()| shrunk(&bytes, [width, height], fineness))
     }
 
     fn draw_to(
@@ -246,4 +228,26 @@ impl Renderer {
         );
         device.draw(&self.screen, Mode::Overlay);
     }
+}
+
+/// A frame of this size, from what [`Device::read`] gave of one that is `fineness` times as large each way.
+fn shrunk(bytes: &[u8], [width, height]: [usize; 2], fineness: usize) -> Frame {
+    let pixel = |index: usize| {
+        let (left, bottom) = (
+            index % width * fineness,
+            (height - 1 - index / width) * fineness,
+        );
+        let mean = |channel: usize| {
+            let byte = |part: usize| {
+                bytes[4 * ((bottom + part / fineness) * width * fineness + left + part % fineness)
+                    + channel]
+            };
+            ((0..fineness.pow(2))
+                .map(|part| usize::from(byte(part)))
+                .sum::<usize>()
+                / fineness.pow(2)) as u8
+        };
+        u32::from_be_bytes([0, mean(0), mean(1), mean(2)])
+    };
+    Frame::new(width as u32, (0..width * height).map(pixel).collect())
 }

@@ -64,8 +64,8 @@ fn constants() -> String {
     let own = [
         ("PATTERN_PERIOD", PATTERN_PERIOD as f32),
         ("SHADOW_SIDE", SHADOW_SIDE as f32),
-        ("GRASS_SIDE", truestep_render::shading::grass().0 as f32),
-        ("CLOUD_SIDE", truestep_render::shading::clouds().0 as f32),
+        ("GRASS_SIDE", shading::grass().0 as f32),
+        ("CLOUD_SIDE", shading::clouds().0 as f32),
     ];
     let mut text = format!("#version 100\n#define MAX_POOLS {MAX_POOLS}\n");
     for (name, number) in shared.into_iter().chain(own) {
