@@ -57,6 +57,10 @@ const BUTTONS: [(u32, Command); 10] = [
     (14, Command::Move([-1, 0])),
     (15, Command::Move([1, 0])),
 ];
+/// The number of the button that brakes: B.
+const BRAKE_BUTTON: u32 = 1;
+/// Those of a level's four buttons: up and down on the cross, and the two sticks.
+const LEVEL_BUTTONS: [u32; 4] = [12, 13, 10, 11];
 
 thread_local! {
     static PLAY: RefCell<Play<PageStage>> = RefCell::new(Play::new(PageStage::new(start_built_in(truestep_levels::all()[0]))));
@@ -276,9 +280,9 @@ pub extern "C" fn gamepad(
         steer,
         forward,
         back,
-        brake: held >> 1 & 1 == 1,
+        brake: held >> BRAKE_BUTTON & 1 == 1,
         look: [across, down],
-        buttons: [12, 13, 10, 11].map(|button| held >> button & 1 == 1),
+        buttons: LEVEL_BUTTONS.map(|button| held >> button & 1 == 1),
     })));
     for (_, command) in BUTTONS
         .into_iter()

@@ -42,6 +42,8 @@ const BAND_PIXELS: usize = 240 * 27;
 const MOST_STEPS_A_FRAME: u32 = 8;
 /// How far the wheel turns in a step, of 127.
 const STEER_RATE: i8 = 8;
+/// How far the joystick turns it at the most, likewise.
+const STEER_LOCK: i8 = 96;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
@@ -123,7 +125,7 @@ fn main() -> ! {
             let steps = clock.advance(Duration::from_micros((now - last).to_micros()));
             last = now;
             for _ in 0..steps {
-                let wanted = 96 * (i8::from(right) - i8::from(left));
+                let wanted = STEER_LOCK * (i8::from(right) - i8::from(left));
                 steer += wanted.saturating_sub(steer).clamp(-STEER_RATE, STEER_RATE);
                 game.step(Input::new(
                     i8::MAX * (i8::from(gas) - i8::from(back)),
