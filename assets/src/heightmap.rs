@@ -27,7 +27,7 @@ impl HeightMap {
             red.to_le_bytes()
         };
         let decoding = Decoding {
-            check,
+            check: |columns, rows| checked_size(columns, rows, MAX_SAMPLES),
             progress,
             convert,
         };
@@ -46,10 +46,11 @@ impl HeightMap {
     }
 }
 
-fn check(columns: u64, rows: u64) -> Outcome<[usize; 2]> {
-    if columns < 2 || rows < 2 || columns * rows > MAX_SAMPLES {
+/// Of a grid of heights that may have up to `most` samples.
+pub(crate) fn checked_size(columns: u64, rows: u64, most: u64) -> Outcome<[usize; 2]> {
+    if columns < 2 || rows < 2 || columns.saturating_mul(rows) > most {
         return Err(format!(
-            "it has {columns} x {rows} samples; allowed is at least 2 x 2, and up to {MAX_SAMPLES} in all"
+            "it has {columns} x {rows} samples; allowed is at least 2 x 2, and up to {most} in all"
         ));
     }
     Ok([columns as usize, rows as usize])

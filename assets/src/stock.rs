@@ -55,8 +55,7 @@ pub(crate) fn names() -> Vec<&'static str> {
     ALL.iter().map(|stock| stock.name).collect()
 }
 
-/// A share, in 255ths.
-pub(crate) fn level(share: Real) -> u8 {
+pub(crate) fn in_255ths(share: Real) -> u8 {
     (share * 255).round().to_num()
 }
 
@@ -74,9 +73,9 @@ impl Stock {
 
     pub fn finish(&self) -> Finish {
         let mut finish = Finish::default();
-        (finish.colour, finish.shine) = (Some(self.colour), level(self.shine));
-        finish.ground.mirror = u8::MAX - level(self.albedo);
-        finish.ground.tracks = Some(level(self.tracks));
+        (finish.colour, finish.shine) = (Some(self.colour), in_255ths(self.shine));
+        finish.ground.mirror = u8::MAX - in_255ths(self.albedo);
+        finish.ground.tracks = Some(in_255ths(self.tracks));
         finish
     }
 }

@@ -1,6 +1,7 @@
 //! A rectangle of heights.
 
 use super::Outcome;
+use crate::heightmap;
 
 /// The most samples that are read: 16,384 × 16,384, which take 1 GiB.
 const MOST_SAMPLES: u64 = 1 << 28;
@@ -15,12 +16,7 @@ pub(super) struct Grid {
 
 /// Checks the size that a header claims.
 pub(super) fn checked_size(columns: u64, rows: u64) -> Outcome<[usize; 2]> {
-    if columns < 2 || rows < 2 || columns.saturating_mul(rows) > MOST_SAMPLES {
-        return Err(format!(
-            "it has {columns} x {rows} samples; allowed is at least 2 x 2, and up to {MOST_SAMPLES} in all"
-        ));
-    }
-    Ok([columns as usize, rows as usize])
+    heightmap::checked_size(columns, rows, MOST_SAMPLES)
 }
 
 impl Grid {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::ValueError;
 use super::formats::{Format, Heights};
 use super::overlay::{self, Frame, Overlay};
-use super::{Outcome, Progress, Reading, level};
+use super::{Outcome, Progress, Reading, encode};
 use crate::legend::{self, CLASS_SHARE};
 use crate::picture::Picture;
 use crate::source::{suggest, text};
@@ -174,7 +174,7 @@ impl Land {
             let colour = kind.map(|index| stock::ALL[usize::from(index)].colour);
             colour.map_or([0; 4], |[red, green, blue]| [red, green, blue, u8::MAX])
         };
-        level::png(
+        encode::picture(
             self.0.size,
             png::ColorType::Rgba,
             &self.0.pixels.iter().flat_map(pixel).collect::<Vec<_>>(),

@@ -1,17 +1,14 @@
-//! Writes the level's source and its pictures.
+//! Writes the level's source, and names its files.
 
-use std::fmt::Write as _;
-use std::io::Write as _;
+use std::fmt::Write;
 use std::path::Path;
-
-use png::{BitDepth, ColorType, Compression, Encoder};
 
 use super::mesh::Mesh;
 use super::photo::Photo;
 use super::plan::Plan;
 use super::search::distance;
-use super::terrain::Terrain;
-use super::{Outcome, Progress, Settings, slopes};
+use super::terrain::{FINE_DECIMALS, Terrain, tidy};
+use super::{Settings, slopes};
 use crate::level::DEFAULT_MAX_TEXTURE;
 use crate::source::MAX_NAME_LENGTH;
 use crate::source::text::hex;
@@ -23,8 +20,6 @@ pub(super) const PHOTO: &str = "photo.png";
 pub(super) const COVER: &str = "cover.png";
 pub(super) const MAP: &str = "map.png";
 
-/// The ground's measures are written to a micrometre.
-pub(super) const FINE_DECIMALS: i32 = 6;
 /// Half the jeep's wheelbase, in metres: the ground under it is what sets its tilt.
 const STANCE: f64 = 1.25;
 /// A mesh's heights are only known from samples, so the jeep starts this many metres above them.
@@ -49,12 +44,6 @@ fn quoted(text: &str) -> String {
         _ => letter.into(),
     });
     format!("\"{}\"", escaped.collect::<String>())
-}
-
-/// With at most so many decimals, and no minus before a zero.
-pub(super) fn tidy(number: f64, decimals: i32) -> f64 {
-    let scale = libm::exp10(decimals.into());
-    (number * scale).round() / scale + 0.0
 }
 
 fn list(numbers: &[f64], decimals: i32) -> String {
@@ -247,48 +236,4 @@ fn waypoints(route: &[[f64; 2]]) -> Vec<([f64; 2], f64)> {
         waypoints.push((to, if is_sharp { CREEP } else { speed }));
     }
     waypoints
-}
-
-/// A grey PNG file of 16 bits.
-pub(super) fn height_map(terrain: &Terrain, progress: Progress<'_>) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut write = || {
-        let mut encoder = Encoder::new(&mut bytes, terrain.size[0] as u32, terrain.size[1] as u32);
-        encoder.set_depth(BitDepth::Sixteen);
-        encoder.set_compression(Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        let mut rows = writer.stream_writer_with_size(1 << 16)?;
-        for (index, row) in terrain.samples.chunks(terrain.size[0]).enumerate() {
-            progress(
-                "writing the height map",
-                index as f64 / terrain.size[1] as f64,
-            );
-            rows.write_all(
-                &row.iter()
-                    .flat_map(|sample| sample.to_be_bytes())
-                    .collect::<Vec<_>>(),
-            )?;
-        }
-        rows.finish()?;
-        writer.finish()
-    };
-    write().map_err(|error| format!("cannot encode its height map: {error}"))?;
-    Ok(bytes)
-}
-
-/// A PNG file of 8 bits.
-pub(super) fn png(
-    [columns, rows]: [usize; 2],
-    colour: ColorType,
-    levels: &[u8],
-) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = Encoder::new(&mut bytes, columns as u32, rows as u32);
-    encoder.set_color(colour);
-    encoder.set_compression(Compression::Fast);
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(levels));
-    written.map_err(|error| format!("cannot encode a picture: {error}"))?;
-    Ok(bytes)
 }

@@ -11,11 +11,11 @@ use embedded_graphics::primitives::{
 };
 use embedded_graphics::text::{Baseline, Text};
 
-use super::Outcome;
 use super::plan::Plan;
 use super::search::along;
 use super::slopes::{self, EASY, Slopes};
 use super::terrain::{Cover, Terrain};
+use super::{Outcome, encode};
 
 // In pixels.
 const SIDE: f64 = 880.0;
@@ -36,6 +36,9 @@ const LAND_SHARE: f64 = 0.7;
 
 /// Toward the light, which is in the north-west as on printed maps.
 const LIGHT: [f64; 3] = [-0.5, std::f64::consts::FRAC_1_SQRT_2, -0.5];
+/// The brightness of ground that faces away from it, and what facing it adds.
+const SHADE: f64 = 0.45;
+const SUNSHINE: f64 = 0.7;
 
 struct Canvas {
     size: Size,
@@ -110,7 +113,7 @@ pub(super) fn draw(terrain: &Terrain, slopes: &Slopes, plan: &Plan) -> Outcome<V
         .and(map.mark(plan))
         .and(map.explain());
 
-    super::level::png(
+    encode::picture(
         [size.width, size.height].map(|side| side as usize),
         png::ColorType::Rgb,
         &map.canvas.pixels,
@@ -160,7 +163,8 @@ impl Map<'_> {
         );
         let lit = (LIGHT[1] - east * LIGHT[0] - south * LIGHT[2])
             / (1.0 + east * east + south * south).sqrt();
-        let [red, green, blue] = colour.map(|part| (part * (0.45 + 0.7 * lit.max(0.0))) as u8);
+        let [red, green, blue] =
+            colour.map(|part| (part * (SHADE + SUNSHINE * lit.max(0.0))) as u8);
         Rgb888::new(red, green, blue)
     }
 

@@ -7,8 +7,8 @@ use truestep::limits;
 use super::grid::Grid;
 use super::plan::Wishes;
 use super::settings::refuse_any;
-use super::terrain::{Cover, Terrain};
-use super::{File, Outcome, Place, Progress, Settings, UpAxis, holes, level, measures};
+use super::terrain::{Cover, Terrain, to_micrometres};
+use super::{File, Outcome, Place, Progress, Settings, UpAxis, holes, measures};
 use crate::model::{Format, Model};
 use crate::point::{self, Point, bounds, cross, dot, from_fixed, minus};
 use crate::{BakeError, files};
@@ -148,8 +148,7 @@ fn lay_out(
 ) -> Outcome<(Terrain, Wishes)> {
     let points = || model.vertices.iter().copied().map(from_fixed);
     let [low, high] = bounds(points());
-    mesh.origin =
-        [0, 1, 2].map(|axis| level::tidy(low[axis].midpoint(high[axis]), level::FINE_DECIMALS));
+    mesh.origin = [0, 1, 2].map(|axis| to_micrometres(low[axis].midpoint(high[axis])));
     mesh.origin[if mesh.is_z_up { 2 } else { 1 }] = 0.0;
     let vertices: Vec<_> = points().map(|point| mesh.place(point)).collect();
     let [low, high] = bounds(vertices.iter().copied());

@@ -10,6 +10,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod elevation;
+mod encode;
 mod formats;
 mod geography;
 mod grid;
@@ -215,7 +217,7 @@ fn read_ground(
         ((terrain, wishes), mesh, detail, frame) = (top, Some(own), None, None);
     } else {
         let survey = Survey::read(path, &settings.reading, progress)?;
-        let made = terrain::from_survey(survey, settings, notes, progress);
+        let made = elevation::from_survey(survey, settings, notes, progress);
         let made = made.map_err(|cause| BakeError::in_file(path, cause))?;
         (terrain, wishes, mesh, detail, frame) = (
             made.terrain,
@@ -251,11 +253,14 @@ fn files_of(ground: Ground, progress: Progress<'_>) -> Outcome<Vec<File>> {
         Some(mesh) => mesh.files,
         None => vec![(
             level::HEIGHT_MAP.into(),
-            level::height_map(&ground.terrain, progress)?,
+            encode::height_map(ground.terrain.size, &ground.terrain.samples, progress)?,
         )],
     };
     if let Some(detail) = &ground.detail {
-        files.push((level::DETAIL.into(), level::height_map(detail, progress)?));
+        files.push((
+            level::DETAIL.into(),
+            encode::height_map(detail.size, &detail.samples, progress)?,
+        ));
     }
     if let Some(land) = &ground.terrain.land {
         files.push((level::COVER.into(), land.to_png()?));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::overlay::{self, Frame};
-use super::{Outcome, Progress, level};
+use super::{Outcome, Progress, encode};
 
 /// The most pixels along a side. With its mipmaps, that takes 85 MiB.
 pub(super) const MAX_SIDE: usize = 4096;
@@ -47,6 +47,6 @@ pub(super) fn read(
             100.0 * shown
         ));
     }
-    let bytes = level::png(size, png::ColorType::Rgba, picture.pixels.as_flattened())?;
+    let bytes = encode::picture(size, png::ColorType::Rgba, picture.pixels.as_flattened())?;
     Ok(Photo { bytes, size })
 }

@@ -99,11 +99,10 @@ pub(super) fn read(
     let Some(fracture) = table.value("fracture") else {
         return Ok((define(table, BodyKind::Dynamic, shapes, terrain)?, None));
     };
-    if let Some(value) = WHOLE_KEYS.iter().find_map(|key| table.value(key)) {
-        return Err(value.refuse(
-            "a body with `fracture` takes its look and the spread of its mass from its pieces",
-        ));
-    }
+    table.forbid(
+        WHOLE_KEYS,
+        "a body with `fracture` takes its look and the spread of its mass from its pieces",
+    )?;
     let mut body = BodyDef::dynamic(Shape::point());
     place_and_change(&mut body, table, shapes, terrain)?;
     let down = body.pose.rotation.inverse().rotate(-Vec3::Y);
@@ -163,9 +162,7 @@ pub(super) fn change(body: &mut BodyDef, table: &Table<'_>, shapes: &Shapes<'_>)
     table.set("velocity", &mut body.velocity)?;
     table.set("spin", &mut body.spin)?;
     change_mass(body, table)?;
-    let material = shapes.materials.over(material_of(body), table)?;
-    (body.friction, body.restitution) = (material.friction, material.restitution);
-    body.rolling_resistance = material.rolling_resistance;
+    change_material(body, table, shapes)?;
     table.set("gravity_scale", &mut body.gravity_scale)?;
     table.set("damping", &mut body.damping)?;
     table.set("spin_damping", &mut body.spin_damping)?;
@@ -179,6 +176,17 @@ pub(super) fn change(body: &mut BodyDef, table: &Table<'_>, shapes: &Shapes<'_>)
     table.set("ccd", &mut body.ccd)?;
     table.set("sleep_speed", &mut body.sleep_speed)?;
     table.set("wake_speed", &mut body.wake_speed)
+}
+
+pub(super) fn change_material(
+    body: &mut BodyDef,
+    table: &Table<'_>,
+    shapes: &Shapes<'_>,
+) -> Result<()> {
+    let material = shapes.materials.over(material_of(body), table)?;
+    (body.friction, body.restitution) = (material.friction, material.restitution);
+    body.rolling_resistance = material.rolling_resistance;
+    Ok(())
 }
 
 /// The keys that the terrain and a character have too.

@@ -67,8 +67,9 @@ fn turn(value: &Value<'_>) -> Result<Quat> {
 
 /// A vector of any length but zero, as one of length 1.
 pub(super) fn direction(value: &Value<'_>) -> Result<Vec3> {
-    value.list("3 numbers", |part| part.within(Allowed(-LARGE..=LARGE, "")))?;
-    let unit = value.to::<Vec3>()?.normalized();
+    let unit = value
+        .vector_within(Allowed(-LARGE..=LARGE, ""))?
+        .normalized();
     unit.ok_or_else(|| value.refuse("it needs a direction, so not all three can be 0"))
 }
 

@@ -56,31 +56,14 @@ impl Looks {
         })
     }
 
-    /// The render mesh that a body's table asks for. With no `look`, that is the file of its shape, unless the shape
-    /// `changes`.
+    /// The render mesh that a body's table asks for.
     pub(super) fn mesh(
         &mut self,
         body: &Table<'_>,
         changes: bool,
         shapes: &mut Shapes<'_>,
     ) -> Result<Option<u32>> {
-        let own = shape::with_file(&body.require("shape")?.to()?)?;
-        let (table, texture) = match body.value("look") {
-            None => (own.filter(|_| !changes), None),
-            Some(look) if look.to() == Ok(false) || look.to::<&str>().is_ok() => (None, None),
-            Some(look) => {
-                let not_a_look = |_| {
-                    look.expected("false, a name such as \"rock\", or a table such as { file = \"rock.glb\" }")
-                };
-                let look: Table<'_> = look.to().map_err(not_a_look)?;
-                look.allow(&[models::KEYS, &["texture"]].concat())?;
-                let is_own = !models::KEYS.iter().any(|key| look.has(key));
-                if is_own && own.is_none() {
-                    return Err(look.error("only a model can have a texture, and this shape has no file: give `look` a `file`"));
-                }
-                (own.filter(|_| is_own).or(Some(look)), look.value("texture"))
-            }
-        };
+        let (table, texture) = model_and_texture(body, changes)?;
         let Some(table) = table else {
             return Ok(None);
         };
@@ -162,17 +145,16 @@ impl Looks {
             Some(bytes) => Picture::from_bytes(bytes, progress),
             None => Picture::read(&image.file, progress),
         };
-        let at_table = |cause| table.error(cause);
         let index = match picture {
-            Ok(picture) if image.has_holes => {
-                Some(self.add(picture, image.wrap, None, log).map_err(at_table)?)
-            }
             Ok(mut picture) => {
-                picture
-                    .pixels
-                    .iter_mut()
-                    .for_each(|pixel| pixel[3] = u8::MAX);
-                Some(self.add(picture, image.wrap, None, log).map_err(at_table)?)
+                if !image.has_holes {
+                    picture
+                        .pixels
+                        .iter_mut()
+                        .for_each(|pixel| pixel[3] = u8::MAX);
+                }
+                let index = self.add(picture, image.wrap, None, log);
+                Some(index.map_err(|cause| table.error(cause))?)
             }
             // Or the level would depend on the host that baked it.
             Err(cause) if cause.starts_with(memory::LACK) => {
@@ -245,4 +227,31 @@ impl Looks {
         (art.textures, art.meshes, art.outfits) = (&textures, &meshes, &self.outfits);
         write(art)
     }
+}
+
+/// The table of the model that a body is drawn as, and a texture in place of its own. With no `look`, that is the file
+/// of its shape, unless the shape `changes`.
+fn model_and_texture<'a>(
+    body: &Table<'a>,
+    changes: bool,
+) -> Result<(Option<Table<'a>>, Option<Value<'a>>)> {
+    let own = shape::with_file(&body.require("shape")?.to()?)?;
+    Ok(match body.value("look") {
+        None => (own.filter(|_| !changes), None),
+        Some(look) if look.to() == Ok(false) || look.to::<&str>().is_ok() => (None, None),
+        Some(look) => {
+            let not_a_look = |_| {
+                look.expected(
+                    "false, a name such as \"rock\", or a table such as { file = \"rock.glb\" }",
+                )
+            };
+            let look: Table<'_> = look.to().map_err(not_a_look)?;
+            look.allow(&[models::KEYS, &["texture"]].concat())?;
+            let is_own = !models::KEYS.iter().any(|key| look.has(key));
+            if is_own && own.is_none() {
+                return Err(look.error("only a model can have a texture, and this shape has no file: give `look` a `file`"));
+            }
+            (own.filter(|_| is_own).or(Some(look)), look.value("texture"))
+        }
+    })
 }

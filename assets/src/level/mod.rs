@@ -2,6 +2,7 @@
 
 mod action;
 mod body;
+mod capacity;
 mod character;
 mod common;
 mod deformable;
@@ -150,7 +151,7 @@ fn write(
     [level.labels, level.joint_labels, level.probe_labels] = labels.each_ref().map(Vec::as_slice);
     level.route = &route;
     level.logic = logic;
-    level.pools = rules::pools(root, &level)?;
+    level.pools = capacity::read(root, &level)?;
 
     root.log().progress("checking", 0.0);
     let bytes = dressing.write(level, &scene.deformables.skins());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use truestep::{Real, math, real};
+use truestep::{Real, Vec3, math, real};
 
 use super::plot;
 use crate::error::Result;
@@ -95,15 +95,23 @@ impl Models {
     }
 }
 
-/// It serves for points that are listed in the level too.
-pub(super) fn fit(table: &Table<'_>, size: Real) -> Result<Fit> {
+/// The points that a table lists at `key` in place of a `file`, fitted as a file's would be.
+pub(super) fn listed_points(table: &Table<'_>, key: &str, size: Real) -> Result<Vec<Vec3>> {
+    table.forbid(&["object"], "only a `file` has objects")?;
+    let fit = fit(table, size)?;
+    let point = |value: &Value<'_>| value.to().map(|point| fit.place(point));
+    table
+        .require(key)?
+        .list("points, such as [[0, 0, 0], [1, 0, 0]]", point)
+}
+
+fn fit(table: &Table<'_>, size: Real) -> Result<Fit> {
     let mut fit = Fit {
         object: table.get::<&str>("object")?.map(String::from),
         ..Fit::default()
     };
     table.set_with("origin", &mut fit.origin, |value| {
-        value.list("3 numbers", |part| part.within(ORIGIN))?;
-        value.to()
+        Ok(value.vector_within(ORIGIN)?.to_array())
     })?;
     let factor = |value: &Value<'_>| value.within(Allowed(real!(0.00001)..=real!(100000), ""));
     table.set_with("scale", &mut fit.scale, |value| match value.items() {

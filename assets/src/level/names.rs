@@ -141,10 +141,7 @@ impl<'a> Names<'a> {
         if self.end.is_some() && ["it", "other", "new", "player"].contains(&name) {
             return format!("; for the word of a formula, write \"{{{name}}}\"");
         }
-        let nearest = suggest::nearest(name, self.all());
-        nearest
-            .map(|nearest| format!("; did you mean `{nearest}`?"))
-            .unwrap_or_default()
+        suggest::hint(name, self.all())
     }
 
     /// Those that are added from now on cannot be [found](Self::find), for this reason.

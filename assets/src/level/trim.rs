@@ -5,7 +5,7 @@ use truestep_game::art::{Ground, Prop, Weather};
 
 use crate::error::Result;
 use crate::source::{Allowed, Table, Value};
-use crate::stock::level;
+use crate::stock::in_255ths;
 
 pub(super) const GROUND_KEYS: &[&str] = &["albedo", "tracks"];
 
@@ -22,7 +22,9 @@ const PROPS: &[(&str, Prop)] = &[
 
 /// A number from 0 to 1, in 255ths.
 pub(super) fn share(value: &Value<'_>) -> Result<u8> {
-    value.within(Allowed(Real::ZERO..=Real::ONE, "")).map(level)
+    value
+        .within(Allowed(Real::ZERO..=Real::ONE, ""))
+        .map(in_255ths)
 }
 
 pub(super) fn weather(root: &Table<'_>) -> Result<Weather> {

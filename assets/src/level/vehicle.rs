@@ -55,9 +55,10 @@ pub(super) struct Vehicle {
 
 impl Vehicle {
     pub(super) fn read(table: &Table<'_>, terrain: Option<&Terrain>) -> Result<Self> {
-        if let Some(value) = OWN_AXLE_KEYS.iter().find_map(|key| table.value(key)) {
-            return Err(value.refuse("this key belongs in a [[vehicle.axle]] table"));
-        }
+        table.forbid(
+            OWN_AXLE_KEYS,
+            "this key belongs in a [[vehicle.axle]] table",
+        )?;
         table.allow(&[KEYS, SHARED_AXLE_KEYS].concat())?;
         let mut rest = JEEP;
         rest.pose = common::pose(table, terrain)?;

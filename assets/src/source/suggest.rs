@@ -14,6 +14,11 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
+/// The end of a message that offers the [`nearest`] word. It is empty if there is none.
+pub(crate) fn hint<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map_or(String::new(), |own| format!("; did you mean `{own}`?"))
+}
+
 /// The end of a message about a `word` that is not one of `known`.
 pub(crate) fn advice(word: &str, known: &[&str]) -> String {
     match nearest(word, known.iter().copied()) {

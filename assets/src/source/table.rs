@@ -69,12 +69,8 @@ impl<'a> Table<'a> {
                 "templates may build on each other up to {MAX_TEMPLATES} deep, and not in a ring"
             )),
             None => {
-                let nearest = suggest::nearest(name.as_written()?, self.scope.template_names());
-                let advice = nearest.map(|nearest| format!("; did you mean `{nearest}`?"));
-                name.refuse(format_args!(
-                    "no [template] has that name{}",
-                    advice.unwrap_or_default()
-                ))
+                let hint = suggest::hint(name.as_written()?, self.scope.template_names());
+                name.refuse(format_args!("no [template] has that name{hint}"))
             }
         })
     }
@@ -110,6 +106,14 @@ impl<'a> Table<'a> {
         let advice = suggest::advice(key.get_ref(), known);
         let cause = format!("unknown key `{}`; {advice}", key.get_ref().escape_debug());
         Err(self.scope.source.error(key.span().start, cause))
+    }
+
+    /// Refuses the first of `keys` that it has.
+    pub(crate) fn forbid(&self, keys: &[&str], why: &str) -> Result<()> {
+        match keys.iter().find_map(|key| self.value(key)) {
+            Some(value) => Err(value.refuse(why)),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a `template` that is not a table of tables. It is for the root, where that key holds them.

@@ -200,7 +200,14 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The same for one that may be too large or too small for a `Real`. Every host rounds it alike.
+    /// A list of three such numbers.
+    pub(crate) fn vector_within(&self, allowed: Allowed<'_, Real>) -> Result<Vec3> {
+        self.list("3 numbers", |part| part.within(allowed.clone()))?;
+        self.to()
+    }
+
+    /// As [`within`](Self::within), for a number that may be too large or too small for a `Real`. Every host rounds
+    /// it alike.
     pub(crate) fn float(&self, allowed: Allowed<'_, f64>) -> Result<f64> {
         let rough = self.number()?;
         let number = match self.value.get_ref() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use tiff::tags::Tag;
 
 use super::Heights;
-use super::geotiff::{Tiff, explain};
+use super::layout::{Tiff, explain};
 use crate::import::geography::{Placing, Projection};
 use crate::import::settings::{FOOT, US_SURVEY_FOOT};
 use crate::import::{HeightUnit, Outcome, Reading};

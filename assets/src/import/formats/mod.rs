@@ -4,6 +4,7 @@ mod ascii;
 mod chunks;
 mod geokeys;
 mod geotiff;
+mod layout;
 pub(super) mod orthophoto;
 mod picture;
 mod prj;

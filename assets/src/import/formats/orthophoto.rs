@@ -8,7 +8,7 @@ use tiff::tags::Tag;
 
 use super::chunks::Compression;
 use super::geokeys::Tags;
-use super::geotiff::{Layout, Tiff, explain, open_tiff};
+use super::layout::{Layout, Tiff, explain, open_tiff};
 use super::{READING, open};
 use crate::import::geography::Placing;
 use crate::import::{Outcome, Progress, Reading};

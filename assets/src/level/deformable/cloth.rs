@@ -8,7 +8,7 @@ use super::web::{self, Form, Web};
 use super::{Thing, place};
 use crate::error::Result;
 use crate::level::{Scene, common, models};
-use crate::source::{Allowed, Table, Value};
+use crate::source::{Allowed, Table};
 
 const KEYS: &[&str] = &["stretch", "loop"];
 const GRID_KEYS: &[&str] = &["corner", "edges", "nodes", "shear"];
@@ -34,9 +34,7 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
             "it is a key of a cloth with `file` or `vertices`; a grid has `corner` and `edges`",
         ),
     };
-    if let Some(value) = others.iter().find_map(|key| table.value(key)) {
-        return Err(value.refuse(advice));
-    }
+    table.forbid(others, advice)?;
     let mut web = if is_mesh {
         mesh(table, scene)?
     } else {
@@ -86,14 +84,7 @@ fn mesh(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Web> {
 }
 
 fn listed(table: &Table<'_>) -> Result<(Surface, Vec<Option<u32>>)> {
-    if let Some(object) = table.value("object") {
-        return Err(object.refuse("only a `file` has objects"));
-    }
-    let fit = models::fit(table, Real::ONE)?;
-    let vertex = |value: &Value<'_>| value.to().map(|point| fit.place(point));
-    let vertices = table
-        .require("vertices")?
-        .list("points, such as [[0, 0, 0], [1, 0, 0]]", vertex)?;
+    let vertices = models::listed_points(table, "vertices", Real::ONE)?;
     let list = table.require("triangles")?;
     let Some(last) = (vertices.len() as u32).checked_sub(1) else {
         return Err(table.require("vertices")?.expected("three or more points"));

@@ -237,10 +237,7 @@ fn note_shortfall(table: &Table<'_>, share: Real, [what, remedy]: [&str; 2], div
 
 /// A point of the world. Two of them can be subtracted.
 fn place(value: &Value<'_>) -> Result<Vec3> {
-    value.list("3 numbers", |part| {
-        part.within(Allowed(limits::POSITION, "m"))
-    })?;
-    value.to()
+    value.vector_within(Allowed(limits::POSITION, "m"))
 }
 
 /// Places the engine's refusal at its key.

@@ -29,7 +29,8 @@ const BALLOON_KEYS: &[&str] = &["pressure", "wall"];
 
 const SPACING: Allowed<'_, Real> = Allowed(limits::SPACING, "m");
 const WALL: Allowed<'_, Real> = Allowed(real!(0.000001)..=real!(1), "m");
-const WATER: Real = real!(1000);
+/// That of water, in kg/m³.
+const DEFAULT_DENSITY: Real = real!(1000);
 
 /// A skin's squares along each axis of its shape: two for each cell, within these bounds.
 const SKIN_SQUARES: [u32; 2] = [4, 48];
@@ -60,9 +61,7 @@ pub(super) fn read(table: &Table<'_>, scene: &mut Scene<'_>) -> Result<Thing> {
             "it is a key of a balloon, which has `pressure` and `wall`",
         ),
     };
-    if let Some(value) = others.iter().find_map(|key| table.value(key)) {
-        return Err(value.refuse(advice));
-    }
+    table.forbid(others, advice)?;
     let (pose, value) = (
         common::pose(table, scene.terrain.as_ref())?,
         table.require("shape")?,
@@ -242,7 +241,7 @@ fn weight(table: &Table<'_>, cubic_metres: f64) -> Result<Option<Real>> {
                 value.within(Allowed(limits::DENSITY, "kg/m³"))
             })?;
             Ok(Some(Real::saturating_from_num(
-                density.unwrap_or(WATER).to_num::<f64>() * cubic_metres,
+                density.unwrap_or(DEFAULT_DENSITY).to_num::<f64>() * cubic_metres,
             )))
         }
     }

@@ -177,9 +177,10 @@ impl<'a> Reader<'_, 'a> {
 }
 
 fn refuse_on_terrain(table: &Table<'_>) -> Result<()> {
-    table.value("on_terrain").map_or(Ok(()), |value| {
-        Err(value.refuse("this action is worked out in play, so give the height itself"))
-    })
+    table.forbid(
+        &["on_terrain"],
+        "this action is worked out in play, so give the height itself",
+    )
 }
 
 fn known(actions: Vec<Action>) -> Vec<Step> {

@@ -26,6 +26,8 @@ const OWN_TYPES: [&str; 8] = [
 /// They last for some time, and a trigger's action for one step.
 const TIMED_TYPES: [&str; 2] = ["wave", "walk"];
 const TIMED_KEYS: [&str; 3] = ["time", "duration", "every"];
+const TAKES_ONE_STEP: &str =
+    "a trigger's action takes one step; see `while`, `every` and `after` of the trigger";
 
 /// The triggers whose statements are being gathered, each fired by the one before.
 pub(super) struct Firing<'s, 'a> {
@@ -105,14 +107,20 @@ impl<'a> Reader<'_, 'a> {
             "message" => self.message(table),
             "win" => plain(Deed::Win),
             "lose" => plain(Deed::Lose),
-            "return" => rules::need_player(table, "`return`", self.scene).and_then(|()| plain(Deed::Return)),
-            "wreck" if self.scene.vehicles.is_empty() => Err(table.error("`wreck` needs a [[vehicle]], and the level has none")),
+            "return" => {
+                rules::need_player(table, "`return`", self.scene).and_then(|()| plain(Deed::Return))
+            }
+            "wreck" if self.scene.vehicles.is_empty() => {
+                Err(table.error("`wreck` needs a [[vehicle]], and the level has none"))
+            }
             "wreck" => plain(Deed::Wreck),
-            kind if TIMED_TYPES.contains(&kind) => Err(table.require("type")?.refuse("it lasts for some time, so only an [[action]] can do it")),
-            kind => match TIMED_KEYS.iter().find_map(|key| table.value(key)) {
-                Some(value) => Err(value.refuse("a trigger's action takes one step; see `while`, `every` and `after` of the trigger")),
-                None => self.action(kind, table),
-            },
+            kind if TIMED_TYPES.contains(&kind) => Err(table
+                .require("type")?
+                .refuse("it lasts for some time, so only an [[action]] can do it")),
+            kind => {
+                table.forbid(&TIMED_KEYS, TAKES_ONE_STEP)?;
+                self.action(kind, table)
+            }
         }
     }
 
@@ -125,10 +133,11 @@ impl<'a> Reader<'_, 'a> {
         {
             let names = &self.logic.variable_names;
             let Some(index) = names.iter().position(|&own| own == name) else {
-                let advice = suggest::nearest(name, names.iter().copied())
-                    .map(|own| format!("; did you mean `{own}`?"));
-                let (name, advice) = (name.escape_debug(), advice.unwrap_or_default());
-                return Err(value.error(format_args!("[variables] has no `{name}`{advice}")));
+                let (hint, name) = (
+                    suggest::hint(name, names.iter().copied()),
+                    name.escape_debug(),
+                );
+                return Err(value.error(format_args!("[variables] has no `{name}`{hint}")));
             };
             statements.push(Statement::new(
                 table,

@@ -22,9 +22,7 @@ impl<'a> Reader<'_, 'a> {
             most::BODIES_IN_PLAY.beside(scene.slots.len() + scene.deformables.fragments());
         for table in root.tables("spawner", most::SPAWNERS)? {
             table.allow(&[&body::keys()[..], &["most"]].concat())?;
-            if let Some(value) = NOT_SPAWNED.iter().find_map(|key| table.value(key)) {
-                return Err(value.refuse("a spawned body cannot have that key"));
-            }
+            table.forbid(&NOT_SPAWNED, "a spawned body cannot have that key")?;
             table.require("name")?;
             let most = table
                 .require("most")?

@@ -230,11 +230,8 @@ fn check_causeless(table: &Table<'_>) -> Result<()> {
             CAUSES.join(", ")
         )));
     }
-    match ["once", "after"]
-        .into_iter()
-        .find_map(|key| table.value(key))
-    {
-        Some(value) => Err(value.refuse("it goes with a cause, and this trigger has none")),
-        None => Ok(()),
-    }
+    table.forbid(
+        &["once", "after"],
+        "it goes with a cause, and this trigger has none",
+    )
 }

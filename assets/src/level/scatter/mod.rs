@@ -72,9 +72,10 @@ pub(super) fn read(
     scene: &mut Scene<'_>,
 ) -> Result<Vec<Placed>> {
     table.allow(&[&body::keys(), KEYS].concat())?;
-    if let Some(place) = NOT_KEYS.iter().find_map(|key| table.value(key)) {
-        return Err(place.refuse("a scatter chooses the places, by `on` and `density_map`"));
-    }
+    table.forbid(
+        NOT_KEYS,
+        "a scatter chooses the places, by `on` and `density_map`",
+    )?;
     let mut rng = Rng::new(table.get("seed")?.unwrap_or(index));
     let kinds = kinds(table, scene)?;
     let corners = kinds.iter().flat_map(|kind| [kind.1.low, kind.1.high]);

@@ -40,7 +40,7 @@ pub(super) fn hull(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
             shapes.note_unused_materials(table, &model);
             model.vertices.clone()
         }
-        None => points(table, "points", shapes)?,
+        None => models::listed_points(table, "points", shapes.size)?,
     };
     let mut def = HullDef::new(&points);
     table.set("rounding", &mut def.rounding)?;
@@ -95,7 +95,7 @@ pub(super) fn mesh(table: &Table<'_>, shapes: &mut Shapes<'_>) -> Result<Built> 
 type Soup = (Vec<Vec3>, Vec<[u32; 3]>, Vec<u8>);
 
 fn listed(table: &Table<'_>, shapes: &Shapes<'_>) -> Result<Soup> {
-    let vertices = points(table, "vertices", shapes)?;
+    let vertices = models::listed_points(table, "vertices", shapes.size)?;
     let last = (vertices.len() as u32).saturating_sub(1);
     let triangles = table.require("triangles")?;
     let triangles = triangles.list("triangles, such as [[0, 1, 2]]", |triangle| {
@@ -129,15 +129,4 @@ fn file_or<'a>(table: &Table<'a>, lists: &[&str]) -> Result<Option<Value<'a>>> {
         ))),
         (file, _) => Ok(file),
     }
-}
-
-fn points(table: &Table<'_>, key: &str, shapes: &Shapes<'_>) -> Result<Vec<Vec3>> {
-    if let Some(object) = table.value("object") {
-        return Err(object.refuse("only a `file` has objects"));
-    }
-    let fit = models::fit(table, shapes.size)?;
-    let point = |value: &Value<'_>| value.to().map(|point| fit.place(point));
-    table
-        .require(key)?
-        .list("points, such as [[0, 0, 0], [1, 0, 0]]", point)
 }

@@ -242,9 +242,8 @@ fn add_deck<'a>(
     }
 
     let mut deck = BodyDef::fixed(shape);
-    let surface = (scene.shapes.materials).over(body::material_of(&deck), table)?;
-    (deck.friction, deck.restitution) = (surface.friction, surface.restitution);
-    (deck.rolling_resistance, deck.pose) = (surface.rolling_resistance, pose);
+    deck.pose = pose;
+    body::change_material(&mut deck, table, &scene.shapes)?;
     body::change_identity(&mut deck, table)?;
     let slot = scene.bodies.len() as u32;
     scene.add_body(table, deck, "")?;

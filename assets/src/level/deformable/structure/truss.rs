@@ -69,10 +69,9 @@ fn counted<'a, T>(
 }
 
 fn node(value: &Value<'_>) -> Result<Point> {
-    value.list("3 numbers", |part| {
-        part.within(Allowed(limits::STRUCTURE_POINT, "m"))
-    })?;
-    value.to().map(point::from_fixed)
+    value
+        .vector_within(Allowed(limits::STRUCTURE_POINT, "m"))
+        .map(point::from_fixed)
 }
 
 /// Two nodes, or a table with those as `nodes` and with keys that override the truss's.
