@@ -5,15 +5,12 @@ mod support;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use support::{BALL, bake, start};
+use support::{BALL, assert_refused_at_last_line, bake, start};
 
 /// Each source must be refused at its last line, with those words.
 fn assert_refused(start: &str, cases: &[(&str, &str)]) {
     for (end, words) in cases {
-        let source = format!("{start}{end}");
-        let error = bake(&source).expect_err(&source);
-        assert!(error.cause().contains(words), "{error}");
-        assert_eq!(error.line(), Some(source.lines().count()), "{error}");
+        assert_refused_at_last_line(&format!("{start}{end}"), words);
     }
 }
 

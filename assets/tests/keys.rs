@@ -2,20 +2,14 @@
 
 mod support;
 
-use support::{BALL, bake, start};
+use support::{BALL, assert_same_simulation, bake, start};
 use truestep::math::radians;
 use truestep::{
     AxleDef, BodyDef, Differential, Locks, Quat, Real, Shape, TorquePoint, Vec3, VehicleDef, real,
     vec3,
 };
 use truestep_game::jeep::JEEP;
-use truestep_game::{Input, Level, LevelDef};
-
-/// Whether a source simulates exactly as a level that was built with the Rust API.
-fn assert_same_simulation(source: &str, level: &LevelDef<'_>) {
-    let id = |baked: &[u8]| Level::parse(baked).unwrap().simulation_id();
-    assert_eq!(id(&bake(source).unwrap()), id(&level.write(Vec::new())));
-}
+use truestep_game::{Input, LevelDef};
 
 fn assert_same_vehicle(source: &str, vehicle: VehicleDef<'_>) {
     let vehicles = [vehicle];

@@ -6,7 +6,7 @@ use truestep_game::Level;
 use truestep_game::art::MeshVertex;
 
 use crate::geometry;
-use crate::support::{assert_refused, bake_in, folder_of, paint, prism, start};
+use crate::support::{ELL, assert_refused, bake_in, folder_of, paint, prism, start};
 
 const SIGN: &str =
     "mtllib sign.mtl\nv 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nv 0 0 3\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
@@ -152,15 +152,7 @@ fn one_object_is_moved_scaled_and_stood_up_alike_for_its_shape_and_its_look() {
 #[test]
 fn a_hull_can_weigh_what_its_model_does() {
     // An L of three cubic metres, whose hull has three and a half.
-    let outline = [
-        [0.0, 0.0],
-        [2.0, 0.0],
-        [2.0, 1.0],
-        [1.0, 1.0],
-        [1.0, 2.0],
-        [0.0, 2.0],
-    ];
-    let folder = folder_of(&[("l.obj", &prism(&outline, 1.0))]);
+    let folder = folder_of(&[("l.obj", &prism(&ELL, 1.0))]);
     let source = "[[body]]\nshape = { type = 'hull', file = 'l.obj' }\ndensity = 100
                   mass_shape = { type = 'mesh', file = 'l.obj' }";
     let game = start(bake_in(folder.path(), source));

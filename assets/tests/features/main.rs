@@ -1,4 +1,4 @@
-//! Each key of a shape, a joint, a field, an action or a probe reaches the engine.
+//! What a level's source can ask for, from its keys to what it does in play.
 
 mod decks;
 mod decomposition;
@@ -19,9 +19,9 @@ mod support;
 mod triggers;
 mod trims;
 
-use support::{TestGame, bake, start};
+use support::{TestGame, assert_same_simulation, bake, start};
 use truestep::{BodyDef, Geometry, Shape, real, vec3};
-use truestep_game::{Input, Level, LevelDef};
+use truestep_game::{Input, Level};
 
 /// Two named balls, 2 m apart.
 const TWO: &str = "
@@ -32,13 +32,6 @@ const BALLS: [BodyDef; 2] = [
     BodyDef::dynamic(Shape::sphere(real!(0.5))).at(vec3!(2, 0, 0)),
 ];
 const WEIGHTLESS: &str = "world = { gravity = [0, 0, 0] }\n";
-
-#[track_caller]
-fn assert_same_simulation(source: &str, level: &LevelDef<'_>) {
-    let id = |baked: &[u8]| Level::parse(baked).unwrap().simulation_id();
-    let baked = bake(source).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(id(&baked), id(&level.write(Vec::new())), "{source}");
-}
 
 fn play(source: &str, steps: u32) -> TestGame {
     let mut game = start(bake(source));

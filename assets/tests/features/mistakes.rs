@@ -1,8 +1,7 @@
 //! Each mistake is refused at its line.
 
-use crate::support::bake;
-
-use crate::*;
+use crate::TWO;
+use crate::support::{assert_refused_at_last_line, bake};
 
 #[test]
 fn a_mistake_is_refused_at_its_line_with_its_cause() {
@@ -95,10 +94,7 @@ fn a_mistake_is_refused_at_its_line_with_its_cause() {
         ("[[character]]\nmax_slope_degrees = 89".into(), "degrees"),
     ];
     for (end, words) in cases {
-        let source = format!("{TWO}{end}");
-        let error = bake(&source).expect_err(&source);
-        assert!(error.cause().contains(words), "{error}");
-        assert_eq!(error.line(), Some(source.lines().count()), "{error}");
+        assert_refused_at_last_line(&format!("{TWO}{end}"), words);
     }
     for (keys, words) in [
         (

@@ -36,7 +36,7 @@ fn every_primitive_is_read() {
     }
 }
 
-/// The keys that `[[body]]` and a `set` action share, and a test of each on the engine's body.
+/// The keys that `[[body]]` and a `set` action share.
 const SETTINGS: &str = "
     shape = { type = 'box', size = [1, 1, 1] }\nposition = [1, 2, 3]\ndensity = 500
     centre_of_mass = [0, -0.25, 0]\ninertia_per_mass = [0.25, 0.25, 0.25]\nmaterial = 'tar'

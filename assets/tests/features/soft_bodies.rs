@@ -9,17 +9,9 @@ use truestep_game::Level;
 
 use crate::deformables::soft;
 use crate::play;
-use crate::support::{TestGame, assert_refused, bake_in, folder_of, prism, start};
+use crate::support::{ELL, TestGame, assert_refused, bake_in, folder_of, prism, start};
 
 const BALL: &str = "[[soft]]\nshape = { type = 'sphere', radius = 0.5 }\nspacing = 0.25\n";
-const ELL: [[f64; 2]; 6] = [
-    [0.0, 0.0],
-    [2.0, 0.0],
-    [2.0, 1.0],
-    [1.0, 1.0],
-    [1.0, 2.0],
-    [0.0, 2.0],
-];
 
 /// The place and the normal of each corner of each triangle of its skin.
 fn skin(game: &TestGame) -> Vec<[[Vec3; 2]; 3]> {

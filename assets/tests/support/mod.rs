@@ -8,11 +8,21 @@ use std::path::Path;
 use png::{BitDepth, ColorType};
 use tempfile::TempDir;
 use truestep_assets::{BakeError, bake_source};
-use truestep_game::{Game, Level};
+use truestep_game::{Game, Level, LevelDef};
 
 pub type TestGame = Game<Vec<u64>, Vec<u8>>;
 
 pub const BALL: &str = "[[body]]\nshape = { type = \"sphere\", radius = 0.5 }\n";
+
+/// The outline of an L of three square metres.
+pub const ELL: [[f64; 2]; 6] = [
+    [0.0, 0.0],
+    [2.0, 0.0],
+    [2.0, 1.0],
+    [1.0, 1.0],
+    [1.0, 2.0],
+    [0.0, 2.0],
+];
 
 pub fn bake_in(folder: &Path, source: impl AsRef<[u8]>) -> Result<Vec<u8>, BakeError> {
     bake_source(&folder.join("level.toml"), source.as_ref()).map(|baked| baked.bytes)
@@ -48,6 +58,21 @@ pub fn paint(folder: &TempDir, name: &str, size: [u32; 2], pixel: impl Fn(u32, u
 pub fn assert_refused(folder: &TempDir, source: &str, words: &str) {
     let error = bake_in(folder.path(), source).unwrap_err().to_string();
     assert!(error.contains(words), "{error}");
+}
+
+#[track_caller]
+pub fn assert_refused_at_last_line(source: &str, words: &str) {
+    let error = bake(source).expect_err(source);
+    assert!(error.cause().contains(words), "{error}");
+    assert_eq!(error.line(), Some(source.lines().count()), "{error}");
+}
+
+/// The source simulates exactly as a level that was built with the Rust API.
+#[track_caller]
+pub fn assert_same_simulation(source: &str, level: &LevelDef<'_>) {
+    let id = |baked: &[u8]| Level::parse(baked).unwrap().simulation_id();
+    let baked = bake(source).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(id(&baked), id(&level.write(Vec::new())), "{source}");
 }
 
 /// An OBJ file of a prism: an anticlockwise outline in x and y, from z = 0 to `depth`.
