@@ -106,7 +106,7 @@ impl Driver {
                 self.held > waypoint.steps
             } else if game.player_vehicle().is_none() {
                 let way = way_to(place, pose);
-                level(way).length() <= NEAR && way.y <= 0
+                flat(way).length() <= NEAR && way.y <= 0
             } else {
                 let (aim, left) = look_along(from, place, pose.position);
                 waypoint.position = aim;
@@ -136,16 +136,16 @@ fn way_to(place: Vec3, pose: Pose) -> Vec3 {
 /// It stays under a waypoint, jumping, until it is as high.
 fn walk(pose: Pose, waypoint: Waypoint) -> Input {
     let way = way_to(waypoint.position, pose);
-    let distance = level(way).length();
+    let distance = flat(way).length();
     let share = mul(waypoint.speed, PACE).min(distance * 2);
-    let stride = level(way).normalized().unwrap_or(Vec3::ZERO) * share;
+    let stride = flat(way).normalized().unwrap_or(Vec3::ZERO) * share;
     let jump = Real::from(way.y > 0 && distance < LEAP);
     Input::from_controls(Controls::new(stride.x, jump, stride.z))
 }
 
 /// The point to aim for on the line `from` → `to`, and how much of the line is left.
 fn look_along(from: Vec3, to: Vec3, position: Vec3) -> (Vec3, Real) {
-    let line = level(to - from);
+    let line = flat(to - from);
     let direction = line.normalized().unwrap_or(Vec3::ZERO);
     let (along, length) = ((position - from).dot(direction), line.length());
     (
@@ -156,8 +156,8 @@ fn look_along(from: Vec3, to: Vec3, position: Vec3) -> (Vec3, Real) {
 
 pub(crate) fn pursue(pose: Pose, speed: Real, aim: Waypoint) -> Input {
     let gear = aim.speed.signum();
-    let heading = level(pose.rotation.rotate(Vec3::X));
-    let toward = level(aim.position - pose.position);
+    let heading = flat(pose.rotation.rotate(Vec3::X));
+    let toward = flat(aim.position - pose.position);
     let to_the_right = atan2(toward.cross(heading).y, mul(toward.dot(heading), gear));
     let too_slow = mul(aim.speed.saturating_sub(speed), gear);
     Input::from_controls(Controls::new(
@@ -167,6 +167,7 @@ pub(crate) fn pursue(pose: Pose, speed: Real, aim: Waypoint) -> Input {
     ))
 }
 
-pub(crate) fn level(vector: Vec3) -> Vec3 {
+/// As seen from above.
+pub(crate) fn flat(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, Real::ZERO, vector.z)
 }

@@ -220,8 +220,8 @@ pub static GIRDER: BuiltIn = built_in!("girder", 5);
 /// A frozen lake in falling snow, with pines, rocks, planks and a blast.
 pub static TARN: BuiltIn = built_in!("tarn");
 
-/// Every built-in level: the twelve of the game, the race, and then the small ones that each show a system. The first is the one
-/// that plays by default.
+/// Every built-in level: the twelve of the game, the race, the tarn, and then the small ones that each show a system.
+/// The first is the one that plays by default.
 pub fn all() -> &'static [&'static BuiltIn] {
     static ALL: [&BuiltIn; 26] = [
         &MINNESOTA,

@@ -7,7 +7,7 @@ use truestep::math::mul;
 use truestep::{Real, Vec3, real};
 use truestep_game::{Game, Input, Outcome, Waypoint};
 
-use crate::driver::{LOOK_AHEAD, PARK, level, pursue};
+use crate::driver::{LOOK_AHEAD, PARK, flat, pursue};
 
 /// Metres between the lines that two seats take, and the share of the route's speed that each gives up to the one before.
 const LANE: Real = real!(2.4);
@@ -49,7 +49,7 @@ where
         let points = route().enumerate().skip(first);
         Some(
             points
-                .min_by_key(|(_, point)| level(point.position - place).length())?
+                .min_by_key(|(_, point)| flat(point.position - place).length())?
                 .0,
         )
     };
@@ -70,7 +70,7 @@ where
             let along = (position - from.position).dot(direction).min(length);
             let foot = from.position + direction * along.max(Real::ZERO);
             (
-                level(position - foot).length(),
+                flat(position - foot).length(),
                 index,
                 along,
                 along == length,
@@ -94,6 +94,6 @@ where
 }
 
 fn line(from: Waypoint, to: Waypoint) -> (Vec3, Real) {
-    let way = level(to.position - from.position);
+    let way = flat(to.position - from.position);
     (way.normalized().unwrap_or(Vec3::X), way.length())
 }
