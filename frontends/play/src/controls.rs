@@ -3,10 +3,10 @@
 //! The mapping advances once a simulation step, so the jeep handles alike at any frame rate.
 
 use truestep_game::Input;
-
 use truestep_render::glam::Vec2;
 
 use crate::Command;
+use crate::devices::{Gamepad, Key, past};
 use crate::menu::Pedal;
 use crate::pointers::Pointers;
 use crate::tilt::Tilt;
@@ -32,38 +32,6 @@ const TRIGGER_DEAD_ZONE: f32 = 0.05;
 /// The keys of a level's buttons.
 const BUTTON_KEYS: [Key; Input::BUTTONS] = [Key::E, Key::F, Key::Q, Key::G];
 
-/// The keys that the game uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is the key of that name")]
-pub enum Key {
-    Up,
-    Down,
-    Left,
-    Right,
-    W,
-    A,
-    S,
-    D,
-    Space,
-    C,
-    H,
-    M,
-    N,
-    P,
-    R,
-    X,
-    Enter,
-    Escape,
-    E,
-    F,
-    Q,
-    G,
-    K,
-    L,
-    Z,
-}
-
 /// Which keys drive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keys {
@@ -87,48 +55,25 @@ impl Keys {
     }
 }
 
-impl Key {
-    fn command(self) -> Option<Command> {
-        match self {
-            Self::C => Some(Command::Camera),
-            Self::H => Some(Command::Help),
-            Self::P => Some(Command::Pause),
-            Self::R => Some(Command::Restart),
-            Self::Escape => Some(Command::Quit),
-            Self::M => Some(Command::Levels),
-            Self::N => Some(Command::Step),
-            Self::X => Some(Command::Debug),
-            Self::K => Some(Command::Save),
-            Self::L => Some(Command::Load),
-            Self::Enter => Some(Command::Accept),
-            Self::Up | Self::W => Some(Command::Move([0, -1])),
-            Self::Down | Self::S => Some(Command::Move([0, 1])),
-            Self::Left | Self::A => Some(Command::Move([-1, 0])),
-            Self::Right | Self::D => Some(Command::Move([1, 0])),
-            Self::Space | Self::E | Self::F | Self::Q | Self::G | Self::Z => None,
-        }
+fn command_of(key: Key) -> Option<Command> {
+    match key {
+        Key::C => Some(Command::Camera),
+        Key::H => Some(Command::Help),
+        Key::P => Some(Command::Pause),
+        Key::R => Some(Command::Restart),
+        Key::Escape => Some(Command::Quit),
+        Key::M => Some(Command::Levels),
+        Key::N => Some(Command::Step),
+        Key::X => Some(Command::Debug),
+        Key::K => Some(Command::Save),
+        Key::L => Some(Command::Load),
+        Key::Enter => Some(Command::Accept),
+        Key::Up | Key::W => Some(Command::Move([0, -1])),
+        Key::Down | Key::S => Some(Command::Move([0, 1])),
+        Key::Left | Key::A => Some(Command::Move([-1, 0])),
+        Key::Right | Key::D => Some(Command::Move([1, 0])),
+        Key::Space | Key::E | Key::F | Key::Q | Key::G | Key::Z => None,
     }
-
-    fn bit(self) -> u32 {
-        1 << self as u32
-    }
-}
-
-/// A gamepad's driving controls as the hardware reports them, with no dead zone.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Gamepad {
-    /// From -1, left, to 1.
-    pub steer: f32,
-    /// From 0 to 1.
-    pub forward: f32,
-    /// From 0 to 1: brakes, then reverses.
-    pub back: f32,
-    /// Locks the wheels.
-    pub brake: bool,
-    /// Turns the camera: to the right and down, each from -1 to 1.
-    pub look: [f32; 2],
-    /// A level's buttons: up and down on the cross, and the left and the right stick.
-    pub buttons: [bool; Input::BUTTONS],
 }
 
 /// What every device but the keyboard's steering adds up to.
@@ -184,7 +129,7 @@ impl Controls {
         self.is_touched = false;
         self.held |= key.bit();
         self.tapped |= key.bit();
-        key.command().filter(|_| !is_repeat)
+        command_of(key).filter(|_| !is_repeat)
     }
 
     pub fn release(&mut self, key: Key) {
@@ -312,13 +257,6 @@ fn unsigned(share: f32) -> u8 {
 
 fn signed(share: f32) -> i8 {
     (share.clamp(-1.0, 1.0) * f32::from(i8::MAX)).round() as i8
-}
-
-/// The share of the travel beyond a dead zone, so that there is no jump at its edge.
-pub(crate) fn past(dead_zone: f32, value: f32) -> f32 {
-    ((value.abs() - dead_zone) / (1.0 - dead_zone))
-        .clamp(0.0, 1.0)
-        .copysign(value)
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@
 mod controls;
 #[cfg(feature = "desktop")]
 mod desktop;
+mod devices;
 mod frame;
 #[cfg(feature = "desktop")]
 mod framing;
@@ -23,15 +24,14 @@ mod stage;
 mod tilt;
 mod window;
 
-pub use controls::{Gamepad, Key};
 #[cfg(feature = "desktop")]
-pub use desktop::{Networked, Pace, PlayArgs, leave_match, run, tell};
+pub use desktop::{Pace, PlayArgs, leave_match, run, tell};
+pub use devices::{Gamepad, Key, Pointer};
 pub use frame::{Frame, Painter, Pane, Picture};
 #[cfg(feature = "desktop")]
 pub use framing::Framing;
 pub use photographer::Photographer;
 pub use play::{Play, title};
-pub use pointers::Pointer;
 pub use stage::{OwnedGame, Reloaded, Stage, start_built_in};
 pub use window::{Command, Event, Window, WindowError};
 

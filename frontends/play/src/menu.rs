@@ -12,6 +12,8 @@ const MARGIN: f32 = 16.0;
 const ENTRY: Vec2 = vec2(170.0, 44.0);
 const GAP: f32 = 8.0;
 const PEDAL: f32 = 120.0;
+/// From the top margin to a touch screen's first button.
+const FIRST_BUTTON_DROP: f32 = 56.0;
 
 /// A button is never drawn smaller than this share of that, or no finger would hit it.
 const LEAST_UNIT: f32 = 0.7;
@@ -114,14 +116,14 @@ impl Layout {
         let mut buttons = vec![
             button(
                 Vec2::X,
-                Vec2::Y * 56.0,
+                Vec2::Y * FIRST_BUTTON_DROP,
                 small,
                 "Menu",
                 Effect::Command(Command::Pause),
             ),
             button(
                 Vec2::X,
-                Vec2::Y * (56.0 + small.y + GAP),
+                Vec2::Y * (FIRST_BUTTON_DROP + small.y + GAP),
                 small,
                 "View",
                 Effect::Command(Command::Camera),

@@ -2,24 +2,12 @@
 
 use truestep_render::glam::Vec2;
 
-use crate::controls::past;
+use crate::devices::{Pointer, past};
 use crate::menu::Pedal;
 
 /// The drag that is a stick's whole travel, as a share of the screen's shorter side, and its dead zone.
 const STICK_TRAVEL: f32 = 0.16;
 const STICK_DEAD_ZONE: f32 = 0.1;
-
-/// Something that touches the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Pointer {
-    /// A finger, with a number that no other has while it is down.
-    Finger(i64),
-    /// The mouse, and its first button.
-    Mouse,
-    /// Its other button, which turns the camera.
-    SecondButton,
-}
 
 /// What a pointer does, which its first place decides.
 #[derive(Clone, Copy, Debug, PartialEq)]

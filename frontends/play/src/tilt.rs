@@ -1,6 +1,6 @@
 //! From the way that a tablet is held to steering and throttle.
 
-use crate::controls::past;
+use crate::devices::past;
 
 /// Degrees of roll or pitch at which the control is at its end, and within which it rests.
 const FULL_TILT: f32 = 25.0;

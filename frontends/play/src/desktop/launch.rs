@@ -1,7 +1,6 @@
 //! From a command line to a game in a window, and what is written afterwards.
 
 use std::error::Error;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use truestep_game::{MAX_PLAYERS, Outcome};
@@ -10,7 +9,7 @@ use truestep_host::{Journal, Options, Session, Shelf, first_level, unused_path, 
 use truestep_net::{Ending, Match, MatchOptions, Viewer, resolve};
 
 use super::shared::{Networked, Remote};
-use super::{run_play, tell};
+use super::{run_play, tell, tell_of};
 use crate::{Play, Window, title};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -19,13 +18,13 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct PlayArgs {
-    /// A built-in level's name, a .toml source, a baked level or a replay [default: the first level]
+    /// A built-in level's name, a .toml source or its folder, a baked level or a replay [default: the first level]
     #[arg(conflicts_with = "connect")]
     level: Option<PathBuf>,
     /// How it is driven and recorded.
     #[command(flatten)]
     pub options: Options,
-    /// Share the screen among so many players, on a level such as `race`
+    /// Share the screen among 1 to 4 players, on a level such as `race`
     #[arg(long, value_name = "N", conflicts_with_all = ["role", "connect"])]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     split: Option<u8>,
@@ -73,7 +72,11 @@ impl PlayArgs {
                     .join(session.fresh_game()?, session.history().replay(), None)?;
             let mut window = open_window(&title(game.game()))?;
             let mut journal = Journal::of_match(self.options.record.as_deref());
-            let stage = Networked::new(&mut game).with_journal(&mut journal);
+            let stage = Networked {
+                game: &mut game,
+                journal: &mut journal,
+                notice: String::new(),
+            };
             let played = run_play(&mut *window, Play::new(stage));
             return self.end_match(game, journal).and(played);
         }
@@ -139,10 +142,4 @@ pub fn leave_match(game: Match) -> Result<(Option<Vec<u8>>, Option<Ending>)> {
         );
     }
     Ok((has_steps.then_some(recording), ending))
-}
-
-pub(super) fn tell_of(recording: Option<PathBuf>) {
-    if let Some(path) = recording {
-        _ = writeln!(io::stdout(), "recorded {}", path.display());
-    }
 }

@@ -9,8 +9,7 @@ use truestep_host::{Reload, Session};
 use truestep_levels::BuiltIn;
 use truestep_render::Effects;
 
-use super::launch::tell_of;
-use super::tell;
+use super::{tell, tell_of};
 use crate::{OwnedGame, Reloaded, Stage};
 
 fn or_tell<T>(result: Result<T, truestep_host::Error>) -> Option<T> {

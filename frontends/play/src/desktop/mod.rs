@@ -1,4 +1,4 @@
-//! Playing in a [`Window`], on a thread of its own.
+//! Playing in a [`Window`], in a loop that blocks until the player quits.
 
 mod launch;
 mod local;
@@ -8,13 +8,13 @@ mod shared;
 use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use truestep_host::Session;
 
 pub use launch::{PlayArgs, leave_match};
 pub use pace::Pace;
-pub use shared::Networked;
 
 use crate::{Play, Stage, Window, title};
 
@@ -60,4 +60,10 @@ fn run_play(window: &mut dyn Window, mut play: Play<impl Stage>) -> Result<(), B
 pub fn tell(kind: &str, message: impl Display) {
     // In one write, since two peers may share a terminal.
     _ = io::stderr().write_all(format!("{kind}: {message}\n").as_bytes());
+}
+
+fn tell_of(recording: Option<PathBuf>) {
+    if let Some(path) = recording {
+        _ = writeln!(io::stdout(), "recorded {}", path.display());
+    }
 }

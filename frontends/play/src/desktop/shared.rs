@@ -12,31 +12,11 @@ use truestep_render::Effects;
 use super::tell;
 use crate::{OwnedGame, Stage};
 
-/// A match. When it ends, its last step stays on the screen with the reason.
-pub struct Networked<'a> {
-    game: &'a mut Match,
-    journal: Option<&'a mut Journal>,
-    notice: String,
-}
-
-impl<'a> Networked<'a> {
-    /// Each step of the play loop is a tick of the match.
-    pub fn new(game: &'a mut Match) -> Self {
-        let notice = String::new();
-        Self {
-            game,
-            journal: None,
-            notice,
-        }
-    }
-
-    /// Keeps its recording on the disk as it grows.
-    pub(super) fn with_journal(self, journal: &'a mut Journal) -> Self {
-        Self {
-            journal: Some(journal),
-            ..self
-        }
-    }
+/// A match, which ticks once for each step of the play loop. When it ends, its last step stays on the screen with the reason.
+pub(super) struct Networked<'a> {
+    pub game: &'a mut Match,
+    pub journal: &'a mut Journal,
+    pub notice: String,
 }
 
 impl Stage for Networked<'_> {
@@ -49,9 +29,7 @@ impl Stage for Networked<'_> {
             Pass::First => effects.observe(game),
             Pass::Again => effects.observe_again(game),
         });
-        if let Some(journal) = &mut self.journal {
-            journal.follow(self.game.recorded_so_far());
-        }
+        self.journal.follow(self.game.recorded_so_far());
         self.game
             .departures()
             .iter()

@@ -24,6 +24,8 @@ const CATCH_UP_PER_SECOND: u32 = 8;
 
 /// Radians a second by which a stick turns the camera.
 const LOOK_SPEED: f32 = 2.5;
+/// The least and the most radians by which the player can pitch it.
+const PITCHES: [f32; 2] = [-0.5, 1.5];
 
 /// The one pause whose banner matters more than the outcome's.
 const NOT_SAVED: &str = "Recording not saved";
@@ -319,6 +321,6 @@ impl<S: Stage> Play<S> {
     fn turn_camera(&mut self, driver: usize, turn: Vec2) {
         let camera = &mut self.drivers[driver].camera;
         camera.orbit -= turn.x;
-        camera.pitch = (camera.pitch + turn.y).clamp(-0.5, 1.5);
+        camera.pitch = (camera.pitch + turn.y).clamp(PITCHES[0], PITCHES[1]);
     }
 }

@@ -46,20 +46,9 @@ impl<S: Stage> Play<S> {
             .collect();
         let mut painter = std::mem::take(&mut self.painter);
 
-        let (placed, keys) = (self.buttons().0, self.keys());
+        let (buttons, keys) = (self.shown_buttons(), self.keys());
         let hints: Vec<_> = (0..count).map(|driver| self.hint(driver)).collect();
         let readouts: Vec<_> = self.stage.game().readouts().collect();
-        let buttons: Vec<Button<'_>> = (placed.into_iter().enumerate())
-            .map(|(index, (mut button, effect))| {
-                button.is_lit = match effect {
-                    Effect::Pedal(pedal) => self.controls().pointers.holds(pedal),
-                    Effect::Command(_) => menu.is_some() && index == self.choice,
-                };
-                let tile = self.tiles.get(index).filter(|_| menu == Some(Menu::Levels));
-                button.picture = tile.map(|tile| (tile.pixels(), tile.width()));
-                button
-            })
-            .collect();
         let own_huds = (moments.iter().zip(&views).zip(&hints)).map(|((moment, view), hint)| {
             let mut hud = Hud::default();
             if menu != Some(Menu::Levels) {
@@ -145,62 +134,35 @@ impl<S: Stage> Play<S> {
         }
     }
 
+    /// The buttons as they are drawn: lit if held or chosen, and with the levels' pictures.
+    fn shown_buttons(&self) -> Vec<Button<'_>> {
+        let menu = self.menu();
+        (self.buttons().0.into_iter().enumerate())
+            .map(|(index, (mut button, effect))| {
+                button.is_lit = match effect {
+                    Effect::Pedal(pedal) => self.controls().pointers.holds(pedal),
+                    Effect::Command(_) => menu.is_some() && index == self.choice,
+                };
+                let tile = self.tiles.get(index).filter(|_| menu == Some(Menu::Levels));
+                button.picture = tile.map(|tile| (tile.pixels(), tile.width()));
+                button
+            })
+            .collect()
+    }
+
     /// All that can be pressed now, and how many are in a row.
     pub(super) fn buttons(&self) -> (Vec<Placed<'_>>, usize) {
-        let (layout, levels, controls) = (
-            Layout::new(self.size),
-            truestep_levels::all(),
-            self.controls(),
-        );
+        let (layout, controls) = (Layout::new(self.size), self.controls());
         let mut column = match self.menu() {
             Some(Menu::Levels) => {
-                let names = levels
+                let names = truestep_levels::all()
                     .iter()
                     .enumerate()
                     .map(|(index, level)| (level.name, Command::Level(index)));
                 return layout.tiles(&names.collect::<Vec<_>>());
             }
-            Some(Menu::Pause) => {
-                let scheme = if controls.pitch_drives {
-                    "Use pedals"
-                } else {
-                    "Use tilt"
-                };
-                let tilting = [
-                    (scheme, Command::Scheme),
-                    ("Set neutral", Command::SetNeutral),
-                ];
-                let entries = [
-                    ("Go on", Command::Pause),
-                    ("One step", Command::Step),
-                    ("Restart", Command::Restart),
-                    ("Levels", Command::Levels),
-                    ("Camera", Command::Camera),
-                    ("Debug view", Command::Debug),
-                    ("Help", Command::Help),
-                    ("Back 5 s", Command::Back),
-                    ("Save", Command::Save),
-                    ("Load", Command::Load),
-                ];
-                entries
-                    .into_iter()
-                    .chain(tilting.into_iter().filter(|_| controls.tilt.is_present()))
-                    .collect()
-            }
-            Some(Menu::Outcome) => {
-                let has_won = self.outcome() == Outcome::Won;
-                let next = self
-                    .level_number()
-                    .map(|own| own + 1)
-                    .filter(|&next| has_won && next < levels.len());
-                let next = next.map(|next| ("Next level", Command::Level(next)));
-                let entries = [
-                    ("Again", Command::Restart),
-                    ("Levels", Command::Levels),
-                    ("Look around", Command::DriveOn),
-                ];
-                next.into_iter().chain(entries).collect::<Vec<_>>()
-            }
+            Some(Menu::Pause) => self.pause_entries(),
+            Some(Menu::Outcome) => self.outcome_entries(),
             None if controls.is_touched => {
                 let (game, has_pedals) = (self.stage.game(), !controls.pitch_drives);
                 let mut buttons = layout.touch_controls(
@@ -223,6 +185,50 @@ impl<S: Stage> Play<S> {
             column.push(("Quit", Command::Quit));
         }
         (layout.column(&column), 1)
+    }
+
+    fn pause_entries(&self) -> Vec<(&'static str, Command)> {
+        let controls = self.controls();
+        let scheme = if controls.pitch_drives {
+            "Use pedals"
+        } else {
+            "Use tilt"
+        };
+        let tilting = [
+            (scheme, Command::Scheme),
+            ("Set neutral", Command::SetNeutral),
+        ];
+        let entries = [
+            ("Go on", Command::Pause),
+            ("One step", Command::Step),
+            ("Restart", Command::Restart),
+            ("Levels", Command::Levels),
+            ("Camera", Command::Camera),
+            ("Debug view", Command::Debug),
+            ("Help", Command::Help),
+            ("Back 5 s", Command::Back),
+            ("Save", Command::Save),
+            ("Load", Command::Load),
+        ];
+        entries
+            .into_iter()
+            .chain(tilting.into_iter().filter(|_| controls.tilt.is_present()))
+            .collect()
+    }
+
+    fn outcome_entries(&self) -> Vec<(&'static str, Command)> {
+        let has_won = self.outcome() == Outcome::Won;
+        let next = self
+            .level_number()
+            .map(|own| own + 1)
+            .filter(|&next| has_won && next < truestep_levels::all().len());
+        let next = next.map(|next| ("Next level", Command::Level(next)));
+        let entries = [
+            ("Again", Command::Restart),
+            ("Levels", Command::Levels),
+            ("Look around", Command::DriveOn),
+        ];
+        next.into_iter().chain(entries).collect()
     }
 
     fn device(&self) -> Device {
