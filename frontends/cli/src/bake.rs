@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use truestep_host::{Error, LoadedLevel, refuse_overwriting, write_whole};
 
-use crate::footprint::{self, Item};
+use crate::footprint::{self, Item, sum};
 use crate::size::{Room, Size};
 use crate::{Result, console, progress};
 
@@ -80,12 +80,6 @@ pub fn run(arguments: &Arguments) -> Result {
             arguments.out.display()
         )),
     }
-}
-
-fn sum(items: &[Item]) -> Room {
-    items
-        .iter()
-        .fold(Room::default(), |sum, item| sum + item.room)
 }
 
 fn to_json(items: &[Item], program: Room) -> serde_json::Value {

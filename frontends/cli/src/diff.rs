@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use truestep_game::Input;
-use truestep_host::{BodyDifference, Difference, LoadedReplay};
+use truestep_host::{BodyDifference, DeformableDifference, Difference, LoadedReplay};
 
 use crate::{Result, console};
 
@@ -37,31 +37,26 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn to_json(difference: &Difference) -> Value {
     let input = |own: Input| json!({ "throttle": own.throttle, "brake": own.brake, "steer": own.steer, "buttons": own.buttons });
+    let fields = |fields: &[(&'static str, [String; 2])]| -> Value {
+        (fields.iter().map(|(name, values)| (*name, json!(values)))).collect()
+    };
     let body = difference.body.as_ref().map(|body| {
-        let fields = body
-            .fields
-            .iter()
-            .map(|(name, values)| (*name, json!(values)));
         json!({
             "step": body.step,
             "slot": body.slot,
             "name": body.name,
-            "fields": fields.collect::<Value>(),
+            "fields": fields(&body.fields),
             "others": body.others,
             "from_poses": body.is_from_poses,
         })
     });
     let deformable = difference.deformable.as_ref().map(|thing| {
-        let fields = thing
-            .fields
-            .iter()
-            .map(|(name, values)| (*name, json!(values)));
         json!({
             "step": thing.step,
             "index": thing.index,
             "name": thing.name,
             "node": thing.node,
-            "fields": fields.collect::<Value>(),
+            "fields": fields(&thing.fields),
         })
     });
     json!({
@@ -89,7 +84,7 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
     });
     match &difference.body {
         Some(body) => {
-            rows.push(("body", describe(body, difference.step)));
+            rows.push(("body", describe_body(body, difference.step)));
             for (name, values) in &body.fields {
                 rows.push(("field", format!("{name}: {}", arguments.both(values))));
             }
@@ -99,17 +94,7 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
         None => {}
     }
     if let Some(thing) = &difference.deformable {
-        let name = (thing.name.as_ref()).map_or(format!("number {}", thing.index), |name| {
-            format!("{name:?}")
-        });
-        let node = thing
-            .node
-            .map(|node| format!(", node {node}"))
-            .unwrap_or_default();
-        rows.push((
-            "deformable",
-            format!("{name}{node}, at step {}", thing.step),
-        ));
+        rows.push(("deformable", describe_deformable(thing)));
         for (name, values) in &thing.fields {
             rows.push(("field", format!("{name}: {}", arguments.both(values))));
         }
@@ -123,19 +108,7 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
         } else {
             String::new()
         };
-        let inputs = inputs.map(
-            |Input {
-                 throttle,
-                 brake,
-                 steer,
-                 buttons,
-                 ..
-             }| {
-                format!(
-                    "(throttle {throttle}, brake {brake}, steer {steer}, buttons {buttons:04b})"
-                )
-            },
-        );
+        let inputs = inputs.map(describe_input);
         rows.push((
             "input",
             format!("of step {step}{whose}: {}", arguments.both(&inputs)),
@@ -163,7 +136,7 @@ fn to_text(difference: &Difference, arguments: &Arguments) -> String {
 }
 
 /// `parting` is the first step whose hashes differ.
-fn describe(body: &BodyDifference, parting: Option<u64>) -> String {
+fn describe_body(body: &BodyDifference, parting: Option<u64>) -> String {
     let mut text = match &body.name {
         Some(name) => format!("{name:?}, in slot {}", body.slot),
         None => format!("the one in slot {}", body.slot),
@@ -177,6 +150,22 @@ fn describe(body: &BodyDifference, parting: Option<u64>) -> String {
         text += &format!(", and {} more", body.others);
     }
     text
+}
+
+fn describe_deformable(thing: &DeformableDifference) -> String {
+    let name = match &thing.name {
+        Some(name) => format!("{name:?}"),
+        None => format!("number {}", thing.index),
+    };
+    let node = thing.node.map(|node| format!(", node {node}"));
+    format!("{name}{}, at step {}", node.unwrap_or_default(), thing.step)
+}
+
+fn describe_input(input: Input) -> String {
+    format!(
+        "(throttle {}, brake {}, steer {}, buttons {:04b})",
+        input.throttle, input.brake, input.steer, input.buttons
+    )
 }
 
 impl Arguments {

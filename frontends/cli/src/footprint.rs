@@ -47,9 +47,7 @@ pub fn of(game: &HostGame) -> Vec<Item> {
     .into_iter()
     .flatten()
     .collect();
-    let listed = items
-        .iter()
-        .fold(Room::default(), |sum, item| sum + item.room);
+    let listed = sum(&items);
     let [ram, flash] = [
         (level.capacity().bytes_on_a_chip(), listed.ram),
         (level.as_bytes().len(), listed.flash),
@@ -64,6 +62,12 @@ pub fn of(game: &HostGame) -> Vec<Item> {
     ));
     items.retain(|item| item.room != Room::default());
     items
+}
+
+pub fn sum(items: &[Item]) -> Room {
+    items
+        .iter()
+        .fold(Room::default(), |sum, item| sum + item.room)
 }
 
 type Pool = (

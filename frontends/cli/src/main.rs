@@ -18,6 +18,7 @@ mod run;
 mod serve;
 mod size;
 mod solids;
+mod summary;
 mod trace;
 mod verify;
 
@@ -29,7 +30,8 @@ use truestep_play::PlayArgs;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const LEVEL_HELP: &str = "A built-in level's name, a .toml source, a baked level or a replay";
+const LEVEL_HELP: &str =
+    "A built-in level's name, a .toml source or its folder, a baked level or a replay";
 
 /// A 3D physics engine with the same bits on every device. With no command, plays the first level.
 #[derive(Parser)]

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
 use truestep_game::Input;
 use truestep_host::{Error, HostGame, Journal, Options, Output, Session, refuse_overwriting};
 use truestep_levels::{Driver, rival_input};
 use truestep_net::MatchOptions;
 
 use crate::pictures::{self, Pictures};
-use crate::report::{self, Report};
+use crate::report::Report;
 use crate::trace::Trace;
-use crate::{LEVEL_HELP, Result, console, netplay, particles, progress, solids};
+use crate::{LEVEL_HELP, Result, console, netplay, progress, summary};
 
 const SAVED_GAME: &str = "saved game";
 
@@ -82,6 +81,51 @@ pub fn run(arguments: &Arguments) -> Result {
     for note in session.notes() {
         console::tell("note", note);
     }
+    check(arguments, &session)?;
+    let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
+    let mut pictures = Pictures::create(&arguments.pictures, session.game())?;
+    let mut save = arguments.save.as_deref().map(Output::create).transpose()?;
+
+    let (mut steps, mut drives, mut cut_short) =
+        (arguments.steps.map(u64::from), arguments.drive, None);
+    // A match is played first, and recorded from its replay.
+    let mut journal = Journal::of_match(arguments.options.record.as_deref());
+    if arguments.network.is_asked() {
+        let usual = (!arguments.network.is_spectator()).then(|| usual_steps(&session, drives));
+        cut_short = netplay::play(
+            &mut session,
+            &arguments.network,
+            steps.or(usual),
+            drives,
+            &mut journal,
+        )?;
+        (steps, drives) = (None, false);
+    }
+    let report = simulate(&mut session, (steps, drives), trace.as_mut(), &mut pictures)?;
+    if let Some(file) = &mut save {
+        file.write(&session.history().save())?;
+    }
+    let result = match arguments.json {
+        true => summary::to_json(&session, &report).to_string(),
+        false => summary::to_text(&session, &report, arguments.outputs()),
+    };
+
+    let mut files: Vec<_> = trace
+        .map(Trace::into_output)
+        .into_iter()
+        .chain(save)
+        .chain(pictures.finish(session.game())?)
+        .collect();
+    files.iter_mut().try_for_each(Output::flush)?;
+    session.finish()?;
+    journal.discard();
+    files.into_iter().try_for_each(Output::commit)?;
+    console::print(result)?;
+    cut_short.map_or(Ok(()), |ending| Err(ending.into()))
+}
+
+/// Refuses options that do not go with the level, and outputs that would replace what was read.
+fn check(arguments: &Arguments, session: &Session) -> Result {
     let has_route = session.game().level().route().next().is_some();
     if let Some(path) = arguments
         .save
@@ -107,46 +151,7 @@ pub fn run(arguments: &Arguments) -> Result {
         arguments.options.load.as_slice(),
         &others.map(|(_, path)| path).collect::<Vec<_>>(),
     )?;
-    let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
-    let mut pictures = Pictures::create(&arguments.pictures, session.game())?;
-    let mut save = arguments.save.as_deref().map(Output::create).transpose()?;
-
-    let (mut steps, mut drives, mut cut_short) =
-        (arguments.steps.map(u64::from), arguments.drive, None);
-    // A match is played first, and recorded from its replay.
-    let mut journal = Journal::of_match(arguments.options.record.as_deref());
-    if arguments.network.is_asked() {
-        let usual = (!arguments.network.is_spectator()).then(|| usual_steps(&session, drives));
-        cut_short = netplay::play(
-            &mut session,
-            &arguments.network,
-            steps.or(usual),
-            drives,
-            &mut journal,
-        )?;
-        (steps, drives) = (None, false);
-    }
-    let report = simulate(&mut session, (steps, drives), trace.as_mut(), &mut pictures)?;
-    if let Some(file) = &mut save {
-        file.write(&session.history().save())?;
-    }
-    let result = match arguments.json {
-        true => to_json(&session, &report).to_string(),
-        false => to_text(&session, &report, arguments),
-    };
-
-    let mut files: Vec<_> = trace
-        .map(Trace::into_output)
-        .into_iter()
-        .chain(save)
-        .chain(pictures.finish(session.game())?)
-        .collect();
-    files.iter_mut().try_for_each(Output::flush)?;
-    session.finish()?;
-    journal.discard();
-    files.into_iter().try_for_each(Output::commit)?;
-    console::print(result)?;
-    cut_short.map_or(Ok(()), |ending| Err(ending.into()))
+    Ok(())
 }
 
 fn usual_steps(session: &Session, drives: bool) -> u64 {
@@ -203,67 +208,4 @@ fn route_seconds(game: &HostGame) -> u64 {
         Some(way.length().saturating_to_num::<u64>())
     });
     legs.sum()
-}
-
-fn to_json(session: &Session, report: &Report) -> Value {
-    json!({
-        "steps": session.game().steps(),
-        "hash": console::hex(session.hash()),
-        "outcome": session.game().outcome().name(),
-        "finished_at": session.game().finished_at(),
-        "flags": report.flags.names().collect::<Value>(),
-        "peaks": report.peaks.into_iter().collect::<Value>(),
-        "events": report.events(),
-        "probes": report::probes(session.game()),
-        "variables": session.game().variables().map(|(name, value)| (name, value.to_num::<f64>())).collect::<Value>(),
-        "message": session.game().message(),
-        "checkpoints": session.game().checkpoints_passed(),
-        "places": session.game().seats().filter_map(|seat| seat.place()).collect::<Value>(),
-        "particles": particles::to_json(session.game()),
-        "solids": solids::to_json(session.game()),
-    })
-}
-
-fn to_text(session: &Session, report: &Report, arguments: &Arguments) -> String {
-    let game = session.game();
-    let when = game.finished_at().map(|step| format!(" at step {step}"));
-    let flags = match report.flags.names().collect::<Vec<_>>().join(", ") {
-        none if none.is_empty() => "none".to_owned(),
-        some => some,
-    };
-    // Every level has the first three.
-    let peaks = report.peaks.iter().enumerate();
-    let peaks = peaks.filter(|&(index, &(_, count))| index < 3 || count > 0);
-    let peaks: Vec<_> = peaks
-        .map(|(_, (pool, count))| format!("{count} {pool}"))
-        .collect();
-    let results = [
-        ("steps", game.steps().to_string()),
-        ("hash", console::hex(session.hash())),
-        (
-            "outcome",
-            format!("{}{}", game.outcome().name(), when.unwrap_or_default()),
-        ),
-        ("flags", flags),
-        ("peaks", peaks.join(", ")),
-    ];
-    let places: Vec<_> = game
-        .seats()
-        .filter_map(|seat| Some(seat.place()?.to_string()))
-        .collect();
-    let files = arguments
-        .outputs()
-        .map(|(kind, path)| (kind, path.display().to_string()));
-    console::table(
-        results
-            .into_iter()
-            .chain(
-                game.variables()
-                    .map(|(name, value)| ("variable", format!("{name} = {value:.4}"))),
-            )
-            .chain((!places.is_empty()).then(|| ("places", places.join(", "))))
-            .chain(particles::to_rows(game))
-            .chain(solids::to_rows(game))
-            .chain(files),
-    )
 }
