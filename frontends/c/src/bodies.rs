@@ -34,7 +34,7 @@ fn kind_of(kind: u32) -> Result<BodyKind> {
     KINDS
         .get(kind as usize)
         .copied()
-        .ok_or(Fault::unknown("there is no such kind of body"))
+        .ok_or(Fault::out_of_range("there is no such kind of body"))
 }
 
 /// A body to add. Start from `ts_body_def`.
@@ -118,7 +118,7 @@ pub unsafe extern "C" fn ts_add_body(
     adding(world, body, |engine| {
         let own = read(def)?;
         if own.traits >= 2 * TS_ASLEEP || own.locks >= 1 << 6 {
-            return Err(Fault::unknown("there is no such trait or lock"));
+            return Err(Fault::out_of_range("there is no such trait or lock"));
         }
         let mut def = BodyDef::new(kind_of(own.kind)?, own.shape.shape()?)
             .velocity(own.velocity.into())

@@ -135,7 +135,7 @@ pub unsafe extern "C" fn ts_add_joint(
                 real(own.stiffness),
                 real(own.damping),
             ),
-            _ => return Err(Fault::unknown("there is no such kind of joint")),
+            _ => return Err(Fault::out_of_range("there is no such kind of joint")),
         };
         (def.break_force, def.break_torque) =
             (unless_zero(own.break_force), unless_zero(own.break_torque));
@@ -160,7 +160,7 @@ fn axis_of(engine: &Engine, joint: TsJoint, axis: u32) -> Result<(JointId, Axis)
             id,
             *Axis::ALL
                 .get(axis as usize)
-                .ok_or(Fault::unknown("there is no such axis"))?,
+                .ok_or(Fault::out_of_range("there is no such axis"))?,
         )),
     }
 }

@@ -109,7 +109,8 @@ pub unsafe extern "C" fn ts_turn(axis: TsVec3, radians: TsReal, rotation: *mut T
     status_of(|| {
         put(
             rotation,
-            turn.ok_or(Fault::unknown("the axis has no length"))?.into(),
+            turn.ok_or(Fault::out_of_range("the axis has no length"))?
+                .into(),
         )
     })
 }

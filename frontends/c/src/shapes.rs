@@ -4,7 +4,7 @@ use truestep::{Child, GeometryId, HeightFieldDef, HullDef, MeshDef, Pose, Shape}
 
 use crate::handles::Handle;
 use crate::maths::{TsPose, TsReal, TsVec3, real};
-use crate::pointers::items;
+use crate::pointers::{items, read};
 use crate::status::{Fault, Result, TsStatus};
 use crate::world::{TsWorld, adding, changing};
 
@@ -63,7 +63,7 @@ impl TsShape {
             TS_SHAPE_CONE => Shape::cone(radius, height),
             TS_SHAPE_PLANE => Shape::plane(),
             TS_SHAPE_GEOMETRY => Shape::geometry(GeometryId::from_c(self.geometry)),
-            _ => return Err(Fault::unknown("there is no such kind of shape")),
+            _ => return Err(Fault::out_of_range("there is no such kind of shape")),
         };
         Ok(if self.rounding == 0 {
             shape
@@ -181,8 +181,9 @@ pub unsafe extern "C" fn ts_add_compound(
             let child = Child::new(child.shape.shape()?)
                 .at(position)
                 .rotated(rotation);
-            all.push(child)
-                .or(Err(Fault::unknown("a compound may have up to 32 children")))?;
+            all.push(child).or(Err(Fault::out_of_range(
+                "a compound may have up to 32 children",
+            )))?;
         }
         Ok(engine.add_compound(&all)?.to_c())
     })
@@ -212,7 +213,7 @@ pub unsafe extern "C" fn ts_add_height_field(
     field: *mut TsGeometry,
 ) -> TsStatus {
     adding(world, field, |engine| {
-        let own = crate::pointers::read(def)?;
+        let own = read(def)?;
         let mut def = HeightFieldDef::new(own.offset, own.columns, own.rows);
         (def.cell, def.heights) = (own.cell.map(real), own.heights.map(real));
         Ok(engine.add_height_field(def)?.to_c())

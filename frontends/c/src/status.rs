@@ -61,9 +61,8 @@ pub(crate) enum Fault {
 pub(crate) type Result<T = ()> = core::result::Result<T, Fault>;
 
 impl Fault {
-    /// `what` is none of the header's constants.
-    pub fn unknown(what: &'static str) -> Self {
-        Self::Argument(TsStatus::TsOutOfRange, what)
+    pub fn out_of_range(cause: &'static str) -> Self {
+        Self::Argument(TsStatus::TsOutOfRange, cause)
     }
 
     pub fn status(self) -> TsStatus {

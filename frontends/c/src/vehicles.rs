@@ -139,7 +139,7 @@ fn gather<T, U, const MOST: usize>(
 ) -> Result<heapless::Vec<U, MOST>> {
     match all.len() <= MOST {
         true => Ok(all.iter().map(convert).collect()),
-        false => Err(Fault::unknown(
+        false => Err(Fault::out_of_range(
             "a vehicle may have up to 4 axles, and 8 points of torque",
         )),
     }

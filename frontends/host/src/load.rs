@@ -57,6 +57,7 @@ pub enum Opened {
     Save(Vec<u8>),
 }
 
+pub(crate) const IS_A_REPLAY: &str = "this is a replay, not a level";
 /// A saved game holds no level.
 pub(crate) const IS_A_SAVE: &str =
     "this is a saved game, not a level: name its level, and give this to --load";
@@ -122,7 +123,7 @@ impl LoadedLevel {
     pub fn open_showing(argument: &Path, progress: Progress<'_>) -> Result<Self> {
         match Opened::open(argument, progress)? {
             Opened::Level(level) => level.parse().map(drop).map(|()| level),
-            Opened::Replay(_) => Err(Error::new(argument, "this is a replay, not a level")),
+            Opened::Replay(_) => Err(Error::new(argument, IS_A_REPLAY)),
             Opened::Save(_) => Err(Error::new(argument, IS_A_SAVE)),
         }
     }

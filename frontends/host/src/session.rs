@@ -11,7 +11,7 @@ use truestep_levels::BuiltIn;
 
 use crate::error::{Error, Result};
 use crate::journal::Journal;
-use crate::load::{HostGame, IS_A_SAVE, LoadedLevel, LoadedReplay, Opened, read_file};
+use crate::load::{HostGame, IS_A_REPLAY, IS_A_SAVE, LoadedLevel, LoadedReplay, Opened, read_file};
 use crate::options::Options;
 use crate::output::{Output, refuse_overwriting, unused_beside};
 use crate::shelf::Shelf;
@@ -348,7 +348,7 @@ fn load(
 ) -> Result<(LoadedLevel, Option<LoadedReplay>)> {
     let level = match Opened::open(argument, progress)? {
         Opened::Replay(_) if options.demo || options.replay.is_some() => {
-            return Err(Error::new(argument, "this is a replay, not a level"));
+            return Err(Error::new(argument, IS_A_REPLAY));
         }
         Opened::Replay(replay) => return Ok((replay.level()?, Some(replay))),
         Opened::Save(_) => return Err(Error::new(argument, IS_A_SAVE)),

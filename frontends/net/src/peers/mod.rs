@@ -47,8 +47,9 @@ pub struct Match {
     ending: Option<Ending>,
     departures: Vec<Ending>,
     ticks: u64,
-    /// The frames that are confirmed, and when the match is given up unless there are more.
-    progress: (i32, Duration),
+    confirmed_frames: i32,
+    /// When the match is given up, unless more frames are confirmed by then.
+    stalls_at: Duration,
 }
 
 impl Match {
@@ -83,7 +84,8 @@ impl Match {
             ending: None,
             departures: Vec::new(),
             ticks: 0,
-            progress: (0, Duration::MAX),
+            confirmed_frames: 0,
+            stalls_at: Duration::MAX,
         })
     }
 
@@ -171,7 +173,7 @@ impl Match {
         self.rollback = Some(started.expect("the setup was checked"));
         self.roster.is_closed = true;
         // Another player may still be waiting for a spectator of its own.
-        self.progress.1 = self.roster.now().saturating_add(self.setup.wait.max(STALL));
+        self.stalls_at = self.roster.now().saturating_add(self.setup.wait.max(STALL));
         self.roster.send_cards();
         Some(())
     }
@@ -219,8 +221,9 @@ impl Match {
             self.simulation.obey(request, watch);
         }
         let frames = rollback.confirmed_frames();
-        if frames > self.progress.0 {
-            self.progress = (frames, self.roster.now() + STALL);
+        if frames > self.confirmed_frames {
+            self.confirmed_frames = frames;
+            self.stalls_at = self.roster.now() + STALL;
         }
         let steps = self.simulation.steps_by(frames);
         self.simulation.confirmed = steps;

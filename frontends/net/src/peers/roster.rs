@@ -11,7 +11,7 @@ use crate::Link;
 const CARD_INTERVAL: Duration = Duration::from_millis(100);
 /// A peer that has not been heard for this long is gone.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// The last card is never answered, so it is sent this often.
+/// The last card is never answered, so it is sent this many times.
 const FAREWELLS: usize = 6;
 
 pub(super) struct Entry {

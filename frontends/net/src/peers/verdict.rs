@@ -30,7 +30,7 @@ impl Match {
     /// The limit, once every step up to it is confirmed. One of no steps must still have started.
     fn reached_limit(&self) -> Option<u64> {
         (self.simulation.limit)
-            .filter(|&limit| self.progress.0 > 0 && self.simulation.confirmed >= limit)
+            .filter(|&limit| self.confirmed_frames > 0 && self.simulation.confirmed >= limit)
     }
 
     /// Before the start, one that never came or that disagrees is a mistake in a command, and ends the match.
@@ -86,13 +86,13 @@ impl Match {
         {
             return Some(ending);
         }
-        let is_stalled = self.roster.now() > self.progress.1;
+        let is_stalled = self.roster.now() > self.stalls_at;
         if limit.is_some() && (is_stalled || entries.iter().all(is_done)) {
             return Some(Ending::Finished);
         }
         let players = entries.iter().filter(|entry| !entry.is_spectator);
         let slowest = players.min_by_key(|entry| entry.confirmed_steps())?;
-        is_stalled.then(|| match self.progress.0 {
+        is_stalled.then(|| match self.confirmed_frames {
             0 => Ending::Broken(
                 slowest.peer(),
                 Cause::NotStarted(self.setup.wait.max(STALL)),
