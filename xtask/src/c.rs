@@ -90,37 +90,6 @@ pub fn run(is_short: bool) -> Result<()> {
             .run()?;
         Command::new(out.join(name)).read()
     };
-    let on_aarch64 = || {
-        // With the command line, so that this shares the build of `cargo xtask cross`.
-        let packages = ["--package=truestep-cli", "--package=truestep-c", profile];
-        let archive = AARCH64.cargo("build")?.args(packages).artifact(ARCHIVE)?;
-        compiler(&AARCH64.tool("gcc"), &out.join("aarch64"))
-            .arg("yard.c")
-            .arg(archive)
-            .args(SYSTEM)
-            .run()?;
-        AARCH64.emulator().arg(out.join("aarch64")).read()
-    };
-    let on_chip = || {
-        let options = ["--package=truestep-c", "--crate-type=staticlib", profile];
-        let (archive, image) = (
-            CORTEX_M4.cargo("rustc")?.args(options).artifact(ARCHIVE)?,
-            out.join("cortex-m4"),
-        );
-        compiler(&ARMV7.tool("gcc"), &image)
-            .args(BARE)
-            .args(["yard.c", "bare.c"])
-            .arg(archive)
-            .run()?;
-        println!(
-            "the Cortex-M4's image takes {} KiB of flash",
-            firmware::flash_bytes(&image)?.div_ceil(1024)
-        );
-        // That is where QEMU prints a chip's text.
-        Ok(String::from_utf8(
-            capture(&mut firmware::emulator(&CORTEX_M4, &image))?.stderr,
-        )?)
-    };
     let results = [
         ("this machine, static", on_host("static", &archive)),
         (
@@ -130,8 +99,8 @@ pub fn run(is_short: bool) -> Result<()> {
                 &archive.with_extension(std::env::consts::DLL_EXTENSION),
             ),
         ),
-        ("aarch64 under QEMU", on_aarch64()),
-        ("a bare Cortex-M4 under QEMU", on_chip()),
+        ("aarch64 under QEMU", on_aarch64(&out, profile)),
+        ("a bare Cortex-M4 under QEMU", on_chip(&out, profile)),
     ];
     let compared = results.map(|(place, printed)| {
         let printed = printed.context(place)?;
@@ -146,6 +115,39 @@ pub fn run(is_short: bool) -> Result<()> {
         Ok(())
     });
     all_of(compared.into_iter().chain([run_guide(&out, &archive)]))
+}
+
+fn on_aarch64(out: &Path, profile: &str) -> Result<String> {
+    // With the command line, so that this shares the build of `cargo xtask cross`.
+    let packages = ["--package=truestep-cli", "--package=truestep-c", profile];
+    let archive = AARCH64.cargo("build")?.args(packages).artifact(ARCHIVE)?;
+    compiler(&AARCH64.tool("gcc"), &out.join("aarch64"))
+        .arg("yard.c")
+        .arg(archive)
+        .args(SYSTEM)
+        .run()?;
+    AARCH64.emulator().arg(out.join("aarch64")).read()
+}
+
+fn on_chip(out: &Path, profile: &str) -> Result<String> {
+    let options = ["--package=truestep-c", "--crate-type=staticlib", profile];
+    let (archive, image) = (
+        CORTEX_M4.cargo("rustc")?.args(options).artifact(ARCHIVE)?,
+        out.join("cortex-m4"),
+    );
+    compiler(&ARMV7.tool("gcc"), &image)
+        .args(BARE)
+        .args(["yard.c", "bare.c"])
+        .arg(archive)
+        .run()?;
+    println!(
+        "the Cortex-M4's image takes {} KiB of flash",
+        firmware::flash_bytes(&image)?.div_ceil(1024)
+    );
+    // That is where QEMU prints a chip's text.
+    Ok(String::from_utf8(
+        capture(&mut firmware::emulator(&CORTEX_M4, &image))?.stderr,
+    )?)
 }
 
 fn compiler(name: &str, program: &Path) -> Command {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::str::FromStr;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
@@ -114,13 +113,4 @@ fn decode(elf: &[u8], frames: &[u8]) -> Result<Vec<String>> {
             Err(DecodeError::Malformed) => bail!("the log is garbled after {lines:?}"),
         }
     }
-}
-
-/// The value of `key` in a log line made of `key=value` words.
-pub fn field<T: FromStr>(line: &str, key: &str) -> Result<T> {
-    let mut values = line
-        .split_whitespace()
-        .filter_map(|word| word.strip_prefix(key)?.strip_prefix('='));
-    let value = values.next().and_then(|value| value.parse().ok());
-    value.with_context(|| format!("no `{key}` in the log line `{line}`"))
 }

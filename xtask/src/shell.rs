@@ -63,30 +63,33 @@ impl Run for Command {
     }
 
     fn executable(&mut self) -> Result<PathBuf> {
-        let messages = self
-            .arg("--message-format=json-render-diagnostics")
-            .read()?;
-        let executable = messages.lines().rev().find_map(|line| {
-            let message: Value = serde_json::from_str(line).ok()?;
-            message["executable"].as_str().map(PathBuf::from)
-        });
-        executable.with_context(|| format!("`{}` built no program", describe(self)))
+        last_built(self, "program", |message| message["executable"].as_str())
     }
 
     fn artifact(&mut self, part: &str) -> Result<PathBuf> {
-        let messages = self
-            .arg("--message-format=json-render-diagnostics")
-            .read()?;
-        let file = messages.lines().rev().find_map(|line| {
-            let message: Value = serde_json::from_str(line).ok()?;
-            let mut files = message["filenames"]
-                .as_array()?
-                .iter()
-                .filter_map(Value::as_str);
-            files.find(|file| file.contains(part)).map(PathBuf::from)
-        });
-        file.with_context(|| format!("`{}` built no {part}", describe(self)))
+        last_built(self, part, |message| {
+            let files = message["filenames"].as_array()?.iter();
+            files
+                .filter_map(Value::as_str)
+                .find(|file| file.contains(part))
+        })
     }
+}
+
+/// Runs a cargo command that builds, and returns the last path that `find` takes from one of its messages.
+fn last_built(
+    cargo: &mut Command,
+    what: &str,
+    find: impl Fn(&Value) -> Option<&str>,
+) -> Result<PathBuf> {
+    let messages = cargo
+        .arg("--message-format=json-render-diagnostics")
+        .read()?;
+    let path = messages.lines().rev().find_map(|line| {
+        let message: Value = serde_json::from_str(line).ok()?;
+        find(&message).map(PathBuf::from)
+    });
+    path.with_context(|| format!("`{}` built no {what}", describe(cargo)))
 }
 
 /// Collects a command's output whatever its exit status, and stops it if it hangs.

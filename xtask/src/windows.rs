@@ -10,9 +10,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::picture::Picture;
 use crate::programs::as_tested;
 use crate::shell::{Run, cargo, target_dir};
-pub use screen::Picture;
 use screen::{Process, Screen, wait_for};
 
 const LEVEL: &str = "minnesota";

@@ -17,7 +17,7 @@ const FLAG: SoftDef<'_> = SoftDef::cloth([vec3!(1, 0, 0), vec3!(0, -0.7, 0)], [8
     .contacts(16);
 
 impl Scene {
-    /// The smallest pools that the scene never fills.
+    /// Pools that the scene never fills. Those of a chip's scenes are tight, since their RAM is measured.
     pub const fn capacity(self) -> Capacity {
         let pools = Capacity::new().vehicles(0).geometries(0);
         match self {

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::{desktop, drawing, folder};
-use crate::firmware::{self, field};
+use crate::figures::field;
+use crate::firmware;
 use crate::shell::Run;
 use crate::target::{CORTEX_M0, CORTEX_M4, Chip, MICROBIT, RISCV32};
 

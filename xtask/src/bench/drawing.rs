@@ -8,11 +8,11 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::{folder, verdict};
-use crate::firmware::field;
+use crate::figures::field;
+use crate::picture::Picture;
 use crate::programs;
 use crate::shell::{Run, cargo, target_dir};
 use crate::table::{markdown, thousands};
-use crate::windows::Picture;
 
 /// Instructions a frame of `minnesota`.
 const GOAL: u64 = 80_000_000;

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail};
 
 use super::{drawing, folder, verdict};
 use crate::cross::fitting;
-use crate::firmware::{self, field};
+use crate::figures::field;
+use crate::firmware;
 use crate::programs;
 use crate::shell::Run;
 use crate::table::{markdown, thousands};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{desktop, folder, verdict};
-use crate::firmware::field;
+use crate::figures::field;
 use crate::shell::{Run, cargo, target_dir};
 use crate::table::{markdown, thousands};
 use crate::target::{AARCH64, rustc_fact};

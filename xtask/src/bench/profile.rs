@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::chips::{self, Core, Scene};
-use crate::firmware::field;
+use crate::figures::field;
 use crate::shell::Run;
 use crate::target::ARMV7;
 

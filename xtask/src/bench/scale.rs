@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 
 use super::{desktop, verdict};
-use crate::firmware::field;
+use crate::figures::field;
 use crate::shell::Run;
 use crate::table::{markdown, thousands};
 

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::firmware::{self, Log, field};
+use crate::figures::field;
+use crate::firmware::{self, Log};
 use crate::shell::{Run, all_of, root};
 use crate::target::{CORTEX_M4, Chip};
 

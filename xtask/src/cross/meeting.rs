@@ -8,7 +8,8 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::firmware::{Log, field};
+use crate::figures::field;
+use crate::firmware::Log;
 use crate::shell::{Run, capture};
 
 fn hash_in(json: &[u8]) -> Option<String> {

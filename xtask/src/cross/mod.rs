@@ -73,29 +73,34 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     }
     // Before the report, so that the table is the last thing on the screen.
     let others = match recording {
-        None => all_of([
-            lane_tests_on_neon(is_short),
-            same_baking(&program, is_short),
-            emulated(&AARCH64, is_short).and_then(|other| {
-                meeting::race(
-                    &program,
-                    other(),
-                    AARCH64.triple,
-                    steps.map(|steps| 2 * steps),
-                )
-            }),
-            // The Cortex-M0's code is the largest.
-            if is_short {
-                Ok(())
-            } else {
-                fitting::check_rigid(&program, &CORTEX_M0)
-                    .and(fitting::link_each_small_level(&program))
-                    .and(firmware::build_pico())
-            },
-        ]),
+        None => other_checks(&program, steps, is_short),
         Some(_) => Ok(()),
     };
     all_of([report(&reference, &trials), others])
+}
+
+/// What is checked beside the replays: NEON's lanes, baking, a race between two targets, and what fits a chip.
+fn other_checks(program: &Path, steps: Option<u32>, is_short: bool) -> Result<()> {
+    all_of([
+        lane_tests_on_neon(is_short),
+        same_baking(program, is_short),
+        emulated(&AARCH64, is_short).and_then(|other| {
+            meeting::race(
+                program,
+                other(),
+                AARCH64.triple,
+                steps.map(|steps| 2 * steps),
+            )
+        }),
+        // The Cortex-M0's code is the largest.
+        if is_short {
+            Ok(())
+        } else {
+            fitting::check_rigid(program, &CORTEX_M0)
+                .and(fitting::link_each_small_level(program))
+                .and(firmware::build_pico())
+        },
+    ])
 }
 
 /// Each takes minutes to build, and the chips and WebAssembly have 32 bits too.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::firmware::field;
+use crate::figures::field;
 use crate::table::markdown;
 
 /// A golden that is too large for a chip is left out there, except these.
