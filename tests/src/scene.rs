@@ -1,9 +1,11 @@
-//! Builds scenes from floats, runs them, and reads the results as floats.
+//! Runs a world, and reads the results as floats.
 
 use truestep::{
-    Body, BodyDef, BodyId, Capacity, Event, HeightFieldDef, Hooks, Pose, Quat, Real, Rng, Shape,
-    Vec3, World, WorldDef,
+    Body, BodyDef, BodyId, Capacity, Event, Flags, HeightFieldDef, Hooks, Quat, Shape, Vec3, World,
+    WorldDef,
 };
+
+use crate::floats::{distance, floats, r};
 
 /// Gravity, in metres a second squared.
 pub const G: f64 = 9.81;
@@ -13,127 +15,16 @@ pub const RATE: f64 = 60.0;
 /// A world that owns its memory and its geometry.
 pub type TestWorld = World<Vec<u64>, Vec<u8>>;
 
-/// Fails unless `$got` is within `$tolerance` of `$want`.
-#[macro_export]
-macro_rules! assert_near {
-    ($got:expr, $want:expr, $tolerance:expr $(, $($context:tt)+)?) => {{
-        let (got, want, tolerance): (f64, f64, f64) = ($got, $want, $tolerance);
-        let context = [$(format!($($context)+),)? stringify!($got).to_owned()].join(": ");
-        assert!((got - want).abs() <= tolerance, "{context} is {got}, should be {want} ± {tolerance}");
-    }};
+/// The nearest number of steps to a time, at [`RATE`].
+pub fn steps_in(seconds: impl Into<f64>) -> u32 {
+    (seconds.into() * RATE).round() as u32
 }
 
-/// Fails unless `$got` is at most `$limit`.
-#[macro_export]
-macro_rules! assert_below {
-    ($got:expr, $limit:expr $(, $($context:tt)+)?) => {{
-        let (got, limit): (f64, f64) = ($got, $limit);
-        let context = [$(format!($($context)+),)? stringify!($got).to_owned()].join(": ");
-        assert!(got <= limit, "{context} is {got}, should be at most {limit}");
-    }};
-}
-
-/// The nearest [`Real`].
-pub fn r(value: impl Into<f64>) -> Real {
-    Real::from_num(value.into())
-}
-
-/// The nearest [`Vec3`].
-pub fn v(x: impl Into<f64>, y: impl Into<f64>, z: impl Into<f64>) -> Vec3 {
-    Vec3::new(r(x), r(y), r(z))
-}
-
-/// A random vector, with each component within ±`size`.
-pub fn any_vector(rng: &mut Rng, size: f64) -> Vec3 {
-    [0; 3].map(|_| rng.between(r(-size), r(size))).into()
-}
-
-/// A vector's components.
-pub fn floats(vector: Vec3) -> [f64; 3] {
-    vector.to_array().map(Real::to_num)
-}
-
-/// The distance between two points.
-pub fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
-    (0..3).map(|i| (a[i] - b[i]).powi(2)).sum::<f64>().sqrt()
-}
-
-/// The largest of some values.
-pub fn most(values: impl IntoIterator<Item = f64>) -> f64 {
-    values
-        .into_iter()
-        .reduce(f64::max)
-        .expect("there is a value")
-}
-
-/// A turn about an axis.
-pub fn turn(axis: Vec3, degrees: impl Into<f64>) -> Quat {
-    Quat::from_axis_angle(axis, r(degrees.into().to_radians())).expect("the axis is not zero")
-}
-
-/// A dynamic cube.
-pub fn cube(side: impl Into<f64> + Copy) -> BodyDef {
-    BodyDef::dynamic(Shape::cuboid(v(side, side, side)))
-}
-
-/// A dynamic sphere.
-pub fn ball(radius: impl Into<f64>) -> BodyDef {
-    BodyDef::dynamic(Shape::sphere(r(radius)))
-}
-
-/// A static box.
-pub fn block(size: Vec3, centre: Vec3) -> BodyDef {
-    BodyDef::fixed(Shape::cuboid(size)).at(centre)
-}
-
-/// A static slab whose top is y = 0.
-pub fn ground() -> BodyDef {
-    block(v(600, 2, 600), v(0, -1, 0))
-}
-
-/// The pose `height` above a plane through the origin that falls toward +x.
-pub fn on_slope(degrees: f64, height: f64) -> Pose {
-    let rotation = turn(Vec3::Z, -degrees);
-    Pose::new(rotation.rotate(v(0, height, 0)), rotation)
-}
-
-/// A body with another pose.
-pub fn posed(def: BodyDef, pose: Pose) -> BodyDef {
-    def.at(pose.position).rotated(pose.rotation)
-}
-
-/// A static slab whose top is that plane.
-pub fn slope(degrees: f64) -> BodyDef {
-    posed(ground(), on_slope(degrees, -1.0))
-}
-
-/// The surface y = `height(x, z)`, as a definition and its samples.
-pub fn terrain(
-    [columns, rows]: [u32; 2],
-    cell: [f64; 2],
-    height: impl Fn(f64, f64) -> f64,
-) -> (HeightFieldDef, Vec<u8>) {
-    let along =
-        |index: u32, count: u32, cell: f64| (f64::from(index) - f64::from(count - 1) / 2.0) * cell;
-    let heights: Vec<f64> = (0..rows * columns)
-        .map(|i| {
-            height(
-                along(i % columns, columns, cell[0]),
-                along(i / columns, rows, cell[1]),
-            )
-        })
-        .collect();
-    let low = -most(heights.iter().map(|y| -y));
-    let high = most(heights.iter().copied()).max(low + 1e-3);
-    let samples = heights
-        .iter()
-        .flat_map(|y| (((y - low) / (high - low) * 65535.0).round() as u16).to_le_bytes());
-    (
-        HeightFieldDef::new(0, columns, rows)
-            .cell(r(cell[0]), r(cell[1]))
-            .heights(r(low), r(high)),
-        samples.collect(),
-    )
+/// A snapshot, in a buffer of just its length.
+pub fn snapshot_of(world: &TestWorld) -> Vec<u8> {
+    let mut bytes = vec![0; world.snapshot_len()];
+    assert_eq!(world.snapshot(&mut bytes), Ok(bytes.len()));
+    bytes
 }
 
 /// Hooks that change nothing.
@@ -170,6 +61,7 @@ impl State {
 }
 
 /// A world in which no step may be flagged.
+#[derive(Clone)]
 pub struct Scene {
     /// The world, for all that the scene does not wrap.
     pub world: TestWorld,
@@ -190,7 +82,7 @@ impl Scene {
 
     /// A scene with other settings.
     pub fn with(def: WorldDef, bodies: impl IntoIterator<Item = BodyDef>) -> Self {
-        let mut scene = Self::with_baked(def, Vec::new());
+        let mut scene = Self::empty(def, Self::CAPACITY, Vec::new());
         for body in bodies {
             scene.add(body);
         }
@@ -204,7 +96,7 @@ impl Scene {
 
     /// A scene on what [`terrain`] made. Sleep is off.
     pub fn on((field, samples): (HeightFieldDef, Vec<u8>), friction: f64) -> Self {
-        let mut scene = Self::with_baked(WorldDef::new().sleep(false), samples);
+        let mut scene = Self::empty(WorldDef::new().sleep(false), Self::CAPACITY, samples);
         let field = scene
             .world
             .add_height_field(field)
@@ -213,13 +105,9 @@ impl Scene {
         scene
     }
 
-    fn with_baked(def: WorldDef, geometry: Vec<u8>) -> Self {
-        let world = World::with_baked(
-            def,
-            Self::CAPACITY,
-            vec![0; Self::CAPACITY.words()],
-            geometry,
-        );
+    /// A scene with other room, and read-only bytes for its geometry.
+    pub fn empty(def: WorldDef, capacity: Capacity, baked: Vec<u8>) -> Self {
+        let world = World::with_baked(def, capacity, vec![0; capacity.words()], baked);
         Self {
             world: world.expect("the settings are valid"),
         }
@@ -233,6 +121,10 @@ impl Scene {
     /// One step.
     pub fn step(&mut self) {
         let flags = self.world.step().flags;
+        self.assert_unflagged(flags);
+    }
+
+    fn assert_unflagged(&self, flags: Flags) {
         assert!(
             flags.is_empty(),
             "step {} raised {flags:?}",
@@ -243,13 +135,9 @@ impl Scene {
     /// Steps for a time at 60 Hz with hooks, and returns each event with the step that it came in.
     pub fn watch(&mut self, hooks: &mut dyn Hooks, seconds: impl Into<f64>) -> Vec<(u64, Event)> {
         let mut events = Vec::new();
-        for _ in 0..(seconds.into() * RATE).round() as u32 {
+        for _ in 0..steps_in(seconds) {
             let flags = self.world.step_with(hooks).flags;
-            assert!(
-                flags.is_empty(),
-                "step {} raised {flags:?}",
-                self.world.steps()
-            );
+            self.assert_unflagged(flags);
             events.extend(self.world.events().map(|event| (self.world.steps(), event)));
         }
         events
@@ -257,7 +145,7 @@ impl Scene {
 
     /// Steps for a time at 60 Hz.
     pub fn run(&mut self, seconds: impl Into<f64>) {
-        for _ in 0..(seconds.into() * RATE).round() as u32 {
+        for _ in 0..steps_in(seconds) {
             self.step();
         }
     }
@@ -299,7 +187,7 @@ impl Scene {
         sums
     }
 
-    /// The same, plus their potential energy under the default gravity.
+    /// The kinetic energy of all bodies, plus their potential energy under the default gravity.
     pub fn energy(&self) -> f64 {
         let moments = self
             .world
@@ -311,7 +199,7 @@ impl Scene {
     /// Runs, and returns a body's state now and after each step.
     pub fn track(&mut self, id: BodyId, seconds: impl Into<f64>) -> Vec<State> {
         let mut track = vec![self.state(id)];
-        for _ in 0..(seconds.into() * RATE).round() as u32 {
+        for _ in 0..steps_in(seconds) {
             self.step();
             track.push(self.state(id));
         }

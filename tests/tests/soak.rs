@@ -1,15 +1,12 @@
 //! Random calls and steps, for as long as `TRUESTEP_SOAK_STEPS` says. `cargo xtask soak` sets it.
 
 use truestep_tests::chaos::{Temper, assert_twins_agree};
+use truestep_tests::effort;
 
 const STEPS_PER_SCENE: u64 = 1000;
 
 fn soak(temper: Temper) {
-    let steps = std::env::var("TRUESTEP_SOAK_STEPS").map_or(3000, |steps| {
-        steps
-            .parse()
-            .expect("TRUESTEP_SOAK_STEPS is a whole number")
-    });
+    let steps = effort("TRUESTEP_SOAK_STEPS", 3000);
     let scenes = 0..u64::div_ceil(steps, STEPS_PER_SCENE);
     let contacts = scenes
         .map(|seed| assert_twins_agree(seed, temper, STEPS_PER_SCENE))

@@ -114,6 +114,7 @@ impl Chaos {
 
     pub(super) fn change_body(&mut self, id: BodyId) -> Result<(), Error> {
         let (yes, share) = (self.one_in(3), self.value([0.0, 1.0], [0.0, 1000.0]));
+        // The values are drawn first, since drawing borrows all of `self`.
         macro_rules! set {
             ($setter:ident, $($value:expr),+) => {{
                 let values = ($($value,)+);

@@ -3,7 +3,7 @@
 use truestep::{Material, Pose, Quat, Real, Vec3};
 
 use super::{Chaos, Temper};
-use crate::{r, v};
+use crate::{pick, r, v};
 
 impl Chaos {
     pub(super) fn one_in(&mut self, count: u32) -> bool {
@@ -58,7 +58,7 @@ impl Chaos {
     }
 
     pub(super) fn one_of<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
-        choices[self.rng.below(N as u32) as usize]
+        pick(&mut self.rng, &choices)
     }
 
     pub(super) fn material(&mut self) -> Material {

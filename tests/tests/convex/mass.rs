@@ -31,29 +31,6 @@ fn by_grid(half: [f64; 3], distance: impl Fn([f64; 3]) -> f64) -> (f64, f64, [f6
     )
 }
 
-fn from_box<const N: usize>(beyond: [f64; N]) -> f64 {
-    beyond
-        .iter()
-        .map(|part| part.max(0.0).powi(2))
-        .sum::<f64>()
-        .sqrt()
-        + most(beyond).min(0.0)
-}
-
-/// From the cone with this radius, base and tip.
-fn from_cone([radius, base, tip]: [f64; 3], [x, y, z]: [f64; 3]) -> f64 {
-    let aside = x.hypot(z);
-    let from_side = |[u, v]: [f64; 2]| {
-        let line = [u - radius, v - base];
-        let share = (((aside - radius) * line[0] + (y - base) * line[1])
-            / (line[0].powi(2) + line[1].powi(2)))
-        .clamp(0.0, 1.0);
-        (aside - radius - share * line[0]).hypot(y - base - share * line[1])
-    };
-    let is_inside = y > base && aside < radius * (tip - y) / (tip - base);
-    from_side([0.0, base]).min(from_side([0.0, tip])) * if is_inside { -1.0 } else { 1.0 }
-}
-
 #[test]
 fn every_shape_has_the_mass_of_its_solid_at_every_size() {
     type Distance = fn([f64; 3]) -> f64;
@@ -62,7 +39,7 @@ fn every_shape_has_the_mass_of_its_solid_at_every_size() {
         shape.mass_properties().unwrap()
     }
     let rounded_box: Distance =
-        |[x, y, z]| from_box([x.abs() - 0.3, y.abs() - 0.2, z.abs() - 0.1]) - 0.2;
+        |[x, y, z]| corner_distance([x.abs() - 0.3, y.abs() - 0.2, z.abs() - 0.1]) - 0.2;
     let shapes: [(Make, Distance); 7] = [
         (
             |k| of(capsule(0.2 * k, 0.6 * k)),
@@ -70,19 +47,19 @@ fn every_shape_has_the_mass_of_its_solid_at_every_size() {
         ),
         (
             |k| of(cylinder(0.4 * k, k)),
-            |[x, y, z]| from_box([x.hypot(z) - 0.4, y.abs() - 0.5]),
+            |[x, y, z]| corner_distance([x.hypot(z) - 0.4, y.abs() - 0.5]),
         ),
         (
             |k| of(cylinder(0.4 * k, k).rounded(r(0.3 * k))),
-            |[x, y, z]| from_box([x.hypot(z) - 0.1, y.abs() - 0.2]) - 0.3,
+            |[x, y, z]| corner_distance([x.hypot(z) - 0.1, y.abs() - 0.2]) - 0.3,
         ),
         (
             |k| of(cone(0.5 * k, k)),
-            |point| from_cone([0.5, -0.5, 0.5], point),
+            |point| cone_distance([0.5, -0.5, 0.5], point),
         ),
         (
             |k| of(cone(0.375 * k, 0.5 * k).rounded(r(0.075 * k))),
-            |point| from_cone([0.225, -0.175, 0.125], point) - 0.075,
+            |point| cone_distance([0.225, -0.175, 0.125], point) - 0.075,
         ),
         (
             |k| of(cuboid(k, 0.8 * k, 0.6 * k).rounded(r(0.2 * k))),

@@ -111,7 +111,7 @@ fn fields_and_blasts_follow_their_falloff_and_measure() {
 #[test]
 fn a_carried_magnet_keeps_momentum_and_angular_momentum() {
     let mut scene = space();
-    let [magnet, nail] = [
+    let [magnet, _nail] = [
         cube(1).mass(r(30)),
         ball(0.1).mass(r(10)).at(v(6, 1, 0)).velocity(v(0, 0, 1.5)),
     ]
@@ -123,25 +123,12 @@ fn a_carried_magnet_keeps_momentum_and_angular_momentum() {
             .per(Per::Body)
             .carrier(magnet),
     );
-    let momenta = |scene: &Scene| {
-        [magnet, nail]
-            .iter()
-            .fold([Vec3::ZERO; 2], |[linear, angular], &id| {
-                let body = scene.world.body(id).unwrap();
-                let own = body.spin() * body.inertia_per_mass().x
-                    + body.position().cross(body.velocity());
-                [
-                    linear + body.velocity() * body.mass(),
-                    angular + own * body.mass(),
-                ]
-            })
-    };
-    let before = momenta(&scene);
+    let before = scene.momenta();
     scene.run(8);
-    let after = momenta(&scene);
+    let after = scene.momenta();
     assert!(scene.state(magnet).speed() > 0.2 && spin(&scene.state(magnet)) > 0.05);
-    assert_below!((after[0] - before[0]).length().to_num(), 0.03);
-    assert_below!((after[1] - before[1]).length().to_num(), 0.3);
+    assert_below!(distance(after[0], before[0]), 0.03);
+    assert_below!(distance(after[1], before[1]), 0.3);
 }
 
 #[test]
@@ -254,7 +241,7 @@ fn handles_go_stale_and_refused_calls_change_nothing() {
 fn extreme_fields_on_extreme_bodies_never_overflow() {
     for seed in 0..1500 {
         let mut rng = Rng::new(seed);
-        let mut pick = |values: &[f64]| values[rng.below(values.len() as u32) as usize];
+        let mut pick = |values: &[f64]| pick(&mut rng, values);
         let def = WorldDef::new()
             .gravity(v(0, pick(&[-1000.0, -9.81, 0.0, 1000.0]), 0))
             .rate(pick(&[30.0, 480.0]) as u32);

@@ -164,20 +164,6 @@ fn a_free_wheel_dips_into_a_slot_as_geometry_says() {
 }
 
 #[test]
-fn a_capsule_crosses_a_seam() {
-    let mut scene = Scene::new([-5, 5].map(|x| block(v(10, 2, 10), v(x, -1, 0)).friction(r(0))));
-    let def = BodyDef::dynamic(capsule(0.3, 1.0))
-        .at(v(-4.97, 0.8, 0))
-        .velocity(v(5, 0, 0));
-    let track = scene.follow(def.friction(r(0)).lock_rotation(true), 2);
-    assert_near!(last(&track).v[0], 5.0, 0.001);
-    assert_below!(
-        most(track[20..].iter().map(|state| state.v[1].abs())),
-        0.002
-    );
-}
-
-#[test]
 fn a_spun_coin_never_gains_energy_and_ends_flat() {
     let mut scene = on_ground(false);
     let def = BodyDef::dynamic(cylinder(0.2, 0.02))

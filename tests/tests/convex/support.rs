@@ -17,9 +17,7 @@ pub fn scene_with(def: WorldDef, baked: Vec<u8>) -> Scene {
         .geometries(64)
         .geometry_bytes(1 << 20)
         .force_fields(4);
-    Scene {
-        world: World::with_baked(def, capacity, vec![0; capacity.words()], baked).unwrap(),
-    }
+    Scene::empty(def, capacity, baked)
 }
 
 /// The same on level ground, with sleep on or off.

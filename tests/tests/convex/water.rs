@@ -31,10 +31,7 @@ fn slabs(scene: &mut Scene) -> [Shape; 5] {
             .at(v(x, 0, 0))
             .rotated(turn(Vec3::Z, 90))
     });
-    let from_slab = |point: Vec3| {
-        let beyond = [0, 1, 2].map(|k| floats(point)[k].abs() - [1.0, 0.2, 0.5][k]);
-        r(distance(beyond.map(|part| part.max(0.0)), [0.0; 3]) + most(beyond).min(0.0))
-    };
+    let from_slab = |point: Vec3| r(box_distance(floats(point), [1.0, 0.2, 0.5]));
     [
         cuboid(2.0, 0.4, 1.0),
         hull(scene, &corners(2.0, 0.4, 1.0)),

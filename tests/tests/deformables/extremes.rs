@@ -10,7 +10,7 @@ struct Dice(Rng);
 
 impl Dice {
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.0.below(choices.len() as u32) as usize]
+        pick(&mut self.0, choices)
     }
 
     /// Either end of a range, or a usual value.
@@ -101,8 +101,7 @@ impl Dice {
 }
 
 fn cases() -> u64 {
-    let steps = std::env::var("TRUESTEP_SOAK_STEPS").map_or(3000, |steps| steps.parse().unwrap());
-    steps / 15
+    effort("TRUESTEP_SOAK_STEPS", 3000) / 15
 }
 
 /// One thing is dropped on a plane. Nothing gives it energy, so no node may go much faster than it could fall.

@@ -87,8 +87,7 @@ fn the_bits_are_the_same_on_any_lanes_in_any_room_and_far_from_the_origin() {
 fn a_snapshot_or_a_save_goes_on_to_the_same_bits_in_another_world() {
     let mut world = crowd(CAPACITY, Lanes::widest(), Vec3::ZERO);
     (0..40).for_each(|_| _ = world.step());
-    let (mut snapshot, mut save) = (vec![0; world.snapshot_len()], vec![0; world.save_len()]);
-    world.snapshot(&mut snapshot).unwrap();
+    let (snapshot, mut save) = (snapshot_of(&world), vec![0; world.save_len()]);
     world.save(&mut save).unwrap();
     let end = |world: &mut TestWorld| (0..40).map(|_| (world.step(), world.hash())).last();
     let first_time = end(&mut world);
@@ -130,9 +129,7 @@ fn removing_one_frees_its_bytes_and_leaves_the_rest_as_they_were() {
                 .user_data(i.into()),
         )
     });
-    let mut twin = Scene {
-        world: scene.world.clone(),
-    };
+    let mut twin = scene.clone();
     let used = scene.world.deformable_bytes_used();
     scene.world.remove_deformable(ids[1]).unwrap();
     assert!(scene.world.deformable_bytes_used() < used * 3 / 4);
@@ -227,9 +224,7 @@ fn a_body_and_what_bears_it_sleep_together_and_wake_together() {
     let resting = scene.after(load, 5);
     assert!(resting.asleep && scene.world.soft(jelly).unwrap().is_asleep());
     for change in changes {
-        let mut scene = Scene {
-            world: scene.world.clone(),
-        };
+        let mut scene = scene.clone();
         change(&mut scene.world, floor, jelly);
         assert!(distance(scene.after(load, 1).p, resting.p) > 0.3);
     }

@@ -12,10 +12,7 @@ pub const CAPACITY: Capacity = Capacity::new()
     .deformable_bytes(8 << 20);
 
 pub fn stage_with(def: WorldDef, bodies: impl IntoIterator<Item = BodyDef>) -> Scene {
-    let world = World::with_baked(def, CAPACITY, vec![0; CAPACITY.words()], Vec::new());
-    let mut scene = Scene {
-        world: world.unwrap(),
-    };
+    let mut scene = Scene::empty(def, CAPACITY, Vec::new());
     for body in bodies {
         scene.add(body);
     }

@@ -82,10 +82,7 @@ fn bouncing_sticks_and_plates_gain_no_energy() {
         ]
     }) {
         for _ in 0..12 {
-            let rotation = turn(
-                Vec3::from([0; 3].map(|_| rng.between(r(-1), r(1)))),
-                rng.below(180),
-            );
+            let rotation = turn(any_vector(&mut rng, 1.0), rng.below(180));
             let def = BodyDef::dynamic(shape)
                 .at(v(0, 3, 0))
                 .rotated(rotation)
@@ -249,7 +246,7 @@ fn a_crash_of_many_bodies_keeps_momentum_and_gains_no_energy() {
         let mut rng = Rng::new(seed);
         let mut scene = Scene::weightless((0..27).map(|i| {
             let place = v(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-            let stray = Vec3::from([0; 3].map(|_| rng.between(r(-0.1), r(0.1))));
+            let stray = any_vector(&mut rng, 0.1);
             let def = projectiles()[rng.below(3) as usize]
                 .mass(rng.between(r(1), r(10)))
                 .restitution(rng.between(r(0), r(0.5)));
@@ -275,7 +272,7 @@ fn a_crash_of_many_bodies_keeps_momentum_and_gains_no_energy() {
 #[test]
 fn random_bodies_that_collide_in_space_keep_their_momentum() {
     let mut rng = Rng::new(9);
-    let mut vector = |size: f64| Vec3::from([0; 3].map(|_| rng.between(r(-size), r(size))));
+    let mut vector = |size: f64| any_vector(&mut rng, size);
     for round in 0..20 {
         let mut scene = Scene::weightless([]);
         for i in 0..18 {

@@ -13,12 +13,6 @@ fn chaos(seed: u64, temper: Temper) -> Chaos {
     Chaos::new(seed, temper, CAPACITY, Lanes::widest(), Vec3::ZERO)
 }
 
-fn snapshot(world: &TestWorld) -> Vec<u8> {
-    let mut bytes = vec![0; world.snapshot_len()];
-    assert_eq!(world.snapshot(&mut bytes), Ok(bytes.len()));
-    bytes
-}
-
 fn save(world: &TestWorld) -> Vec<u8> {
     let mut bytes = vec![0; world.save_len()];
     assert_eq!(world.save(&mut bytes), Ok(bytes.len()));
@@ -49,7 +43,7 @@ fn a_world_that_rolls_back_at_every_step_matches_one_that_never_does() {
         let (mut steady, mut twin) = (chaos(seed, temper), chaos(seed, temper));
         let (mut past, mut seen) = (VecDeque::new(), Vec::new());
         for now in 0..400 {
-            past.push_front((snapshot(&twin.world), twin.rng, observe(&twin.world)));
+            past.push_front((snapshot_of(&twin.world), twin.rng, observe(&twin.world)));
             past.truncate(8);
             seen.push(step(&mut steady));
             events += steady.world.events().len();
@@ -129,7 +123,7 @@ fn share_that_keeps_every_bit(world: &TestWorld) -> f64 {
     .unwrap();
     let mut roomy = vec![0; capacity.bytes()];
     let length = world.snapshot(&mut roomy).unwrap();
-    assert!(roomy[..length] == snapshot(world));
+    assert!(roomy[..length] == snapshot_of(world));
     other.restore(&roomy).unwrap();
     assert!(save(&other) == save(world));
     length as f64 / world.save_len() as f64
@@ -164,13 +158,7 @@ fn bodies_and_contacts_that_are_alike_take_less_room_and_lose_nothing() {
 #[test]
 fn a_snapshot_holds_more_pairs_than_sixteen_bits_can_count() {
     let capacity = Capacity::new().bodies(363).pairs(70_000).contacts(8);
-    let mut world = TestWorld::with_baked(
-        WorldDef::new(),
-        capacity,
-        vec![0; capacity.words()],
-        Vec::new(),
-    )
-    .unwrap();
+    let mut world = Scene::empty(WorldDef::new(), capacity, Vec::new()).world;
     // So many at one place make 65,341 pairs, and one more 65,703.
     for (bodies, pairs) in [(362, 65_341), (1, 65_703)] {
         for _ in 0..bodies {
@@ -184,7 +172,7 @@ fn a_snapshot_holds_more_pairs_than_sixteen_bits_can_count() {
 #[test]
 fn a_damaged_save_or_a_short_snapshot_is_refused_and_changes_nothing() {
     let (source, mut world) = (pile().world, Scene::new([ball(1)]).world);
-    let (whole, raw, before) = (save(&source), snapshot(&source), world.hash());
+    let (whole, raw, before) = (save(&source), snapshot_of(&source), world.hash());
     for at in 0..whole.len() {
         let mut damaged = whole.clone();
         damaged[at] ^= 1 << (at % 8);
@@ -231,18 +219,12 @@ fn other_baked_geometry_is_refused() {
     let source = Scene::on(hill(|x, _| x), 0.5).world;
     let mut other = Scene::on(hill(|_, z| z), 0.5).world;
     assert_eq!(
-        other.restore(&snapshot(&source)),
+        other.restore(&snapshot_of(&source)),
         Err(RestoreError::OtherGeometry.into())
     );
     // The same bytes will do, though nothing has named them yet.
     let capacity = source.capacity();
-    let mut fresh = World::with_baked(
-        WorldDef::new(),
-        capacity,
-        vec![0; capacity.words()],
-        hill(|x, _| x).1,
-    )
-    .unwrap();
+    let mut fresh = Scene::empty(WorldDef::new(), capacity, hill(|x, _| x).1).world;
     fresh.load(&save(&source)).unwrap();
     assert_eq!(fresh.hash(), source.hash());
 }

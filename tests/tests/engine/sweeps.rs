@@ -208,10 +208,8 @@ fn a_struck_body_meets_a_loose_sheet_if_either_is_ccd() {
         .velocity(v(-1, 0, 0));
     for wall in [loose, loose.asleep(true), drifting] {
         for (bullet_is_ccd, wall_is_ccd) in [(true, false), (false, true), (true, true)] {
-            let mut scene = Scene::with(
-                WorldDef::new().gravity(Vec3::ZERO),
-                [hammer(200.0).filter(Filter::new(1, 2))],
-            );
+            let mut scene = Scene::with(WorldDef::new().gravity(Vec3::ZERO), []);
+            let hammer = scene.add(hammer(200.0).filter(Filter::new(1, 2)));
             let wall = scene.add(wall.ccd(wall_is_ccd));
             let bullet = scene.add(
                 ball(0.05)
@@ -220,7 +218,7 @@ fn a_struck_body_meets_a_loose_sheet_if_either_is_ccd() {
                     .ccd(bullet_is_ccd),
             );
             scene.step();
-            scene.world.remove_body(BodyId::from_bits(1 << 32)).unwrap();
+            scene.world.remove_body(hammer).unwrap();
             for _ in 0..10 {
                 assert_below!(scene.state(bullet).p[0], scene.state(wall).p[0]);
                 scene.step();
@@ -275,25 +273,10 @@ fn a_sweep_passes_what_contacts_would_pass() {
 }
 
 /// Two triangles with no thickness, at x = 0, or a closed box.
-fn mesh(scene: &mut Scene, half: Vec3) -> Shape {
-    let corners: Vec<Vec3> = (0..8)
-        .map(|i| {
-            [0, 1, 2]
-                .map(|axis| half.to_array()[axis] * ((i >> axis & 1) * 2 - 1))
-                .into()
-        })
-        .collect();
-    let faces = [
-        [0, 4, 6, 2],
-        [1, 3, 7, 5],
-        [0, 1, 5, 4],
-        [2, 6, 7, 3],
-        [0, 2, 3, 1],
-        [4, 5, 7, 6],
-    ];
-    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
-    let count = if half.x == 0 { 1 } else { 6 };
-    let def = MeshDef::new(&corners, triangles[..count].as_flattened());
+fn mesh(scene: &mut Scene, half: [f64; 3]) -> Shape {
+    let (corners, triangles) = box_surface(half);
+    let count = if half[0] == 0.0 { 2 } else { 12 };
+    let def = MeshDef::new(&corners, &triangles[..count]);
     Shape::geometry(scene.world.add_mesh(def).unwrap())
 }
 
@@ -318,7 +301,7 @@ fn no_kind_of_body_is_flung_through_a_mesh_or_a_sheet() {
     let bodies: [fn(&mut Scene) -> Shape; 5] = [
         |_| Shape::cuboid(v(0.1, 0.1, 0.1)),
         |_| Shape::capsule(r(0.02), r(0.5)),
-        |scene| mesh(scene, v(0.1, 0.05, 0.2)),
+        |scene| mesh(scene, [0.1, 0.05, 0.2]),
         dumbbell,
         sampled_ball,
     ];
@@ -327,7 +310,7 @@ fn no_kind_of_body_is_flung_through_a_mesh_or_a_sheet() {
         for round in 0..60 {
             let mut scene = Scene::weightless([]);
             let wall = if round % 2 == 0 {
-                mesh(&mut scene, v(0, 200, 200))
+                mesh(&mut scene, [0.0, 200.0, 200.0])
             } else {
                 sheet(0.0).shape
             };
@@ -375,7 +358,7 @@ fn a_mesh_that_is_thrown_about_a_room_neither_leaves_it_nor_freezes() {
     for round in 0..24 {
         let mut scene = Scene::weightless([]);
         let room = if round % 2 == 0 {
-            mesh(&mut scene, v(2, 2, 2))
+            mesh(&mut scene, [2.0; 3])
         } else {
             let wall = |axis: Vec3| {
                 Child::new(Shape::cuboid(v(4.4, 4.4, 4.4) - axis * r(4.2))).at(axis * r(2.1))
@@ -385,7 +368,7 @@ fn a_mesh_that_is_thrown_about_a_room_neither_leaves_it_nor_freezes() {
             Shape::geometry(scene.world.add_compound(walls.as_flattened()).unwrap())
         };
         scene.add(BodyDef::fixed(room).friction(r(0)));
-        let def = BodyDef::dynamic(mesh(&mut scene, v(0.1, 0.1, 0.1)))
+        let def = BodyDef::dynamic(mesh(&mut scene, [0.1; 3]))
             .rotated(turn(any_vector(&mut rng, 1.0), 70));
         let id = scene.add(def.velocity(any_vector(&mut rng, 50.0)));
         let mut held = 0;

@@ -47,15 +47,9 @@ fn a_ragdoll_falls_holds_together_and_sleeps() {
 fn a_ragdoll_in_the_air_follows_its_parabola() {
     let mut scene = rig();
     let parts = scene.add_ragdoll(Vec3::ZERO, 0.0);
-    scene
-        .world
-        .bodies()
-        .map(|body| body.id())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|part| {
-            scene.world.set_filter(part, Filter::new(1, 0)).unwrap();
-        });
+    for &part in &parts {
+        scene.world.set_filter(part, Filter::new(1, 0)).unwrap();
+    }
     assert_near!(scene.after(parts[0], 2).p[1], 1.0 - 2.0 * G, 0.0005);
 }
 

@@ -10,7 +10,8 @@ use crate::rig::*;
 
 const SIDE: usize = 14;
 
-/// A level square of knots. Those of the first row are tied to the world, if `tie` says so.
+/// A level square of knots. If it `is_hung`, those of the first row are tied to the world.
+/// `tie` may change each joint, and is given its knot's index.
 fn add_net(
     scene: &mut Scene,
     knot: BodyDef,
@@ -144,9 +145,9 @@ fn a_free_net_keeps_its_momentum() {
     // Smaller knots would turn with more inertia than their own.
     let knots = add_net(&mut scene, ball(0.4).mass(r(1)), 1.0, false, mixed);
     scene.world.set_velocity(knots[17], v(3, 10, -4)).unwrap();
-    let before = scene.momentum();
+    let before = scene.momenta();
     scene.run(2);
-    let after = scene.momentum();
+    let after = scene.momenta();
     assert_below!(distance(before[0], after[0]), 0.01);
     assert_below!(
         distance(before[1], after[1]) / distance(before[1], [0.0; 3]),
@@ -221,10 +222,10 @@ fn a_whirling_net_of_tiles_or_drums_keeps_its_angular_momentum() {
             scene.world.set_velocity(id, spin.cross(arm)).unwrap();
             scene.world.set_spin(id, spin).unwrap();
         }
-        let (before, energy) = (scene.momentum()[1], scene.kinetic_energy());
+        let (before, energy) = (scene.momenta()[1], scene.kinetic_energy());
         scene.run(3);
         assert_below!(
-            distance(before, scene.momentum()[1]) / distance(before, [0.0; 3]),
+            distance(before, scene.momenta()[1]) / distance(before, [0.0; 3]),
             0.01
         );
         assert_below!(scene.kinetic_energy() / energy, 1.001);
@@ -254,8 +255,8 @@ fn a_net_follows_the_kinematic_bar_that_it_hangs_from() {
 /// One of the calls that change what a net is made of, or how it is held.
 fn meddle(scene: &mut Scene, knots: &[BodyId], post: BodyId, rng: &mut Rng) {
     let joints: Vec<_> = scene.world.joints().map(|joint| joint.id()).collect();
-    let joint = joints[rng.below(joints.len() as u32) as usize];
-    let [knot, other] = [(); 2].map(|()| knots[rng.below(knots.len() as u32) as usize]);
+    let joint = pick(rng, &joints);
+    let [knot, other] = [(); 2].map(|()| pick(rng, knots));
     let (world, nudge) = (&mut scene.world, any_vector(rng, 0.1));
     let here = |id| world.body(id).map_or(Vec3::ZERO, |body| body.position());
     let moved = [knot, post].map(|id| Pose::new(here(id) + nudge, Quat::IDENTITY));
@@ -361,7 +362,7 @@ fn a_twist_on_a_bead_gives_its_net_that_angular_momentum() {
             .apply_angular_impulse(knots[90], v(0, 1, 0))
             .unwrap();
         scene.run(1);
-        assert_near!(scene.momentum()[1][1], 1.0, 0.01);
+        assert_near!(scene.momenta()[1][1], 1.0, 0.01);
     }
 }
 

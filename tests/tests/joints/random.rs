@@ -141,9 +141,9 @@ fn a_machine_that_nothing_touches_keeps_its_momentum() {
             .bodies()
             .map(|body| body.mass().to_num::<f64>())
             .sum();
-        let before = scene.momentum();
+        let before = scene.momenta();
         scene.run(2);
-        let after = scene.momentum();
+        let after = scene.momenta();
         let [linear, angular] = [0, 1].map(|i| distance(before[i], after[i]) / mass);
         // Its parts start at about 2 m/s, and 1 m from each other.
         assert_below!(linear, 0.0001, "seed {seed}");
@@ -287,8 +287,7 @@ fn wild_call(world: &mut TestWorld, dice: &mut Dice, reach: f64) {
 
 #[test]
 fn calls_with_extreme_values_never_panic_or_overflow() {
-    let seeds =
-        std::env::var("SEEDS").map_or(40, |seeds| seeds.parse().expect("SEEDS is a number"));
+    let seeds = effort("TRUESTEP_SEEDS", 40);
     let mut most_joints = 0;
     for seed in 0..seeds {
         let mut dice = Dice(Rng::new(seed));

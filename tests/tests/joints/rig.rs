@@ -1,17 +1,12 @@
 //! What the joints' tests share.
 
-use truestep::{
-    Axis, BodyDef, BodyId, Capacity, Joint, JointDef, JointId, Shape, Vec3, World, WorldDef,
-};
+use truestep::{Axis, BodyDef, BodyId, Capacity, Joint, JointDef, JointId, Shape, Vec3, WorldDef};
 use truestep_tests::*;
 
 /// A scene with room for joints.
 pub fn rig_with(def: WorldDef) -> Scene {
     let capacity = Capacity::new().bodies(256).joints(512).vehicles(1);
-    let world = World::with_baked(def, capacity, vec![0; capacity.words()], Vec::new());
-    Scene {
-        world: world.expect("the settings are valid"),
-    }
+    Scene::empty(def, capacity, Vec::new())
 }
 
 /// Sleep is off.
@@ -48,8 +43,6 @@ pub trait Joined {
     fn angle(&self, id: JointId) -> f64;
     /// The distance between each joint's anchors.
     fn gaps(&self) -> Vec<f64>;
-    /// The linear momentum, and the angular momentum about the origin.
-    fn momentum(&self) -> [[f64; 3]; 2];
     /// Steps for a time, and returns what `read` gives after each step.
     fn sample(&mut self, seconds: f64, read: impl FnMut(&Self) -> f64) -> Vec<f64>;
     /// A figure of eleven parts that stands on `feet`, pelvis first.
@@ -81,25 +74,8 @@ impl Joined for Scene {
             .collect()
     }
 
-    fn momentum(&self) -> [[f64; 3]; 2] {
-        let mut sums = [Vec3::ZERO; 2];
-        for body in self.world.bodies() {
-            let own = floats(body.rotation().inverse().rotate(body.spin()));
-            let inertia = floats(body.inertia_per_mass());
-            let spin = v(
-                own[0] * inertia[0],
-                own[1] * inertia[1],
-                own[2] * inertia[2],
-            );
-            sums[0] += body.velocity() * body.mass();
-            sums[1] += (body.position().cross(body.velocity()) + body.rotation().rotate(spin))
-                * body.mass();
-        }
-        sums.map(floats)
-    }
-
     fn sample(&mut self, seconds: f64, mut read: impl FnMut(&Self) -> f64) -> Vec<f64> {
-        (0..(seconds * RATE).round() as u32)
+        (0..steps_in(seconds))
             .map(|_| {
                 self.step();
                 read(self)

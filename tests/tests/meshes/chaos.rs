@@ -5,17 +5,9 @@ use truestep_tests::*;
 
 use crate::models::*;
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.below(choices.len() as u32) as usize]
-}
-
-fn within(rng: &mut Rng, size: f64) -> Vec3 {
-    Vec3::from([0; 3].map(|_| rng.between(r(-size), r(size))))
-}
-
 fn any_turn(rng: &mut Rng) -> Quat {
     let degrees = pick(rng, &[0, 0, 90, 37, 201]);
-    turn(within(rng, 1.0) + v(0, 0.001, 0), degrees)
+    turn(any_vector(rng, 1.0) + v(0, 0.001, 0), degrees)
 }
 
 fn any_primitive(rng: &mut Rng, size: f64) -> Shape {
@@ -54,11 +46,11 @@ fn any_shape(scene: &mut Scene, rng: &mut Rng, moves: bool) -> Option<Shape> {
         1 => return Some(any_primitive(rng, size.min(2000.0))),
         2 => scene
             .world
-            .add_hull(&[0; 9].map(|_| within(rng, size.min(400.0) / 2.0))),
+            .add_hull(&[0; 9].map(|_| any_vector(rng, size.min(400.0) / 2.0))),
         3 => {
             let vertices = [0; 12].map(|_| {
                 let half = size / pick(rng, &[2.0, 2.0, 50.0]);
-                within(rng, half)
+                any_vector(rng, half)
             });
             let triangles = [0; 14].map(|_| [0; 3].map(|_| rng.below(12)));
             scene
@@ -71,7 +63,7 @@ fn any_shape(scene: &mut Scene, rng: &mut Rng, moves: bool) -> Option<Shape> {
         5 => {
             let children = [0; 6].map(|_| {
                 Child::new(any_primitive(rng, size.min(4000.0) / 2.0))
-                    .at(within(rng, size.min(3000.0) / 4.0))
+                    .at(any_vector(rng, size.min(3000.0) / 4.0))
                     .rotated(any_turn(rng))
             });
             scene.world.add_compound(&children)
@@ -83,7 +75,7 @@ fn any_shape(scene: &mut Scene, rng: &mut Rng, moves: bool) -> Option<Shape> {
             );
             let wild = pick(rng, &[0.0, 0.0, 1.0, 1e6]) * cell;
             let def = truestep::DistanceFieldDef::new([8; 3], r(cell))
-                .centre(within(rng, if moves { 0.0 } else { size.min(440.0) }));
+                .centre(any_vector(rng, if moves { 0.0 } else { size.min(440.0) }));
             scene.world.add_distance_field(def, |point| {
                 (point - def.centre).length() - r(3.0 * cell)
                     + noise.borrow_mut().between(r(-wild), r(wild))
@@ -136,7 +128,7 @@ fn play(seed: u64, origin: Vec3) -> Vec<[Vec3; 2]> {
             pick(&mut rng, &[spread, spread, 1000.0])
         };
         let mut def = BodyDef::new(kind, shape)
-            .at(origin + within(&mut rng, far))
+            .at(origin + any_vector(&mut rng, far))
             .rotated(any_turn(&mut rng));
         if moves {
             let [speed, spin] = [
@@ -144,8 +136,8 @@ fn play(seed: u64, origin: Vec3) -> Vec<[Vec3; 2]> {
                 pick(&mut rng, &[0.0, 3.0, 570.0]),
             ];
             def = def
-                .velocity(within(&mut rng, speed))
-                .spin(within(&mut rng, spin));
+                .velocity(any_vector(&mut rng, speed))
+                .spin(any_vector(&mut rng, spin));
         }
         let _ = scene.world.add_body(def);
     }
@@ -159,7 +151,7 @@ fn play(seed: u64, origin: Vec3) -> Vec<[Vec3; 2]> {
 
 #[test]
 fn extreme_scenes_never_overflow_and_are_the_same_anywhere() {
-    let seeds = std::env::var("TRUESTEP_SEEDS").map_or(200, |count| count.parse().unwrap());
+    let seeds = effort("TRUESTEP_SEEDS", 200);
     let is_sound = |&seed: &u64| {
         let same =
             || seed % 8 != 0 || play(seed, Vec3::ZERO) == play(seed, v(1_999_999, -77, -123_456));

@@ -171,8 +171,7 @@ fn edits_roll_back() {
     scene.add(BodyDef::fixed(Shape::geometry(floor)));
     let def = mover(&mut scene, "compound");
     scene.add(def);
-    let mut snapshot = vec![0; scene.world.snapshot_len()];
-    scene.world.snapshot(&mut snapshot).unwrap();
+    let snapshot = snapshot_of(&scene.world);
     let play = |scene: &mut Scene, tilt: f64| {
         scene.world.restore(&snapshot).unwrap();
         scene

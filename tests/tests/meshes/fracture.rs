@@ -14,10 +14,7 @@ const ROOMY: Capacity = Capacity::new()
 
 fn space(capacity: Capacity) -> Scene {
     let def = WorldDef::new().sleep(false).gravity(Vec3::ZERO);
-    let world = World::with_baked(def, capacity, vec![0; capacity.words()], Vec::new());
-    Scene {
-        world: world.unwrap(),
-    }
+    Scene::empty(def, capacity, Vec::new())
 }
 
 /// Cubes of 0.2 m and 8 kg at these places.
@@ -230,8 +227,7 @@ fn a_break_rolls_back_and_happens_again_at_any_capacity() {
         let mut scene = space(capacity);
         let (_, id) = row(&mut scene, &[0.5, 900.0, 0.3, 900.0]);
         shoot(&mut scene, 5.0);
-        let mut snapshot = vec![0; scene.world.snapshot_len()];
-        scene.world.snapshot(&mut snapshot).unwrap();
+        let snapshot = snapshot_of(&scene.world);
         let hash = run(&mut scene);
         assert_eq!(groups(&scene, id), 3);
         scene.world.restore(&snapshot).unwrap();

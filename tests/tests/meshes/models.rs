@@ -1,10 +1,10 @@
-//! Geometry to test with.
+//! Geometry to test with, and a scene that has room for it.
 
 use std::f64::consts::{PI, TAU};
 
 use truestep::{
     BodyDef, BodyId, Capacity, Child, DistanceFieldDef, GeometryId, HeightField, MeshDef, Rng,
-    Shape, Vec3, World, WorldDef,
+    Shape, Vec3, WorldDef,
 };
 use truestep_tests::*;
 
@@ -19,9 +19,7 @@ pub fn stage_with(def: WorldDef) -> Scene {
         .contacts(2048)
         .geometries(32)
         .geometry_bytes(1 << 21);
-    Scene {
-        world: World::with_baked(def, capacity, vec![0; capacity.words()], Vec::new()).unwrap(),
-    }
+    Scene::empty(def, capacity, Vec::new())
 }
 
 #[derive(Clone, Default)]
@@ -120,7 +118,7 @@ impl Model {
         for corners in &self.triangles {
             let first = soup.vertices.len() as u32;
             for &corner in corners {
-                let shake = Vec3::from([0; 3].map(|_| rng.between(r(-noise), r(noise))));
+                let shake = any_vector(&mut rng, noise);
                 soup.vertices.push(self.vertices[corner as usize] + shake);
             }
             let flip = rng.below(2);
@@ -142,8 +140,7 @@ fn snapped(point: [f64; 3]) -> Vec3 {
 
 /// The signed distance to a box about the origin.
 pub fn to_box(point: [f64; 3], size: [f64; 3]) -> f64 {
-    let beyond = [0, 1, 2].map(|i| point[i].abs() - size[i] / 2.0);
-    distance(beyond.map(|part| part.max(0.0)), [0.0; 3]) + most(beyond).min(0.0)
+    box_distance(point, size.map(|edge| edge / 2.0))
 }
 
 pub trait Stage {
@@ -267,26 +264,4 @@ pub fn worst_bump(track: &[State]) -> f64 {
             .iter()
             .map(|state| distance(state.v, track[0].v)),
     )
-}
-
-/// Fails once, with every case of a table that failed.
-#[derive(Default)]
-pub struct Faults(Vec<String>);
-
-impl Faults {
-    pub fn below(&mut self, got: f64, limit: f64, case: std::fmt::Arguments<'_>) {
-        if got > limit {
-            self.0
-                .push(format!("{case}: {got:.5}, should be at most {limit}"));
-        }
-    }
-
-    pub fn finish(self) {
-        assert!(
-            self.0.is_empty(),
-            "{} faults:\n{}",
-            self.0.len(),
-            self.0.join("\n")
-        );
-    }
 }

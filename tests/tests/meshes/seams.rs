@@ -184,7 +184,7 @@ fn the_seams_under_a_compound_or_a_mesh_slide_over_rails() {
 }
 
 #[test]
-fn a_step_a_wall_and_a_slot_are_not_hidden() {
+fn a_low_step_is_not_taken_for_a_seam() {
     for as_one in ["bodies", "compound", "mesh"] {
         for kind in ["box", "mesh", "compound"] {
             let mut scene = stage();

@@ -77,7 +77,7 @@ fn both_sides_of_a_sheet_stop_a_body_and_a_room_holds_one() {
         let ids: Vec<_> = (0..24)
             .map(|i| {
                 let def = mover(&mut scene, MOVERS[i % 12]).restitution(r(0.5));
-                let velocity = Vec3::from([0; 3].map(|_| rng.between(r(-30), r(30))));
+                let velocity = any_vector(&mut rng, 30.0);
                 scene.add(
                     def.at(v(
                         (i % 3) as f64 - 1.0,

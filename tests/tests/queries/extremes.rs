@@ -6,11 +6,9 @@ use truestep_tests::*;
 
 use crate::support::*;
 
-const ALL: QueryFilter<'static> = QueryFilter::new();
-
 impl Dice {
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.0.below(choices.len() as u32) as usize]
+        pick(&mut self.0, choices)
     }
 
     /// Each component is zero, tiny, plain or as large as `most` allows.
@@ -55,10 +53,10 @@ fn wild_shapes() -> (Scene, Vec<Shape>) {
         &mut scene,
         sheet(1, |x, z| v(x * 2e5 - 1e5, x * z * 1e4, z - 0.5)),
     ));
-    shapes.push(add_mesh(&mut scene, box_mesh([0.005, 0.005, 40.0])));
+    shapes.push(add_mesh(&mut scene, box_surface([0.005, 0.005, 40.0])));
     let world = &mut scene.world;
     let hull = world
-        .add_hull(&box_mesh([110.0, 110.0, 0.01]).0[..])
+        .add_hull(&box_surface([110.0, 110.0, 0.01]).0[..])
         .unwrap();
     let blob = world
         .add_distance_field(DistanceFieldDef::new([4; 3], r(16)), |p| p.length() - r(16))

@@ -6,8 +6,6 @@ use truestep_tests::*;
 
 use crate::support::*;
 
-const ALL: QueryFilter<'static> = QueryFilter::new();
-
 fn hills(x: f64, z: f64) -> f64 {
     (1.3 * x).sin() * (0.9 * z).cos() + 0.3 * (5.0 * x * z).sin()
 }

@@ -4,6 +4,8 @@ use truestep::query::{Posed, Ray};
 use truestep::*;
 use truestep_tests::*;
 
+pub const ALL: QueryFilter<'static> = QueryFilter::new();
+
 pub fn f(value: Real) -> f64 {
     value.to_num()
 }
@@ -48,24 +50,6 @@ impl Dice {
     }
 }
 
-/// The corners and triangles of a box, facing out.
-pub fn box_mesh(half: [f64; 3]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    let side = |corner: u32, axis: usize| half[axis] * (f64::from(corner >> axis & 1) * 2.0 - 1.0);
-    let corners = (0..8).map(|i| v(side(i, 0), side(i, 1), side(i, 2)));
-    let quads = [
-        [0, 4, 6, 2],
-        [1, 3, 7, 5],
-        [0, 1, 5, 4],
-        [2, 6, 7, 3],
-        [0, 2, 3, 1],
-        [4, 5, 7, 6],
-    ];
-    let triangles = quads
-        .iter()
-        .flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
-    (corners.collect(), triangles.collect())
-}
-
 /// A sheet of `cells` by `cells` squares, with a corner at `place(column, row)`.
 pub fn sheet(cells: u32, place: impl Fn(f64, f64) -> Vec3) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let side = cells + 1;
@@ -81,8 +65,7 @@ pub fn roomy(def: WorldDef, baked: Vec<u8>) -> Scene {
         .bodies(512)
         .geometries(16)
         .geometry_bytes(1 << 20);
-    let world = World::with_baked(def, capacity, vec![0; capacity.words()], baked).unwrap();
-    Scene { world }
+    Scene::empty(def, capacity, baked)
 }
 
 pub fn add_mesh(scene: &mut Scene, (corners, triangles): (Vec<Vec3>, Vec<[u32; 3]>)) -> Shape {
@@ -104,30 +87,6 @@ pub struct Sample {
     pub is_solid: bool,
 }
 
-fn corner_distance<const N: usize>(beyond: [f64; N]) -> f64 {
-    let outside: f64 = beyond.iter().map(|part| part.max(0.0).powi(2)).sum();
-    outside.sqrt() + most(beyond).min(0.0)
-}
-
-pub fn box_distance(point: [f64; 3], half: [f64; 3]) -> f64 {
-    corner_distance([0, 1, 2].map(|i| point[i].abs() - half[i]))
-}
-
-/// Of a cone of radius 0.5 and height 1 about the origin, point up.
-fn cone_distance([x, y, z]: [f64; 3]) -> f64 {
-    let out = x.hypot(z);
-    let to_segment = |[ax, ay]: [f64; 2], [dx, dy]: [f64; 2]| {
-        let share = (((out - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
-        (out - ax - share * dx).hypot(y - ay - share * dy)
-    };
-    let size = to_segment([0.0, -0.5], [0.5, 0.0]).min(to_segment([0.5, -0.5], [-0.5, 1.0]));
-    if y > -0.5 && out < (0.5 - y) / 2.0 {
-        -size
-    } else {
-        size
-    }
-}
-
 const BRICK: [f64; 3] = [0.5, 0.3, 0.4];
 
 /// One shape of every kind, each about a metre across but for the plane and the ground, and the world
@@ -135,10 +94,10 @@ const BRICK: [f64; 3] = [0.5, 0.3, 0.4];
 pub fn samples() -> (Scene, Vec<Sample>) {
     let (field, heights) = terrain([9, 9], [2.0, 2.0], |_, _| 0.0);
     let mut scene = roomy(WorldDef::new(), heights);
-    let mesh = add_mesh(&mut scene, box_mesh(BRICK));
+    let mesh = add_mesh(&mut scene, box_surface(BRICK));
     let world = &mut scene.world;
     let ground = world.add_height_field(field).unwrap();
-    let hull = world.add_hull(&box_mesh(BRICK).0[..]).unwrap();
+    let hull = world.add_hull(&box_surface(BRICK).0[..]).unwrap();
     let children = [
         Child::new(Shape::sphere(r(0.3))).at(v(-0.3, 0, 0)),
         Child::new(Shape::cuboid(v(0.6, 0.4, 0.5)))
@@ -175,7 +134,9 @@ pub fn samples() -> (Scene, Vec<Sample>) {
         exact("wheel", Shape::wheel(r(0.5), r(0.4)), |[x, y, z]| {
             corner_distance([x.hypot(z) - 0.4, y.abs() - 0.1]) - 0.1
         }),
-        exact("cone", Shape::cone(r(0.5), r(1)), cone_distance),
+        exact("cone", Shape::cone(r(0.5), r(1)), |p| {
+            cone_distance([0.5, -0.5, 0.5], p)
+        }),
         exact("hull", Shape::Geometry(hull), |p| box_distance(p, BRICK)),
         exact("compound", Shape::Geometry(compound), |[x, y, z]| {
             let ball = distance([x, y, z], [-0.3, 0.0, 0.0]) - 0.3;

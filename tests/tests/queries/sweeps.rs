@@ -6,8 +6,6 @@ use truestep_tests::*;
 
 use crate::support::*;
 
-const ALL: QueryFilter<'static> = QueryFilter::new();
-
 #[test]
 fn every_shape_swept_at_every_other_stops_where_they_first_touch() {
     let (scene, samples) = samples();

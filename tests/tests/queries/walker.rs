@@ -75,8 +75,7 @@ impl Walker {
     }
 
     pub fn go(&mut self, velocity: Vec3, seconds: impl Into<f64>) -> Vec<CharacterMove> {
-        let steps = (seconds.into() * RATE).round() as u32;
-        (0..steps)
+        (0..steps_in(seconds))
             .map(|_| self.step(Stride::walk(velocity)))
             .collect()
     }

@@ -14,7 +14,7 @@ fn playground(offset: Vec3) -> Walker {
     let mut scene = roomy(WorldDef::new(), heights);
     let field = scene.world.add_height_field(field).unwrap();
     scene.add(BodyDef::fixed(Shape::Geometry(field)).at(offset));
-    let mesh = add_mesh(&mut scene, box_mesh([1.0, 0.4, 0.7]));
+    let mesh = add_mesh(&mut scene, box_surface([1.0, 0.4, 0.7]));
     let shapes = [
         Shape::cuboid(v(2, 0.5, 1)),
         Shape::sphere(r(0.8)),
@@ -101,8 +101,7 @@ fn it_rolls_back_with_its_world_and_moves_alike_far_from_the_origin() {
     for step in 0..600 {
         wander(&mut dice, step, &mut stride);
         if step % 7 == 0 {
-            let mut saved = vec![0; far.scene.world.snapshot_len()];
-            far.scene.world.snapshot(&mut saved).unwrap();
+            let saved = snapshot_of(&far.scene.world);
             far.step(Stride::walk(v(3, 0, 1)).jump(r(5)));
             far.scene.world.restore(&saved).unwrap();
         }

@@ -6,8 +6,6 @@ use truestep_tests::*;
 
 use crate::support::*;
 
-const ALL: QueryFilter<'static> = QueryFilter::new();
-
 fn each_hit(world: &TestWorld, test: impl Fn(Posed<'_>) -> Option<Hit>) -> Vec<(BodyId, Hit)> {
     let hit = |body: Body<'_>| Some((body.id(), test(world.posed(body.id()).unwrap())?));
     let mut hits: Vec<_> = world.bodies().filter_map(hit).collect();
