@@ -2,19 +2,16 @@
 
 use truestep::{Lanes, Rng, Vec3};
 use truestep_tests::chaos::{CAPACITY, Chaos, Temper};
+use truestep_tests::snapshot_of;
+
+use crate::noise::noise;
 
 /// What to do, and the seed of its arguments.
 type Order = [u8; 4];
 const MOST_ORDERS: usize = 128;
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let mut rng = Rng::new(1);
-    let orders = |count: usize| {
-        (0..count * size_of::<Order>())
-            .map(|_| rng.below(256) as u8)
-            .collect()
-    };
-    [16, 32, 32, 64, 64, 64, 128, 128].map(orders).into()
+    noise::<Order>(&[16, 32, 32, 64, 64, 64, 128, 128])
 }
 
 pub fn call(bytes: &[u8]) -> bool {
@@ -39,11 +36,7 @@ pub fn call(bytes: &[u8]) -> bool {
         match order {
             0..192 => chaos.act(),
             192..248 => _ = chaos.step(),
-            248..252 => {
-                let mut snapshot = vec![0; chaos.world.snapshot_len()];
-                chaos.world.snapshot(&mut snapshot).expect("there is room");
-                kept = Some((snapshot, chaos.world.hash()));
-            }
+            248..252 => kept = Some((snapshot_of(&chaos.world), chaos.world.hash())),
             _ => {
                 if let Some((snapshot, hash)) = &kept {
                     chaos.world.restore(snapshot).expect("it is this world's");

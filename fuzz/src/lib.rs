@@ -4,6 +4,7 @@
 
 mod calls;
 mod framing;
+mod noise;
 mod packets;
 mod stored;
 mod text;

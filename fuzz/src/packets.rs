@@ -7,10 +7,11 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use truestep::Rng;
 use truestep_game::Input;
 use truestep_net::{Link, Match, Role, Setup};
 use xxhash_rust::xxh64::xxh64;
+
+use crate::noise::noise;
 
 const TICKS: u8 = 48;
 const LEVEL: &str =
@@ -68,13 +69,7 @@ impl Link for End {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let mut rng = Rng::new(1);
-    let edits = |count: usize| {
-        (0..count * size_of::<Edit>())
-            .map(|_| rng.below(256) as u8)
-            .collect()
-    };
-    [1, 1, 2, 2, 4, 8].map(edits).into()
+    noise::<Edit>(&[1, 1, 2, 2, 4, 8])
 }
 
 /// Returns whether the players got as far as a step.

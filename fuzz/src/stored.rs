@@ -14,6 +14,8 @@ use crate::framing::mended;
 /// A level that asks for more is as sound, but would slow the search.
 const MOST_MEMORY: usize = 1 << 20;
 const LARGEST_SEED: usize = 48 << 10;
+/// A replay holds its level, so only levels of fewer bytes than this are recorded.
+const RECORDS_UNDER: usize = 6000;
 const THROTTLE: Input = Input::new(127, 0, 40);
 
 /// On the scalar lane, which checks for overflow.
@@ -102,7 +104,7 @@ pub fn replays() -> Vec<Vec<u8>> {
     };
     let golden = truestep_levels::JELLY.golden.to_vec();
     games()
-        .filter(|game| game.level().as_bytes().len() < 6000)
+        .filter(|game| game.level().as_bytes().len() < RECORDS_UNDER)
         .map(record)
         .chain([golden])
         .collect()

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use truestep::Rng;
 use truestep_fuzz::TARGETS;
+use truestep_tests::pick;
 
 /// Numbers at the ends of ranges, as text.
 const NUMBERS: [&str; 8] = [
@@ -29,10 +30,7 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
             .iter()
             .take_while(|&&byte| byte.is_ascii_digit() || byte == b'.')
             .count();
-        bytes.splice(
-            start..start + length,
-            NUMBERS[rng.below(8) as usize].bytes(),
-        );
+        bytes.splice(start..start + length, pick(rng, &NUMBERS).bytes());
     } else {
         bytes[at] = [0, 0x7f, 0x80, 0xff, rng.below(256) as u8][rng.below(5) as usize];
     }
