@@ -186,7 +186,7 @@ fn manifolds_have_the_true_gap_and_points_on_both_shapes() {
     let mut on_b = Worst::new("points off B", 1e-3);
     let mut on_a = Worst::new("touching points off A", 1e-3);
     // Two boxes that are apart have no manifold until one is over a face of the other.
-    for case in (0..900).filter(|case| case % 100 != 22) {
+    for case in (0..900).filter(|case| case % (KINDS * KINDS) != BOX * KINDS + BOX) {
         let (mut rng, a, b) = any_pair(case, [if case < 600 { 1.0 } else { 1000.0 }, 1.0]);
         let gap = between(&mut rng, -0.002, 0.002);
         let a = set_against(&mut rng, a, &b, gap);
@@ -225,7 +225,7 @@ fn manifolds_have_the_true_gap_and_points_on_both_shapes() {
 
 #[test]
 fn a_shape_that_is_set_down_flat_is_held_all_round() {
-    const FLAT: [u32; 6] = [2, 3, 5, 6, 7, HULL];
+    const FLAT: [u32; 6] = [BOX, ROUNDED_BOX, CYLINDER, WHEEL, CONE, HULL];
     let mut rng = Rng::new(1);
     for case in 0..216 {
         let (floor, kind) = (FLAT[case % 6], FLAT[case / 6 % 6]);
@@ -275,11 +275,11 @@ fn no_size_or_speed_overflows() {
                 // Hulls take long to build.
                 HULL if case % 1000 < 100 || case % 1100 < 100 => (0.005, f64::min(most, 200.0)),
                 HULL | TRIANGLE => (least, f64::min(most, 100.0)),
-                6 => (0.005, 50.0),
+                WHEEL => (0.005, 50.0),
                 _ => (least, most),
             };
             let kind = if kind == HULL && least != 0.005 {
-                7
+                CONE
             } else {
                 kind
             };
@@ -331,9 +331,6 @@ fn manifold_of(a: &Placed, b: &Placed, reach: &Reach) -> Option<Manifold> {
         ..*reach
     };
     let mut found = manifold(a.shape, a.inner_of(b.centre), &visitor, &reach)?;
-    (found.normal, found.lead) = (a.axes.outer_of(found.normal), a.axes.outer_of(found.lead));
-    for touch in &mut found.touches {
-        touch.point = b.centre + a.axes.outer_of(touch.point);
-    }
+    found.carry(&a.axes, b.centre);
     Some(found)
 }

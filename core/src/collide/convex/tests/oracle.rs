@@ -10,6 +10,14 @@ use crate::{Hull, HullDef, Quat, Real, Rng, Shape, Vec3};
 pub type Floats = [f64; 3];
 
 pub const KINDS: u32 = 10;
+const POINT: u32 = 0;
+const SPHERE: u32 = 1;
+pub const BOX: u32 = 2;
+pub const ROUNDED_BOX: u32 = 3;
+const CAPSULE: u32 = 4;
+pub const CYLINDER: u32 = 5;
+pub const WHEEL: u32 = 6;
+pub const CONE: u32 = 7;
 pub const HULL: u32 = 8;
 pub const TRIANGLE: u32 = 9;
 
@@ -61,7 +69,7 @@ pub struct Model {
 
 impl Model {
     pub fn point(at: Floats) -> Self {
-        Self::any(&mut Rng::new(0), 0, [1.0; 3]).at(at)
+        Self::any(&mut Rng::new(0), POINT, [1.0; 3]).at(at)
     }
 
     /// `half` are about its half-extents. Half of the shapes that can be rounded are.
@@ -79,14 +87,14 @@ impl Model {
         let drum = |r: f64| [on_axis(r - y, x - r), on_axis(y - r, x - r)].into();
         let cuboid = Shape::cuboid(half.map(|half| real(2.0 * half)).into());
         let (shape, discs, rounding): (_, Vec<_>, _) = match kind {
-            0 => (of(Shape::point()), [on_axis(0.0, 0.0)].into(), 0.0),
-            1 => (of(Shape::sphere(real(x))), [on_axis(0.0, 0.0)].into(), x),
-            2 => (of(cuboid), corners(0.0), 0.0),
-            3 => {
+            POINT => (of(Shape::point()), [on_axis(0.0, 0.0)].into(), 0.0),
+            SPHERE => (of(Shape::sphere(real(x))), [on_axis(0.0, 0.0)].into(), x),
+            BOX => (of(cuboid), corners(0.0), 0.0),
+            ROUNDED_BOX => {
                 let r = (share.max(0.05) * x.min(y).min(z)).min(50.0);
                 (of(cuboid.rounded(real(r))), corners(r), r)
             }
-            4 => {
+            CAPSULE => {
                 let (r, y) = (x / 2.0, if share > 0.999 { 0.0 } else { y / 2.0 });
                 (
                     of(Shape::capsule(real(r), real(2.0 * y))),
@@ -94,7 +102,7 @@ impl Model {
                     r,
                 )
             }
-            5 => {
+            CYLINDER => {
                 let r = (share * x.min(y)).min(50.0);
                 (
                     of(Shape::cylinder(real(x), real(2.0 * y)).rounded(real(r))),
@@ -102,12 +110,12 @@ impl Model {
                     r,
                 )
             }
-            6 => (
+            WHEEL => (
                 of(Shape::wheel(real(x), real(2.0 * y))),
                 drum(x.min(y) / 2.0),
                 x.min(y) / 2.0,
             ),
-            7 => {
+            CONE => {
                 let tip_sine = x / x.hypot(2.0 * y);
                 let r = (share * 2.0 * y / (1.0 + 1.0 / tip_sine)).min(50.0);
                 let (base, tip) = (r - y, y - r / tip_sine);
