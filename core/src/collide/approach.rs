@@ -37,6 +37,21 @@ impl Reach {
         self.margin + self.closing(normal).max(Fx::ZERO)
     }
 
+    /// The corners of the box that another can reach in this step.
+    #[inline]
+    pub(super) fn sweep(&self, [low, high]: [Point; 2]) -> [Point; 2] {
+        let [behind, ahead] = Point::splat(self.margin).swept(self.travel);
+        [low + behind, high + ahead]
+    }
+
+    /// That of A against B.
+    pub(super) fn reversed(&self) -> Self {
+        Self {
+            travel: -self.travel,
+            ..*self
+        }
+    }
+
     /// Moves B along its travel until the pair touches (conservative advancement), and returns the
     /// gap there with the distance moved, the lead. `None` if they stay apart.
     ///

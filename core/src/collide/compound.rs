@@ -2,8 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use super::pairs::{is_near, on_convex, with_one_piece};
+use super::pairs::{on_convex, with_one_piece};
 use super::patches::Patches;
+use super::region::is_near;
 use super::seam::{Seam, Setting};
 use super::{Manifold, Manifolds, Reach, Visitor};
 use crate::geometry::{GridBox, Part, Surface};

@@ -5,8 +5,9 @@
 
 use super::approach::Gap;
 use super::mesh::Sheet;
-use super::pairs::{is_near, with_convex};
+use super::pairs::with_convex;
 use super::patches::{Patches, Site};
+use super::region::is_near;
 use super::{Manifolds, Reach, Visitor};
 use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, Unit, V3, fx};

@@ -14,12 +14,14 @@ mod mesh;
 mod pairs;
 mod patches;
 mod reduce;
+mod region;
 mod ridge;
 pub(crate) mod seam;
 mod terrain;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tuning;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use approach::Reach;

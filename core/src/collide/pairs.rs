@@ -5,11 +5,9 @@
 
 use super::convex::{self, WINDOW};
 use super::manifold::Candidates;
-use super::mesh::{self, Sheet};
-use super::{Manifold, Manifolds, Reach, Visitor, compound, distance_field, terrain};
-use crate::Vec3;
+use super::{Manifold, Manifolds, Reach, Visitor, compound, distance_field, mesh, terrain};
 use crate::features::{MESHES, TERRAIN};
-use crate::geometry::{GridBox, Surface};
+use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, V3, fx, per_axis};
 use crate::shape::{Convex, Placed};
 
@@ -245,66 +243,5 @@ fn swapped(a: &Placed, b: &Visitor, reach: &Reach, found: &mut Manifolds) {
     for manifold in found.iter_mut() {
         manifold.carry(&b.axes, a.centre);
         *manifold = manifold.flipped();
-    }
-}
-
-/// Whether A may reach into a box, whose corners are given from `centre`.
-pub(super) fn is_near(a: &Surface<'_>, centre: Vec3, [low, high]: [Point; 2]) -> bool {
-    let corners = [low, high].map(|corner| centre + corner.to_vec3());
-    let overlaps = |bvh: crate::geometry::Bvh<'_>| {
-        let region = GridBox::new(corners);
-        bvh.walk(
-            |node| node.overlaps(&region),
-            |_| core::ops::ControlFlow::Break(()),
-        )
-        .is_break()
-    };
-    match a {
-        Surface::Plane => corners[0].y <= 0,
-        Surface::Compound(compound) => overlaps(compound.bvh()),
-        Surface::Mesh(mesh) => overlaps(mesh.bvh()),
-        Surface::HeightField(_) => {
-            let solid = [low, high + V3::on_axis(1, terrain::THICKNESS)];
-            Sheet::new(a, centre).is_some_and(|sheet| sheet.any_face(solid, &mut |_| true))
-        }
-        Surface::DistanceField(field) => {
-            let half = (high - low).half();
-            field.distance(centre + (low + half).to_vec3())
-                <= (half.length() + field.spacing()).to_real()
-        }
-        Surface::Convex(shape) => {
-            let half = shape.half_extents().to_vec3();
-            corners[0].least(half) == corners[0] && corners[1].most(-half) == corners[1]
-        }
-    }
-}
-
-impl Reach {
-    /// The corners of the box that another can reach in this step.
-    #[inline]
-    pub(super) fn sweep(&self, [low, high]: [Point; 2]) -> [Point; 2] {
-        let [behind, ahead] = Point::splat(self.margin).swept(self.travel);
-        [low + behind, high + ahead]
-    }
-
-    /// That of A against B.
-    pub(super) fn reversed(&self) -> Self {
-        Self {
-            travel: -self.travel,
-            ..*self
-        }
-    }
-}
-
-impl Axes {
-    /// The corners of a box along the outer axes that holds one along these.
-    #[inline]
-    pub(super) fn box_around(&self, [low, high]: [Point; 2]) -> [Point; 2] {
-        let half = (high - low).half();
-        let (middle, extent) = (
-            self.outer_of(low + half),
-            self.extent(half) + V3::splat(Fx(4)),
-        );
-        [middle - extent, middle + extent]
     }
 }

@@ -90,7 +90,7 @@ impl Gap {
         let [first, second] = &mut corners;
         let (a, b) = (large.narrow(origin, first), small.narrow(origin, second));
         let mut found = separation(&a, &b);
-        if is_curved(a.shape) || is_curved(b.shape) {
+        if a.shape.is_curved() || b.shape.is_curved() {
             // On a curve the normal is less sure than the distance, and A's point was found along it.
             let from = if found.distance.is_positive() {
                 found.on_b
@@ -134,13 +134,6 @@ impl Gap {
             ],
         }
     }
-}
-
-fn is_curved(shape: Convex<'_>) -> bool {
-    matches!(
-        shape,
-        Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_)
-    )
 }
 
 impl<'a> Piece<'a> {

@@ -15,6 +15,8 @@ use crate::{DistanceField, Real, Vec3};
 const REACHED: Length = Fx(2);
 /// Newton's method halves the gap even at a graze, so this many steps close a kilometre.
 const MAX_STEPS: u32 = 40;
+/// Two normals are of one face if they agree to this cosine: 2.6°.
+const SAME_FACE: Unit = fx!(0.999);
 
 /// A hit in the frame of the ray that made it.
 #[derive(Clone, Copy)]
@@ -215,7 +217,7 @@ impl Ray {
                     None if gap < -REACHED => return self.inside(),
                     None if !closing.is_positive() => return None,
                     // At an edge, the face that was aimed at is the one that was hit.
-                    Some(aimed_at) if aimed_at.along(normal) < fx!(0.999) => aimed_at,
+                    Some(aimed_at) if aimed_at.along(normal) < SAME_FACE => aimed_at,
                     _ => normal,
                 };
                 return Some(Strike { distance, normal });

@@ -77,6 +77,12 @@ impl Convex<'_> {
         }
     }
 
+    /// Whether its core is curved. A search on such a shape finds the normal only roughly.
+    #[inline]
+    pub fn is_curved(self) -> bool {
+        matches!(self, Self::Cylinder(_) | Self::Wheel(_) | Self::Cone(_))
+    }
+
     #[inline]
     pub fn rounding(self) -> Length {
         match self {

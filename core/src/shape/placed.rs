@@ -107,6 +107,14 @@ impl Placed<'_> {
         }
     }
 
+    /// A point inside it. A hull's origin need not be.
+    pub fn inner_point(&self) -> Point {
+        match self.shape {
+            Convex::Hull(hull) => self.outer_of(Point::from_vec3(hull.mass_properties().centre)),
+            _ => self.centre,
+        }
+    }
+
     /// See [`Convex::nearest`].
     pub fn nearest(&self, point: Point) -> (Direction, Length) {
         let (normal, distance) = self.shape.nearest(self.inner_of(point));

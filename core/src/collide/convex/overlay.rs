@@ -97,13 +97,7 @@ fn normal_of(facet: &Facet) -> Option<Direction> {
 /// one between two lines, is as good, this takes that instead. A rolling body would be nudged at every step.
 #[inline(never)]
 fn square_up(a: &Placed, b: &Placed, apart: &mut Separation, slop: Length) {
-    let is_curved = |placed: &Placed| {
-        matches!(
-            placed.shape,
-            Convex::Cylinder(_) | Convex::Wheel(_) | Convex::Cone(_)
-        )
-    };
-    if !is_curved(a) && !is_curved(b) {
+    if !a.shape.is_curved() && !b.shape.is_curved() {
         return;
     }
     let (face_a, spine_a) = straights(a, apart.normal);

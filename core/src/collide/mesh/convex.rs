@@ -6,19 +6,19 @@ use super::sheet::{Rim, Sheet};
 use crate::collide::approach::Gap;
 use crate::collide::patches::{Patches, Site};
 use crate::collide::ridge::Ridge;
+use crate::collide::tuning::PEAK_LEAN;
 use crate::collide::{Manifolds, Reach, Visitor};
 use crate::geometry::{Bend, Surface};
 use crate::math::{Direction, Fx, Length, Point, Unit, fx};
-use crate::shape::{Convex, Placed};
+use crate::shape::Placed;
 use crate::tuning::CONTACT_MARGIN;
 
-/// How far, in radians, a normal may lean past what a peak allows. A box that lies flat on a plateau's
-/// corner is exactly on that limit.
-const LEAN: Unit = fx!(0.01);
-/// The cosine of twice that.
+/// The cosine of twice [`PEAK_LEAN`].
 const WITHIN_LEAN: Unit = fx!(0.9998);
 /// A ridge whose faces agree to this cosine (5°) could not trip a body if it were buried.
 const GENTLE: Unit = fx!(0.996);
+/// A wedge whose normals are farther apart than this cosine (96°) is searched in two halves.
+const WIDEST_WEDGE: Unit = fx!(-0.1);
 
 /// One body near a mesh, and what has been found so far.
 struct Search<'a> {
@@ -30,7 +30,7 @@ struct Search<'a> {
     /// The same as a sphere, which fits a round body better.
     middle: Point,
     radius: Length,
-    /// A point inside the body. A hull's origin need not be.
+    /// A point inside the body.
     eye: Point,
     patches: Patches<'a>,
 }
@@ -60,26 +60,6 @@ pub(in crate::collide) fn receive(
     };
     sheet.faces(region, |face| search.visit(face));
     search.patches.finish(Some(body), found);
-}
-
-impl Placed<'_> {
-    /// The corners of a box around it.
-    pub(in crate::collide) fn bounds(&self) -> [Point; 2] {
-        match self.shape {
-            Convex::Hull(hull) => self
-                .axes
-                .box_around(hull.box_corners().map(Point::from_vec3))
-                .map(|corner| self.centre + corner),
-            _ => [self.centre - self.extent(), self.centre + self.extent()],
-        }
-    }
-
-    pub(in crate::collide) fn inner_point(&self) -> Point {
-        match self.shape {
-            Convex::Hull(hull) => self.outer_of(Point::from_vec3(hull.mass_properties().centre)),
-            _ => self.centre,
-        }
-    }
 }
 
 impl Search<'_> {
@@ -156,7 +136,7 @@ impl Search<'_> {
         };
         let ends = ends.map(|end| end.along(along));
         let is_gentle = first.along(last) > GENTLE;
-        if first.along(last) > fx!(-0.1) {
+        if first.along(last) > WIDEST_WEDGE {
             self.touch_ridge(
                 face,
                 &[Ridge {
@@ -262,7 +242,7 @@ impl Search<'_> {
         let allowance = (reach.margin - CONTACT_MARGIN)
             .max(Fx::ZERO)
             .min(distance.max(Fx::ZERO));
-        if face.rises(peak, normal, LEAN, allowance) {
+        if face.rises(peak, normal, PEAK_LEAN, allowance) {
             return;
         }
         let mut level = normal;
@@ -274,7 +254,7 @@ impl Search<'_> {
                 if cosine.abs() > WITHIN_LEAN && other.rises(foot, normal, Fx::ZERO, Fx::ZERO) {
                     level = other.normal.negated_if(cosine.is_negative());
                 }
-                other.rises(foot, normal, LEAN, allowance)
+                other.rises(foot, normal, PEAK_LEAN, allowance)
             });
         if !is_covered {
             let point = peak - lead + normal.reach(distance);

@@ -2,9 +2,10 @@
 
 use super::face::Face;
 use super::sheet::{Rim, Sheet};
+use crate::collide::tuning::GRAZE_TIME;
 use crate::collide::{Reach, clip};
 use crate::geometry::Bend;
-use crate::math::{Direction, Fx, Length, Point, Unit, V3, fx};
+use crate::math::{Direction, Fx, Length, Point, Unit, V3};
 use crate::shape::Placed;
 
 /// Triangles overlap by the slop over this, for rounding. In a crease they overlap by the whole slop, so
@@ -217,7 +218,7 @@ impl<'a> Landing<'a> {
         // On a bend of several triangles, each turns the body a little and so puts off its meeting with the next.
         let grazes = || {
             (gap..gap + reach.slop).contains(&closing)
-                && [Unit::ONE, fx!(0.6)]
+                && [Unit::ONE, GRAZE_TIME]
                     .iter()
                     .any(|&time| self.is_over(point + reach.travel.scaled(time)))
         };

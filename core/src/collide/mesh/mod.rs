@@ -21,8 +21,8 @@ pub(super) use face::Face;
 pub(super) use sheet::Sheet;
 pub(super) use sheets::on_sheet;
 
-use super::pairs::is_near;
 use super::patches::{Patches, Site};
+use super::region::is_near;
 use super::{Manifolds, Reach, Visitor};
 use crate::geometry::Surface;
 use crate::math::{Axes, Direction, Fx, Length, Point, V3};

@@ -2,7 +2,8 @@
 
 use super::Search;
 use super::ground::Vertex;
-use crate::math::{Direction, Fx, Length, Point, Unit, WideV3, fx};
+use crate::collide::tuning::GRAZE_TIME;
+use crate::math::{Direction, Fx, Length, Point, Unit, WideV3};
 use crate::shape::Convex;
 
 impl Search<'_> {
@@ -60,7 +61,7 @@ impl Search<'_> {
             // with the next.
             let grazes = || {
                 (gap..gap + self.reach.slop).contains(&closing)
-                    && (meets_at(Unit::ONE) || meets_at(fx!(0.6)))
+                    && (meets_at(Unit::ONE) || meets_at(GRAZE_TIME))
             };
             let meets_later = || meets_at(gap.ratio(closing).min(Unit::ONE)) || grazes();
             let is_nearing = gap.is_positive() && closing.is_positive();

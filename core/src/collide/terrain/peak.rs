@@ -3,14 +3,10 @@
 use super::Search;
 use super::ground::{Node, Vertex};
 use crate::collide::approach::Gap;
-use crate::math::{Unit, fx};
+use crate::collide::tuning::PEAK_LEAN;
 
 /// The three lines of the grid through a vertex.
 const LINES: [Node; 3] = [[1, 0], [0, 1], [1, -1]];
-
-/// How far, in radians, a normal may lean past what the peak allows. A box that lies flat on a
-/// plateau's corner is exactly on that limit.
-const LEAN: Unit = fx!(0.01);
 
 impl Search<'_> {
     #[inline]
@@ -52,10 +48,11 @@ impl Search<'_> {
         let is_below = |next: &Option<Node>| {
             next.is_none_or(|next| {
                 let step = ground.vertex(next).point - peak;
-                step.dot(gap.normal) <= step.largest() * LEAN
+                step.dot(gap.normal) <= step.largest() * PEAK_LEAN
             })
         };
-        if gap.normal[1] >= -LEAN && LINES.map(neighbours).as_flattened().iter().all(is_below) {
+        if gap.normal[1] >= -PEAK_LEAN && LINES.map(neighbours).as_flattened().iter().all(is_below)
+        {
             let point = peak - lead + gap.normal.reach(gap.distance);
             self.add(
                 gap.normal,
