@@ -1,6 +1,7 @@
 //! What a compound is built from.
 
 use crate::limits::{self, CHILD_DENSITY, VERTEX};
+use crate::setters::setters;
 use crate::tuning::DENSITY;
 use crate::{Error, Hull, Material, Pose, Quat, Real, Shape, Vec3, features};
 
@@ -69,26 +70,8 @@ impl<'a> Child<'a> {
         self
     }
 
-    /// Gives it a material of its own.
-    #[must_use]
-    pub const fn material(mut self, material: Material) -> Self {
-        self.material = Some(material);
-        self
-    }
-
-    /// Sets its density.
-    #[must_use]
-    pub const fn density(mut self, density: Real) -> Self {
-        self.density = density;
-        self
-    }
-
-    /// Sets its user data.
-    #[must_use]
-    pub const fn user_data(mut self, user_data: u64) -> Self {
-        self.user_data = user_data;
-        self
-    }
+    setters!(density: Real, user_data: u64);
+    setters!(some material: Material);
 
     /// Checks it against [`limits`].
     ///

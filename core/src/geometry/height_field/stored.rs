@@ -157,14 +157,14 @@ impl<'a> HeightField<'a> {
     #[must_use]
     #[inline]
     pub fn is_hole(&self, column: u32, row: u32) -> bool {
-        self.cell_byte(column, row) == Self::HOLE
+        self.material_number(column, row) == Self::HOLE
     }
 
     /// A cell's material, if it has one of its own.
     #[must_use]
     pub fn material(&self, column: u32, row: u32) -> Option<Material> {
         self.palette()
-            .get(self.cell_byte(column, row))
+            .get(self.material_number(column, row))
             .map(Finish::material)
     }
 
@@ -172,7 +172,11 @@ impl<'a> HeightField<'a> {
     #[must_use]
     #[inline]
     pub fn material_number(&self, column: u32, row: u32) -> u8 {
-        self.cell_byte(column, row)
+        if column >= self.columns() - 1 || row >= self.rows() - 1 {
+            return Self::HOLE;
+        }
+        let index = row as usize * (self.columns() - 1) as usize + column as usize;
+        self.cells.get(index).copied().unwrap_or(0)
     }
 
     #[inline]
@@ -185,16 +189,6 @@ impl<'a> HeightField<'a> {
     #[inline]
     pub(crate) fn has_cells(&self) -> bool {
         !self.cells.is_empty()
-    }
-
-    /// See [`HOLE`](Self::HOLE).
-    #[inline]
-    pub(crate) fn cell_byte(&self, column: u32, row: u32) -> u8 {
-        if column >= self.columns() - 1 || row >= self.rows() - 1 {
-            return Self::HOLE;
-        }
-        let index = row as usize * (self.columns() - 1) as usize + column as usize;
-        self.cells.get(index).copied().unwrap_or(0)
     }
 
     pub(crate) fn sample_bytes(&self) -> &'a [u8] {

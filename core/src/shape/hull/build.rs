@@ -8,6 +8,7 @@ use super::wrap::Wrap;
 use super::{FaceRecord, Header, Hull, MASS_AT, MAX_VERTICES, TAG, VERTICES_AT};
 use crate::limits::{self, HULL_POINT, HULL_VERTICES, ROUNDING};
 use crate::math::{Direction, Fx, Point, V3};
+use crate::setters::setters;
 use crate::shape::MassRecord;
 use crate::shape::polygon::farthest;
 use crate::{Error, Real, Vec3, features};
@@ -44,19 +45,7 @@ impl<'a> HullDef<'a> {
         }
     }
 
-    /// Sets the rounding.
-    #[must_use]
-    pub const fn rounding(mut self, rounding: Real) -> Self {
-        self.rounding = rounding;
-        self
-    }
-
-    /// Sets the most vertices.
-    #[must_use]
-    pub const fn max_vertices(mut self, count: u32) -> Self {
-        self.max_vertices = count;
-        self
-    }
+    setters!(rounding: Real, max_vertices: u32);
 
     /// Enough bytes for its hull.
     #[must_use]
