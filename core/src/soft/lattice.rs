@@ -1,8 +1,9 @@
 //! Cuts any closed shape into cells, for a soft body.
 
-use bytemuck::{Pod, bytes_of, pod_read_unaligned};
+use bytemuck::{Pod, bytes_of};
 
 use super::Items;
+use crate::geometry::bytes;
 use crate::limits::{self, LATTICE_POINTS, NODES, SOFT_SIZE, SPACING};
 use crate::math::{div, mul};
 use crate::query::Posed;
@@ -149,10 +150,7 @@ impl<'a> Lattice<'a> {
     /// # Errors
     /// Those of [`bytes_needed`](Self::bytes_needed), [`Error::BufferTooSmall`] or [`DeformableError::NoCells`].
     pub fn build(figure: &Figure<'_>, spacing: Real, out: &'a mut [u8]) -> Result<Self, Error> {
-        let (needed, given) = (Self::bytes_needed(figure, spacing)?, out.len());
-        let out = out
-            .get_mut(..needed)
-            .ok_or(Error::BufferTooSmall { needed, given })?;
+        let out = bytes::room(out, Self::bytes_needed(figure, spacing)?)?;
         let (frame, shape) = (
             Frame::new(figure, spacing)?,
             Posed::new(*figure, Pose::IDENTITY)?,
@@ -192,7 +190,7 @@ impl<'a> Lattice<'a> {
         let cells = (0..frame.points()).filter(|&cell| is_kept(Some(cell)));
         let corners = |cell: usize| -> [u32; 8] {
             core::array::from_fn(|corner| {
-                pod_read_unaligned(&numbered.0[4 * frame.corner(cell, corner)..][..4])
+                bytes::read(numbered.0, frame.corner(cell, corner) as u32)
             })
         };
         cells.clone().for_each(|cell| pen.push(&corners(cell)));

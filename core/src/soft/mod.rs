@@ -9,6 +9,7 @@
 //! | `breakable` | bonds between the children of a compound |
 
 mod breakable;
+mod cloth_loop;
 mod error;
 mod flipbook;
 pub(crate) mod fluid;
@@ -23,9 +24,10 @@ pub(crate) mod web;
 
 pub(crate) use breakable::{Blow, BreakableMut, BreakableRef, Groups, Shard};
 pub use breakable::{Bond, Breakable, BreakableDef};
+pub(crate) use cloth_loop::LoopHead;
+pub use cloth_loop::{ClothLoop, ClothLoopDef};
 pub use error::DeformableError;
-pub(crate) use flipbook::LoopHead;
-pub use flipbook::{ClothLoop, ClothLoopDef, Flipbook, FlipbookDef};
+pub use flipbook::{Flipbook, FlipbookDef};
 pub use fluid::{Emitter, Fluid, FluidDef};
 pub use items::Items;
 pub use lattice::Lattice;

@@ -4,13 +4,13 @@
 
 use core::fmt;
 
-use bytemuck::{Pod, Zeroable, bytes_of, must_cast_slice, pod_read_unaligned};
+use bytemuck::{Pod, Zeroable, bytes_of, must_cast_slice};
 
-use crate::geometry::bytes;
+use crate::geometry::bytes::{self, require};
 use crate::limits::{self, check, check_count, check_each};
 use crate::setters::setters;
 use crate::soft::Items;
-use crate::{Error, GeometryError, Real, Vec3};
+use crate::{Error, Real, Vec3};
 
 /// A bar of a truss, with a pin at each end. Its modulus times its area is in newtons.
 ///
@@ -88,10 +88,6 @@ pub(super) struct Header {
 const TAG: [u8; 4] = *b"FLEX";
 /// Far beyond any material, and near enough that sums of exponents cannot overflow.
 const MAX_EXPONENT: u32 = 200;
-
-fn require(is_sound: bool, part: &'static str) -> Result<(), Error> {
-    (is_sound.then_some(())).ok_or(GeometryError::Malformed(part).into())
-}
 
 impl Header {
     fn blocks(&self) -> usize {
@@ -255,8 +251,7 @@ impl<'a> Flexibility<'a> {
     pub fn build(def: FlexibilityDef<'_>, out: &'a mut [u8]) -> Result<Self, Error> {
         def.validate()?;
         let header = def.header();
-        let (needed, given) = (header.bytes(), out.len());
-        let mut rest = (out.get_mut(..needed)).ok_or(Error::BufferTooSmall { needed, given })?;
+        let mut rest = bytes::room(out, header.bytes())?;
         for list in [bytes_of(&header)].into_iter().chain(def.lists()) {
             let own;
             (own, rest) = rest.split_at_mut(list.len());
@@ -271,15 +266,9 @@ impl<'a> Flexibility<'a> {
     /// # Errors
     /// [`Error::GeometryTooShort`], [`Error::Geometry`] or [`Error::OutOfRange`].
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        let start = |needed: usize| {
-            bytes.get(..needed).ok_or(Error::GeometryTooShort {
-                needed: needed as u64,
-                given: bytes.len(),
-            })
-        };
-        let header: Header = pod_read_unaligned(start(size_of::<Header>())?);
+        let header: Header = bytes::read(bytes::prefix(bytes, size_of::<Header>() as u64)?, 0);
         header.check()?;
-        let table = Self::trusted(start(header.bytes())?);
+        let table = Self::trusted(bytes::prefix(bytes, header.bytes() as u64)?);
         table.check()?;
         Ok(table)
     }

@@ -22,6 +22,7 @@ pub(crate) use node::{LIMIT, Node, Pace, Place, Span, held, span_of};
 pub(crate) use obstacle::{Obstacle, Obstacles};
 pub(crate) use readers::node_readers;
 pub(crate) use survey::{Survey, Trail};
+pub(crate) use survey_faces::Face;
 pub(crate) use touch::{Touch, ease_out, rise_out, rub};
 
 use super::tuning::SLEEP_SPEED;

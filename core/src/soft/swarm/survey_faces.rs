@@ -1,14 +1,36 @@
 //! Finds where a body reaches between nodes: a small ball on a coarse sheet, or a rope over a thin rail.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::obstacle::Patch;
 use super::survey::{Find, Plane, stride, union};
 use super::{Obstacle, Survey, blend, nearest_shares};
 use crate::math::{Fx, Length, Point, Unit, V3};
 use crate::shape::{Convex, Placed};
-use crate::soft::web::Face;
 
 /// The search for a face's deepest point stops after this many moves.
 const DESCENTS: i32 = 4;
+
+/// A triangle of a thing's surface, or a segment of a rope, which has its second node twice.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Face {
+    pub nodes: [u16; 3],
+    /// Its area at rest, in 65,535ths of the largest. Zero once it is torn.
+    pub area: u16,
+}
+
+impl Face {
+    #[inline]
+    pub fn is_torn(&self) -> bool {
+        self.area == 0
+    }
+
+    #[inline]
+    pub fn is_segment(&self) -> bool {
+        self.nodes[1] == self.nodes[2]
+    }
+}
 
 /// A face, as it is when the step begins.
 struct Facet {

@@ -12,6 +12,7 @@ mod tear;
 mod tether;
 mod thread;
 mod tie;
+mod validate;
 mod view;
 mod weave;
 mod wind;
@@ -30,6 +31,7 @@ pub(crate) use self::tie::{Hold, Tie, Tied};
 pub use self::view::Soft;
 use self::wind::Sail;
 use super::layout::layout;
+pub(crate) use super::swarm::Face;
 use super::swarm::{Beat, Grid, Node, Place, Rigids, Swarm, Touch, Trail};
 use crate::Lanes;
 use crate::carve::words_of;
@@ -41,27 +43,6 @@ const COLOURS: usize = 16;
 
 /// Where the nodes start in a web's words.
 pub(crate) const NODES_AT: usize = words_of::<WebHead>(1);
-
-/// A triangle of the surface, or a segment of a rope, which has its second node twice.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Face {
-    pub nodes: [u16; 3],
-    /// Its area at rest, in 65,535ths of the largest. Zero once it is torn.
-    area: u16,
-}
-
-impl Face {
-    #[inline]
-    pub fn is_torn(&self) -> bool {
-        self.area == 0
-    }
-
-    #[inline]
-    pub fn is_segment(&self) -> bool {
-        self.nodes[1] == self.nodes[2]
-    }
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
