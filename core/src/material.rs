@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::limits::{self, FRICTION, RESTITUTION, ROLLING_RESISTANCE};
 use crate::math::{Fx, Gain, Unit};
+use crate::setters::setters;
 use crate::{Error, Real, real};
 
 /// How a surface behaves. A body has one, and each child, triangle or cell of its shape may have its own.
@@ -39,26 +40,7 @@ impl Material {
         }
     }
 
-    /// Sets the friction.
-    #[must_use]
-    pub const fn friction(mut self, friction: Real) -> Self {
-        self.friction = friction;
-        self
-    }
-
-    /// Sets the restitution.
-    #[must_use]
-    pub const fn restitution(mut self, restitution: Real) -> Self {
-        self.restitution = restitution;
-        self
-    }
-
-    /// Sets the rolling resistance.
-    #[must_use]
-    pub const fn rolling_resistance(mut self, resistance: Real) -> Self {
-        self.rolling_resistance = resistance;
-        self
-    }
+    setters!(friction: Real, restitution: Real, rolling_resistance: Real);
 
     /// Checks it against [`limits`].
     ///

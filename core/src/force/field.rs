@@ -2,6 +2,7 @@
 
 use super::{Air, Radial, Water};
 use crate::limits::{self, POSITION};
+use crate::setters::setters;
 use crate::{Bounds, Error, Vec3};
 
 /// What a [`ForceField`] does.
@@ -77,12 +78,7 @@ impl ForceField {
         self
     }
 
-    /// Sets the groups that it acts on.
-    #[must_use]
-    pub const fn mask(mut self, mask: u32) -> Self {
-        self.mask = mask;
-        self
-    }
+    setters!(mask: u32);
 
     /// Makes the checks of [`World::add_force_field`](crate::World::add_force_field) that need no world.
     ///

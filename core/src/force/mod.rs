@@ -3,9 +3,9 @@
 mod drag;
 mod field;
 mod flotation;
-mod fluids;
 mod immersion;
 pub(crate) mod limits;
+mod media;
 mod pull;
 mod radial;
 mod silhouette;
@@ -14,7 +14,7 @@ mod state;
 mod subject;
 
 pub use field::{Effect, ForceField};
-pub use fluids::{Air, Water};
+pub use media::{Air, Water};
 pub use radial::{Blast, Falloff, Per, Radial};
 pub(crate) use state::FieldState;
 pub(crate) use subject::{Change, Subject};

@@ -1,6 +1,7 @@
 //! What a user says about radial fields and blasts.
 
 use crate::limits::{self, FIELD_OFFSET, FIELD_RADIUS, FIELD_STRENGTH, POSITION};
+use crate::setters::setters;
 use crate::{BodyId, Error, Real, Vec3};
 
 /// How a radial field or a blast weakens with the distance to a body's centre of mass. Beyond its radius
@@ -85,33 +86,8 @@ impl Radial {
         }
     }
 
-    /// Sets the carrier.
-    #[must_use]
-    pub const fn carrier(mut self, carrier: BodyId) -> Self {
-        self.carrier = Some(carrier);
-        self
-    }
-
-    /// Sets the falloff.
-    #[must_use]
-    pub const fn falloff(mut self, falloff: Falloff) -> Self {
-        self.falloff = falloff;
-        self
-    }
-
-    /// Sets the core.
-    #[must_use]
-    pub const fn core(mut self, core: Real) -> Self {
-        self.core = core;
-        self
-    }
-
-    /// Sets what it is measured by.
-    #[must_use]
-    pub const fn per(mut self, per: Per) -> Self {
-        self.per = per;
-        self
-    }
+    setters!(some carrier: BodyId);
+    setters!(falloff: Falloff, core: Real, per: Per);
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         let places = if self.carrier.is_some() {
@@ -162,33 +138,7 @@ impl Blast {
         }
     }
 
-    /// Sets the falloff.
-    #[must_use]
-    pub const fn falloff(mut self, falloff: Falloff) -> Self {
-        self.falloff = falloff;
-        self
-    }
-
-    /// Sets the core.
-    #[must_use]
-    pub const fn core(mut self, core: Real) -> Self {
-        self.core = core;
-        self
-    }
-
-    /// Sets what it is measured by.
-    #[must_use]
-    pub const fn per(mut self, per: Per) -> Self {
-        self.per = per;
-        self
-    }
-
-    /// Sets the groups that it strikes.
-    #[must_use]
-    pub const fn mask(mut self, mask: u32) -> Self {
-        self.mask = mask;
-        self
-    }
+    setters!(falloff: Falloff, core: Real, per: Per, mask: u32);
 
     /// Checks it against [`limits`].
     ///

@@ -2,6 +2,7 @@
 
 use super::{Axis, Freedom, Motor};
 use crate::math::atan2;
+use crate::setters::setters;
 use crate::{BodyId, Pose, Quat, Real, Vec3, real};
 
 /// The preset that a joint was made from.
@@ -368,33 +369,8 @@ impl JointDef {
         self
     }
 
-    /// Sets whether its two bodies collide with each other.
-    #[must_use]
-    pub const fn collide_connected(mut self, collide: bool) -> Self {
-        self.collide_connected = collide;
-        self
-    }
-
-    /// Sets the force at which it breaks.
-    #[must_use]
-    pub const fn break_force(mut self, force: Real) -> Self {
-        self.break_force = Some(force);
-        self
-    }
-
-    /// Sets the torque at which it breaks.
-    #[must_use]
-    pub const fn break_torque(mut self, torque: Real) -> Self {
-        self.break_torque = Some(torque);
-        self
-    }
-
-    /// Sets the user's data.
-    #[must_use]
-    pub const fn user_data(mut self, user_data: u64) -> Self {
-        self.user_data = user_data;
-        self
-    }
+    setters!(some break_force: Real, break_torque: Real);
+    setters!(collide_connected: bool, user_data: u64);
 
     /// Which of x, y and z its twist is about.
     pub(super) fn twist_axis(&self) -> usize {

@@ -5,6 +5,7 @@ use super::store::Store;
 use crate::dynamics::BodyIx;
 use crate::limits::{self, GRAVITY, RATE, SPEED, SUBSTEP_RATE, SUBSTEPS};
 use crate::math::V3;
+use crate::setters::setters;
 use crate::tuning::HIT_SPEED;
 use crate::{Error, Real, Vec3, vec3};
 
@@ -40,40 +41,7 @@ impl WorldDef {
         }
     }
 
-    /// Sets the gravity.
-    #[must_use]
-    pub const fn gravity(mut self, gravity: Vec3) -> Self {
-        self.gravity = gravity;
-        self
-    }
-
-    /// Sets whether bodies sleep.
-    #[must_use]
-    pub const fn sleep(mut self, sleep: bool) -> Self {
-        self.sleep = sleep;
-        self
-    }
-
-    /// Sets the steps a second.
-    #[must_use]
-    pub const fn rate(mut self, rate: u32) -> Self {
-        self.rate = rate;
-        self
-    }
-
-    /// Sets the substeps in a step.
-    #[must_use]
-    pub const fn substeps(mut self, substeps: u32) -> Self {
-        self.substeps = substeps;
-        self
-    }
-
-    /// Sets the least speed of a hit.
-    #[must_use]
-    pub const fn hit_speed(mut self, speed: Real) -> Self {
-        self.hit_speed = speed;
-        self
-    }
+    setters!(gravity: Vec3, sleep: bool, rate: u32, substeps: u32, hit_speed: Real);
 
     /// Checks the settings against [`limits`].
     ///

@@ -1,6 +1,7 @@
 //! What a user says about air and water.
 
 use crate::limits::{self, MEDIUM_DAMPING, MEDIUM_DENSITY, MEDIUM_DRAG, POSITION, SPEED};
+use crate::setters::setters;
 use crate::{Error, Real, Vec3, real};
 
 /// Air, which drags a body toward the speed of its wind with the force ½ ρ C A v². A is the area that the
@@ -45,26 +46,7 @@ impl Air {
         }
     }
 
-    /// Sets the wind.
-    #[must_use]
-    pub const fn wind(mut self, wind: Vec3) -> Self {
-        self.wind = wind;
-        self
-    }
-
-    /// Sets the density.
-    #[must_use]
-    pub const fn density(mut self, density: Real) -> Self {
-        self.density = density;
-        self
-    }
-
-    /// Sets the coefficient of drag.
-    #[must_use]
-    pub const fn drag(mut self, drag: Real) -> Self {
-        self.drag = drag;
-        self
-    }
+    setters!(wind: Vec3, density: Real, drag: Real);
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         limits::check_length("wind", self.wind, SPEED)?;
@@ -129,33 +111,7 @@ impl Water {
         }
     }
 
-    /// Sets the density.
-    #[must_use]
-    pub const fn density(mut self, density: Real) -> Self {
-        self.density = density;
-        self
-    }
-
-    /// Sets the current.
-    #[must_use]
-    pub const fn current(mut self, current: Vec3) -> Self {
-        self.current = current;
-        self
-    }
-
-    /// Sets the coefficient of drag.
-    #[must_use]
-    pub const fn drag(mut self, drag: Real) -> Self {
-        self.drag = drag;
-        self
-    }
-
-    /// Sets the damping.
-    #[must_use]
-    pub const fn damping(mut self, damping: Real) -> Self {
-        self.damping = damping;
-        self
-    }
+    setters!(density: Real, current: Vec3, drag: Real, damping: Real);
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         limits::check("level", self.level, POSITION)?;
