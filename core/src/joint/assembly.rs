@@ -366,7 +366,7 @@ impl Rigging<'_> {
         for index in links {
             let link = &self.scratch.links[index];
             if link.can_break != 0
-                && let Some(borne) = link.overload(
+                && let Some(borne) = link.bearable_share(
                     &self.joints[link.joint],
                     &self.scratch.rows[link.rows()],
                     self.timing.substep,

@@ -198,7 +198,9 @@ impl Link {
             (most, sum) = (most.max(kick), sum + kick);
         }
         if !self.length.is_zero() {
-            let along = rows.iter().filter(|row| matches!(row.source, 0 | 6));
+            let along = rows
+                .iter()
+                .filter(|row| matches!(row.source.into(), 0 | FIRST_MOTOR));
             let pulls = along.map(|row| -row.kick(row.impulse, self.inverse_mass));
             self.pull = pulls.fold(Long::ZERO, |sum, pull| sum + pull);
         }
@@ -236,7 +238,7 @@ impl Link {
     }
 
     /// The share of this substep's load that it can bear, if that is less than all.
-    pub(super) fn overload(
+    pub(super) fn bearable_share(
         &self,
         joint: &JointState,
         rows: &[Row],

@@ -12,6 +12,8 @@ const FORCE_PER_MASS: Real = real!(60_000);
 /// The farthest that a wheel's rim may be from the chassis's centre, in the chassis's least radius of
 /// gyration. It keeps the levers of the joints within their format.
 const REACH_PER_GYRATION: i64 = 48;
+/// The same in metres, however large the chassis.
+const MOST_REACH: Real = real!(100);
 
 impl VehicleDef<'_> {
     /// Makes the checks of [`World::add_vehicle`](crate::World::add_vehicle) that need no world.
@@ -76,7 +78,7 @@ impl VehicleDef<'_> {
         let Vec3 { x, y, z } = Convex::Box(V3::from_vec3(self.chassis_size * real!(0.5)))
             .mass_properties()
             .gyration;
-        let most = (x.min(y).min(z) * REACH_PER_GYRATION).min(real!(100));
+        let most = (x.min(y).min(z) * REACH_PER_GYRATION).min(MOST_REACH);
         check(
             "distance of a wheel from the chassis",
             reach,
