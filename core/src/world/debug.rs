@@ -1,11 +1,11 @@
 //! The engine's own view of a world, as lines for any renderer.
 
-use super::World;
+use super::store::View;
+use super::{Body, Joint, World};
 use crate::collide::Aabb;
-use crate::dynamics::BodyIx;
-use crate::query::{Beam, Bounds};
+use crate::query::{Beam, Bounds, Posed};
 use crate::shape::wireframe;
-use crate::{BodyId, BodyKind, JointId, Real, Vec3, real};
+use crate::{BodyId, BodyKind, Error, JointId, Real, Vec3, real};
 
 /// The length of a contact's normal, and of each axis of a joint's frame, in metres.
 const MARK: Real = real!(0.2);
@@ -69,60 +69,72 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) if `region` is not within the world's range.
-    pub fn debug_draw(&self, region: Bounds, pen: &mut dyn DebugDraw) -> Result<(), crate::Error> {
+    /// [`Error::OutOfRange`] if `region` is not within the world's range.
+    pub fn debug_draw(&self, region: Bounds, pen: &mut dyn DebugDraw) -> Result<(), Error> {
         region.validate()?;
         let (view, reach) = (self.view(), Aabb::new(region.low, region.high));
-        let near =
-            |body: &crate::Body<'_>| view.bodies[BodyIx(body.id().index())].fat.overlaps(&reach);
-        for body in self.bodies().filter(near) {
-            let what = match body.kind() {
-                BodyKind::Static => DebugLine::Static,
-                _ if body.is_asleep() => DebugLine::Asleep,
-                _ => DebugLine::Awake,
-            }(body.id());
-            let mut beam = Beam::around(&region, Real::ZERO);
-            self.posed(body.id())?
-                .pieces(&mut beam, None, &mut |_, piece, _| {
-                    wireframe::of_piece(piece, &region, &mut |from, to| pen.line(from, to, what));
-                });
-            for contact in self.contacts_of(body.id())? {
-                // Each is met from both of its bodies. A static one lists it too.
-                let other = contact.bodies()[1];
-                if body.kind() != BodyKind::Static
-                    && (other.kind() == BodyKind::Static || other.id().index() > body.id().index())
-                {
-                    for point in contact.points().map(|point| point.position) {
-                        pen.line(point, point - contact.normal() * MARK, DebugLine::Contact);
-                    }
-                }
-            }
+        for body in self.bodies().filter(|body| body.state.fat.overlaps(&reach)) {
+            draw_shape(&body, &self.posed(body.id())?, &region, pen);
+            draw_contacts(&view, &body, pen);
         }
         for joint in self.joints().filter(|joint| !joint.is_broken()) {
-            let (anchors, what) = (joint.anchors(), DebugLine::Joint(joint.id()));
-            if Bounds::new(anchors[0], anchors[1]).overlaps(&region) {
-                pen.line(anchors[0], anchors[1], what);
-                for (body, frame) in joint.bodies().into_iter().zip(joint.frames()) {
-                    for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
-                        pen.line(frame.position, frame.transform(axis * MARK), what);
-                    }
-                    if let Some(body) = body.and_then(|id| self.body(id).ok()) {
-                        pen.line(body.position(), frame.position, what);
-                    }
-                }
-            }
+            draw_joint(&view, &joint, &region, pen);
         }
-        view.header
-            .trees
-            .boxes(view.nodes, &reach, &mut |bounds, height| {
-                let [low, high] = bounds.corners();
-                let corner = |bits: usize| {
-                    Vec3::from([0, 1, 2].map(|i| [low, high][bits >> i & 1].to_array()[i]))
-                };
-                wireframe::of_box(corner, &mut |from, to| {
-                    pen.line(from, to, DebugLine::TreeBox(height))
-                });
-            });
+        draw_trees(&view, &reach, pen);
         Ok(())
     }
+}
+
+fn draw_shape(body: &Body<'_>, posed: &Posed<'_>, region: &Bounds, pen: &mut dyn DebugDraw) {
+    let what = match body.kind() {
+        BodyKind::Static => DebugLine::Static,
+        _ if body.is_asleep() => DebugLine::Asleep,
+        _ => DebugLine::Awake,
+    }(body.id());
+    let mut beam = Beam::around(region, Real::ZERO);
+    posed.pieces(&mut beam, None, &mut |_, piece, _| {
+        wireframe::of_piece(piece, region, &mut |from, to| pen.line(from, to, what));
+    });
+}
+
+fn draw_contacts(view: &View<'_>, body: &Body<'_>, pen: &mut dyn DebugDraw) {
+    for contact in view.contacts_of(body.index) {
+        // Each is met from both of its bodies. A static one lists it too.
+        let other = contact.bodies()[1];
+        if body.kind() != BodyKind::Static
+            && (other.kind() == BodyKind::Static || other.index > body.index)
+        {
+            for point in contact.points().map(|point| point.position) {
+                pen.line(point, point - contact.normal() * MARK, DebugLine::Contact);
+            }
+        }
+    }
+}
+
+fn draw_joint(view: &View<'_>, joint: &Joint<'_>, region: &Bounds, pen: &mut dyn DebugDraw) {
+    let (anchors, what) = (joint.anchors(), DebugLine::Joint(joint.id()));
+    if !Bounds::new(anchors[0], anchors[1]).overlaps(region) {
+        return;
+    }
+    pen.line(anchors[0], anchors[1], what);
+    for (body, frame) in joint.bodies().into_iter().zip(joint.frames()) {
+        for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+            pen.line(frame.position, frame.transform(axis * MARK), what);
+        }
+        if let Some(index) = body.and_then(|id| view.find_body(id).ok()) {
+            pen.line(view.body(index).position(), frame.position, what);
+        }
+    }
+}
+
+fn draw_trees(view: &View<'_>, reach: &Aabb, pen: &mut dyn DebugDraw) {
+    let trees = &view.header.trees;
+    trees.boxes(view.nodes, reach, &mut |bounds, height| {
+        let [low, high] = bounds.corners();
+        let corner =
+            |bits: usize| Vec3::from([0, 1, 2].map(|i| [low, high][bits >> i & 1].to_array()[i]));
+        wireframe::of_box(corner, &mut |from, to| {
+            pen.line(from, to, DebugLine::TreeBox(height))
+        });
+    });
 }
