@@ -83,6 +83,7 @@ pub mod limits;
 pub mod math;
 pub mod query;
 
+mod body_id;
 mod carve;
 mod clock;
 mod collide;
@@ -103,9 +104,10 @@ mod tuning;
 mod vehicle;
 mod world;
 
+pub use body_id::BodyId;
 pub use clock::Clock;
 pub use dynamics::*;
-pub use error::{Error, Pool};
+pub use error::{Error, Pool, RestoreError};
 pub use filter::{Filter, PairRule};
 pub use fixed;
 pub use force::*;

@@ -15,3 +15,8 @@ mod validate;
 pub use def::{AxleDef, Controls, Differential, TorquePoint, VehicleDef};
 pub(crate) use state::VehicleState;
 pub(crate) use suspension::{Rig, VehicleRows};
+
+crate::slots::handle! {
+    /// Names a vehicle of a world.
+    VehicleId
+}

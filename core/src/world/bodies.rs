@@ -1,14 +1,14 @@
 //! Adding, finding, moving and removing bodies.
 
 use super::store::Store;
-use super::{Body, BodyId, World};
+use super::{Body, World};
 use crate::dynamics::{Ballast, BodyIx, BodyState, Trait};
 use crate::geometry::Surface;
 use crate::limits;
 use crate::math::V3;
 use crate::shape::Collider;
 use crate::slots::{BitSet, Cursor};
-use crate::{BodyDef, BodyKind, Deformable, Error, MassDef, Pool, Shape, features};
+use crate::{BodyDef, BodyId, BodyKind, Deformable, Error, MassDef, Pool, Shape, features};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Adds a body, between any two steps.
@@ -28,10 +28,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// [`Error::StaleHandle`] or [`Error::PartOfVehicle`].
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
         let mut store = self.store();
-        let index = store.view().find_body(id)?;
-        if store.bodies[index].vehicle().is_some() {
-            return Err(Error::PartOfVehicle);
-        }
+        let index = store.find_loose(id)?;
         store.remove_body(index);
         Ok(())
     }

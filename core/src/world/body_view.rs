@@ -2,9 +2,12 @@
 
 use core::fmt;
 
-use super::{BodyId, VehicleId};
+use super::store::View;
 use crate::dynamics::{BodyIx, BodyState, Trait};
-use crate::{BodyKind, Filter, Locks, Material, Pose, Quat, Real, Shape, Vec3};
+use crate::slots::BitSet;
+use crate::{
+    BodyId, BodyKind, Error, Filter, Locks, Material, Pose, Quat, Real, Shape, Vec3, VehicleId,
+};
 
 /// A body, to read.
 #[derive(Clone, Copy)]
@@ -13,6 +16,29 @@ pub struct Body<'a> {
     pub(super) state: &'a BodyState,
     pub(super) vehicle: Option<VehicleId>,
     pub(super) is_awake: bool,
+}
+
+impl<'a> View<'a> {
+    pub fn find_body(&self, id: BodyId) -> Result<BodyIx, Error> {
+        let slot = self.header.bodies.used(self.bodies).get(id.index as usize);
+        slot.filter(|body| body.is_alive() && body.generation == id.generation)
+            .map(|_| BodyIx(id.index))
+            .ok_or(Error::StaleHandle)
+    }
+
+    pub fn body(&self, index: BodyIx) -> Body<'a> {
+        let state = &self.bodies[index];
+        let vehicle = state.vehicle().map(|index| VehicleId {
+            index,
+            generation: self.vehicles[index as usize].generation,
+        });
+        Body {
+            index,
+            state,
+            vehicle,
+            is_awake: self.awake.has(index.0),
+        }
+    }
 }
 
 impl Body<'_> {
@@ -102,7 +128,7 @@ impl Body<'_> {
     /// The velocity of the point of it that is at `point` in the world.
     #[must_use]
     pub fn velocity_at(&self, point: Vec3) -> Vec3 {
-        self.velocity() + self.spin().cross(point - self.state.position)
+        self.state.velocity_at_far(point)
     }
 
     /// Its own friction, restitution and rolling resistance.

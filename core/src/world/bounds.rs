@@ -40,7 +40,7 @@ impl Span {
 }
 
 impl Store<'_> {
-    /// The first stage of a step: catches up with what was done to bodies since the last.
+    /// Catches up with what was done to bodies since the last step.
     pub(super) fn refit_prodded(&mut self) {
         let mut prodded = Cursor::over(self.header.bodies);
         while let Some(index) = prodded.next(self.prodded).map(BodyIx) {

@@ -1,14 +1,15 @@
 //! Changes to a body between steps.
 
+use super::World;
 use super::store::Store;
-use super::{BodyId, World};
 use crate::dynamics::{BodyIx, BodyState, Trait};
 use crate::limits::{self, DAMPING, DRAG, GRAVITY_SCALE, MASS, SPEED};
 use crate::material::Finish;
 use crate::math::{Fx, V3};
 use crate::slots::BitSet;
 use crate::{
-    BodyKind, Error, Filter, GeometryId, Locks, MassDef, Material, Pose, Real, Shape, features,
+    BodyId, BodyKind, Error, Filter, GeometryId, Locks, MassDef, Material, Pose, Real, Shape,
+    features,
 };
 
 /// What has to follow a simple change.
@@ -239,7 +240,8 @@ impl Store<'_> {
         Ok(())
     }
 
-    fn find_loose(&self, id: BodyId) -> Result<BodyIx, Error> {
+    /// Refuses a part of a vehicle.
+    pub(super) fn find_loose(&self, id: BodyId) -> Result<BodyIx, Error> {
         let index = self.view().find_body(id)?;
         self.bodies[index]
             .vehicle()

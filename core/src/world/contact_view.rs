@@ -4,10 +4,10 @@ use core::fmt;
 
 use super::pairs::PairsOf;
 use super::store::View;
-use super::{Body, BodyId, World};
+use super::{Body, World};
 use crate::dynamics::{BodyIx, BodyState, ContactData, ContactState};
 use crate::math::{Fine, Fx, Length, Speed, mul};
-use crate::{Error, Material, Real, Vec3};
+use crate::{BodyId, Error, Material, Real, Vec3};
 
 /// Up to four points at which two bodies touch with one normal. A pair on uneven ground has several.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! The second stage of a step: where the pairs touch, and which colour each contact is solved in.
+//! Where the pairs touch, and which colour each contact is solved in.
 
 use heapless::Vec;
 
@@ -19,10 +19,6 @@ use crate::math::{Fine, Fx, Unit, V3, per_axis};
 use crate::slots::{BitSet, Cursor};
 use crate::tuning::{COLOURS, CONTACT_MARGIN, REUSE_PER_SLOP};
 use crate::{PairRule, features};
-
-/// The values of [`Pair::is_settled`] after a first collision. It is zero before.
-const SETTLED: u8 = 1;
-const INCOMPLETE: u8 = 2;
 
 impl Pair {
     fn low_offset(a: &BodyState, b: &BodyState) -> V3<24> {
@@ -56,7 +52,7 @@ impl Pair {
     fn is_unchanged(&self, a: &BodyState, b: &BodyState, reach: &Reach) -> bool {
         let tolerance = reach.slop.over(REUSE_PER_SLOP);
         let coming = reach.travel.taxicab() + reach.margin - CONTACT_MARGIN;
-        self.is_settled == SETTLED
+        self.status == Pair::SETTLED
             && coming <= tolerance
             && a.turned
                 .wrapping_add(b.turned)
@@ -80,7 +76,7 @@ impl Store<'_> {
         let mut active = Cursor::over(self.header.pairs);
         while let Some(index) = active.next(self.active).map(PairIx) {
             let pair = &self.pairs[index];
-            let is_new = pair.is_settled == 0;
+            let is_new = pair.status == Pair::NEW;
             let is_refitted = |side: usize| self.refitted.has(pair.bodies[side].0);
             let may_have_parted = is_new || (any_refitted && (is_refitted(0) || is_refitted(1)));
             let is_as_it_was = pair.rule() == PairRule::Filtered && !may_have_parted;
@@ -92,7 +88,7 @@ impl Store<'_> {
                     self.update_pair(index, &mut meeting, hooks, report);
                 } else {
                     self.drop_contacts(index);
-                    self.pairs[index].is_settled = INCOMPLETE;
+                    self.pairs[index].status = Pair::INCOMPLETE;
                 }
                 self.wake_or_rest(index, is_new);
             }
@@ -103,8 +99,8 @@ impl Store<'_> {
     pub(super) fn unsettle_pairs_of(&mut self, index: BodyIx, wakes: bool) {
         let mut pairs = PairsOf::new(index, self.bodies);
         while let Some(pair) = pairs.next(self.pairs) {
-            if self.pairs[pair].is_settled == SETTLED {
-                self.pairs[pair].is_settled = INCOMPLETE;
+            if self.pairs[pair].status == Pair::SETTLED {
+                self.pairs[pair].status = Pair::INCOMPLETE;
             }
             if wakes {
                 self.wake_touching(pair);
@@ -132,7 +128,7 @@ impl Store<'_> {
         let pair = &self.pairs[index];
         let (a, b) = (&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
         if !pair.touches() && are_clear(a, b, self.header.timing.step) {
-            self.pairs[index].is_settled = INCOMPLETE;
+            self.pairs[index].status = Pair::INCOMPLETE;
             return;
         }
         let reach = self.reach_of(pair.bodies, Fx::ZERO);
@@ -171,7 +167,7 @@ impl Store<'_> {
                         &mut self.contacts[previous].next
                     }) = next;
                 self.remove_contact(own);
-                self.pairs[index].is_settled = INCOMPLETE;
+                self.pairs[index].status = Pair::INCOMPLETE;
             }
         }
         self.pairs[index].set(Mark::Edited, is_edited);
@@ -234,10 +230,10 @@ impl Store<'_> {
         }
         let pair = &mut self.pairs[index];
         (pair.offset, pair.turned) = (offset, turned);
-        pair.is_settled = if has_room && !is_hidden && !is_sunk && present.is_none() {
-            SETTLED
+        pair.status = if has_room && !is_hidden && !is_sunk && present.is_none() {
+            Pair::SETTLED
         } else {
-            INCOMPLETE
+            Pair::INCOMPLETE
         };
         Flags::CONTACTS_FULL.when(!has_room)
             | Flags::TERRAIN_COARSENED.when(meeting.manifolds.coarsened)

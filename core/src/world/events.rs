@@ -3,10 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::store::Store;
-use super::{BodyId, Flags, StepReport, World};
+use super::{Flags, StepReport, World};
 use crate::dynamics::BodyIx;
 use crate::math::{Direction, Speed};
-use crate::{JointId, Real, Vec3};
+use crate::{BodyId, JointId, Real, Vec3};
 
 /// Something that happened in the last step, or through a call before it.
 ///

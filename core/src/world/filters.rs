@@ -1,12 +1,11 @@
 //! Which bodies collide: their kinds, filters and joints, and rules for single pairs.
 
+use super::World;
 use super::pairs::{PairIx, PairsOf, find_pair};
 use super::store::{Store, View};
-use super::{BodyId, World};
-use crate::dynamics::BodyIx;
-use crate::dynamics::states;
+use crate::dynamics::{BodyIx, states};
 use crate::slots::BitSet;
-use crate::{Error, PairRule, Pool, features};
+use crate::{BodyId, Error, PairRule, Pool, features};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Overrides the filters for one pair, until either body is removed. A rule other than
@@ -95,7 +94,7 @@ impl Store<'_> {
     }
 
     /// Called when what decides whether two bodies meet has changed, as when a joint comes or goes.
-    pub(super) fn part_pair(&mut self, both: [BodyIx; 2]) {
+    pub(super) fn reconsider_between(&mut self, both: [BodyIx; 2]) {
         match find_pair(both, self.bodies, self.pairs) {
             Some(pair) => self.reconsider(pair),
             None => self

@@ -1,12 +1,13 @@
 //! Velocities, forces and impulses that the user gives.
 
+use bytemuck::Zeroable;
+
+use super::World;
 use super::store::Store;
-use super::{BodyId, World};
 use crate::dynamics::{BodyIx, BodyState, Motion, Trait};
 use crate::limits::{self, SPEED, SPIN};
 use crate::math::{Guard, V3, atan2, div, mul};
-use crate::{BodyKind, Error, Pose, Quat, Real, Vec3};
-use bytemuck::Zeroable;
+use crate::{BodyId, BodyKind, Error, Pose, Quat, Real, Vec3};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Sets the velocity of a dynamic or kinematic body. A chassis takes its wheels along.
@@ -151,8 +152,19 @@ impl BodyState {
         motion.angular.to_vec3()
     }
 
+    /// The velocity of the point of it that is at `point` in the world, however far that is.
+    pub(super) fn velocity_at_far(&self, point: Vec3) -> Vec3 {
+        self.velocity.to_vec3() + self.spin.to_vec3().cross(point - self.position)
+    }
+
+    /// How a push along the unit vector `way` at `point` turns it, in the units of its [`Motion`].
+    pub(super) fn lever_at(&self, point: Vec3, way: Vec3) -> Vec3 {
+        let moment = (point - self.position).cross(way);
+        self.per_gyration(self.frame.axes.inner_of_far(moment))
+    }
+
     /// Divides each component by the radius of gyration about that axis of the body's frame.
-    pub(super) fn per_gyration(&self, inner: Vec3) -> Vec3 {
+    fn per_gyration(&self, inner: Vec3) -> Vec3 {
         let inverse = self.frame.inverse_gyration.to_vec3();
         Vec3::new(
             mul(inner.x, inverse.x),

@@ -176,7 +176,6 @@ impl Store<'_> {
                 .is_some_and(|vehicle| self.vehicles[vehicle as usize].is_busy())
     }
 
-    /// The last stage of a step.
     pub(super) fn put_islands_to_sleep(&mut self) {
         let mut any_marked = false;
         let mut awake = Cursor::over(self.header.bodies);

@@ -1,4 +1,4 @@
-//! The first stage of a step: which bodies are near each other.
+//! Which bodies are near each other.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -23,9 +23,8 @@ pub(super) struct Pair {
     next: [PairIx; 2],
     previous: [PairIx; 2],
     pub first_contact: ContactIx,
-    /// Zero until it is collided. Then whether its contacts were complete when the bodies had the
-    /// `offset` and `turned` below.
-    pub is_settled: u8,
+    /// [`Self::NEW`], [`Self::SETTLED`] or [`Self::INCOMPLETE`].
+    pub status: u8,
     rule: u8,
     marks: u8,
     /// One more than the side whose body sleeps on, and bears the other as a static body would. Or zero.
@@ -42,7 +41,7 @@ pub(super) struct Pair {
 pub(super) struct NarrowPair {
     /// One more than each index, so that `NONE` is zero.
     links: [u16; 7],
-    /// Two bits each of `is_settled`, `rule` and `prop`, and then the marks.
+    /// Two bits each of `status`, `rule` and `prop`, and then the marks.
     states: [u8; 2],
     offset: V3<24>,
     turned: Length,
@@ -61,10 +60,7 @@ impl NarrowPair {
         let links = [a.0, b.0, c.0, d.0, e.0, f.0, pair.first_contact.0];
         let narrow = Self {
             links: links.map(|index| (index as u16).wrapping_add(1)),
-            states: [
-                pair.is_settled | pair.rule << 2 | pair.prop << 4,
-                pair.marks,
-            ],
+            states: [pair.status | pair.rule << 2 | pair.prop << 4, pair.marks],
             offset: pair.offset,
             turned: pair.turned,
         };
@@ -81,7 +77,7 @@ impl NarrowPair {
             next: [c, d].map(PairIx),
             previous: [e, f].map(PairIx),
             first_contact: ContactIx(contact),
-            is_settled: states & 3,
+            status: states & 3,
             rule: states >> 2 & 3,
             marks,
             prop: states >> 4,
@@ -115,6 +111,13 @@ impl Slot for Pair {
 }
 
 impl Pair {
+    /// It is yet to be collided.
+    pub const NEW: u8 = 0;
+    /// Its contacts were complete when its bodies had its `offset` and `turned`.
+    pub const SETTLED: u8 = 1;
+    /// It must be collided again, even if its bodies have not moved.
+    pub const INCOMPLETE: u8 = 2;
+
     #[inline]
     pub fn is(&self, mark: Mark) -> bool {
         self.marks & 1 << mark as u8 != 0
@@ -302,7 +305,7 @@ impl Store<'_> {
         pair.set(Mark::Senses, senses);
         pair.set(Mark::Reports, reports);
         pair.set(Mark::Quiet, quiet);
-        (pair.is_settled, pair.prop) = (0, 0);
+        (pair.status, pair.prop) = (Pair::NEW, 0);
         if in_order(both, self.bodies) != both {
             pair.bodies.swap(0, 1);
             pair.next.swap(0, 1);

@@ -4,12 +4,12 @@
 use bytemuck::{bytes_of, try_pod_read_unaligned};
 use xxhash_rust::xxh64::xxh64;
 
+use super::World;
 use super::snapshot::take;
 use super::store::{SECTIONS, Store, View, section_named, used_counts};
-use super::{RestoreError, World};
 use crate::geometry::Surface;
 use crate::shape::Convex;
-use crate::{Deformable, Error, features};
+use crate::{Deformable, Error, RestoreError, features};
 
 const MAGIC: [u8; 8] = *b"TSTPSAVE";
 /// A change to any stored type raises it, and needs a migration from the versions before.

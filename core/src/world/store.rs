@@ -208,7 +208,7 @@ arrays! {
         list: u32 [capacity.max_bodies()],
         queue: u32 [capacity.max_bodies()],
         marks: Bits [Bits::words_for(capacity.max_bodies())],
-        /// What `moved` was when the step began.
+        /// What `moved` was when pairs were looked for. Once contacts are made, `disturb_each` may use it.
         refitted: Bits [Bits::words_for(capacity.max_bodies())],
         motions: Motion [capacity.max_bodies() + 1],
         movements: Movement [capacity.max_bodies() + 1],

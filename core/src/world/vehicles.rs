@@ -1,10 +1,10 @@
 //! Adding, driving and removing vehicles.
 
 use super::store::Store;
-use super::{Vehicle, VehicleId, World};
+use super::{Vehicle, World};
 use crate::dynamics::BodyIx;
 use crate::vehicle::VehicleState;
-use crate::{Controls, Error, Pool, VehicleDef};
+use crate::{Controls, Error, Pool, VehicleDef, VehicleId};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Adds a vehicle: its chassis, then its wheels. Its parts do not collide with each other.

@@ -1,8 +1,8 @@
 //! Jumping and falling. The velocity in the air is the body's own, left from the step before.
 
 use super::footing::Ground;
-use super::mover::{MAX_SLIDES, Mover, STANDING};
-use super::slide::{Normals, UPRIGHT, allowed, as_wall};
+use super::mover::{Mover, STANDING};
+use super::slide::{MAX_SLIDES, Normals, UPRIGHT, allowed, as_wall};
 use super::surroundings::Touch;
 use crate::math::{Fx, Point, Speed, Unit, V3, far, fx, mul};
 use crate::{Real, Vec3};

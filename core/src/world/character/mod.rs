@@ -17,13 +17,13 @@ pub use def::{Character, CharacterContact, CharacterMove, Stride};
 use self::mover::Mover;
 use self::surroundings::{Surroundings, Touch};
 use super::store::{Store, View};
-use super::{BodyId, QueryFilter, World};
+use super::{QueryFilter, World};
 use crate::dynamics::BodyIx;
 use crate::limits::{self, SPEED};
 use crate::math::{Fx, V3, div};
 use crate::query::Posed;
 use crate::shape::Convex;
-use crate::{Body, BodyKind, Error, Real, Vec3};
+use crate::{Body, BodyId, BodyKind, Error, Real, Vec3};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, G: AsRef<[u8]>> World<M, G> {
     /// Plans one step of a character: a kinematic capsule or sphere whose own y is up. Call it once

@@ -4,6 +4,7 @@ use super::footing::Ground;
 use super::slide::{Normals, allowed};
 use super::surroundings::{Ride, Surroundings, Touch};
 use super::{Character, Stride};
+use crate::limits::SPEED;
 use crate::math::{Direction, Fx, Length, Point, Unit, V3, cos, far, fx};
 use crate::shape::Convex;
 use crate::{Real, Vec3, real};
@@ -12,8 +13,6 @@ use crate::{Real, Vec3, real};
 pub(super) const STANDING: Real = real!(0.0005);
 /// It is moved out of what is this far inside its skin, in metres.
 const INTRUDING: Real = real!(0.0002);
-/// The most surfaces that one motion is turned aside by.
-pub(super) const MAX_SLIDES: usize = 8;
 /// The most pushes out of overlaps in one move.
 const MAX_PUSHES: u32 = 8;
 /// The most dynamic bodies that are pushed in one move.
@@ -159,7 +158,7 @@ impl<'a> Mover<'a> {
         if is_at_rest {
             return Vec3::ZERO;
         }
-        let fastest = far::scaled(real!(500), self.step_time());
+        let fastest = far::scaled(*SPEED.end(), self.step_time());
         travel.map(|part| part.clamp(-fastest, fastest))
     }
 

@@ -14,17 +14,13 @@ const BORNE: i64 = 10;
 const HARDEST: Speed = fx!(16);
 
 impl BodyState {
-    /// How a push along `way` at `point` turns it, in the units of its motion.
-    fn lever_at(&self, point: Vec3, way: Direction) -> Vec3 {
-        let moment = (point - self.position).cross(way.to_vec3());
-        let inner = self.frame.axes.inner_of_far(moment).to_array();
-        Vec3::from([0, 1, 2].map(|i| mul(inner[i], self.frame.inverse_gyration[i].to_real())))
-    }
-
     /// Pushes it at a point through the next step, with a force over its mass.
     fn accelerate_at(&mut self, point: Vec3, way: Direction, acceleration: Real, timing: &Timing) {
         let kick = timing.per_substep(acceleration);
-        let kicks = [far::reach(way, kick), self.lever_at(point, way) * kick];
+        let kicks = [
+            far::reach(way, kick),
+            self.lever_at(point, way.to_vec3()) * kick,
+        ];
         for (sum, kick) in self.pushed.iter_mut().zip(kicks) {
             // A sum that is already past the bound is left no larger.
             let bound = sum.largest().max(HARDEST);
@@ -49,9 +45,8 @@ impl Store<'_> {
                 up,
                 height - far::along(touch.point - character.position, up),
             );
-        let velocity = body.velocity.to_vec3() + body.spin.to_vec3().cross(point - body.position);
-        let lacking = far::along(pace - velocity, way);
-        let lever = body.lever_at(point, way);
+        let lacking = far::along(pace - body.velocity_at_far(point), way);
+        let lever = body.lever_at(point, way.to_vec3());
         let mobility = Real::ONE.saturating_add(lever.dot(lever));
         let wanted =
             div(lacking * i64::from(self.header.timing.rate), mobility).unwrap_or_default();

@@ -10,8 +10,11 @@ const LEAST_MOTION: Length = Fx(8);
 /// A surface whose normal is this near to level is an upright wall.
 pub(super) const UPRIGHT: Unit = fx!(0.005);
 
+/// The most surfaces that one motion is turned aside by.
+pub(super) const MAX_SLIDES: usize = 8;
+
 /// The normals of what a character has run into in one move.
-pub(super) type Normals = heapless::Vec<Direction, 8>;
+pub(super) type Normals = heapless::Vec<Direction, MAX_SLIDES>;
 
 /// The nearest motion to `wanted` that enters none of the planes: along one, along the crease of two,
 /// or none. It is solved outright, since clipping against each in turn is what jitters in corners.

@@ -1,8 +1,8 @@
 //! Walking: along slopes and walls, up steps, and down to the ground again.
 
 use super::footing::Ground;
-use super::mover::{MAX_SLIDES, Mover, STANDING, advance};
-use super::slide::{Normals, UPRIGHT, allowed, along_floor, as_wall, is_like};
+use super::mover::{Mover, STANDING, advance};
+use super::slide::{MAX_SLIDES, Normals, UPRIGHT, allowed, along_floor, as_wall, is_like};
 use super::surroundings::Touch;
 use crate::math::{Length, Point, Unit, V3, far, fx};
 use crate::{Real, Vec3};

@@ -12,7 +12,7 @@ use crate::world::store::Store;
 use crate::{Blast, Effect, ForceField, Vec3};
 
 impl Store<'_> {
-    /// The first stage of a step: adds to each awake body's `pushed`. Drag comes last, since it answers to
+    /// Adds to each awake body's `pushed`. Drag comes last, since it answers to
     /// all other forces.
     pub(in crate::world) fn apply_force_fields(&mut self) -> Flags {
         let mut guard = Guard::default();

@@ -198,7 +198,7 @@ impl Store<'_> {
     /// Looks again at whether two bodies collide.
     fn pair_again(&mut self, bodies: [BodyIx; 2]) {
         if !bodies.contains(&BodyIx::NONE) {
-            self.part_pair(bodies);
+            self.reconsider_between(bodies);
         }
     }
 

@@ -5,10 +5,10 @@ mod search;
 
 pub use filter::QueryFilter;
 
-use super::{BodyId, World};
+use super::World;
 use crate::limits::{self, QUERY_LENGTH};
 use crate::query::{Beam, Bounds, Hit, Posed, Ray, Sweep};
-use crate::{Error, Pose, Real, Shape, Vec3};
+use crate::{BodyId, Error, Pose, Real, Shape, Vec3};
 
 /// Queries. They see each body where it is now, asleep or not, and change nothing. Where two answers
 /// are equal, the body with the lower [`BodyId::index`] comes first.

@@ -5,11 +5,11 @@
 
 use bytemuck::{Pod, Zeroable, must_cast_slice, pod_read_unaligned};
 
-use super::{RestoreError, Tape, take};
-use crate::Vec3;
+use super::{Tape, take};
 use crate::collide::{Aabb, NodeIx};
 use crate::dynamics::{BodyState, ContactIx, ContactState, KeptPoint, Outcome};
 use crate::math::{Axes, Direction, Fine, Length, Rotation, Speed, Unit, V3};
+use crate::{RestoreError, Vec3};
 
 /// The latest item of so many families is remembered.
 const FAMILIES: usize = 32;

@@ -71,7 +71,7 @@ impl Store<'_> {
         let [own, other] = states(self.bodies, [index, striker]);
         let mover = if other.is_dynamic() { other } else { own };
         let (point, normal) = (mover.origin() + blow.arm, blow.normal.to_vec3());
-        let closing = (velocity_at(own, point) - velocity_at(other, point)).dot(normal);
+        let closing = (own.velocity_at_far(point) - other.velocity_at_far(point)).dot(normal);
         let lost = blow.closing.to_real().saturating_sub(closing);
         let masses = [own, other].map(|body| mass_along(body, point, normal));
         let reduced = match masses {
@@ -98,15 +98,10 @@ impl Store<'_> {
     }
 }
 
-fn velocity_at(body: &BodyState, point: Vec3) -> Vec3 {
-    body.velocity.to_vec3() + body.spin.to_vec3().cross(point - body.position)
-}
-
 /// The mass that a push at `point` meets. `None` if the body does not yield.
 fn mass_along(body: &BodyState, point: Vec3, normal: Vec3) -> Option<Real> {
     body.is_dynamic().then(|| {
-        let moment = (point - body.position).cross(normal);
-        let lever = body.per_gyration(body.frame.axes.inner_of_far(moment));
+        let lever = body.lever_at(point, normal);
         div(body.mass, lever.dot(lever).saturating_add(Real::ONE)).unwrap_or_default()
     })
 }

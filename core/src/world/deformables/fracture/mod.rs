@@ -60,11 +60,8 @@ impl Store<'_> {
         def: &BreakableDef<'_>,
         room: &mut [u64],
     ) -> Result<Sizes, Error> {
-        let index = self.view().find_body(def.body)?;
+        let index = self.find_loose(def.body)?;
         let body = &self.bodies[index];
-        if body.vehicle().is_some() {
-            return Err(Error::PartOfVehicle);
-        }
         let (geometry, compound) =
             (self.compound_of(index)).ok_or(Error::WrongShape("a compound"))?;
         let count = compound.child_count();

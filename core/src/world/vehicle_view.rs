@@ -1,48 +1,13 @@
-//! Handles, and the read-only views that they open.
+//! A vehicle, to read.
 
 use core::fmt;
 
 use super::Body;
 use super::store::View;
-use crate::dynamics::BodyIx;
-use crate::slots::{BitSet, handle};
 use crate::vehicle::VehicleState;
-use crate::{Controls, Error, Real};
-
-handle! {
-    /// Names a body of a world.
-    BodyId
-}
-
-impl BodyId {
-    /// A handle that every world refuses, to fill an array with.
-    ///
-    /// ```
-    /// use truestep::*;
-    ///
-    /// let mut memory = Memory::<{ Capacity::new().bytes() }>::new();
-    /// let mut world = World::new(WorldDef::new(), Capacity::new(), &mut memory)?;
-    /// let mut dice = [BodyId::NONE; 2];
-    /// dice[0] = world.add_body(BodyDef::dynamic(Shape::cube(real!(0.02))))?;
-    /// assert_eq!(dice.map(|die| world.body(die).err()), [None, Some(Error::StaleHandle)]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub const NONE: Self = Self::from_bits(0);
-}
-
-handle! {
-    /// Names a vehicle of a world.
-    VehicleId
-}
+use crate::{Controls, Error, Real, VehicleId};
 
 impl<'a> View<'a> {
-    pub fn find_body(&self, id: BodyId) -> Result<BodyIx, Error> {
-        let slot = self.header.bodies.used(self.bodies).get(id.index as usize);
-        slot.filter(|body| body.is_alive() && body.generation == id.generation)
-            .map(|_| BodyIx(id.index))
-            .ok_or(Error::StaleHandle)
-    }
-
     pub fn find_vehicle(&self, id: VehicleId) -> Result<usize, Error> {
         let slot = self
             .header
@@ -52,20 +17,6 @@ impl<'a> View<'a> {
         slot.filter(|vehicle| vehicle.is_alive() && vehicle.generation == id.generation)
             .map(|_| id.index as usize)
             .ok_or(Error::StaleHandle)
-    }
-
-    pub fn body(&self, index: BodyIx) -> Body<'a> {
-        let state = &self.bodies[index];
-        let vehicle = state.vehicle().map(|index| VehicleId {
-            index,
-            generation: self.vehicles[index as usize].generation,
-        });
-        Body {
-            index,
-            state,
-            vehicle,
-            is_awake: self.awake.has(index.0),
-        }
     }
 
     pub fn vehicle(&self, index: usize) -> Vehicle<'a> {
