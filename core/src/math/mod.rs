@@ -22,7 +22,7 @@ mod scaled;
 mod vector;
 
 #[cfg(test)]
-mod accuracy;
+mod tests;
 
 pub use lane::Lanes;
 pub use pose::Pose;

@@ -146,3 +146,75 @@ fn a_product_from_halves_is_exact() {
         }
     }
 }
+
+#[test]
+fn a_kernel_runs_on_the_lanes_that_were_asked_for() {
+    struct Width<'a>(&'a mut usize);
+
+    impl Kernel for Width<'_> {
+        fn run<L: Lane>(self) {
+            *self.0 = L::WIDTH;
+        }
+    }
+
+    for lanes in [Lanes::Scalar, Lanes::widest()] {
+        let mut width = 0;
+        lanes.run(Width(&mut width));
+        assert_eq!(width, lanes.width());
+    }
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(
+        Lanes::widest() == Lanes::Avx2,
+        std::is_x86_feature_detected!("avx2")
+    );
+}
+
+struct Transfers;
+
+impl Kernel for Transfers {
+    fn run<L: Lane>(self) {
+        let block =
+            |item: usize| -> Block { core::array::from_fn(|word| (10 * item + word) as i32) };
+        let mut items: [Block; 16] = core::array::from_fn(block);
+        let mut slots = [L::zeroed(); 2];
+        let mut seated = [[L::zeroed(); 8]; 2];
+        for (side, slots) in slots.iter_mut().enumerate() {
+            for (lane, slot) in slots.values_mut().iter_mut().enumerate() {
+                let (item, place) = (2 * lane + side, side * L::WIDTH + lane);
+                *slot = item as i32;
+                seat(
+                    bytemuck::cast_slice_mut(&mut seated),
+                    L::WIDTH,
+                    place,
+                    &items[item],
+                );
+            }
+        }
+        let copies = &mut [None; 2];
+        let viewed: [&[L; 8]; 2] = view_both(&items, &slots, [true; 2], copies);
+        for (side, viewed) in viewed.into_iter().enumerate() {
+            assert_eq!(
+                bytemuck::bytes_of(viewed),
+                bytemuck::bytes_of(&seated[side])
+            );
+            let mut stored = [[0; 8]; 8];
+            spread::<L, _, _>(viewed, &mut stored);
+            assert!((0..L::WIDTH).all(|lane| stored[lane] == block(2 * lane + side)));
+        }
+        with_both(
+            &mut items,
+            &slots,
+            [true; 2],
+            |[first, second]: [&mut [L; 8]; 2]| core::mem::swap(first, second),
+        );
+        for (item, got) in items.into_iter().enumerate() {
+            assert_eq!(got, block(item ^ usize::from(item < 2 * L::WIDTH)));
+        }
+    }
+}
+
+#[test]
+fn structs_reach_their_own_lanes_and_come_back() {
+    Lanes::Scalar.run(Transfers);
+    Lanes::widest().run(Transfers);
+}

@@ -4,63 +4,6 @@ use core::f64::consts::PI as PI64;
 
 use super::*;
 
-/// The spacing of [`Real`]s.
-const STEP: f64 = 1.0 / (1_u64 << 32) as f64;
-
-fn float(value: Real) -> f64 {
-    value.to_num()
-}
-
-fn floats(vector: Vec3) -> [f64; 3] {
-    vector.to_array().map(float)
-}
-
-/// A value under 2^`bits`, as likely to be of one order of magnitude as of another.
-fn any_size(rng: &mut Rng, bits: u32) -> Real {
-    Real::from_bits(rng.next_u64() as i64 >> (31 - bits + rng.below(bits + 30)))
-}
-
-fn any_vector(rng: &mut Rng, bits: u32) -> Vec3 {
-    Vec3::from([0; 3].map(|_| any_size(rng, bits)))
-}
-
-fn any_rotation(rng: &mut Rng) -> Quat {
-    let [x, y, z, w] = [0; 4].map(|_| rng.between(-Real::ONE, Real::ONE));
-    Quat::new(x, y, z, w).normalized().unwrap()
-}
-
-#[track_caller]
-fn assert_worst(bound: f64, mut error: impl FnMut(&mut Rng) -> f64) {
-    let mut rng = Rng::new(2);
-    let worst = (0..100_000)
-        .map(|_| error(&mut rng).abs())
-        .max_by(f64::total_cmp)
-        .unwrap();
-    assert!(
-        worst <= bound,
-        "the worst error is {worst:e}, over {bound:e}"
-    );
-}
-
-fn apart(got: [f64; 3], want: [f64; 3]) -> f64 {
-    (0..3).map(|i| (got[i] - want[i]).abs()).fold(0.0, f64::max)
-}
-
-/// Rodrigues's formula.
-fn turned(vector: [f64; 3], angle: [f64; 3]) -> [f64; 3] {
-    let length = angle
-        .iter()
-        .map(|part| part * part)
-        .sum::<f64>()
-        .sqrt()
-        .max(1e-300);
-    let (k, (sin, cos)) = (angle.map(|part| part / length), length.sin_cos());
-    let along: f64 = (0..3).map(|i| k[i] * vector[i]).sum();
-    let cross =
-        |i: usize| k[(i + 1) % 3] * vector[(i + 2) % 3] - k[(i + 2) % 3] * vector[(i + 1) % 3];
-    [0, 1, 2].map(|i| vector[i] * cos + cross(i) * sin + k[i] * along * (1.0 - cos))
-}
-
 #[test]
 fn products_quotients_and_roots_round_to_nearest() {
     // The inputs keep results under 2¹⁰, where `f64` is a thousand times finer than `Real`.
@@ -132,6 +75,7 @@ fn sine_and_cosine_are_within_2e_9_for_any_angle() {
             .max((float(cos) - float(angle).cos()).abs())
     });
     assert_eq!(sin_cos(Real::ZERO), (Real::ZERO, Real::ONE));
+    assert_eq!((sin(Real::ONE), cos(Real::ONE)), sin_cos(Real::ONE));
 }
 
 #[test]
@@ -140,6 +84,7 @@ fn arctangent_is_within_1e_9() {
         let (y, x) = (any_size(rng, 20), any_size(rng, 20));
         float(atan2(y, x)) - float(y).atan2(float(x))
     });
+    assert_eq!(atan2(Real::ZERO, Real::ZERO), 0);
 }
 
 #[test]
@@ -179,11 +124,11 @@ fn a_quaternion_turns_a_unit_vector_within_1e_8() {
 fn interpolation_takes_the_short_way_round() {
     let about_y = |degrees: i32| Quat::from_axis_angle(Vec3::Y, radians(degrees.into())).unwrap();
     let (from, to) = (
-        Pose::new(Vec3::ZERO, about_y(-20)),
-        Pose::new(Vec3::Z, about_y(380)),
+        Pose::new(Vec3::Y, about_y(70)),
+        Pose::new(Vec3::Z, about_y(470)),
     );
     let halfway = from.interpolate(to, Real::ONE / 2);
-    assert!(apart(floats(halfway.transform(Vec3::X)), [1.0, 0.0, 0.5]) < 1e-8);
+    assert!(apart(floats(halfway.transform(Vec3::X)), [0.0, 0.5, -0.5]) < 1e-8);
 }
 
 #[test]
@@ -268,6 +213,7 @@ fn the_generator_is_splitmix64_and_fills_its_ranges_evenly() {
         [rng.next_u64(), rng.next_u64()],
         [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]
     );
+    assert_eq!(Rng::new(rng.state()), rng);
     let mut counts = [0_u32; 6];
     for _ in 0..30_000 {
         counts[rng.below(6) as usize] += 1;
