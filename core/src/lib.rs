@@ -84,6 +84,7 @@ pub mod math;
 pub mod query;
 
 mod body_id;
+mod bounds;
 mod carve;
 mod clock;
 mod collide;
@@ -105,6 +106,7 @@ mod vehicle;
 mod world;
 
 pub use body_id::BodyId;
+pub use bounds::Bounds;
 pub use clock::Clock;
 pub use dynamics::*;
 pub use error::{Error, Pool, RestoreError};
@@ -115,7 +117,6 @@ pub use geometry::*;
 pub use joint::*;
 pub use material::Material;
 pub use math::{Lanes, Pose, Quat, Real, Rng, Vec3};
-pub use query::Bounds;
 pub use shape::*;
 pub use soft::*;
 pub use vehicle::*;

@@ -16,7 +16,6 @@
 //! ```
 
 mod beam;
-mod bounds;
 mod buried;
 mod gap;
 mod impact;
@@ -32,8 +31,9 @@ mod sweep;
 mod terrain;
 mod tree;
 mod voxels;
+pub(crate) mod wireframe;
 
-pub use bounds::Bounds;
+pub use crate::bounds::Bounds;
 pub use impact::{Moving, TimeOfImpact};
 pub use posed::Posed;
 pub use ray::{Hit, Ray};

@@ -10,7 +10,6 @@ mod mass;
 mod placed;
 pub(crate) mod polygon;
 mod round;
-pub(crate) mod wireframe;
 
 pub(crate) use collider::Collider;
 pub(crate) use convex::{Convex, Symmetry};

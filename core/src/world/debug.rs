@@ -3,8 +3,7 @@
 use super::store::View;
 use super::{Body, Joint, World};
 use crate::collide::Aabb;
-use crate::query::{Beam, Bounds, Posed};
-use crate::shape::wireframe;
+use crate::query::{Beam, Bounds, Posed, wireframe};
 use crate::{BodyId, BodyKind, Error, JointId, Real, Vec3, real};
 
 /// The length of a contact's normal, and of each axis of a joint's frame, in metres.

@@ -1,4 +1,4 @@
-//! The third stage of a step: substeps of the solver, over every awake body.
+//! The substeps of the solver, over every awake body.
 //!
 //! Contacts are solved colour by colour. No two of a colour share a dynamic body, so it makes no
 //! difference how many of them are solved at once.

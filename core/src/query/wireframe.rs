@@ -1,8 +1,8 @@
 //! Shapes as lines, for a debug view.
 
-use super::Convex;
+use super::{Bounds, Piece};
 use crate::math::{Direction, V3, far, sin_cos};
-use crate::query::{Bounds, Piece};
+use crate::shape::Convex;
 use crate::{Real, Vec3};
 
 /// The sides of a circle.

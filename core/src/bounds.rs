@@ -25,7 +25,7 @@ pub struct Bounds {
 }
 
 /// How far along a line it enters and leaves a box.
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     /// Negative if it starts inside.
     pub enter: Real,
     pub exit: Real,
@@ -153,7 +153,7 @@ impl Bounds {
     }
 
     /// `None` if the line misses the box, or leaves it behind its origin.
-    pub(super) fn crossing(&self, origin: Vec3, direction: Direction) -> Option<Crossing> {
+    pub(crate) fn crossing(&self, origin: Vec3, direction: Direction) -> Option<Crossing> {
         let (low, high) = (
             (self.low - origin).to_array(),
             (self.high - origin).to_array(),
