@@ -117,6 +117,13 @@ fn a_path_may_have_backslashes_and_accents() {
         let source = TERRAIN.replace("'map.png'", path);
         assert_eq!(bake_in(folder.path(), source), Ok(plain.clone()), "{path}");
     }
+    for key in ["photo", "shine_map", "detail"] {
+        let [plain, windows] = [r"'été/height.png'", r#""été\height.png""#].map(|path| {
+            let source = TERRAIN.replace("'map.png'", &format!("'map.png'\n{key} = {path}"));
+            bake_in(folder.path(), source)
+        });
+        assert_eq!(windows, Ok(plain.unwrap()), "{key}");
+    }
 }
 
 #[test]

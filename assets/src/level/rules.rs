@@ -89,11 +89,10 @@ fn lowest_ground(scene: &Scene<'_>) -> Option<Real> {
         .iter()
         .map(|terrain| terrain.bottom())
         .collect();
-    let bodies = scene.bodies.len() - scene.characters.len();
     // Making a figure checks its geometry, which many bodies may share.
     let mut figures = BTreeMap::new();
-    for body in &scene.bodies[bottoms.len()..bodies] {
-        if body.kind != BodyKind::Dynamic && !body.sensor {
+    for (slot, body) in (0..).zip(&scene.bodies).skip(bottoms.len()) {
+        if body.kind != BodyKind::Dynamic && !body.sensor && !scene.is_character(slot) {
             let make = || scene.shapes.figure(body.shape);
             let figure = match body.shape {
                 Shape::Geometry(id) => *figures.entry(id.index()).or_insert_with(make),

@@ -32,10 +32,11 @@ pub(crate) const MAX_NAME_LENGTH: usize = 200;
 const TOML_DEPTH: usize = 80;
 
 /// The keys whose values name files.
-const PATH_KEYS: [&str; 7] = [
+const PATH_KEYS: [&str; 8] = [
     "heightmap",
     "detail",
     "photo",
+    "shine_map",
     "cover",
     "density_map",
     "file",

@@ -1,6 +1,7 @@
 //! Bodies that stand on a structure load it, and feel it sag.
 
 use truestep::{Body, DeformableError, Rng, StructureDef, Vec3, vec3};
+use truestep_game::Outcome;
 
 use super::structures::{TestWorld, assert_near, deck, floats, play, structure, total_reaction};
 
@@ -150,6 +151,13 @@ fn a_structure_outlives_its_deck_and_refuses_a_false_one() {
     world.remove_body(deck).unwrap();
     world.step();
     assert_eq!(total_reaction(&world), [0.0; 3]);
+}
+
+#[test]
+fn a_character_may_drop_to_a_deck_that_is_the_only_ground() {
+    let source =
+        platform(1e6, "shape = { type = 'point' }") + "[[character]]\nposition = [0, 30, 0]";
+    assert_eq!(super::play(&source, 300).outcome(), Outcome::Playing);
 }
 
 #[test]
