@@ -136,12 +136,13 @@ fn check(arguments: &Arguments, session: &Session) -> Result {
             Error::new(path, "a pose track is not simulated, so it cannot be saved").into(),
         );
     }
-    if arguments.drive && (!has_route || session.remaining().is_some()) {
-        return Err(Error::new(
-            &arguments.level,
-            "--drive needs a level that has a `driver.route`",
-        )
-        .into());
+    if arguments.drive && session.remaining().is_some() {
+        let cause = "--drive needs a level: a replay has inputs of its own";
+        return Err(Error::new(&arguments.level, cause).into());
+    }
+    if arguments.drive && !has_route {
+        let cause = "--drive needs a level that has a `driver.route`";
+        return Err(Error::new(&arguments.level, cause).into());
     }
     let outputs: Vec<_> = arguments.outputs().map(|(_, path)| path).collect();
     refuse_overwriting(&session.files(), &outputs)?;

@@ -6,7 +6,7 @@
  * @property {(length: number) => number} mailbox
  * @property {() => number} goldens
  * @property {() => number} status
- * @property {(index: number) => void} choose_level
+ * @property {(index: number) => number} choose_level
  * @property {() => number} load_replay
  * @property {() => number} save_replay
  * @property {(index: number, isScalar: boolean, steps: number) => number} verify

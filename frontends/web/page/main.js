@@ -110,8 +110,8 @@ async function main() {
   const [engine, picker] = [await start(), find("input", HTMLInputElement)];
   const wanted = new URLSearchParams(location.search).get("level");
   const index = engine.goldens().indexOf(wanted ?? "");
-  if (index >= 0) engine.calls.choose_level(index);
-  say(wanted && index < 0 ? `There is no level ${wanted}.` : "", true);
+  const isFound = index >= 0 && engine.calls.choose_level(index) !== 0;
+  say(wanted && !isFound ? `There is no level ${wanted}.` : "", true);
   listen(engine.calls, canvas);
   enable("#save", () => save(engine));
   enable("#load", () => picker.click());

@@ -70,6 +70,14 @@ test("a tablet drives by pedals and roll, and then by pitch", async (context) =>
   await until("speed < -1 && steer === 0");
 });
 
+test("a name that is no level's is refused, and shown as text", async (context) => {
+  for (const name of ["crossing-rocks", "<b>tarn</b>"]) {
+    const { page, said } = await open(context, {}, `?level=${encodeURIComponent(name)}`);
+    assert.equal(await said("no level"), `There is no level ${name}.`);
+    await page.close();
+  }
+});
+
 test("a drive by keys is saved, verifies on the desktop, and plays again", async (context) => {
   const { page, until, frames, status, said, shoot } = await open(context, {}, "?level=tarn");
   await page.keyboard.down("ArrowUp");

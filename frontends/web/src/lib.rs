@@ -141,10 +141,14 @@ pub extern "C" fn status() -> usize {
     })
 }
 
-/// Starts a built-in level.
+/// Starts a built-in level. Answers whether there is one of that number.
 #[unsafe(no_mangle)]
-pub extern "C" fn choose_level(index: usize) {
-    handle(Event::Command(Command::Level(index)));
+pub extern "C" fn choose_level(index: usize) -> bool {
+    let exists = index < truestep_levels::all().len();
+    if exists {
+        handle(Event::Command(Command::Level(index)));
+    }
+    exists
 }
 
 /// Plays the replay that is in the mailbox. Answers with the reason if it cannot.

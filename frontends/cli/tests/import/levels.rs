@@ -242,6 +242,7 @@ fn inspect_describes_levels_and_replays_too() {
     folder.write("a.tif", "");
     folder.refuses("inspect a.tif", &["empty"]);
     folder.refuses("run tumble --drive", &["driver.route"]);
+    folder.refuses("run a.replay --drive", &["inputs of its own"]);
 }
 
 #[test]
