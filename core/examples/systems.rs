@@ -14,7 +14,7 @@ const CAPACITY: Capacity = Capacity::new()
     .joints(8)
     .force_fields(2)
     .vehicles(1)
-    .geometries(4)
+    .geometries(8)
     .geometry_bytes(1 << 14)
     .deformable_bytes(1 << 17);
 
@@ -57,10 +57,12 @@ fn run() -> Result<(), Error> {
             "cloth" => add_cloth(&mut world)?,
             "fluids" => add_fluid(&mut world)?,
             "forces" => add_forces(&mut world)?,
+            "fracture" => add_breakable(&mut world)?,
             "joints" => add_joints(&mut world)?,
             "meshes" => add_meshes(&mut world)?,
             "shapes" => add_shapes(&mut world)?,
             "soft-bodies" => add_soft_body(&mut world)?,
+            "structures" => add_structure(&mut world)?,
             "terrain" => add_terrain(&mut world)?,
             "vehicles" => add_vehicle(&mut world)?,
             _ => {
@@ -104,6 +106,34 @@ fn add_soft_body(world: &mut Scene) -> Result<(), Error> {
     let (cube, mut bytes) = (Figure::new(Shape::cuboid(vec3!(1, 0.5, 0.5)))?, [0; 4096]);
     let solid = SoftDef::solid(Lattice::build(&cube, real!(0.5), &mut bytes)?);
     world.add_deformable(solid.at(vec3!(2, 2, 0))).map(drop)
+}
+
+fn add_breakable(world: &mut Scene) -> Result<(), Error> {
+    let brick = Child::new(Shape::cuboid(vec3!(0.2, 0.2, 0.2)));
+    let pair = world.add_compound(&[brick, brick.at(vec3!(0, 0.2, 0))])?;
+    let body = world.add_body(BodyDef::dynamic(Shape::geometry(pair)).at(vec3!(3, 4, 3)))?;
+    let bonds = [Bond::new(0, 1, real!(1))];
+    world
+        .add_deformable(BreakableDef::new(body, 2, &bonds))
+        .map(drop)
+}
+
+/// One bar that hangs from its first node.
+fn add_structure(world: &mut Scene) -> Result<(), Error> {
+    const ONE: i32 = 1 << 30;
+    let nodes = [Vec3::ZERO, Vec3::NEG_Y];
+    let column = [
+        [[0, 0, 0], [0, -ONE, 0], [0, 0, 0]],
+        [[-ONE, 0, 0], [0, ONE, 0], [0, 0, -ONE]],
+    ];
+    let table = FlexibilityDef::new(&nodes, &[7, 5])
+        .loadable(&[1])
+        .columns(&column)
+        .displacement_exponent(-50)
+        .reaction_exponent(-30);
+    let mut bytes = vec![0; table.bytes_needed()];
+    let bar = world.add_deformable(StructureDef::new(Flexibility::build(table, &mut bytes)?))?;
+    world.set_load(bar, 1, vec3!(0, -1024, 0))
 }
 
 fn add_forces(world: &mut Scene) -> Result<(), Error> {

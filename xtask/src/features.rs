@@ -7,9 +7,9 @@ use crate::shell::{Run, cargo};
 /// Each is built alone. Between them, every feature is both on and off.
 const SETS: [&[&str]; 4] = [
     &[],
-    &["fluids", "soft-bodies", "terrain"],
+    &["fluids", "soft-bodies", "structures", "terrain"],
     &["cloth", "forces", "joints", "vehicles"],
-    &["meshes", "shapes"],
+    &["fracture", "meshes", "shapes"],
 ];
 
 /// Four builds are quicker unoptimized.
