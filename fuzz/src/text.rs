@@ -39,14 +39,14 @@ pub fn sources() -> Vec<Vec<u8>> {
 pub fn source(bytes: &[u8]) -> bool {
     let baked =
         truestep_assets::bake_source(&root().join("tests/frozen/sampler/level.toml"), bytes);
-    if let Some(baked) = baked
-        .as_ref()
-        .ok()
-        .filter(|baked| baked.bytes.len() <= PLAYS_UP_TO)
-    {
+    let Ok(baked) = baked else {
+        return false;
+    };
+    truestep_game::Level::parse(&baked.bytes).expect("what the baker writes can be read");
+    if baked.bytes.len() <= PLAYS_UP_TO {
         stored::play(&baked.bytes);
     }
-    baked.is_ok()
+    true
 }
 
 pub fn grids() -> Vec<Vec<u8>> {

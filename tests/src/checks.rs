@@ -27,7 +27,7 @@ pub struct Faults(Vec<String>);
 impl Faults {
     /// Notes the case if `got` is over `limit`.
     pub fn below(&mut self, got: f64, limit: f64, case: std::fmt::Arguments<'_>) {
-        if got > limit {
+        if got > limit || got.is_nan() {
             self.0
                 .push(format!("{case}: {got:.5}, should be at most {limit}"));
         }

@@ -22,10 +22,11 @@ pub fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
     (0..3).map(|i| (a[i] - b[i]).powi(2)).sum::<f64>().sqrt()
 }
 
-/// The largest of some values.
+/// The largest of some values, none of which may be NaN.
 pub fn most(values: impl IntoIterator<Item = f64>) -> f64 {
     values
         .into_iter()
+        .inspect(|value| assert!(!value.is_nan(), "a measurement is not a number"))
         .reduce(f64::max)
         .expect("there is a value")
 }
