@@ -322,3 +322,28 @@ fn random_bodies_that_collide_in_space_keep_their_momentum() {
         assert_below!(scene.kinetic_energy() / energy, 0.99, "round {round}");
     }
 }
+
+#[test]
+fn only_an_impact_of_over_a_fifth_of_a_metre_a_second_bounces() {
+    for (speed, rebound) in [(0.15, 0.0), (0.25, 0.25)] {
+        let def = ball(0.5).at(v(0, 0.55, 0)).restitution(r(1));
+        let track = Scene::weightless([ground()]).follow(def.velocity(v(0, -speed, 0)), 1);
+        assert_near!(last(&track).v[1], rebound, 0.001);
+    }
+}
+
+#[test]
+fn the_friction_of_a_crash_acts_once() {
+    // A ball that grips keeps 5/7 of its speed along the ground, and nothing throws it up or back.
+    for crowd in [1, 16] {
+        let mut scene = Scene::weightless([ground().friction(r(1))]);
+        let def = ball(0.5).friction(r(1)).velocity(v(28, -40, 0));
+        let ids: Vec<_> = (0..crowd)
+            .map(|z| scene.add(def.at(v(0, 0.5, 2 * z))))
+            .collect();
+        let end = scene.after(ids[0], 1.0 / RATE);
+        assert_below!(distance(end.v, [20.0, 0.0, 0.0]), 0.02);
+        // Friction acts from the end of the first of four substeps, and the second starts with 2 m/s of it.
+        assert_near!(end.p[0] * RATE, (28.0 + 18.0 + 20.0 + 20.0) / 4.0, 0.05);
+    }
+}

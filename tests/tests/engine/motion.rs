@@ -1,6 +1,6 @@
 //! Flight, sliding, rolling, and the user's forces.
 
-use truestep::{BodyDef, Shape, Vec3, WorldDef};
+use truestep::{BodyDef, Flags, Shape, Vec3, WorldDef};
 use truestep_tests::*;
 
 #[test]
@@ -210,4 +210,18 @@ fn a_body_with_locked_rotation_does_not_topple() {
     );
     assert_near!(end.tilt(), 20.0, 1e-5);
     assert_below!(end.speed(), 0.001);
+}
+
+#[test]
+fn a_body_that_is_held_at_the_speed_limit_still_falls_freely() {
+    let mut scene = Scene::new([]);
+    let id = scene.add(ball(0.5).mass(r(1)).velocity(v(500, 0, 0)));
+    for step in 1..=60 {
+        let before = scene.state(id).p[0];
+        scene.world.apply_force(id, v(1000, 0, 0)).unwrap();
+        assert_eq!(scene.world.step().flags, Flags::CLAMPED);
+        let now = scene.state(id);
+        assert_below!((now.p[0] - before) * RATE, 512.001);
+        assert_near!(now.v[1], -G * f64::from(step) / RATE, 0.001);
+    }
 }

@@ -91,3 +91,22 @@ fn a_ball_that_only_spins_stays_awake() {
         .follow(ball(0.5).at(v(0, 0.5, 0)).spin(v(0, 1, 0)), 2);
     assert!(!last(&track).asleep);
 }
+
+#[test]
+fn it_is_the_whole_speed_that_keeps_a_body_awake() {
+    // The limit is 0.05 m/s, and these are 0.035 and 0.069.
+    for (part, sleeps) in [(0.02, true), (0.04, false)] {
+        let mut scene = Scene::with(WorldDef::new().gravity(v(0, 0, 0)), []);
+        let id = scene.add(cube(1).velocity(v(part, part, part)));
+        assert_eq!(scene.after(id, 1).asleep, sleeps);
+    }
+}
+
+#[test]
+fn a_body_stays_awake_while_it_is_pushed_out_of_an_overlap() {
+    let mut scene = Scene::with(WorldDef::new(), [ground()]);
+    let id = scene.add(cube(10).at(v(0, 1, 0)));
+    let end = scene.after(id, 4);
+    assert!(end.asleep);
+    assert_near!(end.p[1], 5.0, 0.005);
+}

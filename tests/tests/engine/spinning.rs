@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use truestep::{BodyDef, Error, MassDef, Shape, Vec3};
+use truestep::{BodyDef, Error, Flags, MassDef, Shape, Vec3};
 use truestep_tests::*;
 
 fn plate() -> BodyDef {
@@ -52,6 +52,8 @@ fn a_free_body_keeps_its_energy_and_its_angular_momentum() {
     let shapes = [
         Shape::cuboid(v(1, 0.4, 0.1)),
         Shape::cuboid(v(0.02, 2, 0.03)),
+        Shape::cuboid(v(1, 0.2, 0.2)),
+        Shape::cuboid(v(0.2, 0.2, 1)),
         Shape::cylinder(r(0.5), r(0.05)),
         Shape::capsule(r(0.05), r(2)),
         Shape::cone(r(0.3), r(1)),
@@ -66,6 +68,33 @@ fn a_free_body_keeps_its_energy_and_its_angular_momentum() {
             assert_below!(energy, 0.002, "{shape:?} at {spin:?}");
             assert_below!(momentum, 0.003, "{shape:?} at {spin:?}");
         }
+    }
+}
+
+#[test]
+fn a_free_body_turns_at_its_spin() {
+    let disc = BodyDef::dynamic(Shape::cylinder(r(0.5), r(0.05)));
+    let rod = BodyDef::dynamic(Shape::capsule(r(0.05), r(2)));
+    for def in [disc, rod, plate()] {
+        for ends in Scene::weightless([])
+            .follow(def.spin(v(1, 3, 0.5)), 1)
+            .windows(2)
+        {
+            let turn = ends[1].q * ends[0].q.inverse();
+            let rate = floats(Vec3::new(turn.x, turn.y, turn.z) * r(2.0 * RATE));
+            let mean = [0, 1, 2].map(|i| (ends[0].w[i] + ends[1].w[i]) / 2.0);
+            assert_below!(distance(rate, mean), 0.003, "{:?}", def.shape);
+        }
+    }
+}
+
+#[test]
+fn a_spin_that_the_solver_cannot_hold_is_flagged_only_if_it_must() {
+    // Its radius of gyration is 4 m, which moves at 800 m/s.
+    for (height, flags) in [(5.0, Flags::CLAMPED), (500.0, Flags::default())] {
+        let whirling = cube(10).at(v(0, height, 0)).spin(v(0, 200, 0));
+        let mut scene = Scene::weightless([ground().friction(r(0)), whirling]);
+        assert_eq!(scene.world.step().flags, flags, "{height} m up");
     }
 }
 

@@ -139,3 +139,15 @@ fn a_slow_motor_keeps_its_body_awake_until_it_stalls() {
     assert_near!(scene.angle(hinge), 0.02, 0.0002);
     assert!(scene.after(hand, 2).asleep);
 }
+
+#[test]
+fn a_torque_turns_a_hinged_body_by_its_inertia() {
+    let mut scene = weightless();
+    let rotor = scene.add(cube(1).mass(r(6)));
+    scene.join(JointDef::hinge(None, rotor, Vec3::ZERO, Vec3::Y));
+    for _ in 0..60 {
+        scene.world.apply_torque(rotor, v(1, 2, 0)).unwrap();
+        scene.step();
+    }
+    assert_below!(distance(scene.state(rotor).w, [0.0, 2.0, 0.0]), 0.002);
+}
