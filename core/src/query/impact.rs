@@ -11,6 +11,8 @@ use crate::{Error, Quat, Real, Vec3, real};
 const NEAR: Real = real!(0.0001);
 /// The most advances. Only a fast spin that keeps nearly touching uses them up.
 const MAX_ADVANCES: u32 = 2000;
+/// No advance begins after this many pairs of pieces. Two large meshes have thousands in each.
+const MAX_PAIRS: u32 = 200_000;
 /// Pieces that are this far beyond the nearest two, in metres, are looked at in each advance.
 const LOOK_AROUND: Real = real!(0.25);
 
@@ -33,8 +35,8 @@ pub struct TimeOfImpact {
     pub time: Real,
     /// How they lie then: at most 0.1 mm apart, or overlapping if they start so.
     pub separation: Separation,
-    /// False if the search gave up, as it may on a fast spin that keeps nearly touching. They are then
-    /// still apart at `time`, and may or may not meet later.
+    /// False if the search gave up, as it may on a fast spin that keeps nearly touching, or between large
+    /// meshes. They are then still apart at `time`, and may or may not meet later.
     pub is_touching: bool,
 }
 
@@ -101,7 +103,7 @@ impl<'a> Moving<'a> {
         if (self.spin, other.spin) == (Vec3::ZERO, Vec3::ZERO) {
             return Ok(self.impact_without_turning(other, duration));
         }
-        let mut time = Real::ZERO;
+        let (mut time, mut pairs) = (Real::ZERO, 0);
         for advances in 0..=MAX_ADVANCES {
             let (first, second) = (self.after(time), other.after(time));
             let pair = Pair::new([&first, &second], duration - time);
@@ -109,14 +111,14 @@ impl<'a> Moving<'a> {
                 break;
             };
             let is_touching = separation.distance <= NEAR;
-            if is_touching || advances == MAX_ADVANCES {
+            if is_touching || advances == MAX_ADVANCES || pairs >= MAX_PAIRS {
                 return Ok(Some(TimeOfImpact {
                     time,
                     separation,
                     is_touching,
                 }));
             }
-            time = time.saturating_add(pair.safe_time(separation.distance));
+            time = time.saturating_add(pair.safe_time(separation.distance, &mut pairs));
             if time > duration {
                 break;
             }
@@ -228,8 +230,8 @@ impl<'p, 'a> Pair<'p, 'a> {
         first.start.separation_within(&second.start, range)
     }
 
-    /// A time in which no two pieces can meet.
-    fn safe_time(&self, least: Real) -> Real {
+    /// A time in which no two pieces can meet. Adds those that it measured to `pairs`.
+    fn safe_time(&self, least: Real, pairs: &mut u32) -> Real {
         let [first, second] = self.both;
         let time_for = |distance: Real, speed: Real| {
             div(distance - NEAR / 2, speed.max(Real::ZERO)).unwrap_or(Real::MAX)
@@ -245,6 +247,7 @@ impl<'p, 'a> Pair<'p, 'a> {
         first
             .start
             .piece_pairs(&second.start, &beam, &mut |_, pieces, _| {
+                *pairs = pairs.saturating_add(1);
                 let gap = Gap::between(pieces);
                 let speed = first
                     .turning_speed(pieces[0], &gap)

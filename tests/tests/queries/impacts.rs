@@ -129,3 +129,14 @@ fn tumbling_shapes_are_apart_until_their_impact() {
     }
     assert!((60..120).contains(&impacts), "{impacts}");
 }
+
+#[test]
+fn a_search_between_two_large_fields_gives_up_at_a_safe_time() {
+    let (def, heights) = terrain([33, 21], [1.0; 2], |_, _| 0.0);
+    let at = |y| Posed::at(HeightField::new(def, &heights).unwrap(), v(0, y, 0)).unwrap();
+    let turning = moving(at(2), Vec3::ZERO, v(0, 100, 0));
+    let impact = turning.impact(&Moving::still(at(0)), r(0.1));
+    let impact = impact.unwrap().unwrap();
+    assert!(!impact.is_touching && impact.time > 0);
+    assert_near!(impact.separation.distance.to_num(), 2.0, 1e-4);
+}
