@@ -94,7 +94,7 @@ impl Scene {
         Self::with(WorldDef::new().sleep(false).gravity(Vec3::ZERO), bodies)
     }
 
-    /// A scene on what [`terrain`] made. Sleep is off.
+    /// A scene on what [`terrain`](crate::terrain) made. Sleep is off.
     pub fn on((field, samples): (HeightFieldDef, Vec<u8>), friction: f64) -> Self {
         let mut scene = Self::empty(WorldDef::new().sleep(false), Self::CAPACITY, samples);
         let field = scene
