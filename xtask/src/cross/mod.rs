@@ -32,6 +32,7 @@ pub const SHORT_STEPS: u32 = 300;
 pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
     let recording = recording.map(absolute).transpose()?;
     let recording = recording.as_deref();
+    require_emulators(is_short)?;
 
     let steps = (is_short && recording.is_none()).then_some(SHORT_STEPS);
 
@@ -77,6 +78,13 @@ pub fn run(recording: Option<&Path>, is_short: bool) -> Result<()> {
         Some(_) => Ok(()),
     };
     all_of([report(&reference, &trials), others])
+}
+
+/// Says what to install now, and not after minutes of building.
+fn require_emulators(is_short: bool) -> Result<()> {
+    let chips = CHIPS.map(|chip| Command::new(chip.qemu));
+    (linuxes(is_short).map(Linux::emulator).chain(chips))
+        .try_for_each(|mut qemu| qemu.arg("--version").read().map(drop))
 }
 
 /// What is checked beside the replays: NEON's lanes, baking, a race between two targets, and what fits a chip.
