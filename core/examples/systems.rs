@@ -126,7 +126,13 @@ fn add_structure(world: &mut Scene) -> Result<(), Error> {
         [[0, 0, 0], [0, -ONE, 0], [0, 0, 0]],
         [[-ONE, 0, 0], [0, ONE, 0], [0, 0, -ONE]],
     ];
+    let members = [TrussMember {
+        ends: [0, 1],
+        square_millimetres: real!(1024),
+        megapascals: real!(1024),
+    }];
     let table = FlexibilityDef::new(&nodes, &[7, 5])
+        .members(&members)
         .loadable(&[1])
         .columns(&column)
         .displacement_exponent(-50)
