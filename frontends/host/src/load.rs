@@ -202,8 +202,8 @@ impl LoadedReplay {
     ///
     /// If it cannot be read. Its content is checked later.
     pub fn open(path: &Path) -> Result<Self> {
-        let golden =
-            truestep_levels::goldens().find(|golden| path == golden.name && !path.exists());
+        let golden = truestep_levels::goldens()
+            .find(|golden| path == Path::new(golden.name) && !path.exists());
         golden.map_or_else(
             || Ok(Self::from_file(path.to_owned(), read_file(path)?)),
             |golden| Ok(Self::golden(golden)),
