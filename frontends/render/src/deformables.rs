@@ -43,6 +43,7 @@ pub(crate) fn bounding_sphere(thing: &Deformable<'_>) -> Option<(truestep::Vec3,
 }
 
 /// Visits every thing that is made of nodes.
+#[inline(never)]
 pub(crate) fn draw<M: Block, B: AsRef<[u8]>>(
     moment: &Moment<'_, M, B>,
     view: &View,

@@ -22,6 +22,7 @@ const ROD_RADII: [f32; 2] = [0.004, 0.06];
 const BEAM_SHARE: f32 = 0.001;
 
 /// A knuckle at each anchor, a rod from there to each body that moves, and a rod or a coil between.
+#[inline(never)]
 pub(crate) fn joint<M: Block, B: AsRef<[u8]>>(
     moment: &Moment<'_, M, B>,
     view: &View,
@@ -76,6 +77,7 @@ pub(crate) fn joint<M: Block, B: AsRef<[u8]>>(
 }
 
 /// Each ray, as far as what it hits.
+#[inline(never)]
 pub(crate) fn rays<M: Block, B: AsRef<[u8]>>(
     moment: &Moment<'_, M, B>,
     view: &View,

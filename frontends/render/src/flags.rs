@@ -15,6 +15,7 @@ const CHECKPOINT_HEIGHT: f32 = 4.5;
 /// Seconds after which their flutter repeats.
 const FLUTTER: u32 = 3;
 
+#[inline(never)]
 pub(crate) fn draw<M: Block, B: AsRef<[u8]>>(
     moment: &Moment<'_, M, B>,
     view: &View,

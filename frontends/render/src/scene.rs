@@ -317,6 +317,7 @@ impl<M: Block, B: AsRef<[u8]>> DrawList for Scene<'_, M, B> {
     }
 
     fn for_each(&self, visit: &mut dyn FnMut(&Item<'_>)) {
+        // What this calls is never inlined, so that a chip's stack holds the parts of one thing at a time.
         let world = self.moment.game.world();
         let plain_bodies = |are_static: bool, visit: &mut dyn FnMut(&Item<'_>)| {
             for body in world.bodies() {

@@ -23,6 +23,7 @@ const WHEELS_PER_SOLID: usize = 4;
 const BODY_RADIUS: f32 = 2.25;
 
 /// `place` gives a body's frame about the eye.
+#[inline(never)]
 pub(crate) fn draw(
     vehicle: &Vehicle<'_>,
     colour: Colour,
