@@ -347,3 +347,18 @@ fn the_friction_of_a_crash_acts_once() {
         assert_near!(end.p[0] * RATE, (28.0 + 18.0 + 20.0 + 20.0) / 4.0, 0.05);
     }
 }
+
+/// A body has 24 colours for its contacts, and the rest are solved one by one.
+#[test]
+fn thirty_balls_bounce_off_one_loose_slab_at_once() {
+    let slab = BodyDef::dynamic(Shape::cuboid(v(40, 1, 4))).mass(r(1e6));
+    let mut scene = Scene::weightless([slab]);
+    let falling = ball(0.2).mass(r(1)).velocity(v(0, -5, 0)).restitution(r(1));
+    let balls: Vec<_> = (-15..15)
+        .map(|x| scene.add(falling.at(v(x, 1, 0))))
+        .collect();
+    scene.run(0.3);
+    for id in balls {
+        assert_near!(scene.state(id).v[1], 5.0, 0.05);
+    }
+}

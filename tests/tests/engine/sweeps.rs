@@ -386,3 +386,15 @@ fn a_mesh_that_is_thrown_about_a_room_neither_leaves_it_nor_freezes() {
         }
     }
 }
+
+#[test]
+fn a_ccd_body_that_is_stopped_at_a_moving_sheet_goes_along_with_it() {
+    for speed in [-6.0, 6.0] {
+        let sheet = BodyDef::kinematic(Shape::cuboid(v(0.01, 50, 50)));
+        let mut scene = Scene::weightless([sheet.at(v(1, 0, 0)).velocity(v(speed, 0, 0))]);
+        let id = scene.add(ball(0.05).mass(r(1)).ccd(true));
+        scene.world.apply_force(id, v(24_000, 0, 0)).unwrap();
+        let touching = 1.0 + speed / RATE - 0.005 - 0.05;
+        assert_near!(farthest(&mut scene, id, 1), touching, 0.02, "at {speed}");
+    }
+}

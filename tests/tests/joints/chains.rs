@@ -224,3 +224,44 @@ fn a_carousel_holds_twelve_heavy_seats_on_light_chains() {
     }
     assert_below!(most(scene.sample(2.0, |scene| most(scene.gaps()))), 0.0002);
 }
+
+#[test]
+fn a_chain_swings_and_breaks_alike_whatever_other_chains_hang_in_its_world() {
+    let tracks = [0, 3].map(|others| {
+        let (mut scene, mut load) = (rig(), None);
+        for z in (0..=others).rev().map(|row| row * 5) {
+            let mut last = None;
+            for x in 0..6 {
+                let link = scene.add(ball(0.2).mass(r(if x == 5 { 500 } else { 1 })).at(v(
+                    x + 1,
+                    0,
+                    z,
+                )));
+                let tie =
+                    JointDef::distance(last, link, [v(x, 0, z), v(x + 1, 0, z)]).limits(r(0), r(1));
+                scene.join(if x == 3 {
+                    tie.break_force(r(8000))
+                } else {
+                    tie
+                });
+                if x == 1 {
+                    // This closes a loop.
+                    scene.join(JointDef::distance(None, link, [v(0, 1, z), v(2, 0, z)]));
+                }
+                last = Some(link);
+            }
+            load = last;
+        }
+        let track = scene.track(load.unwrap(), 2);
+        assert_eq!(
+            scene
+                .world
+                .joints()
+                .filter(|joint| joint.is_broken())
+                .count(),
+            others as usize + 1
+        );
+        track
+    });
+    assert_eq!(tracks[0], tracks[1]);
+}

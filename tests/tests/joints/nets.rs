@@ -8,11 +8,11 @@ use truestep_tests::*;
 
 use crate::rig::*;
 
-const SIDE: usize = 14;
+pub const SIDE: usize = 14;
 
 /// A level square of knots. If it `is_hung`, those of the first row are tied to the world.
 /// `tie` may change each joint, and is given its knot's index.
-fn add_net(
+pub fn add_net(
     scene: &mut Scene,
     knot: BodyDef,
     pitch: f64,
@@ -87,7 +87,7 @@ fn a_net_swings_down_and_stays_whole() {
 }
 
 /// Gives every fifth knot's joints a cone that they never reach, so that they are solved by rows.
-fn mixed(index: usize, def: JointDef) -> JointDef {
+pub fn mixed(index: usize, def: JointDef) -> JointDef {
     if index.is_multiple_of(5) {
         def.cone(r(3))
     } else {
