@@ -18,6 +18,7 @@
 #![deny(missing_debug_implementations)]
 
 mod art;
+mod decimal;
 mod elastic;
 mod error;
 mod files;
@@ -33,6 +34,7 @@ mod picture;
 mod point;
 mod source;
 mod stock;
+mod suggest;
 mod voronoi;
 mod work;
 
@@ -45,7 +47,7 @@ pub use error::BakeError;
 #[doc(hidden)]
 pub use files::in_any_case;
 #[doc(hidden)]
-pub use source::suggest::nearest;
+pub use suggest::nearest;
 
 /// The longest source. Reading one takes up to 60 times its length in memory.
 pub const MAX_SOURCE_BYTES: u64 = 16 << 20;

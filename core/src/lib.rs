@@ -109,7 +109,7 @@ pub use body_id::BodyId;
 pub use bounds::Bounds;
 pub use clock::Clock;
 pub use dynamics::*;
-pub use error::{Error, Pool, RestoreError};
+pub use error::*;
 pub use filter::{Filter, PairRule};
 pub use fixed;
 pub use force::*;

@@ -2,11 +2,12 @@
 
 mod parse;
 
+use std::borrow::Cow;
+
 use truestep::Real;
 use truestep_game::logic::{MAX_DEPTH, Op, Operator};
 
-use crate::source::{Scope, suggest};
-use crate::{Outcome, work};
+use crate::{Outcome, suggest, work};
 use parse::Tree;
 pub(crate) use parse::is_word;
 
@@ -14,6 +15,24 @@ pub(crate) use parse::is_word;
 const MAX_DEFINITIONS: usize = 12;
 /// The most numbers, words and operators in a formula, with its definitions written out.
 const MAX_PARTS: usize = 5000;
+
+/// What the file around a formula gives it.
+pub(crate) trait Context {
+    /// Counts towards the most work that a level may take.
+    fn spend(&self, work: u64) -> Outcome<()>;
+
+    /// The value of the counter of a `repeat`.
+    fn counter(&self, word: &str) -> Option<Real>;
+
+    /// The formula that a word stands for.
+    fn definition(&self, word: &str) -> Option<Outcome<Cow<'_, str>>>;
+
+    /// Those of the counters and the definitions.
+    fn words(&self) -> Vec<&str>;
+
+    /// A name in quotes, with the formulas in its braces worked out.
+    fn filled<'t>(&'t self, name: &'t str) -> Outcome<&'t str>;
+}
 
 /// The words that a formula has where it stands, beyond arithmetic, definitions and counters.
 pub(crate) trait Words {
@@ -54,8 +73,8 @@ impl Words for Unknowns<'_> {
     }
 }
 
-struct Compiler<'s, 'a> {
-    scope: Scope<'a>,
+struct Compiler<'s> {
+    context: &'s dyn Context,
     words: &'s mut dyn Words,
     ops: Vec<Op>,
     parts: usize,
@@ -63,9 +82,13 @@ struct Compiler<'s, 'a> {
     open: Vec<String>,
 }
 
-pub(crate) fn compile(text: &str, scope: Scope<'_>, words: &mut dyn Words) -> Outcome<Vec<Op>> {
+pub(crate) fn compile(
+    text: &str,
+    context: &dyn Context,
+    words: &mut dyn Words,
+) -> Outcome<Vec<Op>> {
     let mut compiler = Compiler {
-        scope,
+        context,
         words,
         ops: Vec::new(),
         parts: 0,
@@ -77,8 +100,8 @@ pub(crate) fn compile(text: &str, scope: Scope<'_>, words: &mut dyn Words) -> Ou
 }
 
 /// One that has no words but definitions and counters.
-pub(crate) fn constant(text: &str, scope: Scope<'_>) -> Outcome<Real> {
-    Ok(evaluate(&compile(text, scope, &mut Unknowns(&[]))?, &[]))
+pub(crate) fn constant(text: &str, context: &dyn Context) -> Outcome<Real> {
+    Ok(evaluate(&compile(text, context, &mut Unknowns(&[]))?, &[]))
 }
 
 pub(crate) fn check_depth(ops: &[Op]) -> Outcome<()> {
@@ -117,19 +140,19 @@ pub(crate) fn partly(ops: &[Op], variable: &dyn Fn(usize) -> Option<Real>) -> Op
 }
 
 /// Replaces each `{formula}` in a text with its value.
-pub(crate) fn fill(mut text: &str, scope: Scope<'_>) -> Outcome<String> {
+pub(crate) fn fill(mut text: &str, context: &dyn Context) -> Outcome<String> {
     let mut filled = String::new();
     while let Some((before, after)) = text.split_once('{') {
         let (inside, rest) = after.split_once('}').ok_or("a `{` has no `}`")?;
-        filled += &format!("{before}{}", constant(inside, scope)?);
+        filled += &format!("{before}{}", constant(inside, context)?);
         text = rest;
     }
     Ok(filled + text)
 }
 
-impl Compiler<'_, '_> {
+impl Compiler<'_> {
     fn add_text(&mut self, text: &str) -> Outcome<()> {
-        self.scope.spend(work::of(text.len() + 1, work::LETTER))?;
+        self.context.spend(work::of(text.len() + 1, work::LETTER))?;
         self.add(&parse::parse(text)?)
     }
 
@@ -143,7 +166,7 @@ impl Compiler<'_, '_> {
         let op = match tree {
             Tree::Number(number) => Op::Number(*number),
             Tree::Word(word) => return self.add_word(word),
-            Tree::Name(name) => self.words.name(self.scope.fill(name)?)?,
+            Tree::Name(name) => self.words.name(self.context.filled(name)?)?,
             Tree::Call(function, arguments) => self.add_arguments(function, arguments)?,
         };
         self.push(op);
@@ -164,7 +187,7 @@ impl Compiler<'_, '_> {
 
     fn add_word(&mut self, word: &str) -> Outcome<()> {
         let truth = ["false", "true"].iter().position(|&own| own == word);
-        let op = match self.scope.counter(word).or(truth.map(Real::from_num)) {
+        let op = match self.context.counter(word).or(truth.map(Real::from_num)) {
             Some(number) => Some(Op::Number(number)),
             None => self.words.word(word)?,
         };
@@ -173,7 +196,7 @@ impl Compiler<'_, '_> {
             return Ok(());
         }
         let text = self
-            .scope
+            .context
             .definition(word)
             .ok_or_else(|| self.unknown("word", word))??;
         if self.open.iter().any(|open| open == word) {
@@ -193,7 +216,7 @@ impl Compiler<'_, '_> {
     /// Returns the function.
     fn add_arguments(&mut self, function: &str, arguments: &[Tree<'_>]) -> Outcome<Op> {
         let name = match arguments[0] {
-            Tree::Name(name) => Some(self.scope.fill(name)?),
+            Tree::Name(name) => Some(self.context.filled(name)?),
             _ => None,
         };
         let (op, is_named) = match Operator::ALL.iter().find(|(word, _)| *word == function) {
@@ -221,7 +244,7 @@ impl Compiler<'_, '_> {
             .known()
             .into_iter()
             .chain(operators)
-            .chain(self.scope.words());
+            .chain(self.context.words());
         let advice = match suggest::nearest(word, known) {
             Some(nearest) if nearest == word && kind == "word" => {
                 "; it needs arguments in brackets".into()

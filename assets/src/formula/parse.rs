@@ -3,7 +3,7 @@
 use truestep::Real;
 
 use crate::Outcome;
-use crate::source::decimal;
+use crate::decimal;
 
 /// Brackets and signs may nest this deep, and a formula may have this many operators.
 const MAX_NESTING: usize = 40;

@@ -10,8 +10,9 @@ use super::overlay::{self, Frame, Overlay};
 use super::{Outcome, Progress, Reading, encode};
 use crate::legend::{self, CLASS_SHARE};
 use crate::picture::Picture;
-use crate::source::{suggest, text};
+use crate::source::text;
 use crate::stock::{self, Stock};
+use crate::suggest;
 
 /// A cell's index in [`stock::ALL`]. With none it is the terrain's own dry earth.
 pub(super) type Kind = Option<u8>;

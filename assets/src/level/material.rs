@@ -7,8 +7,9 @@ use super::most;
 use super::names::Names;
 use super::{engine, trim};
 use crate::error::Result;
-use crate::source::{Table, Value, suggest};
+use crate::source::{Table, Value};
 use crate::stock;
+use crate::suggest;
 
 pub(super) const KEYS: &[&str] = &["material", "friction", "restitution", "rolling_resistance"];
 

@@ -10,7 +10,8 @@ use super::plot;
 use crate::error::Result;
 use crate::files;
 use crate::model::{Fit, Model};
-use crate::source::{Allowed, Table, Value, suggest};
+use crate::source::{Allowed, Table, Value};
+use crate::suggest;
 use crate::work;
 
 /// The keys that go with `file`.

@@ -7,7 +7,8 @@ use truestep_game::Label;
 
 use crate::Outcome;
 use crate::error::Result;
-use crate::source::{Allowed, MAX_NAME_LENGTH, Most, Table, Value, suggest};
+use crate::source::{Allowed, MAX_NAME_LENGTH, Most, Table, Value};
+use crate::suggest;
 
 /// The things of one kind in a level, by index: the table, name and colour of each.
 pub(super) struct Names<'a> {

@@ -1,11 +1,9 @@
 //! A TOML file whose every value remembers where it stands.
 
-pub(crate) mod decimal;
 mod log;
 mod most;
 mod repeat;
 mod scope;
-pub(crate) mod suggest;
 mod table;
 pub(crate) mod text;
 mod value;
@@ -31,7 +29,7 @@ pub(crate) const MAX_NAME_LENGTH: usize = 200;
 /// How deep the `toml` crate lets lists, tables and dotted keys nest.
 const TOML_DEPTH: usize = 80;
 
-/// The keys whose values name files.
+/// The keys whose values name files. The parser needs them before any is read; `Value::path` checks that none is missing.
 const PATH_KEYS: [&str; 8] = [
     "heightmap",
     "detail",

@@ -8,7 +8,8 @@ use toml::de::{DeTable, DeValue};
 use truestep::Real;
 
 use super::Source;
-use crate::{Outcome, formula, work};
+use crate::formula::{self, Context};
+use crate::{Outcome, work};
 
 /// A real level needs about half of this. A template that holds itself would have no end.
 const MAX_DEPTH: u8 = 16;
@@ -61,10 +62,6 @@ impl<'a> Scope<'a> {
         Self { times, ..self }
     }
 
-    pub(crate) fn spend(&self, work: u64) -> Outcome<()> {
-        self.source.log.spend(work, self.times)
-    }
-
     /// One for each value of a new counter.
     pub(super) fn counting(
         self,
@@ -89,12 +86,6 @@ impl<'a> Scope<'a> {
         std::iter::successors(self.innermost, |counter| counter.outer.as_deref())
     }
 
-    pub(crate) fn counter(&self, word: &str) -> Option<Real> {
-        self.counters()
-            .find(|counter| *counter.name == *word)
-            .map(|counter| counter.value)
-    }
-
     fn section(&self, key: &str) -> Option<&'a DeTable<'a>> {
         self.root.get(key)?.get_ref().as_table()
     }
@@ -106,23 +97,8 @@ impl<'a> Scope<'a> {
             .map(|key| key.get_ref().as_ref())
     }
 
-    /// The formula that a word stands for.
-    pub(crate) fn definition(&self, word: &str) -> Option<Outcome<Cow<'a, str>>> {
-        let number = |number: Option<Real>| number.map(|number| number.to_string().into());
-        let text = match self.section("define")?.get(word)?.get_ref() {
-            DeValue::String(text) => Some(Cow::Borrowed(text.as_ref())),
-            other => number(super::value::literal(other)),
-        };
-        Some(text.ok_or_else(|| format!("`{word}` must be defined as a number or a formula")))
-    }
-
     pub(super) fn counter_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.counters().map(|counter| &*counter.name)
-    }
-
-    /// Those of the counters and the definitions.
-    pub(crate) fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.counter_names().chain(self.keys_of("define"))
     }
 
     pub(super) fn template(&self, name: &str) -> Option<&'a DeTable<'a>> {
@@ -142,6 +118,35 @@ impl<'a> Scope<'a> {
             return Ok(text);
         }
         self.spend(work::of(text.len(), 1))?;
-        Ok(self.source.texts.alloc(formula::fill(text, *self)?))
+        Ok(self.source.texts.alloc(formula::fill(text, self)?))
+    }
+}
+
+impl Context for Scope<'_> {
+    fn spend(&self, work: u64) -> Outcome<()> {
+        self.source.log.spend(work, self.times)
+    }
+
+    fn counter(&self, word: &str) -> Option<Real> {
+        self.counters()
+            .find(|counter| *counter.name == *word)
+            .map(|counter| counter.value)
+    }
+
+    fn definition(&self, word: &str) -> Option<Outcome<Cow<'_, str>>> {
+        let number = |number: Option<Real>| number.map(|number| number.to_string().into());
+        let text = match self.section("define")?.get(word)?.get_ref() {
+            DeValue::String(text) => Some(Cow::Borrowed(text.as_ref())),
+            other => number(super::value::literal(other)),
+        };
+        Some(text.ok_or_else(|| format!("`{word}` must be defined as a number or a formula")))
+    }
+
+    fn words(&self) -> Vec<&str> {
+        self.counter_names().chain(self.keys_of("define")).collect()
+    }
+
+    fn filled<'t>(&'t self, name: &'t str) -> Outcome<&'t str> {
+        self.fill(name)
     }
 }

@@ -8,8 +8,10 @@ use toml::de::{DeString, DeTable};
 use truestep::Real;
 
 use super::value::FromValue;
-use super::{Allowed, Log, Most, Scope, Value, suggest};
+use super::{Allowed, Log, Most, Scope, Value};
 use crate::error::{BakeError, Result};
+use crate::formula::Context;
+use crate::suggest;
 
 /// A template may build on others this deep.
 const MAX_TEMPLATES: usize = 8;

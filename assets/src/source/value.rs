@@ -9,10 +9,11 @@ use toml::de::DeValue;
 use truestep::{Real, Vec3};
 use truestep_game::logic::Op;
 
-use super::{Log, Most, Scope, Table, decimal, suggest, text};
+use super::{Log, Most, PATH_KEYS, Scope, Table, text};
 use crate::error::{BakeError, Result};
-use crate::formula::{self, Unknowns, Words};
+use crate::formula::{self, Context, Unknowns, Words};
 use crate::{Outcome, files};
+use crate::{decimal, suggest};
 
 /// The most characters of a value that a message repeats.
 const QUOTE_WIDTH: usize = 60;
@@ -122,7 +123,7 @@ impl<'a> Value<'a> {
     pub(crate) fn formula(&self, words: &mut dyn Words) -> Result<Vec<Op>> {
         let number = match self.value.get_ref() {
             DeValue::String(_) => {
-                return formula::compile(self.as_written()?, self.scope, words)
+                return formula::compile(self.as_written()?, &self.scope, words)
                     .map_err(|cause| self.refuse(cause));
             }
             DeValue::Boolean(flag) => Real::from(*flag),
@@ -325,6 +326,11 @@ impl<'a> Value<'a> {
 
     /// A path relative to the source file, with either kind of slash and in any letter case.
     pub(crate) fn path(&self) -> Result<PathBuf> {
+        debug_assert!(
+            PATH_KEYS.contains(&self.key),
+            "add `{}` to PATH_KEYS",
+            self.key
+        );
         let folder = self
             .scope
             .source

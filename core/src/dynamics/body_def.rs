@@ -141,19 +141,7 @@ impl BodyDef {
         Self::new(BodyKind::Dynamic, shape)
     }
 
-    /// Sets the position.
-    #[must_use]
-    pub const fn at(mut self, position: Vec3) -> Self {
-        self.pose.position = position;
-        self
-    }
-
-    /// Sets the rotation.
-    #[must_use]
-    pub const fn rotated(mut self, rotation: Quat) -> Self {
-        self.pose.rotation = rotation;
-        self
-    }
+    setters!(pose);
 
     setters! {
         pose: Pose,

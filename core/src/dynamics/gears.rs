@@ -86,3 +86,19 @@ impl Gear for Hard {
         *motion = (V3(shares).widen::<24>() + motion.widen::<24>()).round_guarded(guard);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::fx;
+
+    #[test]
+    fn a_sum_past_the_guarded_range_is_held_and_flagged() {
+        let (mut motion, mut guard): (V3<20>, _) =
+            (V3([fx!(1000), fx!(-1000), fx!(1)]), Guard::default());
+        add_gently(&mut motion, V3([fx!(20), fx!(-20), fx!(1)]), &mut guard);
+        assert!(!guard.clamped);
+        add_gently(&mut motion, V3([fx!(20), fx!(-20), fx!(1)]), &mut guard);
+        assert!(guard.clamped && motion.largest() <= fx!(1024) && motion[2] == fx!(3));
+    }
+}

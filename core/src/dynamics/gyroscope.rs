@@ -173,3 +173,27 @@ impl BodyState {
         self.spin = self.frame.axes.outer_of(spin);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_solved_term_obeys_the_midpoint_rule_and_does_no_work() {
+        let before = V3([fx!(3), fx!(-2), fx!(1)]);
+        let stale = V3([fx!(0.5), fx!(-0.2), fx!(-0.4)]);
+        let mut gyroscope = Gyroscope {
+            rates: V3([fx!(0.1), fx!(0.05), fx!(-0.2)]),
+            before,
+            // What an earlier pass left, with other impulses.
+            added: stale,
+        };
+        let mut angular = before + stale;
+        let turn = gyroscope.half_turn(before + stale.half());
+        gyroscope.solve(&mut angular, &mut Guard::default());
+        let wanted: V3<20> = turn.cross(before + angular).round();
+        assert!(wanted.largest() > fx!(0.1));
+        assert!((angular - before - wanted).largest() < fx!(0.00001));
+        assert!((angular.length() - before.length()).abs() < fx!(0.00001));
+    }
+}

@@ -4,7 +4,6 @@ mod drag;
 mod field;
 mod flotation;
 mod immersion;
-pub(crate) mod limits;
 mod media;
 mod pull;
 mod radial;

@@ -3,7 +3,7 @@
 use crate::limits::{self, CHILD_DENSITY, VERTEX};
 use crate::setters::setters;
 use crate::tuning::DENSITY;
-use crate::{Error, Hull, Material, Pose, Quat, Real, Shape, Vec3, features};
+use crate::{Error, Hull, Material, Pose, Real, Shape, features};
 
 /// The shape of a [`Child`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,19 +56,7 @@ impl<'a> Child<'a> {
         }
     }
 
-    /// Sets its position.
-    #[must_use]
-    pub const fn at(mut self, position: Vec3) -> Self {
-        self.pose.position = position;
-        self
-    }
-
-    /// Sets its rotation.
-    #[must_use]
-    pub const fn rotated(mut self, rotation: Quat) -> Self {
-        self.pose.rotation = rotation;
-        self
-    }
+    setters!(pose);
 
     setters!(density: Real, user_data: u64);
     setters!(some material: Material);

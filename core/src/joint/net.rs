@@ -275,3 +275,31 @@ impl Stage<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_net_that_fits_can_be_laid_out_at_any_alignment() {
+        let mut memory = std::vec![0; 400 * WORDS_PER_PIN];
+        let mut fitting = 0;
+        for (colours, each) in (1..=8).flat_map(|colours| (1..40).map(move |each| (colours, each)))
+        {
+            let counts = core::array::from_fn(|colour| if colour < colours { each } else { 0 });
+            let Some(knots) = (1..2000)
+                .take_while(|&knots| NetSize::fits(&counts, knots))
+                .last()
+            else {
+                continue;
+            };
+            fitting += 1;
+            let mut size = NetSize::new(&counts, knots, WIDEST_LANES);
+            for skew in 0..WIDEST_LANES {
+                let own = &mut memory[skew..][..size.pins as usize * WORDS_PER_PIN];
+                assert_eq!(Net::new(own, &mut size).knots.len(), knots as usize);
+            }
+        }
+        assert!(fitting > 200);
+    }
+}

@@ -282,3 +282,32 @@ fn cut_to(impulse: V3<20>, most: Speed) -> Option<V3<20>> {
         .filter(|_| impulse.square() > most * most)?;
     Some(direction.reach(most))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Real, Rng, real};
+
+    #[test]
+    fn a_response_times_its_inverse_is_one() {
+        let mut rng = Rng::new(1);
+        for _ in 0..1000 {
+            // One, and the square of each of six levers.
+            let mut matrix = [0, 1, 2].map(|i| [0, 1, 2].map(|j| Real::from_num(u8::from(i == j))));
+            for _ in 0..6 {
+                let lever = [(); 3].map(|()| rng.between(real!(-2.6), real!(2.6)));
+                matrix = per_axis!(i => per_axis!(j => matrix[i][j] + lever[i] * lever[j]));
+            }
+            let response: Symmetric = Symmetric {
+                own: per_axis!(i => Fx::from_real(matrix[i][i])),
+                across: per_axis!(i => Fx::from_real(matrix[(i + 1) % 3][(i + 2) % 3])),
+            };
+            let inverse = response.inverse(Fx::ONE);
+            for (i, column) in matrix.into_iter().enumerate() {
+                let unit: V3<20> = inverse.times(V3::from_vec3(column.into())).round();
+                let error = (unit - V3::on_axis(i, Fx::ONE)).largest();
+                assert!(error < fx!(0.005), "{matrix:?}");
+            }
+        }
+    }
+}

@@ -285,3 +285,30 @@ impl Sub for Scale {
         self + -other
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_product_is_rounded_to_nearest() {
+        let quarter = Unit::ONE.over(4);
+        let quarters = [5, 6, 7, -5, -7].map(|bits| Long(bits).scaled(quarter).0);
+        assert_eq!(quarters, [1, 2, 2, -1, -2]);
+    }
+
+    #[test]
+    fn what_is_too_large_saturates_with_its_sign() {
+        assert_eq!(Long(1).shifted(56), Long(1 << 56));
+        assert_eq!(Long(1).shifted(57), Long((1 << 57) - 1));
+        assert_eq!(Long(-3).shifted(200), -Long::MAX);
+        let huge = Scale::power_of_two(40);
+        assert_eq!([huge, -huge].map(Scale::to_real), [Real::MAX, -Real::MAX]);
+    }
+
+    #[test]
+    fn adding_zero_keeps_the_smallest_of_values() {
+        let tiny = Scale::power_of_two(-200);
+        assert_eq!([tiny + Scale::ZERO, Scale::ZERO + tiny], [tiny; 2]);
+    }
+}

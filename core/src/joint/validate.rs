@@ -2,10 +2,10 @@
 
 use core::ops::RangeInclusive;
 
-use super::limits::{JOINT_DAMPING_RATIO, JOINT_HERTZ, JOINT_STRENGTH, JOINT_SWING, JOINT_TRAVEL};
-use super::{Freedom, Gains, JointDef, JointError, Motor};
+use super::{Freedom, Gains, JointDef, Motor};
+use crate::limits::{JOINT_DAMPING_RATIO, JOINT_HERTZ, JOINT_STRENGTH, JOINT_SWING, JOINT_TRAVEL};
 use crate::limits::{SPEED, SPIN, check, check_each};
-use crate::{Error, Real, real};
+use crate::{Error, JointError, Real, real};
 
 /// Room for the offset between any two positions.
 const ANCHOR: RangeInclusive<Real> = real!(-16_000_000)..=real!(16_000_000);

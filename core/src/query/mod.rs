@@ -20,7 +20,6 @@ mod buried;
 mod gap;
 mod impact;
 mod lattice;
-pub(crate) mod limits;
 mod ordered;
 mod pieces;
 mod posed;

@@ -2,10 +2,8 @@
 
 mod collider;
 mod convex;
-mod error;
 mod facet;
 mod hull;
-pub(crate) mod limits;
 mod mass;
 mod placed;
 pub(crate) mod polygon;
@@ -13,7 +11,6 @@ mod round;
 
 pub(crate) use collider::Collider;
 pub(crate) use convex::{Convex, Symmetry};
-pub use error::HullError;
 pub(crate) use facet::{Corners, Facet, Form};
 pub use hull::{Hull, HullDef, HullFace};
 pub use mass::MassProperties;

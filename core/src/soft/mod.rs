@@ -10,13 +10,11 @@
 
 mod breakable;
 mod cloth_loop;
-mod error;
 mod flipbook;
 pub(crate) mod fluid;
 mod items;
 mod lattice;
 mod layout;
-pub(crate) mod limits;
 pub(crate) mod structure;
 pub(crate) mod swarm;
 pub(crate) mod tuning;
@@ -26,7 +24,6 @@ pub(crate) use breakable::{Blow, BreakableMut, BreakableRef, Groups, Shard};
 pub use breakable::{Bond, Breakable, BreakableDef};
 pub(crate) use cloth_loop::LoopHead;
 pub use cloth_loop::{ClothLoop, ClothLoopDef};
-pub use error::DeformableError;
 pub use flipbook::{Flipbook, FlipbookDef};
 pub use fluid::{Emitter, Fluid, FluidDef};
 pub use items::Items;

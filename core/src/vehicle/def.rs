@@ -1,7 +1,7 @@
 //! What a user says about a vehicle.
 
 use crate::setters::setters;
-use crate::{Pose, Quat, Real, Vec3, real, vec3};
+use crate::{Pose, Real, Vec3, real, vec3};
 
 /// A vehicle to be added: a box for a chassis, on one to four axles. It faces its own +x.
 ///
@@ -78,19 +78,7 @@ impl<'a> VehicleDef<'a> {
         }
     }
 
-    /// Sets the position.
-    #[must_use]
-    pub const fn at(mut self, position: Vec3) -> Self {
-        self.pose.position = position;
-        self
-    }
-
-    /// Sets the rotation.
-    #[must_use]
-    pub const fn rotated(mut self, rotation: Quat) -> Self {
-        self.pose.rotation = rotation;
-        self
-    }
+    setters!(pose);
 
     setters! {
         pose: Pose,

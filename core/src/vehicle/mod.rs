@@ -6,7 +6,6 @@
 mod build;
 mod def;
 mod drivetrain;
-pub(crate) mod limits;
 mod row;
 mod state;
 mod suspension;

@@ -6,12 +6,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Controls;
 use crate::dynamics::BodyIx;
+use crate::limits::{AXLES, TORQUE_POINTS, WHEELS};
 use crate::math::{Direction, Fine, Fx, Length, Point, Speed, Unit};
 use crate::slots::Slot;
 
-pub(super) const MAX_AXLES: usize = 4;
-pub(super) const MAX_WHEELS: usize = 2 * MAX_AXLES;
-pub(super) const MAX_TORQUE_POINTS: usize = 8;
+pub(super) const MAX_AXLES: usize = *AXLES.end() as usize;
+pub(super) const MAX_WHEELS: usize = *WHEELS.end() as usize;
+pub(super) const MAX_TORQUE_POINTS: usize = *TORQUE_POINTS.end() as usize;
 /// One for each axle, and one between each two.
 pub(super) const MAX_CLUTCHES: usize = 2 * MAX_AXLES - 1;
 

@@ -44,6 +44,7 @@ extern crate std;
 #[doc(hidden)]
 pub mod shading;
 
+mod band;
 mod camera;
 mod colour;
 mod debug;
@@ -91,11 +92,12 @@ pub use view::View;
 #[doc(hidden)]
 pub use {
     colour::Colour,
+    effects::Ruts,
     glam,
     hud::Button,
     list::{Item, Mirror, PATTERN_PERIOD, Part, Pattern, Pool, Setting, Solid},
     model::{Face, Faces, Model, Paint},
-    rut::{Rut, RutFace, Ruts},
+    rut::{Rut, RutFace},
     sight::Sight,
     terrain::{PATCH_POINTS, Patch, Point, Terrain},
     veil::{Stamp, Veil},

@@ -144,7 +144,7 @@ impl<'a> Part<'a> {
 
     /// Turns a normal of the model. Its length is not kept.
     pub fn normal_matrix(&self) -> Mat3A {
-        normal_matrix(self.transform.matrix3)
+        crate::math::normal_matrix(self.transform.matrix3)
     }
 
     /// The metres that a unit of the model's frame spans across its y axis, about which models are
@@ -152,12 +152,6 @@ impl<'a> Part<'a> {
     pub fn size(&self) -> f32 {
         self.transform.matrix3.x_axis.length()
     }
-}
-
-/// What a matrix does to normals: its inverse transpose, up to a positive scale.
-pub(crate) fn normal_matrix(matrix: Mat3A) -> Mat3A {
-    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
-    Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y))
 }
 
 /// The light and the air.

@@ -1,4 +1,6 @@
-//! Functions of one float.
+//! Small functions of floats.
+
+use glam::Mat3A;
 
 /// Rises smoothly from 0 at `from` to 1 at `to`.
 #[inline]
@@ -13,4 +15,10 @@ pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 #[inline]
 pub(crate) fn round_low_bits(value: f32) -> u32 {
     (value + 12_582_912.0).to_bits() & 0x3f_ffff
+}
+
+/// What a matrix does to normals: its inverse transpose, up to a positive scale.
+pub(crate) fn normal_matrix(matrix: Mat3A) -> Mat3A {
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+    Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y))
 }

@@ -6,9 +6,8 @@
 use glam::Vec3;
 
 use crate::colour::hex;
-use crate::effects::Tracks;
 use crate::math::smoothstep;
-use crate::{Colour, Stamp, Veil, View};
+use crate::{Colour, Stamp, Veil};
 
 /// What lies under grass, and under ground that has no colour.
 pub(crate) const EARTH: Colour = hex(0x9c8a5c);
@@ -33,29 +32,6 @@ const STAINS: [[f32; 2]; 5] = [
     [0.5, 0.9],
     [1.05, 0.5],
 ];
-
-/// The dents near the eye. In a draw list they come after all that they may be pressed into, and before the rest.
-#[derive(Clone, Copy)]
-pub struct Ruts<'a> {
-    pub(crate) tracks: &'a Tracks,
-    pub(crate) view: &'a View,
-}
-
-impl core::fmt::Debug for Ruts<'_> {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("Ruts").finish_non_exhaustive()
-    }
-}
-
-impl Ruts<'_> {
-    /// The ground that is cut away counts as this many times as far, so a rut's open end keeps the ground's colour.
-    pub const SETBACK: f32 = 2.0;
-
-    /// Visits each length. Ruts cross, so cut every mouth before you draw any face.
-    pub fn for_each(&self, visit: &mut dyn FnMut(&Rut)) {
-        self.tracks.dents(self.view, visit);
-    }
-}
 
 /// A short length of a dent. Its quadrilaterals are anticlockwise from above.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,6 @@
 //!
 //! An [`Action`] says nothing of its cause, and keeps no state of its own.
 
-mod apply;
 mod reshape;
 
 use truestep::{

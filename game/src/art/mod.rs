@@ -17,8 +17,10 @@ pub use soft_skin::{SkinVertex, SoftSkin};
 pub use texture::{Texture, Wrap};
 pub use trim::{Ground, Prop, Trim, Weather};
 
-use crate::level::{Level, Part};
-use crate::wire::{Sink, Wire, blob, read_whole, wire_struct, write_all, write_blobs};
+use crate::layout::{Layout, Part};
+use crate::wire::{
+    Fixed, Sink, Table, Wire, blob, read_whole, wire_struct, write_all, write_blobs,
+};
 
 /// The render mesh that a body is drawn as, in place of its shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,70 +105,89 @@ impl ArtDef<'_> {
     }
 }
 
-/// A view of a level's art. See [`Level::art`].
-#[derive(Clone, Copy, Debug)]
-pub struct Art<'a>(pub(crate) Level<'a>);
+/// A view of a level's art. See [`Level::art`](crate::Level::art).
+#[derive(Clone, Copy)]
+pub struct Art<'a> {
+    level: &'a [u8],
+    layout: Layout,
+}
+
+impl core::fmt::Debug for Art<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Art").finish_non_exhaustive()
+    }
+}
 
 impl<'a> Art<'a> {
+    pub(crate) fn new(level: &'a [u8], layout: Layout) -> Self {
+        Self { level, layout }
+    }
+
+    fn payload(&self, part: Part) -> &'a [u8] {
+        self.layout.payload(part, self.level)
+    }
+
+    fn table<T: Fixed>(&self, part: Part) -> Table<'a, T> {
+        Table::new(self.payload(part))
+    }
+
     /// One of its textures. They count from 0.
     pub fn texture(&self, index: u32) -> Option<Texture<'a>> {
-        Texture::read(blob(self.0.payload(Part::Textures), index)?)
+        Texture::read(blob(self.payload(Part::Textures), index)?)
     }
 
     /// One of its render meshes. They count from 0.
     pub fn mesh(&self, index: u32) -> Option<RenderMesh<'a>> {
-        let bytes = blob(self.0.payload(Part::Meshes), index)?;
-        RenderMesh::read(bytes, self.0.payload(Part::Textures))
+        let bytes = blob(self.payload(Part::Meshes), index)?;
+        RenderMesh::read(bytes, self.payload(Part::Textures))
     }
 
     /// What the body in `slot` is drawn as, if not as its shape.
     pub fn outfit(&self, slot: u32) -> Option<Outfit> {
-        self.0
-            .table::<Option<Outfit>>(Part::Outfits)
+        self.table::<Option<Outfit>>(Part::Outfits)
             .get(slot as usize)?
     }
 
     /// The look of the terrain's cells that have a [material number](truestep::HeightField::material_number).
     pub fn finish(&self, number: u8) -> Finish {
-        let finishes = self.0.table(Part::Finishes);
+        let finishes = self.table(Part::Finishes);
         finishes.get(number.into()).unwrap_or_default()
     }
 
     /// Those of all numbers, as far as any differs from the default.
     pub fn finishes(&self) -> impl Iterator<Item = Finish> + use<'a> {
-        self.0.table(Part::Finishes).iter()
+        self.table(Part::Finishes).iter()
     }
 
     /// The picture that covers the terrain from edge to edge. Its first row is toward -z.
     pub fn photo(&self) -> Option<Texture<'a>> {
-        self.texture(read_whole(self.0.payload(Part::Photo))?)
+        self.texture(read_whole(self.payload(Part::Photo))?)
     }
 
     /// The picture whose red is the terrain's shine, laid like the [photo](Self::photo).
     pub fn shine_map(&self) -> Option<Texture<'a>> {
-        self.texture(read_whole(self.0.payload(Part::ShineMap))?)
+        self.texture(read_whole(self.payload(Part::ShineMap))?)
     }
 
     /// The stock model of the body in `slot`, and how it looks as ground.
     pub fn trim(&self, slot: u32) -> Trim {
-        self.0
-            .table(Part::Trims)
+        self.table(Part::Trims)
             .get(slot as usize)
             .unwrap_or_default()
     }
 
     /// Its fog, rain and snow.
     pub fn weather(&self) -> Weather {
-        read_whole(self.0.payload(Part::Weather)).unwrap_or_default()
+        read_whole(self.payload(Part::Weather)).unwrap_or_default()
     }
 
     /// What the soft body that is [`Game::deformable`](crate::Game::deformable) `index` is drawn as, if not as its cells.
     pub fn soft_skin(&self, index: u32) -> Option<SoftSkin<'a>> {
-        SoftSkin::read(blob(self.0.payload(Part::Skins), index)?)
+        SoftSkin::read(blob(self.payload(Part::Skins), index)?)
     }
 
     /// The heights that the terrain is drawn from, if not from its own.
     pub fn relief(&self) -> Option<Relief<'a>> {
-        Relief::read(self.0.payload(Part::Relief))
+        Relief::read(self.payload(Part::Relief))
     }
 }

@@ -1,24 +1,20 @@
-//! A level's ropes, cloth, soft bodies, fluids and the like: how they are stored, built and changed.
+//! A level's ropes, cloth, soft bodies, fluids and the like: how they are stored, and what can be done to them.
 
 mod change;
 mod record;
-mod spawn;
 
-use truestep::{Deformable, DeformableDef, Real};
+use truestep::{DeformableDef, Real};
 
 pub use change::DeformableChange;
 pub(crate) use record::{read, write};
 
-use crate::Game;
 use crate::wire::wire_enum;
 
 const CLOTH: bool = cfg!(feature = "cloth");
-const WEBS: bool = CLOTH || cfg!(feature = "soft-bodies");
+pub(crate) const WEBS: bool = CLOTH || cfg!(feature = "soft-bodies");
 pub(crate) const FRACTURE: bool = cfg!(feature = "fracture");
-/// Whether a game can have bodies that its level does not start with.
-pub(crate) const MAKES_BODIES: bool = FRACTURE || crate::logic::IS_BUILT;
-const FLUIDS: bool = cfg!(feature = "fluids");
-const STRUCTURES: bool = cfg!(feature = "structures");
+pub(crate) const FLUIDS: bool = cfg!(feature = "fluids");
+pub(crate) const STRUCTURES: bool = cfg!(feature = "structures");
 
 /// Whether this build has any kind. Every way into this module tests it, so that the linker can drop the rest.
 pub(crate) const IS_BUILT: bool = WEBS || FLUIDS || STRUCTURES || FRACTURE;
@@ -73,12 +69,5 @@ pub(crate) fn tables(def: &DeformableDef<'_>) -> u32 {
     match def {
         DeformableDef::Loop(..) | DeformableDef::Structure(_) => 1,
         _ => 0,
-    }
-}
-
-impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
-    /// One of the level's deformable things, unless it has been removed. [`Level`](crate::Level) has its name.
-    pub fn deformable(&self, index: u32) -> Option<Deformable<'_>> {
-        IS_BUILT.then(|| self.world.deformable(self.site.deformable(index)).ok())?
     }
 }

@@ -4,7 +4,7 @@ use truestep::{BodyKind, Real, Vec3};
 
 use super::Game;
 use crate::container::append_to;
-use crate::replay::PackedPose;
+use crate::packed_pose::PackedPose;
 use crate::rules::Progress;
 use crate::wire::{Table, Wire, read, wire_struct};
 

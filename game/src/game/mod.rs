@@ -1,8 +1,15 @@
 //! A level being played.
 
+mod actions;
+mod characters;
+mod deformables;
 mod error;
+mod logic;
 mod mirror;
 mod observe;
+mod probes;
+mod referee;
+mod reshaping;
 mod seat;
 mod site;
 mod slots;
@@ -17,13 +24,15 @@ use xxhash_rust::xxh64::Xxh64;
 pub use error::{GameError, Item, Refusal};
 pub use seat::Seat;
 
-use crate::contact_rules::Referee;
 use crate::input::{Input, Inputs};
-use crate::level::{Layout, Level};
+use crate::layout::Layout;
+use crate::level::Level;
+use crate::logic::IS_BUILT as HAS_LOGIC;
+use crate::recovery;
 use crate::rules::{Goal, Outcome, Progress, Rules};
 use crate::wire::Wire;
-use crate::{logic, recovery};
-pub(crate) use site::Site;
+use referee::Referee;
+use site::Site;
 
 /// A world made from a baked level, and that level's rules.
 ///
@@ -104,7 +113,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
             0 => self.world.step(),
             _ => self.world.step_with(&mut Referee(&self.layout, &self.site)),
         };
-        let has_logic = logic::IS_BUILT && self.logic.is_used;
+        let has_logic = HAS_LOGIC && self.logic.is_used;
         let script = (has_logic && input.with_buttons(0) == Input::NONE)
             .then(|| self.level().scripted_controls(self.progress.steps));
         let input = script.flatten().map_or(input, |own| {

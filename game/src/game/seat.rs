@@ -6,7 +6,7 @@ use core::fmt;
 use truestep::{Body, Real, Vehicle, VehicleId};
 
 use super::Game;
-use crate::logic::Standing;
+use super::logic::Standing;
 use crate::{Goal, Outcome, recovery};
 
 /// One of [those who play a level at once](crate::Level::seat_count). A [`Game`] answers for the first.

@@ -3,7 +3,11 @@
 use truestep::{Body, BodyId, Deformable};
 
 use super::{Game, Site};
-use crate::deformable::MAKES_BODIES;
+use crate::deformable::FRACTURE;
+use crate::logic;
+
+/// Whether a game can have bodies that its level does not start with.
+pub(super) const MAKES_BODIES: bool = FRACTURE || logic::IS_BUILT;
 
 impl Site {
     /// `None` for a fragment or what a trigger made, which may have the index of a body that was removed.

@@ -4,7 +4,7 @@ use truestep::{Error, RestoreError, World};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::Game;
-use crate::logic::State;
+use super::logic::State;
 use crate::rules::Progress;
 use crate::wire::{Fixed, Wire, read};
 

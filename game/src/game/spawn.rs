@@ -1,5 +1,6 @@
 //! Building a level's world.
 
+use super::slots::MAKES_BODIES;
 use super::{Game, GameError, Item};
 use crate::deformable;
 use crate::level::StoredGeometry;
@@ -15,7 +16,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
         if let Some(first) = self.world.bodies().next() {
             self.site.bodies = first.id().to_bits();
         }
-        if deformable::MAKES_BODIES {
+        if MAKES_BODIES {
             self.site.slots = self.world.bodies().count() as u32;
         }
         self.spawn_joints()?;

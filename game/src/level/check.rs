@@ -3,10 +3,10 @@
 use truestep::{Real, WorldDef, real};
 
 use super::geometry::StoredGeometry;
-use super::layout::Part;
 use super::records::Look;
 use super::{Cue, Expiry, Level, PoolLimits, TerrainDef, Waypoint};
 use crate::container::FormatError;
+use crate::layout::Part;
 use crate::rules::Rules;
 use crate::wire::read;
 use crate::{ContactRule, Probe, Tie, deformable, logic};

@@ -3,12 +3,12 @@
 use truestep::{BodyDef, DeformableDef, ForceField, JointDef, VehicleDef, WorldDef};
 
 use super::geometry::GeometryDef;
-use super::layout::Part;
 use super::pools::PoolLimits;
 use super::records::{Cue, Expiry, Look, StoredVehicle, TerrainDef, Waypoint, vehicle_slots};
 use crate::art::ArtDef;
 use crate::container::{FileKind, Writer, append_to};
 use crate::deformable::{self, Tie};
+use crate::layout::Part;
 use crate::logic::LogicDef;
 use crate::rules::Rules;
 use crate::wire::{Sink, Wire, narrow, write_all, write_blobs, write_records};

@@ -3,7 +3,7 @@
 mod check;
 mod def;
 mod geometry;
-mod layout;
+mod logic;
 mod pools;
 mod records;
 
@@ -18,12 +18,12 @@ use truestep::{
 pub use def::{Label, LevelDef};
 pub use geometry::GeometryDef;
 pub(crate) use geometry::StoredGeometry;
-pub(crate) use layout::{Layout, Part};
 pub use pools::PoolLimits;
 pub use records::{Cue, Expiry, TerrainDef, Waypoint};
 
 use crate::art::Art;
 use crate::container::{self, FileKind, FormatError, Writer, append_to};
+use crate::layout::{Layout, Part};
 use crate::rules::{Goal, Rules};
 use crate::wire::{Fixed, List, Sink, Table, Wire, blob, blob_count, read, read_whole};
 use crate::{CharacterDef, ContactRule, Probe, Tie, Timed, deformable};
@@ -207,7 +207,7 @@ impl<'a> Level<'a> {
 
     /// Its textures, render meshes and the ground's layers. The copy that a replay holds has none.
     pub fn art(&self) -> Art<'a> {
-        Art(*self)
+        Art::new(self.bytes, self.layout)
     }
 
     /// Appends the level without its [`art`](Self::art) to `output`, and hands it back. It simulates alike.

@@ -26,27 +26,22 @@
 mod checkpoints;
 mod deed;
 mod def;
-mod evaluate;
 mod formula;
-mod made;
 mod operator;
-mod perform;
-mod race;
+mod players;
 mod show;
-mod state;
 mod stored;
-mod triggers;
 
 pub use checkpoints::Checkpoint;
 pub use deed::Deed;
 pub use def::{Cause, LogicDef, Spawner, Statement, TriggerDef};
 pub use formula::{Gauge, Op, Sense};
 pub use operator::Operator;
-pub use race::Players;
-pub(crate) use race::Standing;
+pub(crate) use operator::{degrees, radians};
+pub use players::Players;
 pub use show::{ControlLabels, Readout, ReadoutDef, Shot, ShowDef};
-pub(crate) use state::State;
-pub(crate) use stored::Logic;
+pub(crate) use show::{Shown, text};
+pub(crate) use stored::{Formula, Logic, StoredStatement};
 
 /// The most variables in a level. A later version may raise it.
 pub const MAX_VARIABLES: usize = 64;

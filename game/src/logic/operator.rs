@@ -99,11 +99,11 @@ impl Operator {
     }
 }
 
-pub(super) fn radians(degrees: Real) -> Real {
+pub(crate) fn radians(degrees: Real) -> Real {
     math::radians(degrees % 360)
 }
 
-pub(super) fn degrees(radians: Real) -> Real {
+pub(crate) fn degrees(radians: Real) -> Real {
     mul(radians, real!(57.2957795131))
 }
 

@@ -4,16 +4,10 @@
 
 use truestep::{Real, Vec3};
 
+use super::Op;
 use super::def::write_formula;
-use super::evaluate::{Occasion, Values};
-use super::stored::Formula;
-use super::{IS_BUILT, Op};
-use crate::level::{Level, Part};
-use crate::wire::{
-    Sink, Wire, blob, blob_count, read, read_bytes, write_all, write_blobs, write_bytes,
-    write_parts,
-};
-use crate::{Game, Input};
+use crate::Input;
+use crate::wire::{Sink, Wire, blob, write_all, write_blobs, write_bytes, write_parts};
 
 /// What a level shows, ready to be written. The default is nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,7 +69,7 @@ pub struct ControlLabels<'a> {
     pub steer: &'a str,
     /// The brake.
     pub brake: &'a str,
-    buttons: [&'a str; Input::BUTTONS],
+    pub(crate) buttons: [&'a str; Input::BUTTONS],
 }
 
 impl<'a> ControlLabels<'a> {
@@ -108,7 +102,7 @@ pub struct Shot {
 
 /// The parts of the section, in order.
 #[derive(Clone, Copy)]
-enum Field {
+pub(crate) enum Shown {
     Messages,
     VariableNames,
     Readouts,
@@ -120,7 +114,7 @@ fn write_texts(texts: &[&str], sink: &mut Sink) {
     write_blobs(texts, |text, sink| sink(text.as_bytes()), sink);
 }
 
-fn text(texts: &[u8], index: u32) -> Option<&str> {
+pub(crate) fn text(texts: &[u8], index: u32) -> Option<&str> {
     str::from_utf8(blob(texts, index)?).ok()
 }
 
@@ -153,101 +147,5 @@ impl ReadoutDef<'_> {
         write_bytes(self.unit.as_bytes(), sink);
         self.decimals.write(sink);
         write_texts(self.words, sink);
-    }
-}
-
-impl<'a> Level<'a> {
-    fn shown(&self, field: Field) -> &'a [u8] {
-        let section = if IS_BUILT {
-            self.payload(Part::Show)
-        } else {
-            &[]
-        };
-        blob(section, field as u32).unwrap_or_default()
-    }
-
-    /// What its controls do.
-    pub fn control_labels(&self) -> ControlLabels<'a> {
-        let labels = self.shown(Field::Controls);
-        let [throttle, steer, brake, buttons @ ..] =
-            [0, 1, 2, 3, 4, 5, 6].map(|index| text(labels, index).unwrap_or_default());
-        ControlLabels {
-            throttle,
-            steer,
-            brake,
-            buttons,
-        }
-    }
-}
-
-impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
-    /// The message that a trigger has put up, until its time is over.
-    pub fn message(&self) -> Option<&str> {
-        let is_up = self.steps() < self.logic.message_until;
-        is_up.then(|| {
-            text(
-                self.level().shown(Field::Messages),
-                self.logic.message.into(),
-            )
-        })?
-    }
-
-    /// The name and the value of each variable that has a name.
-    pub fn variables(&self) -> impl Iterator<Item = (&str, Real)> {
-        let names = self.level().shown(Field::VariableNames);
-        (self.logic.variables.iter().zip(0..))
-            .filter_map(move |(&value, index)| Some((text(names, index)?, value)))
-    }
-
-    /// The value of the variable of that name.
-    pub fn variable(&self, name: &str) -> Option<Real> {
-        self.variables()
-            .find_map(|(own, value)| (own == name).then_some(value))
-    }
-
-    /// The readouts that show now.
-    pub fn readouts(&self) -> impl Iterator<Item = Readout<'_>> {
-        let all = self.level().shown(Field::Readouts);
-        (0..blob_count(all))
-            .map_while(|index| blob(all, index))
-            .filter_map(|bytes| self.readout(bytes))
-    }
-
-    fn readout<'a>(&self, mut bytes: &'a [u8]) -> Option<Readout<'a>> {
-        let bytes = &mut bytes;
-        let is_shown = self
-            .observed(read_bytes(bytes)?)?
-            .iter()
-            .all(|&value| value != 0);
-        let value = *self
-            .observed(read_bytes(bytes).filter(|_| is_shown)?)?
-            .last()?;
-        Some(Readout {
-            label: str::from_utf8(read_bytes(bytes)?).ok()?,
-            unit: str::from_utf8(read_bytes(bytes)?).ok()?,
-            value,
-            decimals: read(bytes)?,
-            word: value.checked_to_num().and_then(|index| text(bytes, index)),
-        })
-    }
-
-    /// Where the level wants the camera, if it says.
-    pub fn shot(&self) -> Option<Shot> {
-        let formulas = Some(self.level().shown(Field::Camera)).filter(|bytes| !bytes.is_empty())?;
-        let [is_wanted, x, y, z, heading, pitch, distance] =
-            self.observed(formulas)?.into_array().ok()?;
-        (is_wanted != 0).then(|| Shot {
-            target: self.place(&[x, y, z]),
-            heading,
-            pitch,
-            distance,
-        })
-    }
-
-    fn observed(&self, formula: &[u8]) -> Option<Values> {
-        self.evaluate(
-            Formula(formula),
-            &mut Occasion::new(Input::NONE, self.logic.rng),
-        )
     }
 }

@@ -2,13 +2,12 @@
 
 use truestep::{Pose, Real};
 
-use super::{Cause, Checkpoint, Deed, IS_BUILT, MAX_TRIGGERS, MAX_VARIABLES, Op, Players, Spawner};
-use crate::level::{Level, Part};
+use super::{Cause, Checkpoint, Deed, MAX_TRIGGERS, MAX_VARIABLES, Op, Players, Spawner};
 use crate::wire::{List, Table, blob, blob_count, read, read_bytes, read_whole};
 
 /// The parts of its section, in order.
 #[derive(Clone, Copy)]
-pub(super) enum Field {
+pub(crate) enum Field {
     Seed,
     Variables,
     Groups,
@@ -21,14 +20,14 @@ pub(super) enum Field {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Logic<'a>(&'a [u8]);
+pub(crate) struct Logic<'a>(pub &'a [u8]);
 
 /// The bytes of a formula's steps.
 #[derive(Clone, Copy)]
-pub(super) struct Formula<'a>(pub &'a [u8]);
+pub(crate) struct Formula<'a>(pub &'a [u8]);
 
 #[derive(Clone, Copy)]
-pub(super) struct Trigger<'a> {
+pub(crate) struct Trigger<'a> {
     pub cause: Cause,
     pub once: bool,
     pub watch: Formula<'a>,
@@ -36,30 +35,15 @@ pub(super) struct Trigger<'a> {
     pub statements: &'a [u8],
 }
 
-pub(super) struct StoredStatement<'a> {
+pub(crate) struct StoredStatement<'a> {
     pub condition: Formula<'a>,
     pub arguments: Formula<'a>,
     deed: &'a [u8],
 }
 
-impl<'a> Level<'a> {
-    /// Whether it has a goal, or a trigger that wins.
-    pub fn can_be_won(&self) -> bool {
-        self.goal().is_some() || self.logic().deeds().any(|deed| deed == Deed::Win)
-    }
-
-    pub(crate) fn logic(&self) -> Logic<'a> {
-        Logic(if IS_BUILT {
-            self.payload(Part::Logic)
-        } else {
-            &[]
-        })
-    }
-}
-
 impl<'a> Logic<'a> {
     /// Whether it has more than the groups that readouts and the camera use.
-    pub(super) fn has_rules(self) -> bool {
+    pub(crate) fn has_rules(self) -> bool {
         let fields = [
             Field::Variables,
             Field::Checkpoints,
@@ -77,16 +61,16 @@ impl<'a> Logic<'a> {
         blob(self.0, field as u32).unwrap_or_default()
     }
 
-    pub(super) fn seed(self) -> u64 {
+    pub(crate) fn seed(self) -> u64 {
         read_whole(self.field(Field::Seed)).unwrap_or_default()
     }
 
-    pub(super) fn variables(self) -> Table<'a, Real> {
+    pub(crate) fn variables(self) -> Table<'a, Real> {
         Table::new(self.field(Field::Variables))
     }
 
     /// Tells whether a slot is in a group.
-    pub(super) fn group(self, index: u16) -> impl Fn(u32) -> bool + use<'a> {
+    pub(crate) fn group(self, index: u16) -> impl Fn(u32) -> bool + use<'a> {
         let bits = blob(self.field(Field::Groups), index.into()).unwrap_or_default();
         move |slot| (bits.get(slot as usize / 8)).is_some_and(|byte| byte >> (slot % 8) & 1 == 1)
     }
@@ -95,19 +79,19 @@ impl<'a> Logic<'a> {
         List::new(self.field(Field::Spawners))
     }
 
-    pub(super) fn players(self) -> Players {
+    pub(crate) fn players(self) -> Players {
         read_whole(self.field(Field::Players)).unwrap_or_default()
     }
 
-    pub(super) fn start(self) -> Pose {
+    pub(crate) fn start(self) -> Pose {
         read_whole(self.field(Field::Start)).unwrap_or_default()
     }
 
-    pub(super) fn checkpoints(self) -> Table<'a, Checkpoint> {
+    pub(crate) fn checkpoints(self) -> Table<'a, Checkpoint> {
         Table::new(self.field(Field::Checkpoints))
     }
 
-    pub(super) fn goal_condition(self) -> Formula<'a> {
+    pub(crate) fn goal_condition(self) -> Formula<'a> {
         Formula(self.field(Field::GoalCondition))
     }
 
@@ -115,7 +99,7 @@ impl<'a> Logic<'a> {
         blob_count(self.field(Field::Triggers))
     }
 
-    pub(super) fn trigger(self, index: u32) -> Option<Trigger<'a>> {
+    pub(crate) fn trigger(self, index: u32) -> Option<Trigger<'a>> {
         let bytes = &mut blob(self.field(Field::Triggers), index)?;
         Some(Trigger {
             cause: read(bytes)?,
@@ -157,6 +141,14 @@ impl<'a> Logic<'a> {
 fn reach(pose: Pose) -> Real {
     let parts = pose.position.to_array().map(Real::saturating_abs);
     parts.into_iter().fold(Real::ZERO, Real::max)
+}
+
+impl Spawner {
+    fn is_sound(&self) -> bool {
+        truestep::limits::POOL.contains(&self.slot)
+            && truestep::limits::POOL.contains(&self.most)
+            && self.body.validate().is_ok()
+    }
 }
 
 impl Formula<'_> {

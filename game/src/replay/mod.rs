@@ -5,7 +5,6 @@ mod poses;
 mod recorder;
 
 pub use check::CheckError;
-pub(crate) use poses::PackedPose;
 pub use poses::{PoseKey, PosePlayer};
 pub use recorder::Recorder;
 

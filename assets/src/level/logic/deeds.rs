@@ -6,7 +6,8 @@ use super::{Reader, Statement};
 use crate::error::Result;
 use crate::level::names::Names;
 use crate::level::{action, rules};
-use crate::source::{Most, Table, suggest};
+use crate::source::{Most, Table};
+use crate::suggest;
 
 const DEEDS: Most = Most::new(
     "a trigger",

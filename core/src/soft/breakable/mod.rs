@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 pub(crate) use self::rings::Groups;
 use super::layout::{counted, layout};
-use super::{DeformableError, Items, Sizes};
+use super::{Items, Sizes};
+use crate::DeformableError;
 use crate::limits::{self, BOND_STRENGTH, BONDS, PIECES};
 use crate::math::{Direction, Speed};
 use crate::setters::setters;

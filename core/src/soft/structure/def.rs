@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Flexibility;
 use super::state::Counts;
+use crate::DeformableError;
 use crate::setters::setters;
-use crate::soft::{DeformableError, Items, Sizes};
-use crate::{BodyId, Error, Pose, Quat, Vec3, features, limits};
+use crate::soft::{Items, Sizes};
+use crate::{BodyId, Error, Pose, Vec3, features, limits};
 
 /// A force on a node of a structure.
 ///
@@ -103,19 +104,7 @@ impl<'a> StructureDef<'a> {
         }
     }
 
-    /// Sets the position.
-    #[must_use]
-    pub const fn at(mut self, position: Vec3) -> Self {
-        self.pose.position = position;
-        self
-    }
-
-    /// Sets the rotation.
-    #[must_use]
-    pub const fn rotated(mut self, rotation: Quat) -> Self {
-        self.pose.rotation = rotation;
-        self
-    }
+    setters!(pose);
 
     /// Sets [`loads`](#structfield.loads).
     #[must_use]

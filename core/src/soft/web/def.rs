@@ -6,7 +6,7 @@ use super::WebCounts;
 use crate::setters::setters;
 use crate::soft::layout::counted;
 use crate::soft::{Items, Lattice, Sizes};
-use crate::{Filter, Pose, Quat, Real, Vec3, real};
+use crate::{Filter, Pose, Real, Vec3, real};
 
 /// A spring of a [`SoftForm::Springs`].
 ///
@@ -211,19 +211,7 @@ impl<'a> SoftDef<'a> {
         Self::new(SoftForm::Solid(lattice))
     }
 
-    /// Sets where its form's origin is.
-    #[must_use]
-    pub const fn at(mut self, position: Vec3) -> Self {
-        self.pose.position = position;
-        self
-    }
-
-    /// Sets its form's rotation.
-    #[must_use]
-    pub const fn rotated(mut self, rotation: Quat) -> Self {
-        self.pose.rotation = rotation;
-        self
-    }
+    setters!(pose);
 
     /// Sets [`pinned`](#structfield.pinned).
     #[must_use]

@@ -15,8 +15,8 @@ pub use self::view::Joint;
 use super::World;
 use super::store::{Store, View};
 use crate::dynamics::{BodyIx, BodyState};
-use crate::joint::limits::{JOINT_ARM, JOINT_TRAVEL};
 use crate::joint::{JointIx, JointState, ROWS_PER_JOINT, Settings};
+use crate::limits::{JOINT_ARM, JOINT_TRAVEL};
 use crate::slots::{BitSet, Slots};
 use crate::{BodyId, Error, Freedom, JointDef, JointId, Pool, Pose, features, limits};
 

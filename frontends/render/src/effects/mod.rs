@@ -2,6 +2,7 @@
 
 mod fireball;
 mod footing;
+mod ruts;
 mod tracks;
 mod weather;
 
@@ -13,6 +14,7 @@ use crate::math::smoothstep;
 use crate::view::float;
 use crate::{Block, Colour, Stamp, Veil, View};
 use fireball::Fireball;
+pub use ruts::Ruts;
 pub(crate) use tracks::Tracks;
 pub(crate) use weather::precipitation;
 

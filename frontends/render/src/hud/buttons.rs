@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 
 use super::layout::{ACCENT, PANEL, TEXT};
 use super::paint::{Ink, Lettering};
-use crate::raster::Band;
+use crate::band::Band;
 
 const DARK_TEXT: Ink = Ink(0x181410, 1.0);
 

@@ -8,7 +8,7 @@ use glam::{Vec2, vec2};
 
 use super::paint::{Ink, Lettering};
 use super::{Bearing, Hud, Place, Time, notes};
-use crate::raster::Band;
+use crate::band::Band;
 
 pub(super) const PANEL: Ink = Ink(0x0e1620, 0.58);
 pub(super) const TEXT: Ink = Ink(0xffffff, 1.0);

@@ -12,7 +12,7 @@ use truestep_game::logic::Readout;
 
 pub use buttons::Button;
 
-use crate::raster::Band;
+use crate::band::Band;
 use crate::view::{float, to_float};
 use crate::{Block, Moment, View};
 

@@ -9,8 +9,8 @@ use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Pixel, 
 use embedded_graphics::text::{Baseline, Text};
 use glam::{Vec2, vec2};
 
+use crate::band::Band;
 use crate::colour::blend;
-use crate::raster::Band;
 
 /// `0xRRGGBB`, and an opacity from 0 to 1.
 #[derive(Clone, Copy)]

@@ -97,7 +97,7 @@ impl<'a> Builder<'a> {
 
     pub fn smooth(&mut self, mut corners: [Vec3; 4], mut normals: [Vec3; 4], paint: Paint) {
         if let Some(place) = self.place {
-            let turn_normal = crate::list::normal_matrix(place.matrix3);
+            let turn_normal = crate::math::normal_matrix(place.matrix3);
             corners = corners.map(|corner| place.transform_point3(corner));
             normals = normals.map(|normal| turn_normal * normal);
         }

@@ -2,8 +2,8 @@
 
 use truestep::{Blast, BodyId, Error, JointError, JointId, Pose, Quat, Real, Vec3};
 
-use super::{Action, BodyChange, JointChange, Phase, Schedule};
-use crate::game::{Game, Item, Refusal};
+use super::{Game, Item, Refusal};
+use crate::action::{Action, BodyChange, JointChange, Phase, Schedule};
 use crate::wire::{Place, read};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {

@@ -2,16 +2,15 @@
 
 use core::ops::RangeInclusive;
 
-use super::state::{MAX_AXLES, MAX_TORQUE_POINTS, MAX_WHEELS};
 use crate::math::radians;
 use crate::{Real, real};
 
 /// The axles of a vehicle.
-pub const AXLES: RangeInclusive<u32> = 1..=MAX_AXLES as u32;
+pub const AXLES: RangeInclusive<u32> = 1..=4;
 /// Its wheels, on all axles together.
-pub const WHEELS: RangeInclusive<u32> = 2..=MAX_WHEELS as u32;
+pub const WHEELS: RangeInclusive<u32> = 2..=2 * *AXLES.end();
 /// The points of its torque curve.
-pub const TORQUE_POINTS: RangeInclusive<u32> = 1..=MAX_TORQUE_POINTS as u32;
+pub const TORQUE_POINTS: RangeInclusive<u32> = 1..=8;
 /// The height of its chassis's centre, in metres.
 pub const CENTRE_HEIGHT: RangeInclusive<Real> = real!(0)..=real!(50);
 /// How fast its wheels steer, in radians a second.

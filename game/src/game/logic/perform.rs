@@ -2,10 +2,9 @@
 
 use truestep::{Error, Quat, Real, Vec3, math};
 
-use super::Deed;
 use super::evaluate::{Occasion, id_of, is_turn, value_of};
-use super::operator::radians;
 use crate::action::Phase;
+use crate::logic::{Deed, radians};
 use crate::{Action, BodyChange, Game, JointChange, Outcome};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {

@@ -1,8 +1,22 @@
 //! Why a call was refused.
 
+mod deformable;
+mod geometry;
+mod hull;
+mod joint;
+mod pool;
+mod restore;
+
 use core::fmt;
 
-use crate::{DeformableError, GeometryError, HullError, JointError, Real};
+pub use deformable::DeformableError;
+pub use geometry::GeometryError;
+pub use hull::HullError;
+pub use joint::JointError;
+pub use pool::Pool;
+pub use restore::RestoreError;
+
+use crate::Real;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,50 +82,6 @@ pub enum Error {
     PartOfVehicle,
 }
 
-/// A pool of a [`Capacity`](crate::Capacity).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Pool {
-    /// Bodies, with the chassis and wheels of vehicles.
-    Bodies,
-    /// Vehicles.
-    Vehicles,
-    /// Hulls, meshes, compounds, height fields and distance fields.
-    Geometries,
-    /// The bytes of those that the world holds in its own memory.
-    GeometryBytes,
-    /// Joints.
-    Joints,
-    /// Force fields.
-    ForceFields,
-    /// Pairs of bodies.
-    Pairs,
-    /// Contacts.
-    Contacts,
-    /// The events of one step.
-    Events,
-    /// The memory of things that bend, flow and break.
-    DeformableBytes,
-}
-
-impl fmt::Display for Pool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Bodies => "bodies",
-            Self::Vehicles => "vehicles",
-            Self::Geometries => "geometries",
-            Self::GeometryBytes => "bytes of geometry",
-            Self::Joints => "joints",
-            Self::ForceFields => "force fields",
-            Self::Pairs => "pairs",
-            Self::Contacts => "contacts",
-            Self::Events => "events",
-            Self::DeformableBytes => "bytes of deformable things",
-        })
-    }
-}
-
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -159,60 +129,32 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-/// Why a snapshot or a save could not be opened. The world is left as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum RestoreError {
-    /// The bytes do not start as a snapshot, or as a save, does.
-    WrongKind,
-    /// They end too soon, or do not match their checksum.
-    Damaged,
-    /// The save is of a version that this build does not know.
-    UnknownVersion {
-        /// The save's.
-        found: u32,
-        /// The newest that this build opens.
-        newest: u32,
-    },
-    /// A pool of this world is too small.
-    NoRoom {
-        /// Which.
-        pool: Pool,
-        /// How many items, or bytes, it needs room for.
-        needed: u32,
-    },
-    /// It names baked geometry that this world's read-only bytes do not hold.
-    OtherGeometry,
-    /// It uses a system that this build has left out.
-    FeatureOff(&'static str),
-}
-
-impl fmt::Display for RestoreError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::WrongKind => {
-                f.write_str("the bytes are not the snapshot or the save that was asked for")
-            }
-            Self::Damaged => f.write_str("the saved state is cut short or damaged"),
-            Self::UnknownVersion { found, newest } => write!(
-                f,
-                "the save is of version {found}, but this build opens 1 to {newest}"
-            ),
-            Self::NoRoom { pool, needed } => {
-                write!(f, "the saved state needs room for {needed} {pool}")
-            }
-            Self::OtherGeometry => {
-                f.write_str("the saved state was made with other baked geometry")
-            }
-            Self::FeatureOff(name) => write!(f, "the saved state needs the feature `{name}`"),
-        }
-    }
-}
-
-impl core::error::Error for RestoreError {}
-
 impl From<RestoreError> for Error {
     fn from(error: RestoreError) -> Self {
         Self::Restore(error)
+    }
+}
+
+impl From<HullError> for Error {
+    fn from(error: HullError) -> Self {
+        Self::Hull(error)
+    }
+}
+
+impl From<GeometryError> for Error {
+    fn from(error: GeometryError) -> Self {
+        Self::Geometry(error)
+    }
+}
+
+impl From<JointError> for Error {
+    fn from(error: JointError) -> Self {
+        Self::Joint(error)
+    }
+}
+
+impl From<DeformableError> for Error {
+    fn from(error: DeformableError) -> Self {
+        Self::Deformable(error)
     }
 }

@@ -1,15 +1,24 @@
 //! The ranges of what enters the engine. A value outside its range is refused with
 //! [`Error::OutOfRange`].
 
+mod force;
+mod geometry;
+mod joint;
+mod query;
+mod shape;
+mod soft;
+mod vehicle;
+
 use core::ops::RangeInclusive;
 
-pub use crate::force::limits::*;
-pub use crate::geometry::limits::*;
-pub use crate::joint::limits::*;
-pub use crate::query::limits::*;
-pub use crate::shape::limits::*;
-pub use crate::soft::limits::*;
-pub use crate::vehicle::limits::*;
+pub use force::*;
+pub use geometry::*;
+pub use joint::*;
+pub use query::*;
+pub use shape::*;
+pub use soft::*;
+pub use vehicle::*;
+
 use crate::{Error, Pose, Real, Vec3, real};
 
 /// Each coordinate of a position, in metres.

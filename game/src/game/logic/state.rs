@@ -2,8 +2,9 @@
 
 use truestep::{Blast, Real, Rng};
 
-use super::{IS_BUILT, Logic, MAX_TRIGGERS, MAX_VARIABLES, Standing};
+use super::Standing;
 use crate::MAX_PLAYERS;
+use crate::logic::{IS_BUILT, Logic, MAX_TRIGGERS, MAX_VARIABLES};
 use crate::wire::{Sink, Wire, read, write_all};
 
 /// The most blasts of one step that are drawn.

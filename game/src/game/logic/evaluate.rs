@@ -2,9 +2,7 @@
 
 use truestep::{Axis, Body, BodyId, Real, Rng, Vec3, math};
 
-use super::operator::degrees;
-use super::stored::Formula;
-use super::{Gauge, MAX_DEPTH, Op, Sense};
+use crate::logic::{Formula, Gauge, MAX_DEPTH, Op, Sense, degrees};
 use crate::wire::read;
 use crate::{Game, Input, Outcome, deformable};
 

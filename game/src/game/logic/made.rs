@@ -3,10 +3,10 @@
 //! They take any free place in the world, so each carries its slot in its user data, under a mark and its place
 //! in the order of birth.
 
-use truestep::{Body, BodyDef, BodyId, Error, Real, limits, real};
+use truestep::{Body, BodyDef, BodyId, Error, Real, real};
 
-use super::{IS_BUILT, Spawner};
 use crate::Game;
+use crate::logic::{IS_BUILT, Spawner};
 
 const SLOT_BITS: u32 = 21;
 const BIRTH_BITS: u32 = 35;
@@ -23,14 +23,6 @@ fn tag(slot: u32, birth: u64) -> u64 {
 
 fn slot_in(user_data: u64) -> Option<u32> {
     (user_data >> (BIRTH_BITS + SLOT_BITS) == MARK).then_some(user_data as u32 % (1 << SLOT_BITS))
-}
-
-impl Spawner {
-    pub(super) fn is_sound(&self) -> bool {
-        limits::POOL.contains(&self.slot)
-            && limits::POOL.contains(&self.most)
-            && self.body.validate().is_ok()
-    }
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {

@@ -3,8 +3,7 @@
 use truestep::{BodyId, Error, Event, JointError, Real};
 
 use super::evaluate::{Occasion, Values, value_of};
-use super::stored::StoredStatement;
-use super::{Cause, Deed};
+use crate::logic::{Cause, Deed, StoredStatement};
 use crate::{Game, Input, Item, Outcome, Refusal};
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {

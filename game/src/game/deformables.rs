@@ -1,11 +1,11 @@
-//! Adding a level's deformable things to its world.
+//! Adding a level's deformable things to its world, and changing them.
 
 use bytemuck::Zeroable;
 use truestep::query::Bounds;
-use truestep::{DeformableDef, DeformableId, Emitter, Error, FluidDef, Items, limits};
+use truestep::{Deformable, DeformableDef, DeformableId, Emitter, Error, FluidDef, Items, limits};
 
-use super::{FLUIDS, STRUCTURES, Tie, WEBS};
-use crate::game::{Game, GameError, Item, Site};
+use super::{Game, GameError, Item, Site};
+use crate::deformable::{DeformableChange, FLUIDS, IS_BUILT, STRUCTURES, Tie, WEBS};
 use crate::level::Level;
 use crate::wire::Place;
 
@@ -28,6 +28,41 @@ impl Site {
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
+    /// One of the level's deformable things, unless it has been removed. [`Level`](crate::Level) has its name.
+    pub fn deformable(&self, index: u32) -> Option<Deformable<'_>> {
+        IS_BUILT.then(|| self.world.deformable(self.site.deformable(index)).ok())?
+    }
+
+    pub(crate) fn change_deformable(
+        &mut self,
+        index: u32,
+        change: DeformableChange,
+    ) -> Result<(), Error> {
+        let (id, world) = (self.site.deformable(index), &mut self.world);
+        match change {
+            DeformableChange::Force(force, None) if WEBS => world.apply_soft_force(id, force),
+            DeformableChange::Force(force, Some(node)) if WEBS => {
+                world.apply_node_force(id, node, force)
+            }
+            DeformableChange::Pin(node) if WEBS => world.pin_node(id, node),
+            DeformableChange::Release(node) if WEBS => world.release_node(id, node),
+            DeformableChange::Emitter(index, mut emitter) if FLUIDS => {
+                emitter.position += self.site.offset;
+                world.set_emitter(id, index, emitter)
+            }
+            DeformableChange::Load(node, force) if STRUCTURES => world.set_load(id, node, force),
+            DeformableChange::Remove if IS_BUILT => {
+                // The baker made a structure's deck, so no action can name that.
+                let structure = STRUCTURES.then(|| world.structure(id).ok()).flatten();
+                if let Some(deck) = structure.and_then(|structure| structure.deck()) {
+                    _ = world.remove_body(deck);
+                }
+                world.remove_deformable(id)
+            }
+            _ => Err(Error::FeatureOff("deformables")),
+        }
+    }
+
     /// Not inlined, as a definition takes much of a chip's stack.
     #[inline(never)]
     pub(crate) fn spawn_deformables(&mut self) -> Result<(), GameError> {

@@ -25,9 +25,3 @@ impl fmt::Display for HullError {
 }
 
 impl core::error::Error for HullError {}
-
-impl From<HullError> for crate::Error {
-    fn from(error: HullError) -> Self {
-        Self::Hull(error)
-    }
-}

@@ -1,41 +1,10 @@
-//! Levels for several players: each in a vehicle, or by turns.
+//! Whose turn it is, and who has won.
 
 use truestep::Real;
 
+use crate::logic::{IS_BUILT, Players};
 use crate::wire::wire_struct;
-use crate::{Game, Inputs, Level, MAX_PLAYERS, Outcome};
-
-/// Who plays a level. The default is one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Players {
-    /// From 1 to [`MAX_PLAYERS`]. Unless they take turns, each drives one of the level's vehicles, in order.
-    pub count: u8,
-    /// The variable that holds whose turn it is, from 0.
-    pub turn: Option<u8>,
-}
-
-wire_struct!(Players { count: u8, turn: Option<u8> });
-
-impl Default for Players {
-    fn default() -> Self {
-        Self {
-            count: 1,
-            turn: None,
-        }
-    }
-}
-
-impl Players {
-    pub(super) fn drivers(self) -> usize {
-        self.turn.map_or(self.count.into(), |_| 1)
-    }
-
-    pub(super) fn is_sound(self, variables: usize) -> bool {
-        (1..=MAX_PLAYERS).contains(&usize::from(self.count))
-            && self.turn.is_none_or(|turn| usize::from(turn) < variables)
-    }
-}
+use crate::{Game, Inputs, Outcome};
 
 /// How far one driver has come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,18 +17,6 @@ pub(crate) struct Standing {
 
 wire_struct!(Standing { checkpoints: u32, stranded_steps: u32, finished_at: Option<u64> });
 
-impl Level<'_> {
-    /// How many can play it together.
-    pub fn player_count(&self) -> usize {
-        self.logic().players().count.into()
-    }
-
-    /// How many of them play at once: the [`Inputs`] that a step heeds. It is 1 if they take turns.
-    pub fn seat_count(&self) -> usize {
-        self.logic().players().drivers()
-    }
-}
-
 impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     /// Whose input the next step should be given, in a level that is played by turns.
     pub fn turn(&self) -> Option<usize> {
@@ -69,7 +26,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>, B: AsRef<[u8]>> Game<M, B> {
     }
 
     pub(crate) fn is_race(&self) -> bool {
-        super::IS_BUILT && self.logic.standings.len() > 1
+        IS_BUILT && self.logic.standings.len() > 1
     }
 
     /// Drives every vehicle but the first.

@@ -26,9 +26,3 @@ impl fmt::Display for JointError {
 }
 
 impl core::error::Error for JointError {}
-
-impl From<JointError> for crate::Error {
-    fn from(error: JointError) -> Self {
-        Self::Joint(error)
-    }
-}

@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use crate::Error;
-
 /// Why something deformable could not be made or changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,9 +45,3 @@ impl fmt::Display for DeformableError {
 }
 
 impl core::error::Error for DeformableError {}
-
-impl From<DeformableError> for Error {
-    fn from(error: DeformableError) -> Self {
-        Self::Deformable(error)
-    }
-}

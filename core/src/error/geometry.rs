@@ -64,9 +64,3 @@ impl fmt::Display for GeometryError {
 }
 
 impl core::error::Error for GeometryError {}
-
-impl From<GeometryError> for crate::Error {
-    fn from(error: GeometryError) -> Self {
-        Self::Geometry(error)
-    }
-}
