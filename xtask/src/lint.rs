@@ -1,4 +1,5 @@
-//! `cargo xtask lint`: rustfmt, clippy, shellcheck, ESLint and TypeScript, with every warning an error.
+//! `cargo xtask lint`: rustfmt, clippy, shellcheck, ESLint and TypeScript, with every warning an error,
+//! and the check for circles of modules.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,7 +8,7 @@ use anyhow::Result;
 
 use crate::shell::{Run, all_of, cargo, root};
 use crate::target::{AARCH64, CORTEX_M0, RISCV32, wasm_cargo};
-use crate::{bench, dice, firmware, fuzz, web};
+use crate::{bench, circles, dice, firmware, fuzz, web};
 
 const LANES: &str = "-p truestep --no-default-features";
 
@@ -16,6 +17,7 @@ pub fn run() -> Result<()> {
     let dice = &dice::folder();
     let chip = || CORTEX_M0.cargo("clippy");
     all_of([
+        circles::run(),
         Command::new("shellcheck")
             .args([".ci/run", ".ci/packages"].map(|script| root().join(script)))
             .run(),

@@ -4,6 +4,7 @@ mod api;
 mod bench;
 mod c;
 mod churn;
+mod circles;
 mod cross;
 mod deploy;
 mod dice;
@@ -14,6 +15,7 @@ mod fuzz;
 mod goldens;
 mod licences;
 mod lint;
+mod modules;
 mod picture;
 mod programs;
 mod purity;
@@ -36,7 +38,7 @@ use clap::Parser;
 enum Task {
     /// Install the emulators, cross compilers and Rust targets that the other tasks need
     Setup,
-    /// Run rustfmt, clippy, shellcheck, ESLint and TypeScript on all code
+    /// Run rustfmt, clippy, shellcheck, ESLint and TypeScript on all code, and look for circles of modules
     Lint,
     Api(api::Options),
     /// Check the licences of the dependencies, and that all data is credited

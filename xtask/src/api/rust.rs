@@ -53,14 +53,14 @@ pub fn items() -> Result<Vec<(&'static str, Items)>> {
             api.items()
                 .map(|item| item.to_string())
                 .filter(|item| is_promised(item))
-                .map(|item| shortened(&item, name))
+                .map(|item| with_lifetimes_elided(shortened(&item, name)))
                 .collect(),
         ))
     };
     CRATES.into_iter().map(read).collect()
 }
 
-/// Some lines only repeat the `impl` before them, or name traits that no stable program can.
+/// Some lines only repeat the `impl` before them, name traits that no stable program can, or say what a type lacks.
 fn is_promised(item: &str) -> bool {
     const UNSTABLE: [&str; 3] = ["Freeze", "UnsafeUnpin", "StructuralPartialEq"];
     const DERIVED: [&str; 8] = [
@@ -74,9 +74,12 @@ fn is_promised(item: &str) -> bool {
         "::partial_cmp(",
     ];
     match item.starts_with("impl") {
-        true => !UNSTABLE
-            .iter()
-            .any(|name| item.contains(&format!("::{name} for"))),
+        true => {
+            !item.contains(" !")
+                && !UNSTABLE
+                    .iter()
+                    .any(|name| item.contains(&format!("::{name} for")))
+        }
         false => !DERIVED.iter().any(|name| item.contains(name)),
     }
 }
@@ -94,4 +97,65 @@ fn shortened(item: &str, own_crate: &str) -> String {
             },
         )
         .collect()
+}
+
+/// A lifetime that a method or an `impl` uses once has a name only if its neighbours need one.
+fn with_lifetimes_elided(mut item: String) -> String {
+    let is_impl = item.starts_with("impl<");
+    if !is_impl && !item.contains("fn ") {
+        return item;
+    }
+    let is_in_word = |letter: char| letter.is_alphanumeric() || "_'".contains(letter);
+    let words: Vec<String> = item
+        .split(|letter| !is_in_word(letter))
+        .map(str::to_owned)
+        .collect();
+    for name in words
+        .iter()
+        .filter(|word| word.starts_with('\'') && *word != "'static")
+    {
+        if words.iter().filter(|word| *word == name).count() > 1 + usize::from(is_impl) {
+            continue;
+        }
+        if is_impl {
+            item = item
+                .replace(&format!("impl<{name}>"), "impl")
+                .replace(&format!("impl<{name}, "), "impl<");
+        }
+        for end in ['>', ','] {
+            item = item.replace(&format!("{name}{end}"), &format!("'_{end}"));
+        }
+    }
+    item
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_lifetimes_elided;
+
+    #[test]
+    fn a_lifetime_counts_only_where_it_ties_two_things() {
+        for (named, elided) in [
+            ("impl<'a> Mesh<'a>", "impl Mesh<'_>"),
+            (
+                "impl<'a, T> Sync for Items<'a, T>",
+                "impl<T> Sync for Items<'_, T>",
+            ),
+            (
+                "pub fn Mesh<'a>::len(&self) -> u32",
+                "pub fn Mesh<'_>::len(&self) -> u32",
+            ),
+        ] {
+            assert_eq!(with_lifetimes_elided(named.into()), elided);
+            assert_eq!(with_lifetimes_elided(elided.into()), elided);
+        }
+        for kept in [
+            "pub fn Level<'a>::name(&self) -> &'a str",
+            "pub fn Hull<'static>::leak(&self)",
+            "impl<'a> From<Hull<'a>> for Piece<'a>",
+            "pub Child::piece: Piece<'a>",
+        ] {
+            assert_eq!(with_lifetimes_elided(kept.into()), kept);
+        }
+    }
 }

@@ -1,88 +1,54 @@
 //! Finds floats and allocation in a crate's tokens. Comments, strings and tests do not count.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use anyhow::Result;
+use proc_macro2::{TokenStream, TokenTree};
+
+use crate::modules::{self, Module};
 
 /// x86 intrinsics that have float types but only move bits about.
 const BIT_MOVES: [&str; 6] = ["blend", "cast", "movemask", "permute", "shuffle", "unpack"];
 
 /// Checks every module that `src/lib.rs` in `folder` declares, for whatever target or feature.
 pub fn check(folder: &Path) -> Result<Vec<String>> {
-    let source = folder.join("src");
     let mut findings = Vec::new();
-    check_file(&source.join("lib.rs"), &source, &mut findings)?;
+    for Module { file, tokens, .. } in modules::of(&folder.join("src/lib.rs"))? {
+        Scope {
+            file: &file,
+            in_macro: false,
+        }
+        .check(tokens, &mut findings);
+    }
     Ok(findings)
-}
-
-fn check_file(file: &Path, modules: &Path, findings: &mut Vec<String>) -> Result<()> {
-    let text = fs::read_to_string(file).with_context(|| file.display().to_string())?;
-    let tokens = text
-        .parse()
-        .map_err(|error| anyhow!("{}: {error}", file.display()))?;
-    let scope = Scope {
-        file,
-        modules,
-        in_macro: false,
-    };
-    scope.check(tokens, findings)
 }
 
 #[derive(Clone, Copy)]
 struct Scope<'a> {
     file: &'a Path,
-    /// The folder that holds the files of modules declared here.
-    modules: &'a Path,
     /// A decimal in a macro, as in `real!(1.5)`, may be only text. The MIR shows whether it is.
     in_macro: bool,
 }
 
 impl Scope<'_> {
-    fn check(self, tokens: TokenStream, findings: &mut Vec<String>) -> Result<()> {
+    fn check(self, tokens: TokenStream, findings: &mut Vec<String>) {
         // The two tokens before this one. A group counts as "".
         let mut before = [String::new(), String::new()];
-        let mut tokens = tokens.into_iter();
-        while let Some(token) = tokens.next() {
-            let text = match &token {
-                TokenTree::Group(_) => String::new(),
-                token => token.to_string(),
-            };
-            match (&token, before.each_ref().map(String::as_str)) {
-                (TokenTree::Group(group), [_, "#"]) if is_cfg_test(group.stream()) => {
-                    tokens.find(ends_item);
-                }
-                (TokenTree::Group(group), ["mod", name]) => {
-                    let modules = &self.modules.join(name);
-                    Scope { modules, ..self }.check(group.stream(), findings)?;
-                }
-                (TokenTree::Group(group), [_, last]) => {
-                    let in_macro = self.in_macro || last == "!";
-                    Scope { in_macro, ..self }.check(group.stream(), findings)?;
-                }
-                (_, ["mod", name]) if text == ";" => self.check_module(name, findings)?,
-                (_, before) if self.is_impure(&token, &text, before) => {
+        for token in tokens {
+            let mut text = String::new();
+            if let TokenTree::Group(group) = &token {
+                let in_macro = self.in_macro || before[1] == "!";
+                Scope { in_macro, ..self }.check(group.stream(), findings);
+            } else {
+                text = token.to_string();
+                if self.is_impure(&token, &text, before.each_ref().map(String::as_str)) {
                     let line = token.span().start().line;
                     findings.push(format!("{}:{line}: `{text}`", self.file.display()));
                 }
-                _ => {}
             }
             before.swap(0, 1);
             before[1] = text;
         }
-        Ok(())
-    }
-
-    fn check_module(self, name: &str, findings: &mut Vec<String>) -> Result<()> {
-        let modules = self.modules.join(name);
-        let flat = modules.with_extension("rs");
-        let file = if flat.is_file() {
-            flat
-        } else {
-            modules.join("mod.rs")
-        };
-        check_file(&file, &modules, findings)
     }
 
     fn is_impure(self, token: &TokenTree, text: &str, before: [&str; 2]) -> bool {
@@ -95,19 +61,6 @@ impl Scope<'_> {
             TokenTree::Literal(_) => !self.in_macro && before[1] != "." && is_float_literal(text),
             _ => false,
         }
-    }
-}
-
-fn is_cfg_test(attribute: TokenStream) -> bool {
-    let text = attribute.to_string().replace(' ', "");
-    text == "cfg(test)" || text.starts_with("cfg(all(test,")
-}
-
-fn ends_item(token: &TokenTree) -> bool {
-    match token {
-        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
-        TokenTree::Punct(punct) => punct.as_char() == ';',
-        _ => false,
     }
 }
 
