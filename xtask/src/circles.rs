@@ -10,6 +10,12 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use crate::modules::{self, Module};
 use crate::shell::{all_of, root};
 
+/// What may stand between `pub` and an item's name.
+const ITEM_KEYWORDS: [&str; 11] = [
+    "const", "enum", "extern", "\"C\"", "fn", "static", "struct", "trait", "type", "union",
+    "unsafe",
+];
+
 /// For each module, the ones that it uses, each with a file that does so.
 type Uses = BTreeMap<String, BTreeMap<String, String>>;
 
@@ -77,13 +83,12 @@ fn uses_among(modules: &[Module]) -> Uses {
             let name = to_root
                 .iter()
                 .find_map(|start| used.strip_prefix(&start[..])?.first());
-            if let Some(&home) = name
-                .and_then(|&name| homes.get(name))
-                .filter(|&&home| home != path[0])
-            {
-                uses.entry(path[0].clone())
-                    .or_default()
-                    .insert(home.to_owned(), file.display().to_string());
+            let named = homes
+                .iter()
+                .filter(|(own, _)| name.is_some_and(|name| name == own || *name == "*"));
+            for (_, &home) in named.filter(|(_, home)| **home != path[0]) {
+                let own = uses.entry(path[0].clone()).or_default();
+                own.insert(home.to_owned(), file.display().to_string());
             }
         }
     }
@@ -115,8 +120,11 @@ fn public_items(module: &Module) -> Vec<String> {
         .into_iter()
         .map(|token| token.to_string())
         .collect();
-    let items = words.windows(3).filter(|words| words[0] == "pub");
-    items.map(|words| words[2].clone()).collect()
+    let is_keyword = |word: &&String| ITEM_KEYWORDS.contains(&word.as_str());
+    let items = words.split(|word| word == "pub").skip(1);
+    items
+        .filter_map(|item| item.iter().find(|word| !is_keyword(word)).cloned())
+        .collect()
 }
 
 /// Every path among the tokens, with the braces of a `use` multiplied out.
@@ -154,7 +162,7 @@ mod tests {
         let root = folder.path().join("lib.rs");
         let text = format!(
             "pub use a::Named; pub use a::*; pub use c::Other;
-            mod a {{ use crate::b; mod deep {{ pub struct Starred; }} }} mod b {{ {code} }} mod c {{}}"
+            mod a {{ use crate::b; mod deep {{ pub struct Starred; pub const fn made() {{}} }} }} mod b {{ {code} }} mod c {{}}"
         );
         std::fs::write(&root, text).unwrap();
         super::check(&root).map_err(|error| error.to_string())
@@ -166,6 +174,8 @@ mod tests {
             "use crate::a::Named;",
             "use crate::{Other, Named};",
             "use crate::{c::{x, y}, a::{self}};",
+            "use crate::*;",
+            "const C: () = crate::made();",
             "fn f(x: &crate::Starred) {}",
             "fn f() { g(super::a::h()) }",
             "mod deep { use super::super::Named; }",

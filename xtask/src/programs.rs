@@ -16,8 +16,21 @@ pub fn command_line(is_short: bool) -> Result<PathBuf> {
         .executable()
 }
 
+/// Builds that and `truestep-sdl2` likewise, and returns their folder.
+pub fn both(is_short: bool) -> Result<PathBuf> {
+    if is_short {
+        return as_tested(&["--workspace", "--exclude", "xtask"]);
+    }
+    // Together, so that they share every dependency with a plain `cargo build --release`.
+    cargo()
+        .args(["build", "--release"])
+        .args(["-p", "truestep-cli", "-p", "truestep-sdl2"])
+        .run()?;
+    Ok(target_dir().join("release"))
+}
+
 /// Builds the programs of `packages`, or else of the default members, and returns their folder.
-pub fn as_tested(packages: &[&str]) -> Result<PathBuf> {
+fn as_tested(packages: &[&str]) -> Result<PathBuf> {
     // With the examples, dependencies get the features that tests give them, and are not built again.
     cargo()
         .args(["build", "--bins", "--examples"])

@@ -5,13 +5,13 @@
 mod screen;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::picture::Picture;
-use crate::programs::as_tested;
+use crate::programs;
 use crate::shell::{Run, cargo, target_dir};
 use screen::{Process, Screen, wait_for};
 
@@ -36,7 +36,7 @@ const LEAST_DISTANCE: f64 = 5.0;
 
 /// Tests each window, and keeps their screenshots and recordings in `target/windows`.
 pub fn run(is_short: bool) -> Result<()> {
-    let programs = build(is_short)?;
+    let programs = programs::both(is_short)?;
     for (name, program, arguments) in WINDOWS {
         let folder = target_dir().join("windows").join(name);
         if folder.exists() {
@@ -103,19 +103,6 @@ fn tests_with_a_display() -> Result<()> {
             .env("TRUESTEP_OUT", &folder);
         screen.attach(&mut test).run()
     })
-}
-
-/// Returns the folder of both programs.
-fn build(is_short: bool) -> Result<PathBuf> {
-    if is_short {
-        return as_tested(&["--workspace", "--exclude", "xtask"]);
-    }
-    // Together, so that they share every dependency with a plain `cargo build --release`.
-    cargo()
-        .args(["build", "--release"])
-        .args(["-p", "truestep-cli", "-p", "truestep-sdl2"])
-        .run()?;
-    Ok(target_dir().join("release"))
 }
 
 /// Waits for the scene, holds the throttle until the dial shows speed, and quits with Escape.

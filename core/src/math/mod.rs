@@ -1,7 +1,8 @@
 //! Scalars, vectors, rotations, trigonometry and a seeded generator, all in integers.
 //!
-//! The operators of [`Real`] come from the `fixed` crate: its `*` rounds down and wraps, and its
-//! `/` panics on zero. The functions here round to nearest, and saturate or return `None`.
+//! The operators of [`Real`] come from the `fixed` crate: `*` rounds down, `/` panics on zero,
+//! and an overflow wraps, or panics in a debug build. The functions here round to nearest, and
+//! saturate or return `None`.
 
 mod pose;
 mod quat;

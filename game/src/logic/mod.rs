@@ -50,5 +50,5 @@ pub const MAX_TRIGGERS: usize = 256;
 /// The most values that a formula may have in hand at once. A later version may raise it.
 pub const MAX_DEPTH: usize = 24;
 
-/// Every way into this module tests it, so that the linker can drop the rest.
+/// Every way into a level's logic tests it, so that the linker can drop the rest.
 pub(crate) const IS_BUILT: bool = cfg!(feature = "triggers");

@@ -7,7 +7,7 @@ use crate::wire::{List, Table, blob, blob_count, read, read_bytes, read_whole};
 
 /// The parts of its section, in order.
 #[derive(Clone, Copy)]
-pub(crate) enum Field {
+pub(super) enum Field {
     Seed,
     Variables,
     Groups,

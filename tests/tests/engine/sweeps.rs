@@ -388,7 +388,7 @@ fn a_mesh_that_is_thrown_about_a_room_neither_leaves_it_nor_freezes() {
 }
 
 #[test]
-fn a_ccd_body_that_is_stopped_at_a_moving_sheet_goes_along_with_it() {
+fn a_ccd_body_that_is_stopped_at_a_moving_sheet_ends_the_step_against_it() {
     for speed in [-6.0, 6.0] {
         let sheet = BodyDef::kinematic(Shape::cuboid(v(0.01, 50, 50)));
         let mut scene = Scene::weightless([sheet.at(v(1, 0, 0)).velocity(v(speed, 0, 0))]);
