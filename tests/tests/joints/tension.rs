@@ -121,3 +121,12 @@ fn a_net_of_pins_and_rows_swings_down_as_one_of_pins_does() {
     assert_below!(both.0, 2.0 * pins.0);
     assert_below!(distance(both.1.p, pins.1.p), 0.05);
 }
+
+#[test]
+fn a_torque_on_a_bead_gives_its_net_that_angular_momentum() {
+    let mut scene = weightless();
+    let knots = add_net(&mut scene, ball(0.01).mass(r(1)), 1.0, false, TIES[0]);
+    scene.world.apply_torque(knots[90], v(0, RATE, 0)).unwrap();
+    scene.run(1);
+    assert_near!(scene.momenta()[1][1], 1.0, 0.01);
+}
