@@ -147,6 +147,7 @@ fn paths(tokens: TokenStream, start: &[String]) -> Vec<Vec<String>> {
                 ));
             }
             TokenTree::Group(group) => found.extend(paths(group.stream(), &[])),
+            TokenTree::Punct(punct) if punct.as_char() != '*' => {}
             token => path.push(token.to_string()),
         }
     }
@@ -161,7 +162,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join("lib.rs");
         let text = format!(
-            "pub use a::Named; pub use a::*; pub use c::Other;
+            "pub use a::{{Named, Also}}; pub use a::*; pub use c::Other;
             mod a {{ use crate::b; mod deep {{ pub struct Starred; pub const fn made() {{}} }} }} mod b {{ {code} }} mod c {{}}"
         );
         std::fs::write(&root, text).unwrap();
