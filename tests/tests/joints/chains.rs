@@ -253,14 +253,7 @@ fn a_chain_swings_and_breaks_alike_whatever_other_chains_hang_in_its_world() {
             load = last;
         }
         let track = scene.track(load.unwrap(), 2);
-        assert_eq!(
-            scene
-                .world
-                .joints()
-                .filter(|joint| joint.is_broken())
-                .count(),
-            others as usize + 1
-        );
+        assert_eq!(scene.broken_count(), others as usize + 1);
         track
     });
     assert_eq!(tracks[0], tracks[1]);

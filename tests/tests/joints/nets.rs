@@ -127,14 +127,7 @@ fn a_net_tears_where_it_is_overloaded() {
             .iter()
             .sum();
         assert_eq!(events as usize, broken);
-        assert_eq!(
-            scene
-                .world
-                .joints()
-                .filter(|joint| joint.is_broken())
-                .count(),
-            broken
-        );
+        assert_eq!(scene.broken_count(), broken);
         assert_eq!(scene.state(knots[0]).v[2] > 5.0, broken > 0);
     }
 }

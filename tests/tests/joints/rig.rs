@@ -41,6 +41,7 @@ pub trait Joined {
     fn joint(&self, id: JointId) -> Joint<'_>;
     fn position(&self, id: JointId, axis: Axis) -> f64;
     fn angle(&self, id: JointId) -> f64;
+    fn broken_count(&self) -> usize;
     /// The distance between each joint's anchors.
     fn gaps(&self) -> Vec<f64>;
     /// Steps for a time, and returns what `read` gives after each step.
@@ -64,6 +65,10 @@ impl Joined for Scene {
 
     fn angle(&self, id: JointId) -> f64 {
         self.position(id, Axis::AboutX)
+    }
+
+    fn broken_count(&self) -> usize {
+        self.world.joints().filter(Joint::is_broken).count()
     }
 
     fn gaps(&self) -> Vec<f64> {
