@@ -80,12 +80,13 @@ fn uses_among(modules: &[Module]) -> Uses {
         let to_root = [vec!["crate"], vec!["super"; path.len()]];
         for used in paths(tokens.clone(), &[]) {
             let used: Vec<_> = used.iter().map(String::as_str).collect();
-            let name = to_root
+            let Some(&name) = to_root
                 .iter()
-                .find_map(|start| used.strip_prefix(&start[..])?.first());
-            let named = homes
-                .iter()
-                .filter(|(own, _)| name.is_some_and(|name| name == own || *name == "*"));
+                .find_map(|start| used.strip_prefix(&start[..])?.first())
+            else {
+                continue;
+            };
+            let named = homes.iter().filter(|(own, _)| name == *own || name == "*");
             for (_, &home) in named.filter(|(_, home)| **home != path[0]) {
                 let own = uses.entry(path[0].clone()).or_default();
                 own.insert(home.to_owned(), file.display().to_string());

@@ -7,15 +7,6 @@ use truestep_tests::*;
 
 use crate::rig::*;
 
-const AXES: [Axis; 6] = [
-    Axis::X,
-    Axis::Y,
-    Axis::Z,
-    Axis::AboutX,
-    Axis::AboutY,
-    Axis::AboutZ,
-];
-
 fn ghost(scene: &mut Scene, at: Vec3) -> BodyId {
     scene.add(cube(1).at(at).filter(Filter::new(2, 1)))
 }
@@ -29,7 +20,7 @@ fn each_speed_is_the_rate_of_its_position() {
         let (mut def, axes) = match case % 3 {
             0 => (
                 JointDef::distance(a, b, [v(-0.7, 0.2, 0.3), v(1.2, 0.9, -0.4)]),
-                &AXES[..1],
+                &Axis::ALL[..1],
             ),
             _ => (
                 JointDef::generic(
@@ -37,7 +28,7 @@ fn each_speed_is_the_rate_of_its_position() {
                     b,
                     Pose::new(v(0.2, 0.3, -0.1), turn(any_vector(rng, 1.0), 50)),
                 ),
-                &AXES[..],
+                &Axis::ALL[..],
             ),
         };
         def.freedoms = [Freedom::Free; 6];
